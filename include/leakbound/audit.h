@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "leakbound/counts.h"
+#include "leakbound/mechanism_spec.h"
+
+namespace leakbound {
+
+/// The chance of one secret value before a row is seen, and its range over all that a row can show.
+struct Belief {
+  Cells secret;
+  double prior = 0;
+  double lowest = 0;
+  double highest = 0;
+};
+
+/// What seeing one row reveals about its secret.
+struct Disclosure {
+  /// By criterion name, each on the scale of its epsilon. May be infinite.
+  std::map<std::string, double> leakage;
+  std::vector<Belief> beliefs;
+};
+
+/// What the useful columns reveal as they stand.
+struct Inspection {
+  std::size_t useful_values = 0;
+  double useful_bits = 0;  ///< H(Y)
+  double secret_bits = 0;  ///< H(S)
+  Disclosure disclosure;
+};
+
+/// `alpha` is the order at which "alpha-lift" is measured.
+Inspection inspect(const Counts& counts, const Columns& secret, const Columns& useful,
+                   double alpha = 2);
+
+/// What a kernel leaks and keeps on one table.
+struct Audit {
+  /// Whether the criterion holds. Decided in exact or outward-rounded arithmetic.
+  bool holds = false;
+  /// The outputs that break a per-output criterion.
+  std::vector<std::uint32_t> failing_outputs;
+  Disclosure disclosure;
+  /// The number of outputs that can occur on this table.
+  std::size_t outputs = 0;
+  /// I(Y;U), or I(T;U) with a target.
+  double information_bits = 0;
+  /// What publishing the useful columns unchanged would keep: H(Y), or I(T;Y) with a target.
+  double raw_information_bits = 0;
+  /// I(S;U|Y): what U adds for someone who knows the true Y. Zero with hidden access.
+  double extra_leakage_given_useful_bits = 0;
+  /// The expected share of rows released as they were, when the outputs are real values.
+  std::optional<double> unchanged;
+};
+
+/// Throws InputError when `spec` is malformed or has no row for a value in `counts`.
+Audit audit(const Counts& counts, const MechanismSpec& spec);
+
+}  // namespace leakbound

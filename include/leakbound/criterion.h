@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+namespace leakbound {
+
+/// A bound at or below this holds to within it; any larger bound holds exactly.
+inline constexpr double kSmallestExactBound = 1e-9;
+
+/// A measure of what an output reveals about the secret, and the most that it may be.
+struct Criterion {
+  /// "lift", "max-lift", "alpha-lift", "chi2", "l1", "weighted-l1", "ldp" or "mi". A problem may
+  /// also name "t-closeness" or "beta-likeness", with t or β as `epsilon`; its mechanism then
+  /// carries the equal "l1" or "max-lift" bound.
+  std::string name = "lift";
+  double epsilon = 0;
+  /// For "lift": a tighter bound on one side, -epsilon_lower <= ln lift <= epsilon_upper.
+  std::optional<double> epsilon_lower{};
+  std::optional<double> epsilon_upper{};
+  /// For "alpha-lift": the order, above 1.
+  std::optional<double> alpha{};
+  /// For "weighted-l1": the cap on outputs. A problem defaults it to the number of useful values.
+  std::optional<std::size_t> max_outputs{};
+
+  bool operator==(const Criterion& other) const = default;
+};
+
+}  // namespace leakbound

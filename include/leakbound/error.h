@@ -1,0 +1,26 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace leakbound {
+
+/// The base of every error that the library throws. Thrown as itself when the cause lies outside
+/// the caller's input, such as a full disk.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A table, a mechanism file or an option cannot be used. The message names the cause.
+class InputError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// A mechanism leaks more than its criterion allows.
+class BoundError : public Error {
+ public:
+  using Error::Error;
+};
+
+}  // namespace leakbound

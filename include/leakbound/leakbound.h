@@ -1,0 +1,11 @@
+#pragma once
+
+#include "leakbound/audit.h"
+#include "leakbound/counts.h"
+#include "leakbound/design.h"
+#include "leakbound/error.h"
+#include "leakbound/mechanism.h"
+#include "leakbound/problem.h"
+#include "leakbound/release.h"
+#include "leakbound/table.h"
+#include "leakbound/version.h"

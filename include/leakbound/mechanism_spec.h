@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "leakbound/counts.h"
+#include "leakbound/criterion.h"
+
+namespace leakbound {
+
+/// What the weights of each kernel row sum to.
+inline constexpr std::uint64_t kKernelDenominator = std::uint64_t{1} << 52U;
+
+/// The outputs that one input can become, each with probability weight / kKernelDenominator.
+struct KernelRow {
+  Cells input;
+  std::vector<std::uint32_t> outputs;
+  std::vector<std::uint64_t> weights;
+
+  bool operator==(const KernelRow& other) const = default;
+};
+
+/// A kernel and the bound that it claims. It can be audited, but only a Mechanism, which has been
+/// certified, can be saved or applied.
+struct MechanismSpec {
+  Columns secret;
+  Columns useful;
+  Columns target;
+  Criterion criterion;
+  /// Names the cells of each kernel input: the useful columns, and with observed access the secret.
+  Columns reads;
+  /// Names the cells of each output.
+  Columns columns;
+  /// The exact text that is released.
+  std::vector<Cells> outputs;
+  std::vector<KernelRow> kernel;
+
+  bool operator==(const MechanismSpec& other) const = default;
+};
+
+/// The columns to count in order to audit `spec`: secret, useful and target, each once.
+Columns audited_columns(const MechanismSpec& spec);
+
+}  // namespace leakbound

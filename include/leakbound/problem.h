@@ -1,0 +1,60 @@
+#pragma once
+
+#include <map>
+#include <utility>
+
+#include "leakbound/counts.h"
+#include "leakbound/criterion.h"
+
+namespace leakbound {
+
+enum class Access {
+  kHidden,    ///< The mechanism reads the useful columns alone.
+  kObserved,  ///< It reads the secret too.
+};
+
+enum class Utility {
+  kInformation,  ///< Release groups, and keep the most of I(Y;U), or of I(T;U) with a target.
+  kAccuracy,     ///< Release real values, and change as little as possible.
+};
+
+enum class LossKind {
+  kChanged,   ///< The share of useful cells that change.
+  kDistance,  ///< The sum, over the useful columns, of how far each cell moves.
+  kCosts,     ///< The caller's cost table.
+};
+
+/// What a change costs, for accuracy utility.
+struct Loss {
+  LossKind kind = LossKind::kChanged;
+  /// For kDistance: a column's values in order, one step apart. Other columns must be numeric.
+  std::map<std::string, Cells> orders{};
+  /// For kCosts: the cost of releasing the second tuple in place of the first. A move that is
+  /// absent or infinite is forbidden, except that staying put costs 0 unless it is listed.
+  std::map<std::pair<Cells, Cells>, double> costs{};
+};
+
+struct Problem {
+  Columns secret;
+  Columns useful;
+  Criterion criterion;
+  Access access = Access::kHidden;
+  Utility utility = Utility::kInformation;
+  /// For information utility: keep information about these columns, not about the useful ones.
+  Columns target{};
+  /// For information utility: release a real value drawn from P(Y|U) in place of the group.
+  bool as_values = false;
+  /// For accuracy utility.
+  Loss loss{};
+  /// For accuracy utility: each useful value keeps its expected frequency.
+  bool keep_distribution = false;
+};
+
+/// Throws InputError for what is wrong with `problem` on any table, so that a caller can find out
+/// before reading one.
+void validate(const Problem& problem);
+
+/// The columns to count in order to solve `problem`: secret, useful and target, each once.
+Columns counted_columns(const Problem& problem);
+
+}  // namespace leakbound
