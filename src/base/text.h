@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "leakbound/counts.h"
+
+namespace leakbound {
+
+bool is_utf8(std::string_view text);
+
+/// The user's text, safe to show on a terminal: control characters, characters that reorder a
+/// line, and bytes that are not UTF-8 are escaped.
+std::string printable(std::string_view text);
+
+/// For messages: the printable text in single quotes. A long text loses its middle, so that the
+/// end of a path stays visible.
+std::string in_quotes(std::string_view text);
+
+/// For messages: 'a' for one cell, and ('a', 'b') for several.
+std::string describe_cells(const Cells& cells);
+
+}  // namespace leakbound

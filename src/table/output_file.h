@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "table/descriptor.h"
+
+namespace leakbound {
+
+enum class Readers {
+  kUsual,      ///< Those of the file that is replaced, or else whoever the umask allows.
+  kOwnerOnly,  ///< Mode 0600 from the moment the file exists.
+};
+
+/// A file that appears under its name, complete, at commit() or not at all. A symbolic link is
+/// followed. A device or a pipe cannot be replaced, so it is written directly.
+///
+/// A name that cannot be used throws InputError; a failure of the disk throws Error.
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path path, Readers readers = Readers::kUsual);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view bytes);
+  void commit();
+
+  /// Whether bytes can reach a reader before commit(), and so cannot be taken back.
+  [[nodiscard]] bool is_direct() const { return destination_.empty(); }
+
+ private:
+  void open_temporary(unsigned mode);
+  void write_through(std::string_view bytes);
+
+  std::filesystem::path path_;         // As the caller spelled it, for messages.
+  std::filesystem::path destination_;  // With links followed. Empty when written directly.
+  std::filesystem::path temporary_;    // Empty while the file has no name.
+  Descriptor file_;
+  std::string buffer_;
+};
+
+/// Throws InputError when both paths lead to one file, through any link or spelling. Neither has
+/// to exist, so two outputs can be compared too.
+void require_distinct(const std::filesystem::path& output, const std::filesystem::path& input);
+
+}  // namespace leakbound

@@ -1,0 +1,19 @@
+#include "leakbound/table.h"
+#include "table/columns.h"
+#include "table/csv_writer.h"
+
+namespace leakbound {
+
+void write_counts(const Counts& counts, const std::filesystem::path& path) {
+  Columns columns = counts.columns();
+  columns.push_back(unused_name("count", columns));
+  CsvWriter writer(path, columns);
+  for (const auto& [cells, weight] : counts) {
+    Cells row = cells;
+    row.push_back(weight.to_string());
+    writer.write_row(row);
+  }
+  writer.commit();
+}
+
+}  // namespace leakbound
