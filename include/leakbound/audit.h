@@ -24,6 +24,7 @@ struct Belief {
 struct Disclosure {
   /// By criterion name, each on the scale of its epsilon. May be infinite.
   std::map<std::string, double> leakage;
+  /// In byte order of the secret's cells.
   std::vector<Belief> beliefs;
 };
 
@@ -35,15 +36,18 @@ struct Inspection {
   Disclosure disclosure;
 };
 
+/// The order at which "alpha-lift" is reported when none is given.
+inline constexpr double kDefaultAlpha = 2;
+
 /// `alpha` is the order at which "alpha-lift" is measured.
 Inspection inspect(const Counts& counts, const Columns& secret, const Columns& useful,
-                   double alpha = 2);
+                   double alpha = kDefaultAlpha);
 
 /// What a kernel leaks and keeps on one table.
 struct Audit {
   /// Whether the criterion holds. Decided in exact or outward-rounded arithmetic.
   bool holds = false;
-  /// The outputs that break a per-output criterion.
+  /// The outputs that break a per-output criterion, as indices into the spec's, in order.
   std::vector<std::uint32_t> failing_outputs;
   Disclosure disclosure;
   /// The number of outputs that can occur on this table.
@@ -60,5 +64,8 @@ struct Audit {
 
 /// Throws InputError when `spec` is malformed or has no row for a value in `counts`.
 Audit audit(const Counts& counts, const MechanismSpec& spec);
+
+/// For an audit of `spec` that does not hold: which part of the bound fails, and by how much.
+std::string describe_excess(const MechanismSpec& spec, const Audit& audit);
 
 }  // namespace leakbound

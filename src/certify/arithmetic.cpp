@@ -1,0 +1,75 @@
+#include "certify/arithmetic.h"
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+#include <limits>
+#include <numbers>
+#include <string>
+
+namespace leakbound::certify {
+namespace {
+
+/// fraction * 2^exponent
+struct Scaled {
+  double fraction = 0;
+  long exponent = 0;
+};
+
+Scaled scaled_ratio(const mpz_class& a, const mpz_class& b) {
+  long exponent_a = 0;
+  long exponent_b = 0;
+  const double fraction_a = mpz_get_d_2exp(&exponent_a, a.get_mpz_t());
+  const double fraction_b = mpz_get_d_2exp(&exponent_b, b.get_mpz_t());
+  return {fraction_a / fraction_b, exponent_a - exponent_b};
+}
+
+}  // namespace
+
+mpq_class shortest_decimal(double value) {
+  std::array<char, 32> buffer{};
+  const auto written =
+      std::to_chars(buffer.begin(), buffer.end(), value, std::chars_format::scientific);
+  const std::string text(buffer.begin(), written.ptr);
+
+  const std::size_t mark = text.find('e');
+  std::string digits = text.substr(0, mark);
+  long exponent = std::stol(text.substr(mark + 1));
+  if (const std::size_t point = digits.find('.'); point != std::string::npos) {
+    digits.erase(point, 1);
+    exponent -= static_cast<long>(digits.size() - point);
+  }
+  mpz_class power;
+  mpz_ui_pow_ui(power.get_mpz_t(), 10, std::labs(exponent));
+  const mpq_class significand(mpz_class(digits, 10));
+  return exponent < 0 ? mpq_class(significand / power) : mpq_class(significand * power);
+}
+
+double ratio(const mpz_class& a, const mpz_class& b) {
+  const Scaled quotient = scaled_ratio(a, b);
+  return std::scalbln(quotient.fraction, quotient.exponent);
+}
+
+double nearest_ratio(const mpz_class& a, const mpz_class& b) {
+  Real quotient(2L * std::numeric_limits<double>::digits);
+  quotient.set_ratio_up(a, b);
+  return mpfr_get_d(quotient.get(), MPFR_RNDN);
+}
+
+double log_ratio(const mpz_class& a, const mpz_class& b) {
+  const Scaled quotient = scaled_ratio(a, b);
+  return std::log(quotient.fraction) + static_cast<double>(quotient.exponent) * std::numbers::ln2;
+}
+
+void Real::set_ratio_up(const mpz_class& a, const mpz_class& b) {
+  mpfr_set_z(&value_, a.get_mpz_t(), MPFR_RNDU);
+  mpfr_div_z(&value_, &value_, b.get_mpz_t(), MPFR_RNDU);
+}
+
+void Real::set_exp_down(const mpq_class& x) {
+  mpfr_set_q(&value_, x.get_mpq_t(), MPFR_RNDD);
+  mpfr_exp(&value_, &value_, MPFR_RNDD);
+}
+
+}  // namespace leakbound::certify

@@ -1,0 +1,186 @@
+#include "certify/validate.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+#include <string_view>
+
+#include "base/text.h"
+#include "certify/alphabet.h"
+#include "leakbound/error.h"
+
+namespace leakbound {
+namespace {
+
+constexpr std::array<std::string_view, 8> kCriterionNames = {
+    "lift", "max-lift", "alpha-lift", "chi2", "l1", "weighted-l1", "ldp", "mi"};
+
+void validate_bound(std::string_view field, double value) {
+  if (!std::isfinite(value) || value < 0) {
+    throw InputError(fmt::format("{} is {}; it must be a finite number, 0 or more", field, value));
+  }
+}
+
+void require_criterion(const Criterion& criterion, std::string_view field, std::string_view name) {
+  if (criterion.name != name) {
+    throw InputError(
+        fmt::format("{} applies only to criterion {}, not to {}", field, name, criterion.name));
+  }
+}
+
+void validate_side(const Criterion& criterion, std::string_view field, std::optional<double> side) {
+  if (!side) {
+    return;
+  }
+  require_criterion(criterion, field, "lift");
+  validate_bound(field, *side);
+  if (*side > criterion.epsilon) {
+    throw InputError(
+        fmt::format("{} is {}; it must not exceed epsilon, {}", field, *side, criterion.epsilon));
+  }
+}
+
+std::set<std::string> distinct_names(std::string_view field, const Columns& columns) {
+  std::set<std::string> names;
+  for (const std::string& name : columns) {
+    if (!names.insert(name).second) {
+      throw InputError(fmt::format("{} names column {} twice", field, in_quotes(name)));
+    }
+  }
+  return names;
+}
+
+void validate_reads(const MechanismSpec& spec) {
+  const std::set<std::string> reads = distinct_names("reads", spec.reads);
+  std::set<std::string> allowed(spec.useful.begin(), spec.useful.end());
+  if (reads == allowed) {
+    return;
+  }
+  allowed.insert(spec.secret.begin(), spec.secret.end());
+  if (reads != allowed) {
+    throw InputError(
+        "reads must name the useful columns, and for observed access all the secret ones too");
+  }
+}
+
+void validate_outputs(const MechanismSpec& spec) {
+  if (distinct_names("columns", spec.columns).empty()) {
+    throw InputError("columns is empty; a mechanism must release at least one");
+  }
+  for (std::size_t u = 0; u < spec.outputs.size(); ++u) {
+    if (spec.outputs[u].size() != spec.columns.size()) {
+      throw InputError(fmt::format("outputs[{}] has {} cells, but columns names {}", u,
+                                   spec.outputs[u].size(), spec.columns.size()));
+    }
+  }
+}
+
+void validate_row(const MechanismSpec& spec, const KernelRow& row) {
+  const auto fault = [&](const std::string& what) {
+    return InputError(fmt::format("the kernel row for {} {}", describe_cells(row.input), what));
+  };
+  if (row.outputs.size() != row.weights.size()) {
+    throw fault(
+        fmt::format("has {} outputs but {} weights", row.outputs.size(), row.weights.size()));
+  }
+  for (const std::uint32_t output : row.outputs) {
+    if (output >= spec.outputs.size()) {
+      throw fault(fmt::format("names output {}, but there are {} outputs, numbered from 0", output,
+                              spec.outputs.size()));
+    }
+  }
+  std::uint64_t sum = 0;
+  for (const std::uint64_t weight : row.weights) {
+    if (weight == 0) {
+      throw fault("has a weight of 0; weights must be positive");
+    }
+    // Compared before adding, or huge weights could wrap round to the right sum.
+    if (weight > kKernelDenominator - sum) {
+      throw fault(fmt::format("has weights that sum to more than 2^52 = {}", kKernelDenominator));
+    }
+    sum += weight;
+  }
+  if (sum != kKernelDenominator) {
+    throw fault(
+        fmt::format("has weights that sum to {}, not to 2^52 = {}", sum, kKernelDenominator));
+  }
+}
+
+void validate_kernel(const MechanismSpec& spec) {
+  if (spec.kernel.empty()) {
+    throw InputError("the kernel has no rows");
+  }
+  certify::Alphabet inputs = certify::Alphabet::of_width(spec.reads.size());
+  for (std::size_t x = 0; x < spec.kernel.size(); ++x) {
+    const KernelRow& row = spec.kernel[x];
+    if (row.input.size() != spec.reads.size()) {
+      throw InputError(fmt::format("kernel[{}].input has {} cells, but reads names {}", x,
+                                   row.input.size(), spec.reads.size()));
+    }
+    if (inputs.add(row.input) != x) {
+      throw InputError("the kernel has two rows for " + describe_cells(row.input));
+    }
+    validate_row(spec, row);
+  }
+}
+
+}  // namespace
+
+void validate_criterion(const Criterion& criterion) {
+  if (std::ranges::find(kCriterionNames, criterion.name) == kCriterionNames.end()) {
+    throw InputError(fmt::format("criterion {} is unknown; the criteria are {}",
+                                 in_quotes(criterion.name), fmt::join(kCriterionNames, ", ")));
+  }
+  validate_bound("epsilon", criterion.epsilon);
+  validate_side(criterion, "epsilon_lower", criterion.epsilon_lower);
+  validate_side(criterion, "epsilon_upper", criterion.epsilon_upper);
+
+  if (criterion.alpha) {
+    require_criterion(criterion, "alpha", "alpha-lift");
+    if (!std::isfinite(*criterion.alpha) || *criterion.alpha <= 1) {
+      throw InputError(
+          fmt::format("alpha is {}; it must be a finite number above 1", *criterion.alpha));
+    }
+  } else if (criterion.name == "alpha-lift") {
+    throw InputError("criterion alpha-lift needs alpha, a number above 1");
+  }
+
+  if (criterion.max_outputs) {
+    require_criterion(criterion, "max_outputs", "weighted-l1");
+    if (*criterion.max_outputs == 0) {
+      throw InputError("max_outputs is 0; it must be 1 or more");
+    }
+  }
+}
+
+void validate_roles(const Columns& secret, const Columns& useful) {
+  const std::set<std::string> secret_names = distinct_names("secret", secret);
+  if (secret_names.empty()) {
+    throw InputError("no secret column is named");
+  }
+  if (distinct_names("useful", useful).empty()) {
+    throw InputError("no useful column is named");
+  }
+  for (const std::string& name : useful) {
+    if (secret_names.contains(name)) {
+      throw InputError(fmt::format("column {} is both secret and useful", in_quotes(name)));
+    }
+  }
+}
+
+void validate_spec(const MechanismSpec& spec) {
+  validate_roles(spec.secret, spec.useful);
+  distinct_names("target", spec.target);
+  validate_criterion(spec.criterion);
+  if (spec.criterion.name == "weighted-l1" && !spec.criterion.max_outputs) {
+    throw InputError("criterion weighted-l1 needs max_outputs; without a cap it bounds nothing");
+  }
+  validate_reads(spec);
+  validate_outputs(spec);
+  validate_kernel(spec);
+}
+
+}  // namespace leakbound
