@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+
+#include "design/encoding.h"
+#include "leakbound/counts.h"
+#include "leakbound/mechanism.h"
+#include "leakbound/problem.h"
+#include "solver/control.h"
+
+namespace leakbound {
+
+struct AccurateMechanism {
+  Mechanism mechanism;
+  /// The expected loss of the mechanism's integer weights.
+  double loss = 0;
+  /// No mechanism that meets the problem's demands loses less. Never above `loss`.
+  double loss_lower_bound = 0;
+  /// Whether the two are within kOptimalGap, times the scale of the costs when that is above 1.
+  bool optimal = false;
+  std::string bound_source;
+};
+
+/// The certified mechanism of least loss among those that release real values. `problem` must be
+/// validated, with its criterion canonical and any cap on outputs filled in.
+///
+/// Throws InputError when the loss does not fit the table, when the table is too large, and when
+/// the demands conflict; the message then says which one to relax.
+AccurateMechanism design_for_accuracy(const Counts& counts, const Problem& problem,
+                                      const Encoding& encoding, Control& control);
+
+/// The least loss when nothing is asked of privacy.
+double least_possible_loss(const Problem& problem, const Encoding& encoding);
+
+}  // namespace leakbound
