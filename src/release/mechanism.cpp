@@ -1,7 +1,10 @@
 #include "leakbound/mechanism.h"
 
+#include <fmt/core.h>
+
 #include <utility>
 
+#include "base/text.h"
 #include "leakbound/error.h"
 
 namespace leakbound {
@@ -24,6 +27,16 @@ Mechanism Mechanism::certify(const Counts& counts, MechanismSpec spec) {
   Counts kept = counts.columns() == columns ? counts : counts.select(columns);
   return Mechanism(std::make_shared<const State>(
       State{std::move(spec), std::move(kept), std::move(certificate)}));
+}
+
+Mechanism Mechanism::load(const std::filesystem::path& path) {
+  MechanismFile file = read_mechanism_file(path);
+  if (!file.counts) {
+    throw InputError(
+        fmt::format("the mechanism file {} stores no counts, so it must be certified on a table",
+                    in_quotes(path.native())));
+  }
+  return certify(*file.counts, std::move(file.spec));
 }
 
 const MechanismSpec& Mechanism::spec() const { return state_->spec; }

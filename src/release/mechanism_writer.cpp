@@ -1,0 +1,82 @@
+#include <fmt/format.h>
+
+#include <string>
+
+#include "leakbound/mechanism.h"
+#include "release/json_text.h"
+#include "release/mechanism_format.h"
+#include "table/output_file.h"
+
+namespace leakbound {
+namespace {
+
+std::string criterion_json(const Criterion& criterion) {
+  std::string json = R"({"name": )" + json_string(criterion.name);
+  const auto add = [&](std::string_view name, std::optional<double> value) {
+    if (value) {
+      json += fmt::format(R"(, "{}": {})", name, json_number(*value));
+    }
+  };
+  add("epsilon", criterion.epsilon);
+  add("epsilon_lower", criterion.epsilon_lower);
+  add("epsilon_upper", criterion.epsilon_upper);
+  add("alpha", criterion.alpha);
+  if (criterion.max_outputs) {
+    json += fmt::format(R"(, "max_outputs": {})", *criterion.max_outputs);
+  }
+  return json + '}';
+}
+
+std::string kernel_row_json(const KernelRow& row) {
+  return fmt::format(R"({{"input": {}, "outputs": [{}], "weights": [{}]}})",
+                     json_strings(row.input), fmt::join(row.outputs, ", "),
+                     fmt::join(row.weights, ", "));
+}
+
+// A string, because a JSON number would be rounded by most readers.
+std::string count_json(const std::pair<const Cells, Weight>& count) {
+  return fmt::format(R"({{"cells": {}, "count": "{}"}})", json_strings(count.first),
+                     count.second.to_string());
+}
+
+/// One element to a line, so that the file can be read, searched and compared.
+template <typename Range, typename ToJson>
+void write_array(OutputFile& file, const std::string& indent, std::string_view name,
+                 const Range& elements, ToJson to_json) {
+  file.write(fmt::format(R"({}"{}": [)", indent, name));
+  const char* separator = "";
+  for (const auto& element : elements) {
+    file.write(fmt::format("{}\n{}  {}", separator, indent, to_json(element)));
+    separator = ",";
+  }
+  file.write('\n' + indent + ']');
+}
+
+}  // namespace
+
+void Mechanism::save(const std::filesystem::path& path) const {
+  OutputFile file(path, Readers::kOwnerOnly);
+  const auto write_field = [&](std::string_view name, const std::string& json) {
+    file.write(fmt::format("  \"{}\": {},\n", name, json));
+  };
+  file.write("{\n");
+  write_field("format", json_string(kMechanismFormat));
+  write_field("version", std::to_string(kMechanismVersion));
+  write_field("secret", json_strings(spec().secret));
+  write_field("useful", json_strings(spec().useful));
+  write_field("keep", "[]");
+  write_field("target", json_strings(spec().target));
+  write_field("criterion", criterion_json(spec().criterion));
+  write_field("reads", json_strings(spec().reads));
+  write_field("columns", json_strings(spec().columns));
+  write_array(file, "  ", "outputs", spec().outputs, json_strings);
+  file.write(",\n");
+  write_array(file, "  ", "kernel", spec().kernel, kernel_row_json);
+  file.write(",\n  \"certificate\": {\n");
+  file.write(fmt::format("    \"columns\": {},\n", json_strings(counts().columns())));
+  write_array(file, "    ", "counts", counts(), count_json);
+  file.write("\n  }\n}\n");
+  file.commit();
+}
+
+}  // namespace leakbound
