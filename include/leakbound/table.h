@@ -17,7 +17,7 @@ struct Table {
   bool header = true;
   /// The column that says how often each row occurs.
   std::optional<std::string> weight{};
-  /// Zero uses every core. No result depends on it.
+  /// Zero uses every core, up to eight. No result depends on it.
   unsigned threads = 0;
 };
 
@@ -32,7 +32,8 @@ TableLayout read_layout(const Table& table);
 /// Counts the combinations of `columns` in one pass, in memory that does not grow with the rows.
 Counts count(const Table& table, const Columns& columns);
 
-/// Writes the counted columns and `count` as CSV. A failure leaves any old file whole.
+/// Writes the counted columns and `count` as CSV; the last is `count_2` when a counted column has
+/// that name. A failure leaves any old file whole.
 void write_counts(const Counts& counts, const std::filesystem::path& path);
 
 }  // namespace leakbound

@@ -1,8 +1,18 @@
 #include "leakbound/table.h"
+
 #include "table/columns.h"
+#include "table/csv_file.h"
 #include "table/csv_writer.h"
+#include "table/tally.h"
 
 namespace leakbound {
+
+TableLayout read_layout(const Table& table) { return CsvFile(table).layout(); }
+
+Counts count(const Table& table, const Columns& columns) {
+  const CsvFile file(table);
+  return Tally(file, columns).count_all();
+}
 
 void write_counts(const Counts& counts, const std::filesystem::path& path) {
   Columns columns = counts.columns();

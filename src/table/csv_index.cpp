@@ -1,0 +1,170 @@
+// Each block of 64 bytes becomes one 64-bit mask per special character, and the quoted stretches
+// follow from a running parity of the quotes, as in simdjson.
+
+#include "table/csv_index.h"
+
+#include <array>
+#include <bit>
+
+// Highway compiles this file once per instruction set, by including it again.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "table/csv_index.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace leakbound::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr std::size_t kBlockBytes = 64;
+constexpr std::uint64_t kAllBits = ~std::uint64_t{0};
+static_assert(kBlockBytes <= kTextPadding && std::endian::native == std::endian::little);
+
+/// For each byte value, the positions of its set bits.
+alignas(64) constexpr auto kSetBits = [] {
+  std::array<std::array<std::uint32_t, 8>, 256> table{};
+  for (unsigned byte = 0; byte < table.size(); ++byte) {
+    for (unsigned rest = byte, i = 0; rest != 0; rest &= rest - 1) {
+      table[byte][i++] = static_cast<std::uint32_t>(std::countr_zero(rest));
+    }
+  }
+  return table;
+}();
+
+HWY_INLINE std::uint64_t find_in_block(const char* block, char wanted) {
+  const hn::CappedTag<std::uint8_t, kBlockBytes> tag;
+  const auto pattern = hn::Set(tag, static_cast<std::uint8_t>(wanted));
+  std::uint64_t found = 0;
+  for (std::size_t i = 0; i < kBlockBytes; i += hn::Lanes(tag)) {
+    const auto bytes = hn::LoadU(tag, reinterpret_cast<const std::uint8_t*>(block + i));
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(tag, hn::Eq(bytes, pattern), reinterpret_cast<std::uint8_t*>(&bits));
+    found |= bits << i;
+  }
+  return found;
+}
+
+/// Moves each bit to the byte that follows it. `carry` links one block to the next.
+HWY_INLINE std::uint64_t bytes_after(std::uint64_t bits, std::uint64_t& carry) {
+  const std::uint64_t moved = bits << 1U | carry;
+  carry = bits >> 63U;
+  return moved;
+}
+
+HWY_INLINE std::uint64_t running_parity(std::uint64_t bits) {
+  for (unsigned shift = 1; shift < kBlockBytes; shift *= 2) {
+    bits ^= bits << shift;
+  }
+  return bits;
+}
+
+/// All ones when `bits` is zero.
+HWY_INLINE std::uint64_t below_lowest(std::uint64_t bits) { return ~bits & (bits - 1); }
+
+struct BlockMasks {
+  std::uint64_t cell_ends = 0;
+  std::uint64_t row_ends = 0;
+  /// Bytes that show a row not to be simple. The masks mean nothing from the first of them on.
+  std::uint64_t trouble = 0;
+};
+
+/// What one block must know about the last byte of the block before.
+struct Carries {
+  std::uint64_t carriage_return = 0;
+  std::uint64_t special = 1;  // A quote may open the first cell.
+  std::uint64_t closing_quote = 0;
+  std::uint64_t in_quotes = 0;  // No bits or all.
+};
+
+HWY_INLINE BlockMasks classify(const char* block, char separator, Carries& carries) {
+  const std::uint64_t separators = find_in_block(block, separator);
+  const std::uint64_t quotes = find_in_block(block, '"');
+  const std::uint64_t returns = find_in_block(block, '\r');
+  const std::uint64_t feeds = find_in_block(block, '\n');
+
+  const std::uint64_t row_ends = returns | (feeds & ~bytes_after(returns, carries.carriage_return));
+  const std::uint64_t special = separators | quotes | returns | feeds;
+  const std::uint64_t after_special = bytes_after(special, carries.special);
+  if ((quotes | carries.in_quotes | carries.closing_quote) == 0) {
+    return {separators | row_ends, row_ends, 0};
+  }
+  // Covers each opening quote and what follows it. A doubled quote closes and opens again.
+  const std::uint64_t in_quotes = running_parity(quotes) ^ carries.in_quotes;
+  carries.in_quotes = 0 - (in_quotes >> 63U);
+  const std::uint64_t after_closing = bytes_after(quotes & ~in_quotes, carries.closing_quote);
+  return {
+      (separators & ~in_quotes) | row_ends, row_ends,
+      (quotes & in_quotes & ~after_special) | (after_closing & ~special) | (row_ends & in_quotes)};
+}
+
+/// Writes `base` plus the position of each set bit, then up to eight stale values. A table in place
+/// of a loop over the bits leaves no branch to mispredict, and makes short cells cost nothing more.
+HWY_INLINE void write_offsets(std::uint64_t bits, std::size_t base, std::uint32_t* out) {
+  const hn::CappedTag<std::uint32_t, 8> tag;
+  auto offset = hn::Set(tag, static_cast<std::uint32_t>(base));
+  HWY_UNROLL(8)
+  for (unsigned shift = 0; shift < kBlockBytes; shift += 8) {
+    const std::uint64_t byte = bits >> shift & 0xffU;
+    for (std::size_t i = 0; i < 8; i += hn::Lanes(tag)) {
+      hn::StoreU(hn::Add(hn::LoadU(tag, &kSetBits[byte][i]), offset), tag, out + i);
+    }
+    out += hwy::PopCount(byte);
+    offset = hn::Add(offset, hn::Set(tag, 8));
+  }
+}
+
+/// Returns the number of rows.
+std::size_t index_blocks(std::string_view text, std::size_t start, char separator,
+                         std::uint32_t* cell_ends, std::uint32_t* row_ends) {
+  Carries carries;
+  std::size_t cells = 0;
+  std::size_t rows = 0;
+  for (std::size_t offset = start; offset < text.size(); offset += kBlockBytes) {
+    BlockMasks masks = classify(text.data() + offset, separator, carries);
+    if (text.size() - offset < kBlockBytes) {
+      masks.trouble |= kAllBits << (text.size() - offset);
+    }
+    std::uint64_t ends = masks.row_ends & below_lowest(masks.trouble);
+    write_offsets(masks.cell_ends, offset, cell_ends + cells);
+
+    // Two rows are written whether or not they are there, which spares most blocks a branch.
+    std::uint32_t* out = row_ends + rows;
+    rows += hwy::PopCount(ends);
+    do {
+      for (int i = 0; i < 2; ++i, ends &= ends - 1) {
+        *out++ = static_cast<std::uint32_t>(cells +
+                                            hwy::PopCount(masks.cell_ends & (ends ^ (ends - 1))));
+      }
+    } while (ends != 0);
+    cells += hwy::PopCount(masks.cell_ends);
+    if (masks.trouble != 0) {
+      break;
+    }
+  }
+  return rows;
+}
+
+}  // namespace
+}  // namespace leakbound::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace leakbound {
+
+HWY_EXPORT(index_blocks);
+
+void index_simple_rows(std::string_view text, std::size_t start, char separator, CsvIndex& index) {
+  // Every byte may end a cell and a row, and the last block writes stale values after them.
+  const std::size_t most = text.size() + 2 * kTextPadding;
+  if (index.cell_ends.size() < most) {
+    index.cell_ends.resize(most);
+    index.row_ends.resize(most);
+  }
+  index.rows = HWY_DYNAMIC_DISPATCH(index_blocks)(text, start, separator, index.cell_ends.data(),
+                                                  index.row_ends.data());
+}
+
+}  // namespace leakbound
+#endif

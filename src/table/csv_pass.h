@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "table/csv_file.h"
+
+namespace leakbound {
+
+/// The rows of one chunk of a file.
+struct Rows {
+  /// Counts the chunks from zero. It does not depend on the number of threads.
+  std::uint64_t chunk = 0;
+  /// Has kTextPadding after it.
+  std::string_view text;
+  std::uint64_t first_line = 0;
+  /// The wanted cells of each row in turn.
+  std::span<const CellSpan> cells;
+
+  [[nodiscard]] std::string_view raw(CellSpan cell) const {
+    return {text.data() + cell.begin, cell.size};
+  }
+  /// Slow: meant for messages.
+  [[nodiscard]] std::uint64_t line_of(CellSpan cell) const {
+    return first_line + count_line_ends(text.substr(0, cell.begin));
+  }
+};
+
+/// What a pass does with each chunk. `worker` is below worker_count(), and no two calls with the
+/// same worker overlap.
+struct PassSteps {
+  /// Runs for several chunks at once.
+  std::function<void(std::size_t worker, const Rows& rows)> process;
+  /// Optional. Follows `process` on the same worker, for one chunk at a time, in file order.
+  std::function<void(std::size_t worker)> finish_in_order{};
+};
+
+std::size_t worker_count(const CsvFile& file);
+
+/// Reads every row, and hands over the cells at the positions `wanted`. Of the errors in the file
+/// and those that the steps throw, the one that comes first in the file is thrown.
+void run_pass(const CsvFile& file, const std::vector<std::size_t>& wanted, const PassSteps& steps);
+
+}  // namespace leakbound

@@ -1,0 +1,81 @@
+#include "table/csv_row.h"
+
+namespace leakbound {
+namespace {
+
+constexpr std::size_t kNotFound = std::string_view::npos;
+
+/// The offset past the quote that closes the one at `opening`.
+std::size_t end_of_quoted(std::string_view text, std::size_t opening) {
+  std::size_t quote = text.find('"', opening + 1);
+  while (quote != kNotFound && quote + 1 < text.size() && text[quote + 1] == '"') {
+    quote = text.find('"', quote + 2);
+  }
+  return quote == kNotFound ? kNotFound : quote + 1;
+}
+
+std::size_t end_of_unquoted(std::string_view text, std::size_t offset, char separator) {
+  while (offset < text.size() && text[offset] != separator && !is_line_end(text[offset])) {
+    ++offset;
+  }
+  return offset;
+}
+
+}  // namespace
+
+std::size_t count_line_ends(std::string_view text) {
+  std::size_t count = 0;
+  char previous = 0;
+  for (const char c : text) {
+    count += c == '\r' || (c == '\n' && previous != '\r') ? 1 : 0;
+    previous = c;
+  }
+  return count;
+}
+
+ParsedRow parse_row(std::string_view text, std::size_t start, char separator,
+                    std::size_t max_row_bytes, std::vector<CellSpan>& cells) {
+  // Looking no further than the limit makes the verdict independent of how much text follows.
+  const std::string_view window = text.substr(0, start + max_row_bytes + 1);
+  const bool at_limit = window.size() - start > max_row_bytes;
+  cells.clear();
+  ParsedRow row;
+  for (std::size_t begin = start;;) {
+    const bool quoted = begin < window.size() && window[begin] == '"';
+    const std::size_t end =
+        quoted ? end_of_quoted(window, begin) : end_of_unquoted(window, begin, separator);
+    if (end == kNotFound) {
+      return {at_limit ? RowStatus::kQuoteTooLong : RowStatus::kUnfinished, begin};
+    }
+    if (end == window.size()) {
+      return {at_limit ? RowStatus::kTooLong : RowStatus::kUnfinished, start};
+    }
+    if (quoted) {
+      row.lines += count_line_ends(window.substr(begin, end - begin));
+    }
+    if (++row.cells <= kMaxColumns) {
+      cells.push_back({static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end - begin)});
+    }
+    if (is_line_end(window[end])) {
+      row.offset = skip_line_end(text, end);
+      return row;
+    }
+    if (window[end] != separator) {
+      return {RowStatus::kTextAfterQuote, begin};
+    }
+    begin = end + 1;
+  }
+}
+
+std::string unquote(std::string_view cell) {
+  if (!cell.starts_with('"')) {
+    return std::string(cell);
+  }
+  std::string text;
+  for (std::size_t i = 1; i + 1 < cell.size(); i += cell[i] == '"' ? 2 : 1) {
+    text += cell[i];
+  }
+  return text;
+}
+
+}  // namespace leakbound

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace leakbound {
+
+/// When the start of a file shows that it is not UTF-8 text: what it is, and what to do about it.
+std::optional<std::string_view> why_not_text(std::string_view start);
+
+}  // namespace leakbound

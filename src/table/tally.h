@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "leakbound/counts.h"
+#include "table/csv_pass.h"
+#include "table/tuple_index.h"
+#include "table/weight_sum.h"
+
+namespace leakbound {
+
+struct TallyRules {
+  /// For a release: a fraction of a row cannot be drawn.
+  bool whole_weights_only = false;
+  /// Sees each tuple that a worker numbers, in order of number. An InputError that it throws gets
+  /// the file and the line put before it.
+  std::function<void(std::size_t worker, const Cells& cells)> on_new_tuple{};
+};
+
+/// Counts some columns during a pass. Each worker counts raw bytes by itself, and they become
+/// Counts only at the end. A row of weight zero is no occurrence.
+class Tally {
+ public:
+  /// Throws InputError when the columns or the weight column do not fit the file.
+  Tally(const CsvFile& file, const Columns& columns, TallyRules rules = {});
+
+  /// The positions to give to run_pass().
+  [[nodiscard]] const std::vector<std::size_t>& wanted() const { return wanted_; }
+
+  /// Returns this worker's number for the tuple of each row that occurs, valid until its next call.
+  std::span<const std::size_t> add(std::size_t worker, const Rows& rows);
+
+  /// Runs a pass that does nothing but add(), and returns its counts.
+  Counts count_all();
+  /// Throws InputError when no row occurred.
+  [[nodiscard]] Counts counts() const;
+
+ private:
+  /// Aligned so that two workers never share a cache line.
+  struct alignas(128) Share {
+    TupleIndex index;
+    std::vector<WeightSum> sums;
+    std::vector<std::size_t> numbers;
+    bool saw_a_row = false;
+  };
+
+  std::size_t number(std::size_t worker, const Rows& rows, std::span<const CellSpan> cells);
+  void admit(std::size_t worker, const Rows& rows, std::span<const CellSpan> cells);
+  void add_weighted(std::size_t worker, const Rows& rows, std::span<const CellSpan> row);
+  void check_fraction(const Rows& rows, CellSpan cell) const;
+
+  const CsvFile& file_;
+  Counts none_;  // Holds the columns, and has checked them.
+  TallyRules rules_;
+  std::vector<std::size_t> wanted_;  // The columns, then the weight.
+  std::vector<Share> shares_;
+};
+
+}  // namespace leakbound
