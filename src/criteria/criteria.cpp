@@ -23,9 +23,9 @@ double inside(double epsilon, double margin) {
   return std::clamp(std::max(epsilon, kSmallestExactBound) - margin, 0.0, epsilon);
 }
 
-// For a bound so small that it holds only to a tolerance, accept half of that tolerance.
+// For a bound so small that it holds only to a tolerance, accept what is inside that tolerance.
 double tolerated(double epsilon, double margin) {
-  return std::max(inside(epsilon, margin), kSmallestExactBound / 2);
+  return std::max(epsilon, kSmallestExactBound) - margin;
 }
 
 // Rounding errors in a lift are absolute, so a lower bound near zero needs a wider relative margin.
