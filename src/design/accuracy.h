@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 
 #include "design/encoding.h"
@@ -9,6 +10,11 @@
 #include "solver/control.h"
 
 namespace leakbound {
+
+/// The most pairs of an input and a useful value, and of a secret and a useful value. When one
+/// column's changes are counted, values with the same P(S|y) count as one.
+inline constexpr std::size_t kMostAccuracyMoves = 400'000'000;
+inline constexpr std::size_t kMostAccuracyLifts = 200'000;
 
 struct AccurateMechanism {
   Mechanism mechanism;

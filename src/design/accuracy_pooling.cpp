@@ -1,0 +1,102 @@
+#include "design/accuracy_pooling.h"
+
+#include <map>
+#include <utility>
+
+#include "solver/assignment/starts.h"
+
+namespace leakbound {
+namespace {
+
+// For each useful value, a vector that equal posteriors share.
+std::vector<Sparse> posteriors_of(const Encoding& encoding) {
+  if (!encoding.observed()) {
+    return encoding.source.lifts;
+  }
+  // Masses are rounded, so equal ratios agree only in their leading bits.
+  constexpr double kDropLastBits = 0x1p8 + 1;
+  std::vector<Sparse> posteriors(encoding.useful_values.size());
+  for (std::size_t x = 0; x < encoding.source.inputs(); ++x) {
+    posteriors[encoding.useful_of[x]].push_back({encoding.secret_of[x], encoding.source.mass[x]});
+  }
+  for (auto& posterior : posteriors) {
+    posterior = normalised(std::move(posterior));
+    for (auto& [s, chance] : posterior) {
+      const double spread = chance * kDropLastBits;
+      chance = spread - (spread - chance);
+    }
+  }
+  return posteriors;
+}
+
+}  // namespace
+
+PooledValues::PooledValues(const Encoding& encoding) : encoding_(&encoding) {
+  std::map<Sparse, std::uint32_t> pools;
+  std::vector<std::uint32_t> pool_of_value;
+  for (auto& posterior : posteriors_of(encoding)) {
+    const auto y = static_cast<std::uint32_t>(pool_of_value.size());
+    pool_of_value.push_back(pools.emplace(std::move(posterior), pools.size()).first->second);
+    values_.resize(pools.size());
+    values_[pool_of_value.back()].push_back({y, encoding.useful_counts[y]});
+  }
+  for (auto& values : values_) {
+    values = normalised(std::move(values));
+  }
+
+  source_.secret_prior = encoding.source.secret_prior;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::size_t> inputs;
+  for (std::uint32_t x = 0; x < encoding.source.inputs(); ++x) {
+    const std::uint32_t pool = pool_of_value[encoding.useful_of[x]];
+    const auto [input, is_new] = inputs.emplace(
+        std::pair(pool, encoding.observed() ? encoding.secret_of[x] : 0), inputs.size());
+    if (is_new) {
+      pool_of_.push_back(pool);
+      source_.lifts.push_back(encoding.source.lifts[x]);
+      members_.emplace_back();
+    }
+    members_[input->second].push_back({x, encoding.source.mass[x]});
+  }
+  for (const auto& members : members_) {
+    source_.mass.push_back(sum(members));
+  }
+}
+
+Mixture PooledValues::unpooled(const Mixture& mixture) const {
+  Mixture result(encoding_->useful_values.size());
+  // For each pooled input, the masses that it sends to the values of other pools.
+  std::vector<Sparse> leaving(source_.inputs());
+  for (std::uint32_t pool = 0; pool < mixture.size(); ++pool) {
+    for (const auto& [input, mass] : mixture[pool]) {
+      if (pool_of_[input] != pool) {
+        const Sparse sent = scaled(values_[pool], mass);
+        leaving[input].insert(leaving[input].end(), sent.begin(), sent.end());
+        continue;
+      }
+      for (const auto& entry : scaled(members_[input], mass / source_.mass[input])) {
+        result[encoding_->useful_of[entry.index]].push_back(entry);
+      }
+    }
+  }
+  for (std::size_t input = 0; input < leaving.size(); ++input) {
+    if (leaving[input].empty()) {
+      continue;
+    }
+    std::vector<double> sizes;
+    for (const auto& entry : leaving[input]) {
+      sizes.push_back(entry.value);
+    }
+    const Mixture parts = cut_in_proportion(
+        scaled(members_[input], sum(leaving[input]) / source_.mass[input]), sizes);
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      Sparse& output = result[leaving[input][i].index];
+      output.insert(output.end(), parts[i].begin(), parts[i].end());
+    }
+  }
+  for (auto& output : result) {
+    output = compacted(std::move(output));
+  }
+  return result;
+}
+
+}  // namespace leakbound

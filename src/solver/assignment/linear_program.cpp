@@ -1,0 +1,192 @@
+#include "solver/assignment/linear_program.h"
+
+#include <ClpEventHandler.hpp>
+#include <ClpFactorization.hpp>
+#include <ClpSimplex.hpp>
+#include <CoinError.hpp>
+#include <algorithm>
+#include <cmath>
+
+#include "leakbound/error.h"
+
+namespace leakbound {
+namespace {
+
+// Refinement solves for the correction at this magnification.
+constexpr double kMagnification = 1e6;
+// Clp treats far larger bounds as absent.
+constexpr double kLongestCorrection = 1e6;
+constexpr double kWorkPerReport = 1e8;
+
+// Charges each pivot to a budget, and stops the solve when that is spent.
+class Meter : public ClpEventHandler {
+ public:
+  explicit Meter(Budget& budget) : budget_(&budget) {}
+
+  int event(Event event) override {
+    constexpr int kGoOn = -1;
+    constexpr int kStop = 0;
+    if (event == endOfIteration) {
+      budget_->spend(2000 + 4.0 * model_->numberRows() + 2.0 * model_->numberColumns());
+    } else if (event == endOfFactorization) {
+      budget_->spend(1e4 + 100.0 * model_->numberRows() + 20.0 * model_->numberColumns());
+    } else {
+      return kGoOn;
+    }
+    if (budget_->spent() >= next_report_) {
+      next_report_ = budget_->spent() + kWorkPerReport;
+      budget_->report(kSolvingStage);
+    }
+    return budget_->exhausted() ? kStop : kGoOn;
+  }
+
+  [[nodiscard]] ClpEventHandler* clone() const override { return new Meter(*this); }
+
+ private:
+  Budget* budget_;
+  double next_report_ = 0;
+};
+
+bool run(ClpSimplex& model, LinearProgram::Method method, Budget& budget) {
+  budget.spend(1e5 + 300.0 * model.numberRows() + 100.0 * model.numberColumns());
+  if (budget.exhausted()) {
+    return false;
+  }
+  const Meter meter(budget);
+  model.passInEventHandler(&meter);
+  model.setPerturbation(50);
+  try {
+    if (method == LinearProgram::Method::kDual) {
+      model.dual();
+    } else {
+      model.primal();
+    }
+  } catch (const CoinError& error) {
+    throw Error("the linear program failed: " + error.message());
+  }
+  return model.isProvenOptimal();
+}
+
+double finite_bound(double bound) { return std::clamp(bound, -COIN_DBL_MAX, COIN_DBL_MAX); }
+
+// Moves the origin to `values` and magnifies, so that what they leave unmet becomes visible.
+void recentre(ClpSimplex& model, const std::vector<double>& values) {
+  const CoinPackedMatrix& matrix = *model.matrix();
+  std::vector<long double> activities(model.numberRows());
+  for (int column = 0; column < model.numberColumns(); ++column) {
+    const auto entries = matrix.getVector(column);
+    for (int i = 0; i < entries.getNumElements(); ++i) {
+      activities[entries.getIndices()[i]] +=
+          static_cast<long double>(entries.getElements()[i]) * values[column];
+    }
+    model.setColumnLower(column, -std::min(values[column] * kMagnification, kLongestCorrection));
+  }
+  for (int row = 0; row < model.numberRows(); ++row) {
+    const auto shifted = [&](double bound) {
+      return std::abs(bound) == COIN_DBL_MAX
+                 ? bound
+                 : std::clamp(static_cast<double>((bound - activities[row]) * kMagnification),
+                              -kLongestCorrection, kLongestCorrection);
+    };
+    model.setRowBounds(row, shifted(model.rowLower()[row]), shifted(model.rowUpper()[row]));
+  }
+}
+
+}  // namespace
+
+LinearProgram::LinearProgram(const std::vector<Row>& rows)
+    : model_(std::make_unique<ClpSimplex>()) {
+  model_->setLogLevel(0);
+  model_->resize(static_cast<int>(rows.size()), 0);
+  for (int row = 0; row < model_->numberRows(); ++row) {
+    model_->setRowBounds(row, finite_bound(rows[row].lowest), finite_bound(rows[row].highest));
+  }
+  model_->createStatus();
+  // The caller scales the rows, so that the tolerances mean something to it.
+  model_->scaling(0);
+  model_->setPrimalTolerance(kTolerance);
+  model_->setDualTolerance(kTolerance);
+}
+
+LinearProgram::~LinearProgram() = default;
+
+void LinearProgram::add_columns(const std::vector<Column>& columns) {
+  if (columns.empty()) {
+    return;
+  }
+  std::vector<CoinBigIndex> starts{0};
+  std::vector<int> rows;
+  std::vector<double> coefficients;
+  for (const auto& column : columns) {
+    for (const auto& [row, coefficient] : column) {
+      if (coefficient != 0) {
+        rows.push_back(static_cast<int>(row));
+        coefficients.push_back(coefficient);
+      }
+    }
+    starts.push_back(static_cast<CoinBigIndex>(rows.size()));
+  }
+  const int first = model_->numberColumns();
+  model_->addColumns(static_cast<int>(columns.size()), nullptr, nullptr, nullptr, starts.data(),
+                     rows.data(), coefficients.data());
+  for (int column = first; column < model_->numberColumns(); ++column) {
+    model_->setColumnStatus(column, ClpSimplex::atLowerBound);
+    model_->primalColumnSolution()[column] = 0;
+  }
+}
+
+void LinearProgram::remove_columns(const std::vector<int>& columns) {
+  model_->deleteColumns(static_cast<int>(columns.size()), columns.data());
+}
+
+void LinearProgram::set_cost(std::size_t column, double cost) {
+  model_->setObjectiveCoefficient(static_cast<int>(column), cost);
+}
+
+void LinearProgram::make_basic(std::size_t column, std::size_t row) {
+  model_->setColumnStatus(static_cast<int>(column), ClpSimplex::basic);
+  model_->setRowStatus(static_cast<int>(row), ClpSimplex::atUpperBound);
+}
+
+bool LinearProgram::solve(Method method, Budget& budget) {
+  optimal_ = run(*model_, method, budget);
+  // When one method loses its way among tiny coefficients, the other often recovers.
+  if (!optimal_) {
+    optimal_ = run(*model_, method == Method::kDual ? Method::kPrimal : Method::kDual, budget);
+  }
+  return optimal_;
+}
+
+std::size_t LinearProgram::rows() const { return model_->numberRows(); }
+
+bool LinearProgram::is_basic(std::size_t column) const {
+  return model_->getColumnStatus(static_cast<int>(column)) == ClpSimplex::basic;
+}
+
+std::span<const double> LinearProgram::values() const {
+  return {model_->primalColumnSolution(), static_cast<std::size_t>(model_->numberColumns())};
+}
+
+std::span<const double> LinearProgram::reduced_costs() const {
+  return {model_->dualColumnSolution(), static_cast<std::size_t>(model_->numberColumns())};
+}
+
+std::span<const double> LinearProgram::duals() const { return {model_->dualRowSolution(), rows()}; }
+
+std::vector<double> LinearProgram::refined_values(Budget& budget) const {
+  std::vector<double> refined(values().begin(), values().end());
+  ClpSimplex correction(*model_);
+  recentre(correction, refined);
+  // The dual method needs a basis that is optimal, as any is when nothing has a cost.
+  for (int column = 0; !optimal_ && column < correction.numberColumns(); ++column) {
+    correction.setObjectiveCoefficient(column, 0);
+  }
+  if (run(correction, Method::kDual, budget)) {
+    for (std::size_t column = 0; column < refined.size(); ++column) {
+      refined[column] += correction.primalColumnSolution()[column] / kMagnification;
+    }
+  }
+  return refined;
+}
+
+}  // namespace leakbound

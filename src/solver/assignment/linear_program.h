@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "info/sparse.h"
+#include "solver/control.h"
+
+class ClpSimplex;
+
+namespace leakbound {
+
+inline constexpr std::string_view kSolvingStage = "assigning values to outputs";
+
+/// The least cost of non-negative variables whose rows lie within bounds. The rows are fixed,
+/// columns come and go, and each solve starts from the basis that the last one left.
+class LinearProgram {
+ public:
+  /// How far a solution may break a row, and a reduced cost fall below zero.
+  static constexpr double kTolerance = 1e-9;
+
+  struct Row {
+    double lowest = 0;
+    double highest = 0;
+  };
+  /// Coefficients of either sign, by row.
+  using Column = std::vector<Entry>;
+  enum class Method { kPrimal, kDual };
+
+  explicit LinearProgram(const std::vector<Row>& rows);
+  LinearProgram(const LinearProgram&) = delete;
+  LinearProgram& operator=(const LinearProgram&) = delete;
+  ~LinearProgram();
+
+  /// Appends columns of cost zero.
+  void add_columns(const std::vector<Column>& columns);
+  /// Removes columns that are not basic. The rest keep their order.
+  void remove_columns(const std::vector<int>& columns);
+  void set_cost(std::size_t column, double cost);
+  /// Puts a column into the basis in place of a row's slack.
+  void make_basic(std::size_t column, std::size_t row);
+
+  /// Whether an optimum was reached. If not, the budget ran out or the program looks infeasible.
+  bool solve(Method method, Budget& budget);
+
+  [[nodiscard]] std::size_t rows() const;
+  [[nodiscard]] bool is_basic(std::size_t column) const;
+  [[nodiscard]] std::span<const double> values() const;
+  [[nodiscard]] std::span<const double> reduced_costs() const;
+  [[nodiscard]] std::span<const double> duals() const;
+  /// The values after a step of iterative refinement, which leaves a millionth of the tolerance.
+  /// They are returned as they are when that step fails.
+  [[nodiscard]] std::vector<double> refined_values(Budget& budget) const;
+
+ private:
+  std::unique_ptr<ClpSimplex> model_;
+  bool optimal_ = false;
+};
+
+}  // namespace leakbound
