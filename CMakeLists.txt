@@ -14,7 +14,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-# Fused multiply-adds would make the mechanism depend on the processor.
+# The error bounds in the code assume that the compiler does not fuse multiplications and additions.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow)
 if(LEAKBOUND_WERROR)
   add_compile_options(-Werror)
@@ -25,6 +25,7 @@ if(LEAKBOUND_SANITIZE)
 endif()
 
 find_package(Threads REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -36,7 +37,7 @@ add_library(leakbound::leakbound ALIAS leakbound)
 target_compile_features(leakbound PUBLIC cxx_std_20)
 target_include_directories(leakbound PUBLIC include PRIVATE src)
 target_link_libraries(leakbound
-  PRIVATE PkgConfig::native fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+  PRIVATE Eigen3::Eigen PkgConfig::native fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 set_source_files_properties(src/version.cpp
   PROPERTIES COMPILE_DEFINITIONS LEAKBOUND_VERSION="${PROJECT_VERSION}")
 

@@ -3,8 +3,9 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-build_packages=(g++ cmake ninja-build pkg-config coinor-libclp-dev libcli11-dev libfmt-dev
-  libgmp-dev libhwy-dev libmpfr-dev libsodium-dev libutf8proc-dev nlohmann-json3-dev)
+build_packages=(g++ cmake ninja-build pkg-config coinor-libclp-dev libcli11-dev libeigen3-dev
+  libfmt-dev libgmp-dev libhwy-dev libmpfr-dev libsodium-dev libutf8proc-dev
+  nlohmann-json3-dev)
 test_packages=(libgtest-dev libbenchmark-dev python3 python3-venv)
 
 # Runs a command, and shows its output only when it fails.
