@@ -69,4 +69,12 @@ double Divergence::curvature(double lift) const {
   return alpha_ * (alpha_ - 1) * scaled_power(lift, alpha_ - 2);
 }
 
+double Divergence::relative_entropy_per_unit(double highest) const {
+  if (kind_ == Kind::kAbsolute) {
+    return highest > 2 ? std::max(relative_entropy().value(highest) / (highest - 1), 1.0) : 1;
+  }
+  // l ln l <= (l^alpha - l) / (alpha - 1), and the square is the case of alpha = 2.
+  return kind_ == Kind::kPower ? 1 / ((alpha_ - 1) * scale_) : 1;
+}
+
 }  // namespace leakbound

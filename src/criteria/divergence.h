@@ -21,6 +21,9 @@ class Divergence {
   [[nodiscard]] double value(double lift) const;
   [[nodiscard]] double slope(double lift) const;
   [[nodiscard]] double curvature(double lift) const;
+  /// The most relative entropy that one unit of this divergence can bring, for lifts up to
+  /// `highest`.
+  [[nodiscard]] double relative_entropy_per_unit(double highest) const;
 
  private:
   enum class Kind { kAbsolute, kSquare, kRelativeEntropy, kPower };

@@ -33,6 +33,12 @@ class Control {
 class Budget {
  public:
   Budget(Control& control, double work) : control_(&control), allowed_(work) {}
+  /// For one of many small jobs, whose own progress would mean nothing to the user.
+  static Budget silent(Control& control, double work) {
+    Budget budget(control, work);
+    budget.is_silent_ = true;
+    return budget;
+  }
 
   void spend(double work) { spent_ += work; }
   [[nodiscard]] bool exhausted() const { return spent_ >= allowed_ || control_->should_stop(); }
@@ -40,13 +46,16 @@ class Budget {
   [[nodiscard]] double left() const { return allowed_ > spent_ ? allowed_ - spent_ : 0; }
   [[nodiscard]] Control& control() const { return *control_; }
   void report(std::string_view stage) const {
-    control_->report(stage, spent_ < allowed_ ? spent_ / allowed_ : 1);
+    if (!is_silent_) {
+      control_->report(stage, spent_ < allowed_ ? spent_ / allowed_ : 1);
+    }
   }
 
  private:
   Control* control_;
   double allowed_;
   double spent_ = 0;
+  bool is_silent_ = false;
 };
 
 }  // namespace leakbound

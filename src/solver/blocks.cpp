@@ -1,0 +1,121 @@
+#include "solver/blocks.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <iterator>
+#include <numeric>
+#include <utility>
+
+#include "base/parallel.h"
+#include "solver/greedy_start.h"
+#include "solver/halving.h"
+#include "solver/pricers.h"
+
+namespace leakbound {
+namespace {
+
+struct Block {
+  Sparse part;
+  Mixture mixture{};  // Over the inputs of the whole source; empty until solved.
+};
+
+std::vector<Block> divided(const Source& source, Control& control) {
+  const std::size_t largest = std::max<std::size_t>(240, 3 * source.secrets());
+  std::vector<Block> blocks{{to_sparse(source.mass)}};
+  for (std::size_t before = 0; before < blocks.size();) {
+    before = blocks.size();
+    std::vector<std::optional<std::array<Sparse, 2>>> halves(before);
+    parallel_for(before, control.threads(), [&](std::size_t b) {
+      if (blocks[b].part.size() > largest && !control.should_stop()) {
+        halves[b] = halve(source, blocks[b].part);
+      }
+    });
+    std::vector<Block> next;
+    for (std::size_t b = 0; b < before; ++b) {
+      if (halves[b]) {
+        next.push_back({std::move((*halves[b])[0])});
+        next.push_back({std::move((*halves[b])[1])});
+      } else {
+        next.push_back(std::move(blocks[b]));
+      }
+    }
+    blocks = std::move(next);
+  }
+  return blocks;
+}
+
+std::vector<Block> joined_in_pairs(std::vector<Block> blocks) {
+  std::vector<Block> joined;
+  for (std::size_t b = 0; b < blocks.size(); ++b) {
+    if (b % 2 == 0) {
+      joined.push_back(std::move(blocks[b]));
+    } else {
+      Block& pair = joined.back();
+      pair.part = added(std::move(pair.part), blocks[b].part);
+      std::move(blocks[b].mixture.begin(), blocks[b].mixture.end(),
+                std::back_inserter(pair.mixture));
+    }
+  }
+  return joined;
+}
+
+void improve(const Source& source, const Regions& regions, Block& block, Budget& budget) {
+  const Sparse& part = block.part;
+  const double mass = sum(part);
+  const Source local = restricted(source, part);
+  Mixture mixture = std::move(block.mixture);
+  for (Sparse& output : mixture) {
+    for (auto& [x, share] : output) {
+      x = std::lower_bound(part.begin(), part.end(), Entry{x, 0}) - part.begin();
+      share /= mass;
+    }
+  }
+  if (mixture.empty()) {
+    // Without a start there is nothing to release, so its work is not capped.
+    Budget uncapped(budget.control(), HUGE_VAL);
+    mixture = greedy_start(local, regions, uncapped);
+    budget.spend(uncapped.spent());
+  }
+  ColumnGeneration search(local, regions, mixture, pricers_for(local, regions, 1));
+  search.run(budget, 0, {}, kRoughly);
+  block.mixture = search.mixture();
+  for (Sparse& output : block.mixture) {
+    for (auto& [x, share] : output) {
+      x = part[x].index;
+      share *= mass;
+    }
+  }
+}
+
+}  // namespace
+
+BlockStart solve_in_blocks(const Source& source, const Regions& regions, Budget& budget) {
+  Control& control = budget.control();
+  std::vector<Block> blocks = divided(source, control);
+  if (blocks.size() == 1) {
+    Budget uncapped(control, HUGE_VAL);
+    return {greedy_start(source, regions, uncapped)};
+  }
+  bool can_continue = true;
+  for (; blocks.size() > 1; blocks = joined_in_pairs(std::move(blocks))) {
+    if (!can_continue) {
+      continue;
+    }
+    const auto count = static_cast<double>(blocks.size());
+    std::vector<Budget> shares(blocks.size(), Budget::silent(control, budget.left() / count));
+    std::atomic<std::size_t> done = 0;
+    parallel_for(blocks.size(), control.threads(), [&](std::size_t b) {
+      improve(source, regions, blocks[b], shares[b]);
+      control.report("solving in blocks", static_cast<double>(++done) / count);
+    });
+    const double spent =
+        std::accumulate(shares.begin(), shares.end(), 0.0,
+                        [](double all, const Budget& share) { return all + share.spent(); });
+    budget.spend(spent);
+    can_continue = budget.left() > spent / 2 && !budget.exhausted();
+  }
+  return {std::move(blocks[0].mixture), can_continue};
+}
+
+}  // namespace leakbound

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "solver/column_generation.h"
+
+namespace leakbound {
+
+struct BlockStart {
+  Mixture mixture;
+  /// Whether enough work is left to make a search over all inputs at once worthwhile.
+  bool can_continue = true;
+};
+
+/// A good mixture to start from. The simplex method slows faster than its problem grows, so a large
+/// source is halved until the blocks are small. Those are solved, then joined in pairs and solved
+/// again for as long as the budget allows.
+BlockStart solve_in_blocks(const Source& source, const Regions& regions, Budget& budget);
+
+}  // namespace leakbound

@@ -1,0 +1,116 @@
+#include "solver/column_generation.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace leakbound {
+
+ColumnGeneration::ColumnGeneration(const Source& source, const Regions& regions,
+                                   const Mixture& start,
+                                   std::vector<std::unique_ptr<Pricer>> pricers)
+    : source_(source),
+      regions_(regions),
+      master_(source, regions.aimed, start),
+      pricers_(std::move(pricers)) {}
+
+bool ColumnGeneration::add(const Offer& offer) {
+  // The master has about one column in use per row, and more than a few times that only slows it.
+  const std::size_t most = 2 * source_.inputs() + 50;
+  std::vector<const Candidate*> best;
+  for (const auto& candidate : offer.candidates) {
+    if (candidate.reduced_cost < -kWorthAdding) {
+      best.push_back(&candidate);
+    }
+  }
+  std::stable_sort(best.begin(), best.end(),
+                   [](const auto* a, const auto* b) { return a->reduced_cost < b->reduced_cost; });
+  std::size_t added = 0;
+  for (const auto* candidate : best) {
+    const Sparse& posterior = candidate->posterior;
+    if (added < most &&
+        regions_.accepted.allows(lifts_of(source_, posterior), source_.secret_prior) &&
+        master_.add(posterior)) {
+      ++added;
+    }
+  }
+  return added > 0;
+}
+
+void ColumnGeneration::run(Budget& budget, int patience, const Mixture& hints, double least_gain) {
+  // Rounds that add columns but gain nothing are degenerate pivots, or noise in the prices.
+  const int most_idle = least_gain > kExactly ? 8 + 2 * patience : 200;
+  if (budget.exhausted() || !master_.solve(budget)) {
+    return;
+  }
+  Mixture starts = hints.empty() ? master_.basis() : hints;
+  double best = uncertainty(source_, master_.mixture());
+  for (int stalls = 0, idle = 0; stalls <= patience && idle < most_idle && !budget.exhausted();) {
+    budget.report("searching");
+    bool found = false;
+    bool exhaustive = false;
+    for (std::size_t i = 0; i < pricers_.size() && !found && !exhaustive; ++i) {
+      const Offer offer = pricers_[i]->price(master_.prices(), starts, stalls, budget);
+      found = add(offer);
+      exhaustive = offer.floor.has_value();
+    }
+    if (found ? !master_.solve(budget) : exhaustive) {
+      break;
+    }
+    stalls = found ? 0 : stalls + 1;
+    starts = master_.basis();
+    const double now = uncertainty(source_, master_.mixture());
+    idle = now < best - least_gain ? 0 : idle + 1;
+    best = idle == 0 ? now : best;
+  }
+  master_.refine();
+}
+
+double dual_value(const Source& source, const Region& region, const Prices& prices) {
+  double value = -prices.leakage * region.level;
+  double magnitude = -value;
+  for (std::size_t x = 0; x < source.inputs(); ++x) {
+    value += prices.inputs[x] * source.mass[x];
+    magnitude += std::abs(prices.inputs[x]) * source.mass[x];
+  }
+  // Covers the rounding of this sum, of the masses, and of the reduced costs behind the prices.
+  return value - 1e-12 * magnitude;
+}
+
+// Lowering every price by the worst violation gives a bound at once. But the master is careless
+// with the prices of rare values, so it is far cheaper to lower only the scarcest input of each
+// violated column.
+double bound_from_prices(const Source& source, const Region& stated, Prices prices, Pricer& pricer,
+                         Budget& budget) {
+  constexpr int kMostRepairs = 12;
+  constexpr double kSlack = 1e-9;
+  for (double& price : prices.inputs) {
+    price -= kSlack;
+  }
+  double best = 0;
+  for (int repair = 0; repair < kMostRepairs; ++repair) {
+    const Offer offer = pricer.price(prices, {}, 0, budget);
+    const double value = dual_value(source, stated, prices);
+    if (!offer.floor || !(value > best)) {
+      break;
+    }
+    best = std::max(best, value + std::min(*offer.floor, 0.0));
+    if (*offer.floor > -2 * kWorthAdding || budget.exhausted()) {
+      break;
+    }
+    const std::vector<double> before = prices.inputs;
+    for (const auto& [posterior, cost] : offer.candidates) {
+      const double now = cost + dot(posterior, before) - dot(posterior, prices.inputs);
+      const Entry scarcest =
+          *std::min_element(posterior.begin(), posterior.end(), [&](Entry a, Entry b) {
+            return source.mass[a.index] * b.value < source.mass[b.index] * a.value;
+          });
+      if (now < 0) {
+        prices.inputs[scarcest.index] += now / scarcest.value - kSlack;
+      }
+    }
+  }
+  return best;
+}
+
+}  // namespace leakbound

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "solver/master.h"
+#include "solver/pricer.h"
+
+namespace leakbound {
+
+/// A proof that every allowed mechanism leaves at least this much uncertainty H(T|U), in nats.
+struct Bound {
+  double uncertainty = 0;
+  std::string source;
+
+  void improve(const Bound& other) {
+    if (other.uncertainty > uncertainty || source.empty()) {
+      *this = other;
+    }
+  }
+};
+
+struct Solution {
+  Mixture mixture;
+  Bound bound{};
+};
+
+/// A gap this small, in nats, is well inside the one that counts as optimal.
+inline constexpr double kClosedGap = 2e-7;
+
+/// Gains, in nats, below which a search is not worth continuing.
+inline constexpr double kExactly = 1e-10;
+inline constexpr double kRoughly = 1e-4;
+
+/// Alternates between the master program and the search for better posteriors.
+class ColumnGeneration {
+ public:
+  /// In each round the pricers are asked in turn, until one finds something.
+  ColumnGeneration(const Source& source, const Regions& regions, const Mixture& start,
+                   std::vector<std::unique_ptr<Pricer>> pricers);
+
+  /// Runs until the budget ends, or until `patience` further rounds in a row find nothing, or
+  /// until many rounds together gain less than `least_gain`. `hints` are places to search from.
+  void run(Budget& budget, int patience, const Mixture& hints = {}, double least_gain = kExactly);
+
+  [[nodiscard]] const Mixture& mixture() const { return master_.mixture(); }
+  [[nodiscard]] const Prices& prices() const { return master_.prices(); }
+
+ private:
+  bool add(const Offer& offer);
+
+  const Source& source_;
+  Regions regions_;
+  Master master_;
+  std::vector<std::unique_ptr<Pricer>> pricers_;
+};
+
+/// The value of the dual program at `prices`, which is a bound once no reduced cost is negative.
+double dual_value(const Source& source, const Region& region, const Prices& prices);
+
+/// The bound that `prices` prove, given a pricer that is exhaustive over `stated`.
+double bound_from_prices(const Source& source, const Region& stated, Prices prices, Pricer& pricer,
+                         Budget& budget);
+
+}  // namespace leakbound

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "info/source.h"
+
+namespace leakbound {
+
+/// Divides `part` into two of equal mass, each with the secret's own distribution, so that each can
+/// be solved alone. They are alike in kind and have few inputs in common. Returns nothing when no
+/// division would be much smaller than the whole.
+std::optional<std::array<Sparse, 2>> halve(const Source& source, const Sparse& part);
+
+}  // namespace leakbound

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "info/source.h"
+
+namespace leakbound {
+
+/// Whether each input fixes both the secret and the target, as with observed access. The best
+/// posteriors are then maps, which give all of a secret value's share to one target value.
+bool has_map_structure(const Source& source);
+
+inline std::uint32_t secret_of(const Source& source, std::uint32_t input) {
+  return source.lifts[input][0].index;
+}
+
+/// The inputs of each target value that has any, in a source with that structure.
+std::vector<std::vector<std::uint32_t>> inputs_by_target(const Source& source);
+
+}  // namespace leakbound

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "info/source.h"
+#include "solver/partners.h"
+
+namespace leakbound {
+
+/// Inputs that say the same of the secret, and either the same of the target or each something of
+/// their own, can be solved as one class and told apart again afterwards. Nothing is lost: the
+/// least H(T|U) is the same for both sources.
+class Pooling {
+ public:
+  explicit Pooling(const Source& source);
+
+  /// One input per class.
+  [[nodiscard]] const Source& pooled() const { return pooled_; }
+
+  /// Splits each output so that it holds one member of each of its classes. Any split is as good,
+  /// so members that share the most of their `cells` go together.
+  [[nodiscard]] Mixture split(const Mixture& mixture, const CellCodes& cells) const;
+
+ private:
+  const Source& source_;
+  Source pooled_;
+  std::vector<std::vector<std::uint32_t>> members_;
+};
+
+}  // namespace leakbound

@@ -1,0 +1,44 @@
+#include "solver/pricers.h"
+
+#include <utility>
+
+#include "solver/binary/pair_pricer.h"
+#include "solver/observed/map_pricer.h"
+#include "solver/observed/map_search.h"
+#include "solver/polytope/vertex_search.h"
+#include "solver/smooth/smooth_search.h"
+
+namespace leakbound {
+
+std::unique_ptr<Pricer> exhaustive_pricer(const Source& source, const Region& region,
+                                          Purpose purpose) {
+  const bool is_binary = source.secrets() == 2;
+  if (has_map_structure(source) &&
+      (is_binary || (region.is_polytope() && source.secrets() <= kMostSecretsForMaps))) {
+    return std::make_unique<MapPricer>(source, region, purpose);
+  }
+  return is_binary ? std::make_unique<PairPricer>(source, region, purpose) : nullptr;
+}
+
+std::vector<std::unique_ptr<Pricer>> pricers_for(const Source& source, const Regions& regions,
+                                                 unsigned threads) {
+  const Region& region = regions.aimed;
+  std::vector<std::unique_ptr<Pricer>> pricers;
+  auto exhaustive = exhaustive_pricer(source, region, Purpose::kSearch);
+  if (has_map_structure(source)) {
+    pricers.push_back(std::make_unique<MapSearch>(source, region, threads));
+  }
+  if (region.is_polytope() && !exhaustive) {
+    pricers.push_back(std::make_unique<VertexSearch>(source, region, threads));
+  }
+  // Under a mean, even exhaustive pricing sees only a grid, and polishing does better.
+  if (!region.is_polytope() && (!exhaustive || !region.is_per_output())) {
+    pricers.push_back(std::make_unique<SmoothSearch>(source, regions, threads));
+  }
+  if (exhaustive) {
+    pricers.push_back(std::move(exhaustive));
+  }
+  return pricers;
+}
+
+}  // namespace leakbound

@@ -1,0 +1,106 @@
+#include "solver/solve.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "leakbound/error.h"
+#include "solver/binary/solve_binary.h"
+#include "solver/blocks.h"
+#include "solver/bounds/branching.h"
+#include "solver/bounds/simple_bounds.h"
+#include "solver/observed/maps.h"
+#include "solver/observed/two_secrets.h"
+#include "solver/pooling.h"
+#include "solver/pricers.h"
+
+namespace leakbound {
+namespace {
+
+// The work allowed at an effort of 1. It grows with the inputs, but more slowly than they do.
+double search_work(const Source& source) {
+  return std::min(5e9 + 1e6 * static_cast<double>(source.inputs()), 3e10);
+}
+constexpr double kProofWork = 5e9;
+// Up to about this size branching can close the gap, and is given the work to do so.
+constexpr std::size_t kMostInputsToClose = 40;
+constexpr double kClosingWork = 2e10;
+// The rounds of random restarts before a local search gives up.
+constexpr int kPatience = 8;
+
+Solution prove_by_branching(const Source& source, const Regions& regions, ColumnGeneration& search,
+                            Budget& searching) {
+  constexpr int kMostAttempts = 20;
+  Control& control = searching.control();
+  const bool can_close = regions.stated.is_polytope() &&
+                         (source.inputs() <= kMostInputsToClose || source.has_target());
+  const bool must_close = can_close && (source.inputs() <= kMostInputsToClose);
+  Budget proving(control, control.effort() * (must_close ? kClosingWork : kProofWork));
+  Bound bound;
+  for (int attempt = 0; attempt < kMostAttempts && !proving.exhausted(); ++attempt) {
+    const double before = uncertainty(source, search.mixture());
+    const Branching branching =
+        bound_by_branching(source, regions.stated, search.prices(), can_close, proving);
+    bound.improve({branching.uncertainty, "branch and bound on the dual prices"});
+    if (before - bound.uncertainty < kClosedGap || branching.hints.empty()) {
+      break;
+    }
+    // Branching has met posteriors that the local search missed.
+    const Prices old_prices = search.prices();
+    search.run(searching, kPatience, branching.hints);
+    if (!regions.stated.is_polytope() || search.prices().inputs == old_prices.inputs) {
+      break;
+    }
+  }
+  return {search.mixture(), bound};
+}
+
+Solution solve_pooled(const Source& source, const Regions& regions, Control& control, Goal goal) {
+  Budget budget(control, control.effort() * search_work(source) * (goal == Goal::kStart ? 0.1 : 1));
+  if (source.secrets() == 2 && !source.has_target()) {
+    return solve_binary(source, regions, budget);
+  }
+  if (source.secrets() == 2 && has_map_structure(source) && regions.stated.is_per_output()) {
+    return solve_two_observed_secrets(source, regions);
+  }
+  BlockStart start = solve_in_blocks(source, regions, budget);
+  if (!start.can_continue) {
+    return {std::move(start.mixture)};
+  }
+  ColumnGeneration search(source, regions, start.mixture,
+                          pricers_for(source, regions, control.threads()));
+  const auto prover = exhaustive_pricer(source, regions.stated, Purpose::kProof);
+  const bool is_finite = regions.aimed.is_polytope() || (prover && regions.aimed.is_per_output());
+  search.run(budget, kPatience, {}, is_finite ? kExactly : 1e-6);
+  if (goal == Goal::kStart) {
+    return {search.mixture()};
+  }
+  if (!prover) {
+    return prove_by_branching(source, regions, search, budget);
+  }
+  Budget proving(control, control.effort() * kProofWork);
+  return {search.mixture(),
+          {bound_from_prices(source, regions.stated, search.prices(), *prover, proving),
+           "pricing every extreme point"}};
+}
+
+}  // namespace
+
+Solution solve(const Source& source, const Regions& regions, const CellCodes& cells,
+               Control& control, Goal goal) {
+  const Pooling pooling(source);
+  const Source& pooled = pooling.pooled();
+  if (pooled.inputs() * pooled.secrets() > kMostPosteriorEntries) {
+    throw InputError(fmt::format(
+        "{} distinct posteriors over {} secret values are too many, since their product is limited "
+        "to {}; bin numbers into ranges, merge rare values or name fewer columns",
+        pooled.inputs(), pooled.secrets(), kMostPosteriorEntries));
+  }
+  Solution solution = solve_pooled(pooled, regions, control, goal);
+  solution.bound.improve(simple_bound(pooled, regions.stated));
+  solution.mixture = pooling.split(solution.mixture, cells);
+  return solution;
+}
+
+}  // namespace leakbound
