@@ -24,10 +24,10 @@ static_assert(kBlockBytes <= kTextPadding && std::endian::native == std::endian:
 
 /// For each byte value, the positions of its set bits.
 alignas(64) constexpr auto kSetBits = [] {
-  std::array<std::array<std::uint32_t, 8>, 256> table{};
+  std::array<std::array<std::uint16_t, 8>, 256> table{};
   for (unsigned byte = 0; byte < table.size(); ++byte) {
     for (unsigned rest = byte, i = 0; rest != 0; rest &= rest - 1) {
-      table[byte][i++] = static_cast<std::uint32_t>(std::countr_zero(rest));
+      table[byte][i++] = static_cast<std::uint16_t>(std::countr_zero(rest));
     }
   }
   return table;
@@ -101,9 +101,9 @@ HWY_INLINE BlockMasks classify(const char* block, char separator, Carries& carri
 
 /// Writes `base` plus the position of each set bit, then up to eight stale values. A table in place
 /// of a loop over the bits leaves no branch to mispredict, and makes short cells cost nothing more.
-HWY_INLINE void write_offsets(std::uint64_t bits, std::size_t base, std::uint32_t* out) {
-  const hn::CappedTag<std::uint32_t, 8> tag;
-  auto offset = hn::Set(tag, static_cast<std::uint32_t>(base));
+HWY_INLINE void write_offsets(std::uint64_t bits, std::size_t base, std::uint16_t* out) {
+  const hn::CappedTag<std::uint16_t, 8> tag;
+  auto offset = hn::Set(tag, static_cast<std::uint16_t>(base));
   HWY_UNROLL(8)
   for (unsigned shift = 0; shift < kBlockBytes; shift += 8) {
     const std::uint64_t byte = bits >> shift & 0xffU;
@@ -116,12 +116,12 @@ HWY_INLINE void write_offsets(std::uint64_t bits, std::size_t base, std::uint32_
 }
 
 /// Returns the number of rows.
-std::size_t index_blocks(std::string_view text, std::size_t start, char separator,
-                         std::uint32_t* cell_ends, std::uint32_t* row_ends) {
+std::size_t index_blocks(std::string_view text, char separator, std::uint16_t* cell_ends,
+                         std::uint16_t* row_ends) {
   Carries carries;
   std::size_t cells = 0;
   std::size_t rows = 0;
-  for (std::size_t offset = start; offset < text.size(); offset += kBlockBytes) {
+  for (std::size_t offset = 0; offset < text.size(); offset += kBlockBytes) {
     BlockMasks masks = classify(text.data() + offset, separator, carries);
     if (text.size() - offset < kBlockBytes) {
       masks.trouble |= kAllBits << (text.size() - offset);
@@ -130,11 +130,11 @@ std::size_t index_blocks(std::string_view text, std::size_t start, char separato
     write_offsets(masks.cell_ends, offset, cell_ends + cells);
 
     // Two rows are written whether or not they are there, which spares most blocks a branch.
-    std::uint32_t* out = row_ends + rows;
+    std::uint16_t* out = row_ends + rows;
     rows += hwy::PopCount(ends);
     do {
       for (int i = 0; i < 2; ++i, ends &= ends - 1) {
-        *out++ = static_cast<std::uint32_t>(cells +
+        *out++ = static_cast<std::uint16_t>(cells +
                                             hwy::PopCount(masks.cell_ends & (ends ^ (ends - 1))));
       }
     } while (ends != 0);
@@ -155,15 +155,9 @@ namespace leakbound {
 
 HWY_EXPORT(index_blocks);
 
-void index_simple_rows(std::string_view text, std::size_t start, char separator, CsvIndex& index) {
-  // Every byte may end a cell and a row, and the last block writes stale values after them.
-  const std::size_t most = text.size() + 2 * kTextPadding;
-  if (index.cell_ends.size() < most) {
-    index.cell_ends.resize(most);
-    index.row_ends.resize(most);
-  }
-  index.rows = HWY_DYNAMIC_DISPATCH(index_blocks)(text, start, separator, index.cell_ends.data(),
-                                                  index.row_ends.data());
+void index_simple_rows(std::string_view text, char separator, CsvIndex& index) {
+  index.rows = HWY_DYNAMIC_DISPATCH(index_blocks)(text.substr(0, kMostIndexedBytes), separator,
+                                                  index.cell_ends.data(), index.row_ends.data());
 }
 
 }  // namespace leakbound

@@ -1,6 +1,7 @@
 #include "table/csv_scanner.h"
 
 #include <cstdint>
+#include <span>
 #include <utility>
 
 namespace leakbound {
@@ -15,10 +16,7 @@ const Scan& CsvScanner::scan(std::string_view text) {
   scan_.lines = 0;
   scan_.stopped_at.reset();
   while (scan_.bytes < text.size() && !scan_.stopped_at) {
-    if (settings_.vectorised) {
-      take_simple_rows(text);
-    }
-    if (scan_.bytes < text.size()) {
+    if (!settings_.vectorised || !take_simple_rows(text)) {
       take_one_row(text);
     }
   }
@@ -26,26 +24,32 @@ const Scan& CsvScanner::scan(std::string_view text) {
 }
 
 /// Stops before any row that is wrong, so that only take_one_row() ever finds a fault.
-void CsvScanner::take_simple_rows(std::string_view text) {
-  index_simple_rows(text, scan_.bytes, separator_, index_);
+bool CsvScanner::take_simple_rows(std::string_view text) {
+  const std::size_t origin = scan_.bytes;
+  text.remove_prefix(origin);
+  index_simple_rows(text, separator_, index_);
   if (index_.rows == 0) {
-    return;
+    return false;
   }
   const std::size_t most_rows = index_.row_ends[index_.rows - 1] / width_;
-  std::size_t filled = scan_.cells.size();
+  const std::size_t filled = scan_.cells.size();
   scan_.cells.resize(filled + most_rows * wanted_.size());
 
-  std::size_t start = scan_.bytes;
+  CellSpan* out = scan_.cells.data() + filled;
+  const std::uint16_t* const cell_ends = index_.cell_ends.data();
+  const std::span<const std::size_t> wanted = wanted_;
+  std::size_t start = 0;
   std::size_t cells_before = 0;
   std::size_t row = 0;
   for (; row < index_.rows; ++row) {
-    const std::uint32_t* ends = &index_.cell_ends[cells_before];
+    const std::uint16_t* ends = cell_ends + cells_before;
     const std::size_t cells = index_.row_ends[row] - cells_before;
     const std::size_t line_end = ends[cells - 1];
-    if (cells == width_ && line_end - start <= settings_.max_row_bytes) {
-      for (const std::size_t column : wanted_) {
-        const auto begin = column == 0 ? static_cast<std::uint32_t>(start) : ends[column - 1] + 1;
-        scan_.cells[filled++] = {begin, ends[column] - begin};
+    if (cells == width_ && line_end - start <= settings_.max_row_bytes) [[likely]] {
+      for (const std::size_t column : wanted) {
+        const std::size_t begin = column == 0 ? start : std::size_t{ends[column - 1]} + 1;
+        *out++ = {static_cast<std::uint32_t>(origin + begin),
+                  static_cast<std::uint32_t>(ends[column] - begin)};
       }
     } else if (line_end != start) {
       break;
@@ -53,9 +57,10 @@ void CsvScanner::take_simple_rows(std::string_view text) {
     cells_before += cells;
     start = skip_line_end(text, line_end);
   }
-  scan_.cells.resize(filled);
-  scan_.bytes = start;
+  scan_.cells.resize(static_cast<std::size_t>(out - scan_.cells.data()));
+  scan_.bytes += start;
   scan_.lines += row;
+  return row > 0;
 }
 
 void CsvScanner::take_one_row(std::string_view text) {

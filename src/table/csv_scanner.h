@@ -13,7 +13,7 @@ namespace leakbound {
 /// No count and no error depends on the first two. Tests and benchmarks vary them.
 struct ReadSettings {
   bool vectorised = true;
-  /// Small enough for a chunk and its index to stay in the processor's cache.
+  /// Small enough for a chunk to stay in the processor's cache.
   std::size_t chunk_bytes = std::size_t{256} << 10U;
   std::size_t max_row_bytes = kMaxRowBytes;
 };
@@ -40,7 +40,8 @@ class CsvScanner {
   const Scan& scan(std::string_view text);
 
  private:
-  void take_simple_rows(std::string_view text);
+  /// Returns whether it took any.
+  bool take_simple_rows(std::string_view text);
   void take_one_row(std::string_view text);
 
   char separator_;

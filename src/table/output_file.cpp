@@ -21,6 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kBufferBytes = std::size_t{1} << 16U;
+constexpr std::size_t kSyncBytes = std::size_t{8} << 20U;
 constexpr int kMostLinks = 40;
 
 [[noreturn]] void fail(const fs::path& path, int code) {
@@ -140,6 +141,15 @@ void OutputFile::write(std::string_view bytes) {
   write_through(buffer_);
   buffer_.clear();
   write_through(bytes);
+#ifdef SYNC_FILE_RANGE_WRITE
+  // Starts the disk on a large file now, so that commit() has little left to wait for. Any failure
+  // shows again there.
+  unsynced_bytes_ += bytes.size();
+  if (unsynced_bytes_ >= kSyncBytes && !is_direct()) {
+    ::sync_file_range(file_.number(), 0, 0, SYNC_FILE_RANGE_WRITE);
+    unsynced_bytes_ = 0;
+  }
+#endif
 }
 
 void OutputFile::write_through(std::string_view bytes) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -39,6 +40,7 @@ class OutputFile {
   std::filesystem::path temporary_;    // Empty while the file has no name.
   Descriptor file_;
   std::string buffer_;
+  std::size_t unsynced_bytes_ = 0;
 };
 
 /// Throws InputError when both paths lead to one file, through any link or spelling. Neither has

@@ -38,34 +38,42 @@ Tally::Tally(const CsvFile& file, const Columns& columns, TallyRules rules)
 std::span<const std::size_t> Tally::add(std::size_t worker, const Rows& rows) {
   Share& share = shares_[worker];
   share.saw_a_row = share.saw_a_row || !rows.cells.empty();
-  share.numbers.clear();
   const std::size_t width = wanted_.size();
-  const bool weighted = file_.table().weight.has_value();
-  for (std::size_t first = 0; first < rows.cells.size(); first += width) {
-    const auto row = rows.cells.subspan(first, width);
-    if (weighted) {
-      add_weighted(worker, rows, row);
-    } else {
-      share.sums[number(worker, rows, row)].add_one();
+  if (file_.table().weight) {
+    for (std::size_t first = 0; first < rows.cells.size(); first += width) {
+      add_weighted(worker, rows, rows.cells.subspan(first, width));
     }
+    return {};
+  }
+  // A width known when compiling unrolls the loops over cells.
+  switch (width) {
+    case 1:
+      return add_unweighted<1>(worker, rows);
+    case 2:
+      return add_unweighted<2>(worker, rows);
+    default:
+      return add_unweighted<std::dynamic_extent>(worker, rows);
+  }
+}
+
+template <std::size_t Width>
+std::span<const std::size_t> Tally::add_unweighted(std::size_t worker, const Rows& rows) {
+  Share& share = shares_[worker];
+  const std::size_t width = Width == std::dynamic_extent ? wanted_.size() : Width;
+  share.numbers.resize(rows.cells.size() / width);
+  const char* const text = rows.text.data();
+  const CellSpan* cells = rows.cells.data();
+  for (std::size_t& number : share.numbers) {
+    const auto found = share.index.find(text, {cells, width});
+    number = found ? *found : admit(worker, rows, {cells, width});
+    share.sums[number].add_one();
+    cells += width;
   }
   return share.numbers;
 }
 
-inline std::size_t Tally::number(std::size_t worker, const Rows& rows,
-                                 std::span<const CellSpan> cells) {
-  Share& share = shares_[worker];
-  const std::size_t known = share.index.size();
-  const std::size_t found = share.index.number(rows.text.data(), cells);
-  if (found == known) [[unlikely]] {
-    admit(worker, rows, cells);
-  }
-  share.numbers.push_back(found);
-  return found;
-}
-
 /// A worker takes chunks in file order, so checking a tuple once finds its first line.
-void Tally::admit(std::size_t worker, const Rows& rows, std::span<const CellSpan> cells) {
+std::size_t Tally::admit(std::size_t worker, const Rows& rows, std::span<const CellSpan> cells) {
   Cells tuple;
   for (const CellSpan cell : cells) {
     tuple.push_back(unquote(rows.raw(cell)));
@@ -84,6 +92,7 @@ void Tally::admit(std::size_t worker, const Rows& rows, std::span<const CellSpan
     }
   }
   shares_[worker].sums.emplace_back();
+  return shares_[worker].index.insert(rows.text.data(), cells);
 }
 
 void Tally::add_weighted(std::size_t worker, const Rows& rows, std::span<const CellSpan> row) {
@@ -92,7 +101,9 @@ void Tally::add_weighted(std::size_t worker, const Rows& rows, std::span<const C
       check_fraction(rows, row.back());
     }
     if (!is_zero) {
-      const std::size_t tuple = number(worker, rows, row.first(row.size() - 1));
+      const auto cells = row.first(row.size() - 1);
+      const auto found = shares_[worker].index.find(rows.text.data(), cells);
+      const std::size_t tuple = found ? *found : admit(worker, rows, cells);
       shares_[worker].sums[tuple].add(weight);
     }
   };
@@ -127,9 +138,9 @@ Counts Tally::counts() const {
   Counts result = none_;
   try {
     for (const Share& share : shares_) {
-      share.index.for_each(result.columns().size(), [&](std::size_t tuple, const Cells& cells) {
-        result.add(cells, share.sums[tuple].total());
-      });
+      for (std::size_t number = 0; number < share.index.size(); ++number) {
+        result.add(share.index.tuple(number, result.columns().size()), share.sums[number].total());
+      }
     }
   } catch (const InputError& error) {
     file_.refuse(fmt::format("cannot be counted: {}", error.what()));

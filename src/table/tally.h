@@ -30,7 +30,8 @@ class Tally {
   /// The positions to give to run_pass().
   [[nodiscard]] const std::vector<std::size_t>& wanted() const { return wanted_; }
 
-  /// Returns this worker's number for the tuple of each row that occurs, valid until its next call.
+  /// Without a weight column, returns this worker's number for the tuple of each row. The numbers
+  /// are valid until its next call.
   std::span<const std::size_t> add(std::size_t worker, const Rows& rows);
 
   /// Runs a pass that does nothing but add(), and returns its counts.
@@ -47,8 +48,10 @@ class Tally {
     bool saw_a_row = false;
   };
 
-  std::size_t number(std::size_t worker, const Rows& rows, std::span<const CellSpan> cells);
-  void admit(std::size_t worker, const Rows& rows, std::span<const CellSpan> cells);
+  /// Checks a new tuple and returns its number.
+  std::size_t admit(std::size_t worker, const Rows& rows, std::span<const CellSpan> cells);
+  template <std::size_t Width>
+  std::span<const std::size_t> add_unweighted(std::size_t worker, const Rows& rows);
   void add_weighted(std::size_t worker, const Rows& rows, std::span<const CellSpan> row);
   void check_fraction(const Rows& rows, CellSpan cell) const;
 

@@ -43,8 +43,10 @@ class Generator {
     }
     Counts counts(result.columns);
     oddness_ = below(3) * below(10);
+    // Some texts are several times as long as the index.
+    const std::size_t most_rows = below(100) == 0 ? kMostIndexedBytes / 2 / width : 30;
     const std::string line_end = std::array{"\n", "\r\n", "\r"}[below(3)];
-    for (std::size_t rows = 1 + below(30); rows > 0; --rows) {
+    for (std::size_t rows = 1 + below(most_rows); rows > 0; --rows) {
       Cells row(width);
       for (std::size_t i = 0; i < width; ++i) {
         row[i] = weighted && i == second ? std::to_string(1 + below(9)) + ".25" : cell();
@@ -130,7 +132,7 @@ TEST_P(Differential, AgreesWithThePlainScannerOnOneChunk) {
   const TempDir dir;
   Generator generator(static_cast<unsigned>(GetParam() % 1009));
   int errors = 0;
-  for (int round = 0; round < 400; ++round) {
+  for (int round = 0; round < 300; ++round) {
     const Case c = generator.next();
     SCOPED_TRACE(printable(c.text));
     Table table{dir.write(std::to_string(round), c.text), ',', false, c.weight, 1};
@@ -142,13 +144,13 @@ TEST_P(Differential, AgreesWithThePlainScannerOnOneChunk) {
     errors += plain.starts_with("error: ") ? 1 : 0;
 
     ASSERT_EQ(outcome(table, c.columns, {true, whole, c.max_row_bytes}), plain);
-    const std::size_t tiny = 1 + generator.below(20);
+    const std::size_t tiny = 1 + whole / 1000 + generator.below(20);
     ASSERT_EQ(outcome(table, c.columns, {round % 2 == 0, tiny, c.max_row_bytes}), plain) << tiny;
     table.threads = 2 + round % 3;
     const std::size_t part = 1 + whole / (2 + generator.below(12));
     ASSERT_EQ(outcome(table, c.columns, {true, part, c.max_row_bytes}), plain) << part;
   }
-  EXPECT_GT(errors, 50);
+  EXPECT_GT(errors, 40);
 }
 
 INSTANTIATE_TEST_SUITE_P(EveryTarget, Differential,

@@ -65,6 +65,10 @@ TEST_F(Read, CountsABlankLineOfOneColumnAsAnEmptyCell) {
   EXPECT_EQ(totals("a\nx;y\n\n\"\"\nx;y\n", {"a"}), (Totals{{{""}, "2"}, {{"x;y"}, "2"}}));
 }
 
+TEST_F(Read, ReadsATableInWhichEveryByteEndsACell) {
+  EXPECT_EQ(totals("a\n" + std::string(100'000, '\n'), {"a"}), (Totals{{{""}, "100000"}}));
+}
+
 TEST_F(Read, NumbersTheColumnsWithoutAHeader) {
   table.header = false;
   EXPECT_EQ(totals("\xef\xbb\xbfx,y\nx,z\n", {"1"}), (Totals{{{"x"}, "2"}}));
