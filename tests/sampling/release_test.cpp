@@ -1,6 +1,7 @@
 #include "leakbound/release.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <array>
@@ -232,7 +233,7 @@ TEST_F(ReleaseTest, CountsOutputsThatReadAlikeTogether) {
 TEST_F(ReleaseTest, CountsFollowTheKernel) {
   table.weight = "n";
   for (const std::string zeros : {"000", "000000000000000000"}) {
-    const Release result = run("y,n\na,3" + zeros + "\nb,1" + zeros + "\n");
+    const Release result = run(fmt::format("y,n\na,3{0}\nb,1{0}\n", zeros));
     const Counts released = count({.path = output, .weight = "n"}, {"group"});
     EXPECT_EQ(released.total(), Weight::parse("4" + zeros));
     EXPECT_EQ(released.total(), Weight(result.rows));
