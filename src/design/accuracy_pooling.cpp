@@ -3,7 +3,7 @@
 #include <map>
 #include <utility>
 
-#include "solver/assignment/starts.h"
+#include "solver/assignment/splitting.h"
 
 namespace leakbound {
 namespace {

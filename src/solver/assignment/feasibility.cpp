@@ -4,14 +4,14 @@
 #include <vector>
 
 #include "solver/assignment/repair.h"
-#include "solver/assignment/starts.h"
+#include "solver/assignment/splitting.h"
 
 namespace leakbound {
 
 std::optional<Mixture> independent_start(const Source& source, const Demands& demands,
                                          const MoveCosts& costs) {
   if (!demands.output_mass.empty()) {
-    Mixture mixture = independent_mixture(source, demands.output_mass);
+    Mixture mixture = split_alike(source, to_sparse(source.mass), demands.output_mass);
     return expected_cost(costs, mixture) < kForbidden ? std::optional(mixture) : std::nullopt;
   }
   std::vector<double> totals(costs.outputs());

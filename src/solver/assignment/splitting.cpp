@@ -1,4 +1,4 @@
-#include "solver/assignment/starts.h"
+#include "solver/assignment/splitting.h"
 
 #include <algorithm>
 #include <cmath>
@@ -108,14 +108,15 @@ void add_parts(const Source& source, Sparse part, std::size_t most_inputs, int d
 }
 
 // When each input tells its secret, each secret value's inputs can be cut up on their own.
-Mixture cut_each_secret(const Source& source, const std::vector<double>& output_mass) {
+Mixture cut_each_secret(const Source& source, const Sparse& output,
+                        const std::vector<double>& sizes) {
   std::vector<Sparse> by_secret(source.secrets());
-  for (std::uint32_t x = 0; x < source.inputs(); ++x) {
-    by_secret[source.lifts[x].front().index].push_back({x, source.mass[x]});
+  for (const auto& entry : output) {
+    by_secret[source.lifts[entry.index].front().index].push_back(entry);
   }
-  Mixture mixture(output_mass.size());
+  Mixture mixture(sizes.size());
   for (const auto& masses : by_secret) {
-    const Mixture parts = cut_in_proportion(masses, output_mass);
+    const Mixture parts = cut_in_proportion(masses, sizes);
     for (std::size_t v = 0; v < mixture.size(); ++v) {
       mixture[v] = added(std::move(mixture[v]), parts[v]);
     }
@@ -151,30 +152,33 @@ Mixture cut_in_proportion(const Sparse& masses, const std::vector<double>& sizes
   return parts;
 }
 
-Mixture neutral_parts(const Source& source, std::size_t most_inputs) {
+Mixture parts_alike(const Source& source, Sparse output, std::size_t most_inputs) {
   Mixture parts;
-  add_parts(source, to_sparse(source.mass), std::max(most_inputs, 4 * source.secrets()), 0, parts);
+  add_parts(source, std::move(output), std::max(most_inputs, 4 * source.secrets()), 0, parts);
   return parts;
 }
 
-Mixture independent_mixture(const Source& source, const std::vector<double>& output_mass) {
-  if (std::all_of(source.lifts.begin(), source.lifts.end(),
-                  [](const Sparse& lifts) { return lifts.size() == 1; })) {
-    return cut_each_secret(source, output_mass);
+Mixture split_alike(const Source& source, const Sparse& output, const std::vector<double>& sizes) {
+  if (sizes.size() == 1) {
+    return {output};
   }
-  const Mixture parts = neutral_parts(source, 0);
+  if (std::all_of(output.begin(), output.end(),
+                  [&](const Entry& entry) { return source.lifts[entry.index].size() == 1; })) {
+    return cut_each_secret(source, output, sizes);
+  }
+  const Mixture parts = parts_alike(source, output, 0);
   std::vector<double> part_mass;
   for (const auto& part : parts) {
     part_mass.push_back(sum(part));
   }
-  Mixture mixture = cut_in_proportion(to_sparse(part_mass), output_mass);
-  for (auto& output : mixture) {
+  Mixture mixture = cut_in_proportion(to_sparse(part_mass), sizes);
+  for (auto& shares : mixture) {
     Sparse masses;
-    for (const auto& [part, mass] : output) {
+    for (const auto& [part, mass] : shares) {
       const Sparse taken = scaled(parts[part], mass / part_mass[part]);
       masses.insert(masses.end(), taken.begin(), taken.end());
     }
-    output = compacted(std::move(masses));
+    shares = compacted(std::move(masses));
   }
   return mixture;
 }
