@@ -1,0 +1,69 @@
+#include "leakbound/design.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <utility>
+
+#include "criteria/criteria.h"
+#include "design/accuracy.h"
+#include "design/designer.h"
+#include "design/information.h"
+#include "design/remarks.h"
+#include "leakbound/error.h"
+#include "solver/bounds/simple_bounds.h"
+
+namespace leakbound {
+namespace {
+
+Design accurate_design(const Counts& counts, const Problem& problem, const Encoding& encoding,
+                       Control& control) {
+  AccurateMechanism found = design_for_accuracy(counts, problem, encoding, control);
+  const Source& source = encoding.source;
+  const double least = simple_bound(source, region_of(problem.criterion, 0)).uncertainty;
+  const double upper = std::max((target_entropy(source) - least) / kNatsPerBit,
+                                found.mechanism.certificate().information_bits);
+  return {.mechanism = std::move(found.mechanism),
+          .status = found.optimal ? Status::kOptimal : Status::kFeasible,
+          .upper_bound_bits = upper,
+          .loss = found.loss,
+          .loss_lower_bound = found.loss_lower_bound,
+          .bound_source = std::move(found.bound_source)};
+}
+
+}  // namespace
+
+void validate(const DesignOptions& options) {
+  if (!(options.effort > 0 && std::isfinite(options.effort))) {
+    throw InputError(
+        fmt::format("the effort is {}, but must be a positive number", options.effort));
+  }
+  if (!(options.time_limit_seconds.value_or(0) >= 0)) {
+    throw InputError(fmt::format("the time limit is {}, but must be zero or more seconds",
+                                 *options.time_limit_seconds));
+  }
+}
+
+Design design_encoded(const Counts& counts, const Problem& problem, const Encoding& encoding,
+                      Control& control) {
+  Problem settled = problem;
+  settled.criterion = canonical(problem.criterion);
+  if (settled.criterion.name == "weighted-l1" && !settled.criterion.max_outputs) {
+    settled.criterion.max_outputs = encoding.useful_values.size();
+  }
+  Design result = problem.utility == Utility::kAccuracy
+                      ? accurate_design(counts, settled, encoding, control)
+                      : design_for_information(counts, settled, encoding, control);
+  result.cut_short = control.was_stopped();
+  add_remarks(counts, problem, encoding, result);
+  return result;
+}
+
+Design design(const Counts& counts, const Problem& problem, const DesignOptions& options) {
+  validate(problem);
+  validate(options);
+  Control control(options);
+  return design_encoded(counts, problem, encode(counts, problem), control);
+}
+
+}  // namespace leakbound

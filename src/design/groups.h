@@ -1,0 +1,17 @@
+#pragma once
+
+#include "design/encoding.h"
+#include "leakbound/mechanism_spec.h"
+
+namespace leakbound {
+
+/// Puts the outputs in the order of their values, and joins those that have the same posterior.
+Mixture in_group_order(Mixture mixture, bool join_equal);
+
+/// The spec that releases, for each output, a group code and the values that it can stand for.
+MechanismSpec group_spec(const Problem& problem, const Encoding& encoding, const Mixture& mixture);
+
+/// The masses released as each useful value, when every output is replaced by a draw from P(Y|U).
+Mixture drawn_values(const Encoding& encoding, const Mixture& mixture);
+
+}  // namespace leakbound

@@ -1,0 +1,179 @@
+#include "design/information.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <string_view>
+#include <utility>
+
+#include "criteria/criteria.h"
+#include "design/groups.h"
+#include "design/repair.h"
+#include "design/rounding.h"
+#include "design/weighted.h"
+#include "leakbound/error.h"
+#include "solver/solve.h"
+
+namespace leakbound {
+namespace {
+
+CellCodes cell_codes(const Encoding& encoding) {
+  CellCodes cells(encoding.useful_values[0].size());
+  for (std::size_t column = 0; column < cells.size(); ++column) {
+    std::map<std::string_view, std::uint32_t> codes;
+    for (const std::uint32_t y : encoding.useful_of) {
+      const auto next = static_cast<std::uint32_t>(codes.size());
+      cells[column].push_back(
+          codes.try_emplace(encoding.useful_values[y][column], next).first->second);
+    }
+  }
+  return cells;
+}
+
+// One output per useful value.
+Mixture raw_mixture(const Encoding& encoding) {
+  Mixture mixture(encoding.useful_values.size());
+  for (std::uint32_t x = 0; x < encoding.source.inputs(); ++x) {
+    mixture[encoding.useful_of[x]].push_back({x, encoding.source.mass[x]});
+  }
+  return mixture;
+}
+
+class Designer {
+ public:
+  Designer(const Counts& counts, const Problem& problem, const Encoding& encoding)
+      : counts_(counts),
+        problem_(problem),
+        encoding_(encoding),
+        source_(encoding.source),
+        regions_(regions_of(problem.criterion)),
+        is_weighted_(problem.criterion.max_outputs.has_value()) {}
+
+  /// The useful columns as they stand, when they meet the bound and nothing could keep more.
+  [[nodiscard]] std::optional<Mechanism> raw() const {
+    const Mixture mixture = raw_mixture(encoding_);
+    // Floating point only rules out the clear cases; on the boundary the certificate decides.
+    const Region lenient = regions_of(problem_.criterion, -kDesignMargin).accepted;
+    if (!is_accepted(source_, lenient, mixture) ||
+        uncertainty(source_, mixture) > uncertainty(source_, identity_mixture(source_)) + 1e-12) {
+      return std::nullopt;
+    }
+    try {
+      return Mechanism::certify(counts_, spec_of(mixture));
+    } catch (const BoundError&) {
+      return std::nullopt;
+    }
+  }
+
+  Solution search(Control& control) const {
+    const CellCodes cells = cell_codes(encoding_);
+    if (!is_weighted_) {
+      return solve(source_, regions_, cells, control);
+    }
+    // With N outputs of equal probability, the criterion would be plain l1 at N times epsilon.
+    const std::size_t cap = *problem_.criterion.max_outputs;
+    std::vector<Mixture> seeds;
+    for (const double outputs : {1.0, static_cast<double>(std::min(cap, source_.inputs()))}) {
+      const Criterion plain{.name = "l1",
+                            .epsilon = std::min(outputs * problem_.criterion.epsilon, 2.0)};
+      seeds.push_back(solve(source_, regions_of(plain), cells, control, Goal::kStart).mixture);
+    }
+    WeightedSolution found = solve_weighted(source_, regions_, cap, seeds, control);
+    return {std::move(found.mixture), {found.least_uncertainty, found.bound_source}};
+  }
+
+  /// Rounds `mixture` to a kernel, giving up as little as it takes to pass the certificate.
+  [[nodiscard]] Mechanism certified(Mixture mixture) const {
+    constexpr int kGentleRepairs = 12;
+    constexpr int kMostRepairs = 40;
+    const bool can_merge = regions_.accepted.is_per_output();
+    mixture = with_exact_marginal(source_, std::move(mixture));
+    int dilutions = 0;
+    for (int repair = 0; repair < kMostRepairs; ++repair) {
+      mixture = in_group_order(std::move(mixture), !is_weighted_);
+      std::vector<std::uint32_t> failing;
+      if (can_merge) {
+        failing = outputs_outside(source_, regions_of(problem_.criterion, 0).accepted, mixture);
+      }
+      if (failing.empty()) {
+        // Values drawn from groups that meet a convex criterion meet it too, but for rounding.
+        MechanismSpec spec = spec_of(mixture);
+        try {
+          return Mechanism::certify(counts_, spec);
+        } catch (const BoundError&) {
+          failing = can_merge ? failing_groups(spec, mixture) : failing;
+        }
+      }
+      if (failing.empty()) {
+        mixture = diluted(source_, std::move(mixture), dilution(dilutions++), is_weighted_);
+      } else {
+        mixture = with_failures_merged(source_, regions_.accepted, std::move(mixture), failing,
+                                       repair >= kGentleRepairs);
+      }
+    }
+    return Mechanism::certify(counts_, spec_of({to_sparse(source_.mass)}));
+  }
+
+ private:
+  // Rounding needs only a trace, but drawing values can pile weighted groups onto one value.
+  [[nodiscard]] static double dilution(int attempt) {
+    return std::min(1e-10 * std::pow(10.0, attempt), 0.15);
+  }
+
+  [[nodiscard]] MechanismSpec spec_of(const Mixture& mixture) const {
+    return problem_.as_values ? value_spec(problem_, encoding_, drawn_values(encoding_, mixture))
+                              : group_spec(problem_, encoding_, mixture);
+  }
+
+  // The groups behind the outputs that fail.
+  [[nodiscard]] std::vector<std::uint32_t> failing_groups(const MechanismSpec& spec,
+                                                          const Mixture& mixture) const {
+    std::vector<std::uint32_t> failing = audit(counts_, spec).failing_outputs;
+    if (!problem_.as_values) {
+      return failing;
+    }
+    std::vector<std::uint32_t> groups;
+    for (std::uint32_t u = 0; u < mixture.size(); ++u) {
+      if (std::any_of(mixture[u].begin(), mixture[u].end(), [&](const Entry& entry) {
+            return std::binary_search(failing.begin(), failing.end(),
+                                      encoding_.useful_of[entry.index]);
+          })) {
+        groups.push_back(u);
+      }
+    }
+    return groups;
+  }
+
+  const Counts& counts_;
+  const Problem& problem_;
+  const Encoding& encoding_;
+  const Source& source_;
+  Regions regions_;
+  bool is_weighted_;
+};
+
+}  // namespace
+
+Design design_for_information(const Counts& counts, const Problem& problem,
+                              const Encoding& encoding, Control& control) {
+  const Designer designer(counts, problem, encoding);
+  if (auto raw = designer.raw()) {
+    const double bits = raw->certificate().information_bits;
+    return {.mechanism = std::move(*raw),
+            .status = Status::kOptimal,
+            .upper_bound_bits = bits,
+            .bound_source = "all that the mechanism reads"};
+  }
+  Solution solution = designer.search(control);
+  control.report("certifying", 0);
+  Mechanism mechanism = designer.certified(std::move(solution.mixture));
+  const double bits = mechanism.certificate().information_bits;
+  const double upper =
+      std::max((target_entropy(encoding.source) - solution.bound.uncertainty) / kNatsPerBit, bits);
+  return {.mechanism = std::move(mechanism),
+          .status = upper - bits <= kOptimalGap ? Status::kOptimal : Status::kFeasible,
+          .upper_bound_bits = upper,
+          .bound_source = solution.bound.source};
+}
+
+}  // namespace leakbound

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "design/encoding.h"
+#include "leakbound/design.h"
+#include "solver/control.h"
+
+namespace leakbound {
+
+/// The certified mechanism that keeps the most information. `problem` must be validated, with its
+/// criterion canonical and any cap on outputs filled in.
+Design design_for_information(const Counts& counts, const Problem& problem,
+                              const Encoding& encoding, Control& control);
+
+}  // namespace leakbound

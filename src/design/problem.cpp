@@ -1,0 +1,70 @@
+#include "leakbound/problem.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "certify/validate.h"
+#include "criteria/criteria.h"
+#include "leakbound/error.h"
+#include "table/columns.h"
+
+namespace leakbound {
+namespace {
+
+void require(bool condition, const std::string& message) {
+  if (!condition) {
+    throw InputError(message);
+  }
+}
+
+void validate_named_criterion(const Criterion& criterion) {
+  const std::vector<std::string> names = criterion_names();
+  if (std::find(names.begin(), names.end(), criterion.name) == names.end()) {
+    const auto nearest = nearest_name(criterion.name, names);
+    throw InputError(fmt::format("unknown criterion {}; {}", in_quotes(criterion.name),
+                                 nearest ? fmt::format("did you mean {}?", in_quotes(*nearest))
+                                         : fmt::format("choose from {}", fmt::join(names, ", "))));
+  }
+  // The epsilon is checked as the user gave it, before any conversion.
+  validate_criterion({.epsilon = criterion.epsilon});
+  validate_criterion(canonical(criterion));
+}
+
+void validate_utility(const Problem& problem) {
+  if (problem.utility == Utility::kAccuracy) {
+    require(problem.target.empty(), "a target needs information utility, not accuracy");
+    require(!problem.as_values,
+            "accuracy utility already releases real values, so as-values does not apply");
+  } else {
+    require(!problem.keep_distribution, "keeping the distribution needs accuracy utility");
+    require(problem.loss.kind == LossKind::kChanged, "a loss needs accuracy utility");
+  }
+  require(problem.loss.orders.empty() || problem.loss.kind == LossKind::kDistance,
+          "an order of values needs the distance loss");
+  require(problem.loss.costs.empty() || problem.loss.kind == LossKind::kCosts,
+          "a cost table cannot be combined with another loss");
+  std::set<std::string> seen;
+  for (const std::string& column : problem.target) {
+    require(seen.insert(column).second,
+            fmt::format("the target column {} is named twice", in_quotes(column)));
+    require(!has_column(problem.secret, column),
+            fmt::format("the column {} is both secret and target", in_quotes(column)));
+  }
+}
+
+}  // namespace
+
+void validate(const Problem& problem) {
+  validate_roles(problem.secret, problem.useful);
+  validate_named_criterion(problem.criterion);
+  validate_utility(problem);
+}
+
+Columns counted_columns(const Problem& problem) {
+  return union_of({problem.secret, problem.useful, problem.target});
+}
+
+}  // namespace leakbound

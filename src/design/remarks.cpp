@@ -1,0 +1,83 @@
+#include "design/remarks.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace leakbound {
+namespace {
+
+// Whether each useful value has one output, and each output one useful value.
+bool changes_nothing(const Problem& problem, const Encoding& encoding, const Mechanism& mechanism) {
+  const MechanismSpec& spec = mechanism.spec();
+  const auto values = static_cast<std::ptrdiff_t>(problem.useful.size());
+  std::vector<std::size_t> holders(spec.outputs.size(), encoding.useful_values.size());
+  for (std::size_t x = 0; x < spec.kernel.size(); ++x) {
+    const KernelRow& row = spec.kernel[x];
+    const Cells& output = spec.outputs[row.outputs[0]];
+    std::size_t& holder = holders[row.outputs[0]];
+    const bool is_shared =
+        holder != encoding.useful_values.size() && holder != encoding.useful_of[x];
+    const bool is_replaced =
+        spec.columns == spec.useful &&
+        !std::equal(row.input.begin(), row.input.begin() + values, output.begin());
+    if (row.outputs.size() > 1 || is_shared || is_replaced) {
+      return false;
+    }
+    holder = encoding.useful_of[x];
+  }
+  return spec.outputs.size() == encoding.useful_values.size();
+}
+
+void warn_of_rare_values(const Counts& counts, const Encoding& encoding, Design& design) {
+  // Fractional weights do not say how many people stand behind a value.
+  if (!std::all_of(counts.begin(), counts.end(),
+                   [](const auto& row) { return row.second.count().has_value(); })) {
+    return;
+  }
+  const auto& occurrences = encoding.useful_counts;
+  const auto rare = static_cast<std::size_t>(std::count_if(
+      occurrences.begin(), occurrences.end(), [](double count) { return count <= 2; }));
+  if (2 * rare > occurrences.size()) {
+    design.warnings.push_back(fmt::format(
+        "{} of the {} useful values occur only once or twice. The design describes this table, not "
+        "the population that it came from, and such a value can point to one person. Bin the "
+        "columns, or name fewer.",
+        rare, occurrences.size()));
+  }
+}
+
+}  // namespace
+
+void add_remarks(const Counts& counts, const Problem& problem, const Encoding& encoding,
+                 Design& design) {
+  const bool unchanged = changes_nothing(problem, encoding, design.mechanism);
+  if (encoding.secret_values.size() == 1) {
+    design.notes.emplace_back("The secret is the same in every row, so there is nothing to hide.");
+  }
+  if (encoding.useful_values.size() == 1) {
+    design.notes.emplace_back(
+        "The useful columns are the same in every row, so they reveal nothing and there is nothing "
+        "to keep.");
+  } else if (unchanged) {
+    design.notes.emplace_back(
+        "The useful columns already meet the bound, so their values are released unchanged.");
+  }
+  const Criterion& met = design.mechanism.spec().criterion;
+  if (met.name != problem.criterion.name) {
+    design.notes.push_back(
+        fmt::format("{} at {} is {} at {:.6g}. A randomised release meets it in expectation only: "
+                    "the groups of "
+                    "one released file scatter around the bound, small groups most.",
+                    problem.criterion.name, problem.criterion.epsilon, met.name, met.epsilon));
+  }
+  if (problem.as_values && !unchanged) {
+    design.notes.emplace_back(
+        "Each value is drawn from its group, which keeps less than the group itself. The upper "
+        "bound "
+        "is for mechanisms of any kind.");
+  }
+  warn_of_rare_values(counts, encoding, design);
+}
+
+}  // namespace leakbound
