@@ -47,9 +47,7 @@ target_include_directories(leakbound_internals INTERFACE src)
 target_link_libraries(leakbound_internals
   INTERFACE leakbound PkgConfig::native fmt::fmt nlohmann_json::nlohmann_json)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/cli/CMakeLists.txt)
-  add_subdirectory(cli)
-endif()
+add_subdirectory(cli)
 if(LEAKBOUND_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -10,23 +10,6 @@
 namespace leakbound {
 namespace {
 
-std::string criterion_json(const Criterion& criterion) {
-  std::string json = R"({"name": )" + json_string(criterion.name);
-  const auto add = [&](std::string_view name, std::optional<double> value) {
-    if (value) {
-      json += fmt::format(R"(, "{}": {})", name, json_number(*value));
-    }
-  };
-  add("epsilon", criterion.epsilon);
-  add("epsilon_lower", criterion.epsilon_lower);
-  add("epsilon_upper", criterion.epsilon_upper);
-  add("alpha", criterion.alpha);
-  if (criterion.max_outputs) {
-    json += fmt::format(R"(, "max_outputs": {})", *criterion.max_outputs);
-  }
-  return json + '}';
-}
-
 std::string kernel_row_json(const KernelRow& row) {
   return fmt::format(R"({{"input": {}, "outputs": [{}], "weights": [{}]}})",
                      json_strings(row.input), fmt::join(row.outputs, ", "),
@@ -53,6 +36,23 @@ void write_array(OutputFile& file, const std::string& indent, std::string_view n
 }
 
 }  // namespace
+
+std::string criterion_json(const Criterion& criterion) {
+  std::string json = R"({"name": )" + json_string(criterion.name);
+  const auto add = [&](std::string_view name, std::optional<double> value) {
+    if (value) {
+      json += fmt::format(R"(, "{}": {})", name, json_number(*value));
+    }
+  };
+  add("epsilon", criterion.epsilon);
+  add("epsilon_lower", criterion.epsilon_lower);
+  add("epsilon_upper", criterion.epsilon_upper);
+  add("alpha", criterion.alpha);
+  if (criterion.max_outputs) {
+    json += fmt::format(R"(, "max_outputs": {})", *criterion.max_outputs);
+  }
+  return json + '}';
+}
 
 void Mechanism::save(const std::filesystem::path& path) const {
   OutputFile file(path, Readers::kOwnerOnly);

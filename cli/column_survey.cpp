@@ -1,0 +1,93 @@
+#include "column_survey.h"
+
+#include <algorithm>
+#include <cmath>
+#include <exception>
+#include <limits>
+#include <utility>
+
+#include "base/text.h"
+#include "leakbound/error.h"
+#include "table/columns.h"
+#include "table/csv_pass.h"
+#include "table/tally.h"
+
+namespace leakbound::cli {
+namespace {
+
+/// Bounds the memory that an id column of a huge table can take.
+constexpr std::size_t kMostCombinations = 200'000;
+/// In a table of a few rows, any column has nearly a value per row.
+constexpr std::size_t kFewestIdentifyingValues = 20;
+constexpr std::uint64_t kFewestPeoplePerValue = 4;
+
+struct TooManyCombinations : std::exception {};
+
+std::optional<Counts> count_if_few(const CsvFile& file, const Columns& columns) {
+  std::vector<std::size_t> seen(worker_count(file));
+  TallyRules rules;
+  rules.on_new_tuple = [&](std::size_t worker, const Cells& /*cells*/) {
+    if (++seen[worker] > kMostCombinations) {
+      throw TooManyCombinations();
+    }
+  };
+  try {
+    Counts counts = Tally(file, columns, rules).count_all();
+    // Checked again, so that the answer does not depend on how the rows were shared out.
+    return counts.size() > kMostCombinations ? std::nullopt : std::optional(std::move(counts));
+  } catch (const TooManyCombinations&) {
+    return std::nullopt;
+  }
+}
+
+/// Whole weights count people. With survey weights each line is one, and probabilities describe a
+/// population without end.
+std::uint64_t people_in(Table table, const Columns& secret) {
+  const Counts counts = count(table, secret);
+  if (std::ranges::all_of(counts, [](const auto& row) { return row.second.count().has_value(); })) {
+    return *counts.total().count();
+  }
+  if (std::round(counts.total().to_double()) == 1) {
+    return std::numeric_limits<std::uint64_t>::max();
+  }
+  table.weight.reset();
+  return *count(table, secret).total().count();
+}
+
+}  // namespace
+
+Survey survey_columns(const Table& table, const Columns& secret, double alpha) {
+  // This first pass also finds what is wrong with the file as a whole.
+  const std::uint64_t people = people_in(table, secret);
+  const CsvFile file(table);
+  Survey survey;
+  for (const std::string& name : union_of({file.layout().columns})) {
+    if (has_column(secret, name) || name == table.weight) {
+      continue;
+    }
+    std::optional<Counts> counts;
+    try {
+      counts = count_if_few(file, union_of({secret, {name}}));
+    } catch (const InputError& error) {
+      survey.warnings.push_back("column " + in_quotes(name) + " was skipped: " + error.what());
+      continue;
+    }
+    SurveyedColumn column{name, true, std::nullopt};
+    if (counts) {
+      column.inspection = inspect(*counts, secret, {name}, alpha);
+      const std::size_t values = column.inspection->useful_values;
+      column.identifies_rows =
+          values >= kFewestIdentifyingValues && values > people / kFewestPeoplePerValue;
+    }
+    survey.columns.push_back(std::move(column));
+  }
+  const auto rank = [](const SurveyedColumn& column) {
+    return std::pair(column.identifies_rows,
+                     column.inspection ? -column.inspection->disclosure.leakage.at("mi") : 0);
+  };
+  std::stable_sort(survey.columns.begin(), survey.columns.end(),
+                   [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
+  return survey;
+}
+
+}  // namespace leakbound::cli

@@ -1,0 +1,53 @@
+#include "base/text.h"
+#include "command.h"
+#include "outputs.h"
+#include "problem_flags.h"
+#include "result_fields.h"
+#include "search.h"
+#include "summary.h"
+#include "table_flags.h"
+
+namespace leakbound::cli {
+namespace {
+
+ExitStatus run(const Arguments& arguments) {
+  const Table table = read_table_flags(arguments);
+  const DesignRequest request = read_problem_flags(arguments);
+  const std::string output = arguments.required("--output");
+  check_outputs(arguments);
+
+  const Found found =
+      search(count(table, counted_columns(request.problem)), request, table.threads);
+  const Mechanism& mechanism = found.design.mechanism;
+  mechanism.save(output);
+
+  JsonObject json;
+  json.text("output", output).boolean("holds", mechanism.certificate().holds);
+  add_design_fields(json, found);
+  add_audit_fields(json, mechanism.spec(), mechanism.certificate(), &found.before);
+
+  Summary summary("Wrote the mechanism to " + in_quotes(output) + '.');
+  describe_audit(summary, mechanism.spec(), mechanism.certificate(), &found.before);
+  describe_design(summary, found);
+  describe_limits(summary, mechanism.spec(), mechanism.certificate());
+  note_disclosure(summary, {"mechanism file"});
+  print_result(arguments, json, summary.str(), found.design.warnings);
+  return ExitStatus::kDone;
+}
+
+}  // namespace
+
+Command design_command() {
+  std::vector<FlagGroup> groups = problem_flags();
+  groups.insert(groups.begin(),
+                {"Options", {output_flag("FILE", "Where to write the mechanism"), json_flag()}});
+  groups.push_back(table_flags());
+  return {"design",
+          "Find and certify the mechanism that keeps the most within a bound",
+          groups,
+          {"leakbound design examples/staff.csv --secret sex --useful job --epsilon 0.1 "
+           "-o mechanism.json"},
+          run};
+}
+
+}  // namespace leakbound::cli

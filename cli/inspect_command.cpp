@@ -1,0 +1,138 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "certify/validate.h"
+#include "column_survey.h"
+#include "command.h"
+#include "outputs.h"
+#include "problem_flags.h"
+#include "result_fields.h"
+#include "summary.h"
+#include "table/columns.h"
+#include "table_flags.h"
+#include "wording.h"
+
+namespace leakbound::cli {
+namespace {
+
+constexpr std::size_t kMostRanked = 20;
+
+std::vector<std::string> describe_leakage(const Disclosure& disclosure, double alpha) {
+  std::vector<std::string> lines;
+  for (const auto& [name, leakage] : disclosure.leakage) {
+    lines.push_back(fmt::format("{:<13}{}", name, figure(leakage)));
+    if (name == "mi") {
+      lines.back() += " bits";
+    } else if (name == "alpha-lift") {
+      lines.back() += fmt::format(" at alpha {}", alpha);
+    }
+  }
+  return lines;
+}
+
+void inspect_together(const Arguments& arguments, const Table& table, const Columns& secret,
+                      double alpha) {
+  const Columns useful = arguments.columns("--useful");
+  validate_roles(secret, useful);
+  const Inspection result =
+      inspect(count(table, union_of({secret, useful})), secret, useful, alpha);
+
+  JsonObject json;
+  json.texts("secret", secret).texts("useful", useful).number("alpha", alpha);
+  add_inspection_fields(json, result);
+
+  const auto describe = [](const Columns& columns, std::size_t values, double bits) {
+    return fmt::format("{} ({}, {} bits)", listed(columns), counted(values, "value"), figure(bits));
+  };
+  Summary summary("What the useful columns reveal as they stand:");
+  summary.add("Secret", describe(secret, result.disclosure.beliefs.size(), result.secret_bits));
+  summary.add("Useful", describe(useful, result.useful_values, result.useful_bits));
+  summary.add("Reveals", describe_exposure(result.disclosure));
+  summary.add("Leakage", describe_leakage(result.disclosure, alpha));
+  print_result(arguments, json, summary.str());
+}
+
+/// The name comes last, where neither its length nor its script can upset the columns.
+std::string ranking_line(const std::string& mi, const std::string& max_lift,
+                         const std::string& lift, const std::string& values,
+                         const std::string& name) {
+  return fmt::format("  {:>10}{:>11}{:>11}{:>8}  {}\n", mi, max_lift, lift, values, name);
+}
+
+std::string describe_survey(const Survey& survey, const Columns& secret) {
+  std::string text =
+      fmt::format("What each column reveals about {} on its own, the most revealing first:\n\n",
+                  listed(secret)) +
+      ranking_line("mi, bits", "max-lift", "lift", "values", "column");
+  Columns identifiers;
+  std::size_t ranked = 0;
+  for (const SurveyedColumn& column : survey.columns) {
+    if (column.identifies_rows) {
+      identifiers.push_back(column.name);
+    } else if (++ranked <= kMostRanked) {
+      const auto& leakage = column.inspection->disclosure.leakage;
+      text += ranking_line(figure(leakage.at("mi")), figure(leakage.at("max-lift")),
+                           figure(leakage.at("lift")),
+                           std::to_string(column.inspection->useful_values), listed({column.name}));
+    }
+  }
+  text += '\n';
+  if (ranked > kMostRanked) {
+    text += fmt::format("- Left off: {} that reveal less. --json lists them all.\n",
+                        counted(ranked - kMostRanked, "column"));
+  }
+  if (!identifiers.empty()) {
+    text += fmt::format("- Not ranked, because so many values single rows out: {}.\n",
+                        listed(identifiers));
+  }
+  return text + "- Columns can reveal more together than apart; --useful A,B measures that.\n";
+}
+
+void inspect_each(const Arguments& arguments, const Table& table, const Columns& secret,
+                  double alpha) {
+  const Survey survey = survey_columns(table, secret, alpha);
+  std::vector<JsonObject> columns;
+  for (const SurveyedColumn& column : survey.columns) {
+    JsonObject& entry = columns.emplace_back();
+    entry.text("column", column.name).boolean("identifies_rows", column.identifies_rows);
+    if (column.inspection) {
+      add_inspection_fields(entry, *column.inspection);
+    }
+  }
+  JsonObject json;
+  json.texts("secret", secret).number("alpha", alpha).objects("columns", columns);
+  print_result(arguments, json, describe_survey(survey, secret), survey.warnings);
+}
+
+ExitStatus run(const Arguments& arguments) {
+  const Table table = read_table_flags(arguments);
+  const Columns secret = arguments.required_columns("--secret");
+  const double alpha = arguments.number("--alpha").value_or(kDefaultAlpha);
+  validate_criterion({.name = "alpha-lift", .alpha = alpha});
+  if (arguments.has("--useful")) {
+    inspect_together(arguments, table, secret, alpha);
+  } else {
+    inspect_each(arguments, table, secret, alpha);
+  }
+  return ExitStatus::kDone;
+}
+
+}  // namespace
+
+Command inspect_command() {
+  return {
+      "inspect",
+      "Show what columns reveal about a secret as they stand",
+      {{"Options",
+        {secret_flag(),
+         {"--useful", "COLS", "Measure these together; by default each column on its own", true},
+         {"--alpha", "A", "The order at which alpha-lift is measured (default 2)"},
+         json_flag()}},
+       table_flags()},
+      {"leakbound inspect examples/staff.csv --secret sex",
+       "leakbound inspect examples/staff.csv --secret sex --useful job,grade"},
+      run};
+}
+
+}  // namespace leakbound::cli

@@ -1,0 +1,90 @@
+#include "outputs.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <system_error>
+#include <vector>
+
+#include "console.h"
+#include "leakbound/error.h"
+#include "table/output_file.h"
+
+namespace leakbound::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> paths_of(const Arguments& arguments, const std::vector<std::string>& flags) {
+  std::vector<fs::path> paths;
+  for (const std::string& flag : flags) {
+    if (const auto path = arguments.text(flag)) {
+      paths.emplace_back(*path);
+    }
+  }
+  return paths;
+}
+
+std::vector<fs::path> output_paths(const Arguments& arguments) {
+  return paths_of(arguments, {"--output", "--save-mechanism", "--codebook"});
+}
+
+/// A terminal and /dev/null do not count, since nothing is kept of what they are sent.
+bool is_standard_output(const fs::path& path) {
+  struct stat file {};
+  struct stat standard {};
+  return ::stat(path.c_str(), &file) == 0 && ::fstat(STDOUT_FILENO, &standard) == 0 &&
+         file.st_dev == standard.st_dev && file.st_ino == standard.st_ino && !S_ISCHR(file.st_mode);
+}
+
+bool writes_to_standard_output(const Arguments& arguments) {
+  return std::ranges::any_of(output_paths(arguments), is_standard_output);
+}
+
+}  // namespace
+
+Flag output_flag(const std::string& value, const std::string& help) {
+  return {.name = "--output", .value = value, .help = help, .short_name = "-o"};
+}
+
+Flag json_flag() { return {"--json", "", "Print one JSON object in place of the summary"}; }
+
+bool is_written_directly(const fs::path& path) {
+  // Opening a pipe only to close it would tell its reader that nothing is coming.
+  std::error_code ignored;
+  return fs::is_fifo(path, ignored) || OutputFile(path).is_direct();
+}
+
+void check_outputs(const Arguments& arguments) {
+  std::vector<fs::path> taken = paths_of(arguments, {"TABLE", "--mechanism", "--costs"});
+  for (const fs::path& output : output_paths(arguments)) {
+    if (output == "-") {
+      throw InputError("an output cannot be '-'; name a file, or /dev/stdout");
+    }
+    for (const fs::path& other : taken) {
+      require_distinct(output, other);
+    }
+    taken.push_back(output);
+    // Finding out means opening it, which throws if it cannot be done.
+    is_written_directly(output);
+  }
+  if (arguments.has("--json") && writes_to_standard_output(arguments)) {
+    throw InputError("--json needs standard output, so no file can be written there");
+  }
+}
+
+void print_result(const Arguments& arguments, JsonObject json, const std::string& text,
+                  const std::vector<std::string>& warnings) {
+  print_warnings(warnings);
+  if (arguments.has("--json")) {
+    print(json.texts("warnings", warnings).str() + '\n');
+  } else if (writes_to_standard_output(arguments)) {
+    // The summary tells of the secret, and must not end up inside a release.
+    print_to_stderr(text);
+  } else {
+    print(text);
+  }
+}
+
+}  // namespace leakbound::cli

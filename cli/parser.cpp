@@ -1,0 +1,128 @@
+// The only file that includes CLI11, which is slow to compile. It splits the command line into
+// flags and writes the help; what a value means is decided in arguments.cpp.
+
+#include "parser.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "base/text.h"
+#include "leakbound/error.h"
+#include "leakbound/version.h"
+#include "table/columns.h"
+
+namespace leakbound::cli {
+namespace {
+
+constexpr std::size_t kHelpColumn = 28;
+
+void declare_flag(CLI::App& app, const std::string& group, const Flag& flag) {
+  const std::string names = flag.short_name.empty() ? flag.name : flag.short_name + ',' + flag.name;
+  if (!flag.name.starts_with('-')) {
+    app.add_option(names)->description(flag.help)->required();
+    return;
+  }
+  CLI::Option* option = flag.value.empty() ? app.add_flag(names)->disable_flag_override()
+                                           : app.add_option(names)->option_text(flag.value);
+  option->description(flag.help)->group(group)->take_all();
+}
+
+void declare_command(CLI::App& app, const Command& command) {
+  CLI::App& subcommand = *app.add_subcommand(command.name, command.purpose)->group("Commands");
+  for (const FlagGroup& group : command.groups) {
+    for (const Flag& flag : group.flags) {
+      declare_flag(subcommand, group.title, flag);
+    }
+  }
+  std::string footer = "Example:";
+  for (const std::string& example : command.examples) {
+    footer += "\n  " + example;
+  }
+  subcommand.footer(footer);
+}
+
+[[noreturn]] void refuse_word(const std::string& kind, const std::string& word,
+                              const std::vector<std::string>& known) {
+  const auto nearest = nearest_name(word, known);
+  throw InputError("there is no " + kind + ' ' + in_quotes(word) + "; " +
+                   (nearest ? "did you mean " + *nearest + '?' : "--help lists them"));
+}
+
+Arguments collect(const CLI::App& app, const Command& command) {
+  std::vector<const Flag*> flags;
+  std::vector<std::string> names;
+  for (const FlagGroup& group : command.groups) {
+    for (const Flag& flag : group.flags) {
+      flags.push_back(&flag);
+      names.push_back(flag.name);
+    }
+  }
+  for (const std::string& word : app.remaining()) {
+    if (!word.starts_with('-')) {
+      throw InputError("the argument " + in_quotes(word) +
+                       " is one too many; write a list with commas and no spaces");
+    }
+    if (word != "--") {
+      refuse_word(command.name + " option", word.substr(0, word.find('=')), names);
+    }
+  }
+
+  Arguments arguments;
+  for (const Flag* flag : flags) {
+    const std::vector<std::string>& values = app.get_option(flag->name)->results();
+    if (values.size() > 1 && !flag->repeatable) {
+      throw InputError(flag->name + " is given more than once");
+    }
+    if (!values.empty()) {
+      arguments.add(flag->name, values);
+    }
+  }
+  return arguments;
+}
+
+Invocation find_invocation(const CLI::App& app, const std::vector<Command>& commands) {
+  std::vector<std::string> names;
+  for (const Command& command : commands) {
+    if (app.got_subcommand(command.name) && app.remaining().empty()) {
+      return {&command, collect(*app.get_subcommand(command.name), command)};
+    }
+    names.push_back(command.name);
+  }
+  if (app.remaining().empty()) {
+    throw InputError("a command is required; --help lists them");
+  }
+  refuse_word("command", app.remaining().front(), names);
+}
+
+}  // namespace
+
+std::variant<Invocation, std::string> parse_command_line(const std::vector<Command>& commands,
+                                                         std::span<const char* const> words) {
+  CLI::App app(
+      "Releases columns of a table under a certified bound on what they reveal about others.",
+      "leakbound");
+  app.allow_extras()->require_subcommand(0, 1);
+  app.set_help_flag("-h,--help", "Print this help");
+  app.set_version_flag("--version", "leakbound " + std::string(version()), "Print the version");
+  app.get_formatter()->column_width(kHelpColumn);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  for (const Command& command : commands) {
+    declare_command(app, command);
+  }
+  app.footer("Each command has a --help of its own. Example:\n  " +
+             commands.front().examples.front());
+
+  try {
+    app.parse(static_cast<int>(words.size()), words.data());
+  } catch (const CLI::CallForHelp&) {
+    return app.help();
+  } catch (const CLI::CallForVersion& request) {
+    return std::string(request.what()) + '\n';
+  } catch (const CLI::ParseError& error) {
+    throw InputError(printable(error.what()));
+  }
+  return find_invocation(app, commands);
+}
+
+}  // namespace leakbound::cli

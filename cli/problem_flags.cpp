@@ -1,0 +1,197 @@
+#include "problem_flags.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "base/text.h"
+#include "cost_table.h"
+#include "leakbound/error.h"
+
+namespace leakbound::cli {
+namespace {
+
+constexpr std::array kGoalFlags = {"--min-information", "--min-unchanged", "--max-loss"};
+
+void require_utility(const Arguments& arguments, const std::string& utility) {
+  const auto refuse_any = [&](std::initializer_list<const char*> flags, const char* needed) {
+    for (const char* flag : flags) {
+      if (arguments.has(flag) && utility != needed) {
+        throw InputError(fmt::format("{} needs --utility {}", flag, needed));
+      }
+    }
+  };
+  refuse_any({"--target", "--as-values", "--min-information"}, "information");
+  refuse_any(
+      {"--loss", "--order", "--costs", "--keep-distribution", "--min-unchanged", "--max-loss"},
+      "accuracy");
+}
+
+std::optional<double> read_goal(const Arguments& arguments, const Loss& loss) {
+  for (const std::string goal : kGoalFlags) {
+    for (const char* bound : {"--epsilon", "--epsilon-lower", "--epsilon-upper"}) {
+      arguments.exclude(goal, bound);
+    }
+  }
+  arguments.exclude("--min-unchanged", "--max-loss");
+  if (const auto share = arguments.number("--min-unchanged")) {
+    if (*share > 1) {
+      arguments.refuse("--min-unchanged", "it must be a share from 0 to 1");
+    }
+    if (loss.kind != LossKind::kChanged) {
+      throw InputError("--min-unchanged needs --loss changed; for another loss use --max-loss");
+    }
+    return 1 - *share;
+  }
+  return arguments.has("--max-loss") ? arguments.number("--max-loss")
+                                     : arguments.number("--min-information");
+}
+
+void read_bounds(const Arguments& arguments, Criterion& criterion) {
+  const auto epsilon = arguments.number("--epsilon");
+  const auto lower = arguments.number("--epsilon-lower");
+  const auto upper = arguments.number("--epsilon-upper");
+  if ((lower || upper) && criterion.name != "lift") {
+    throw InputError("--epsilon-lower and --epsilon-upper apply only to --criterion lift");
+  }
+  if (!epsilon && !(lower && upper)) {
+    throw InputError(lower || upper ? "--epsilon is required, for the side that has no bound"
+                                    : "--epsilon is required; --help shows an example");
+  }
+  if (!lower && !upper) {
+    criterion.epsilon = *epsilon;
+    return;
+  }
+  criterion.epsilon_lower = lower ? lower : epsilon;
+  criterion.epsilon_upper = upper ? upper : epsilon;
+  criterion.epsilon = std::max(*criterion.epsilon_lower, *criterion.epsilon_upper);
+}
+
+/// The longest match, since a column's name may itself hold an equals sign.
+const std::string* ordered_column(const std::string& order, const Columns& useful) {
+  const std::string* found = nullptr;
+  for (const std::string& name : useful) {
+    if (order.starts_with(name + '=') && (found == nullptr || name.size() > found->size())) {
+      found = &name;
+    }
+  }
+  return found;
+}
+
+Loss read_loss(const Arguments& arguments, const Columns& useful) {
+  arguments.exclude("--costs", "--loss");
+  arguments.exclude("--costs", "--order");
+  if (const auto path = arguments.text("--costs")) {
+    return {.kind = LossKind::kCosts, .costs = read_cost_table(*path, useful)};
+  }
+  const bool distance = arguments.choice("--loss", {"changed", "distance"}) == "distance";
+  if (arguments.has("--order") && arguments.has("--loss") && !distance) {
+    throw InputError("--order needs --loss distance");
+  }
+  Loss loss{.kind =
+                distance || arguments.has("--order") ? LossKind::kDistance : LossKind::kChanged};
+  for (const std::string& order : arguments.all("--order")) {
+    const std::string* column = ordered_column(order, useful);
+    if (column == nullptr) {
+      throw InputError(fmt::format(
+          "--order is {}; it must be a useful column, then =, then its values", in_quotes(order)));
+    }
+    const Cells values = split_list("--order", order.substr(column->size() + 1));
+    if (!loss.orders.try_emplace(*column, values).second) {
+      throw InputError(fmt::format("--order is given twice for column {}", in_quotes(*column)));
+    }
+  }
+  return loss;
+}
+
+DesignOptions read_options(const Arguments& arguments) {
+  if (arguments.text("--method").value_or("optimal") != "optimal") {
+    arguments.refuse("--method", "the only method is optimal");
+  }
+  DesignOptions options;
+  options.effort = arguments.number("--effort").value_or(options.effort);
+  options.time_limit_seconds = arguments.number("--time-limit");
+  if (options.effort == 0) {
+    arguments.refuse("--effort", "it must be above 0");
+  }
+  return options;
+}
+
+}  // namespace
+
+Flag secret_flag() {
+  return {"--secret", "COLS", R"(The columns to protect, as a,b or '"a, with a comma",b')", true};
+}
+
+std::vector<FlagGroup> problem_flags() {
+  return {
+      {"The problem",
+       {secret_flag(),
+        {"--useful", "COLS", "The columns to release", true},
+        {"--epsilon", "E", "The most that a released row may reveal about the secret"},
+        {"--criterion", "NAME",
+         "How that is measured: lift (default), max-lift, alpha-lift, chi2,\n"
+         "l1, weighted-l1, ldp, mi, t-closeness or beta-likeness"},
+        {"--epsilon-lower", "E", "For lift: its own bound on how far a chance may fall"},
+        {"--epsilon-upper", "E", "For lift: its own bound on how far a chance may rise"},
+        {"--alpha", "A", "For alpha-lift: the order, above 1"},
+        {"--max-outputs", "N", "For weighted-l1: the cap on outputs; by default one per value"},
+        {"--access", "KIND", "hidden (default), or observed: the mechanism reads the secret too"},
+        {"--utility", "KIND", "information (default) releases groups; accuracy, real values"}}},
+      {"With --utility information",
+       {{"--target", "COLS", "Keep information about these columns, not the useful ones", true},
+        {"--as-values", "", "Release a real value drawn from the group, not the group"},
+        {"--min-information", "BITS",
+         "In place of --epsilon: find the least that keeps this much"}}},
+      {"With --utility accuracy",
+       {{"--loss", "KIND", "changed (default): the share of cells changed; or distance"},
+        {"--order", "COL=a,b,c", "The steps of a column that is not numeric; implies distance",
+         true},
+        {"--costs", "FILE", "The loss as a CSV file of from,to,cost; other moves are forbidden"},
+        {"--keep-distribution", "", "Each useful value keeps its expected frequency"},
+        {"--min-unchanged", "SHARE",
+         "In place of --epsilon: the least that keeps this share of cells"},
+        {"--max-loss", "L", "In place of --epsilon: the least that loses no more than this"}}},
+      {"The search",
+       {{"--method", "NAME", "optimal, the only method"},
+        {"--effort", "X", "Scales the work allowed (default 1); results repeat"},
+        {"--time-limit", "SECONDS",
+         "Stops the search early, as Ctrl-C does; results may then vary"}}},
+  };
+}
+
+DesignRequest read_problem_flags(const Arguments& arguments) {
+  const std::string utility = arguments.choice("--utility", {"information", "accuracy"});
+  require_utility(arguments, utility);
+
+  DesignRequest request;
+  Problem& problem = request.problem;
+  problem.secret = arguments.required_columns("--secret");
+  problem.useful = arguments.required_columns("--useful");
+  problem.target = arguments.columns("--target");
+  if (arguments.choice("--access", {"hidden", "observed"}) == "observed") {
+    problem.access = Access::kObserved;
+  }
+  if (utility == "accuracy") {
+    problem.utility = Utility::kAccuracy;
+  }
+  problem.as_values = arguments.has("--as-values");
+  problem.keep_distribution = arguments.has("--keep-distribution");
+  problem.loss = read_loss(arguments, problem.useful);
+
+  Criterion& criterion = problem.criterion;
+  criterion.name = arguments.text("--criterion").value_or(criterion.name);
+  criterion.alpha = arguments.number("--alpha");
+  criterion.max_outputs = arguments.whole("--max-outputs");
+  request.goal = read_goal(arguments, problem.loss);
+  if (!request.goal) {
+    read_bounds(arguments, criterion);
+  }
+  validate(problem);
+  request.options = read_options(arguments);
+  return request;
+}
+
+}  // namespace leakbound::cli

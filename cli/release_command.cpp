@@ -1,0 +1,183 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "command.h"
+#include "companion_files.h"
+#include "leakbound/error.h"
+#include "leakbound/release.h"
+#include "outputs.h"
+#include "problem_flags.h"
+#include "result_fields.h"
+#include "search.h"
+#include "summary.h"
+#include "table/columns.h"
+#include "table_flags.h"
+#include "wording.h"
+
+namespace leakbound::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+Found design_for_release(const Arguments& arguments, const Table& table) {
+  if (!arguments.has("--secret") && !arguments.has("--useful")) {
+    throw InputError("release needs --mechanism, or else --secret, --useful and --epsilon");
+  }
+  if (arguments.has("--accept-excess")) {
+    throw InputError("--accept-excess needs --mechanism, since a new design has no excess");
+  }
+  const DesignRequest request = read_problem_flags(arguments);
+  check_outputs(arguments);
+  const Counts counts = count(table, counted_columns(request.problem));
+  // The release would refuse these too, but only after the search.
+  if (!std::ranges::all_of(counts,
+                           [](const auto& row) { return row.second.count().has_value(); })) {
+    throw InputError(
+        fmt::format("column {} has fractional weights, and only whole rows can be released; design "
+                    "accepts them",
+                    in_quotes(*table.weight)));
+  }
+  return search(counts, request, table.threads);
+}
+
+Mechanism load_for_release(const Arguments& arguments, const Table& table) {
+  for (const FlagGroup& group : problem_flags()) {
+    for (const Flag& flag : group.flags) {
+      arguments.exclude(flag.name, "--mechanism");
+    }
+  }
+  check_outputs(arguments);
+  const std::string path = arguments.required("--mechanism");
+  MechanismFile file = read_mechanism_file(path);
+  const bool stores_counts = file.counts.has_value();
+  if (!stores_counts) {
+    const Columns available = read_layout(table).columns;
+    for (const std::string& name : file.spec.secret) {
+      if (!has_column(available, name)) {
+        throw InputError(
+            fmt::format("{} stores no counts and the table lacks the secret column {}, so nothing "
+                        "can certify it",
+                        in_quotes(path), in_quotes(name)));
+      }
+    }
+    file.counts = count(table, audited_columns(file.spec));
+  }
+  try {
+    return Mechanism::certify(*file.counts, std::move(file.spec));
+  } catch (const BoundError& error) {
+    throw BoundError(fmt::format("{} cannot be certified on {}, so it is never applied; {}",
+                                 in_quotes(path), stores_counts ? "its own counts" : "this table",
+                                 error.what()));
+  }
+}
+
+Release write_files(const Arguments& arguments, const Table& table, const Mechanism& mechanism) {
+  const fs::path output = arguments.required("--output");
+  CompanionFiles companions(output);
+  if (const auto path = arguments.text("--save-mechanism")) {
+    companions.stage(*path, [&](const fs::path& staged) { mechanism.save(staged); });
+  }
+  if (const auto path = arguments.text("--codebook")) {
+    companions.stage(*path, [&](const fs::path& staged) { mechanism.save_codebook(staged); });
+  }
+  Release result =
+      release(table, mechanism, output, {.accept_excess = arguments.has("--accept-excess")});
+  companions.commit();
+  return result;
+}
+
+std::vector<std::string> warnings_of(const Mechanism& mechanism, const Release& result,
+                                     const std::optional<Found>& found) {
+  std::vector<std::string> warnings = found ? found->design.warnings : std::vector<std::string>();
+  if (!result.audit) {
+    warnings.emplace_back("the table lacks the secret, so the bound could not be checked on it");
+  } else if (!result.audit->holds) {
+    warnings.push_back("the bound does not hold on this table: " +
+                       describe_excess(mechanism.spec(), *result.audit));
+  }
+  return warnings;
+}
+
+void report(const Arguments& arguments, const Mechanism& mechanism, const Release& result,
+            const std::optional<Found>& found) {
+  const std::string output = arguments.required("--output");
+  const Audit& audit = result.audit ? *result.audit : mechanism.certificate();
+  const Inspection* before = found ? &found->before : nullptr;
+
+  JsonObject json;
+  json.text("output", output).whole("rows", result.rows).texts("left_out", result.left_out);
+  json.boolean("checked_on_table", result.audit.has_value());
+  if (result.audit) {
+    json.boolean("holds", audit.holds);
+  } else {
+    json.raw("holds", "null");
+  }
+  add_audit_fields(json, mechanism.spec(), audit, before);
+
+  Summary summary(fmt::format(
+      "Released {} to {}.{}", counted(result.rows, "row"), in_quotes(output),
+      result.audit ? ""
+                   : " The bound could not be checked on this table, which lacks the secret; the "
+                     "figures are for the table that the mechanism was designed on."));
+  describe_audit(summary, mechanism.spec(), audit, before);
+  if (found) {
+    add_design_fields(json, *found);
+    describe_design(summary, *found);
+  }
+  summary.add("Left out", result.left_out.empty() ? "no column" : listed(result.left_out));
+  describe_limits(summary, mechanism.spec(), audit, result.audit ? "this table" : "that table");
+
+  std::vector<std::string> private_files;
+  if (const auto path = arguments.text("--save-mechanism")) {
+    json.text("mechanism", *path);
+    summary.add("Mechanism", in_quotes(*path));
+    private_files.emplace_back("mechanism file");
+  }
+  if (const auto path = arguments.text("--codebook")) {
+    json.text("codebook", *path);
+    summary.add("Codebook", in_quotes(*path));
+    private_files.emplace_back("codebook");
+  }
+  note_disclosure(summary, private_files);
+  print_result(arguments, json, summary.str(), warnings_of(mechanism, result, found));
+}
+
+ExitStatus run(const Arguments& arguments) {
+  const Table table = read_table_flags(arguments);
+  arguments.require("--output");
+  std::optional<Found> found;
+  if (!arguments.has("--mechanism")) {
+    found = design_for_release(arguments, table);
+  }
+  const Mechanism mechanism = found ? found->design.mechanism : load_for_release(arguments, table);
+  report(arguments, mechanism, write_files(arguments, table, mechanism), found);
+  return ExitStatus::kDone;
+}
+
+}  // namespace
+
+Command release_command() {
+  std::vector<FlagGroup> groups = problem_flags();
+  groups.insert(
+      groups.begin(),
+      {"Options",
+       {output_flag("FILE", "Where to write the released columns, as CSV"),
+        {"--mechanism", "FILE", "Apply this mechanism, in place of designing one"},
+        {"--accept-excess", "", "With --mechanism: release even if its bound fails on this table"},
+        {"--save-mechanism", "FILE", "Keep the mechanism too"},
+        {"--codebook", "FILE", "Write the chance of each true value, given what is released"},
+        json_flag()}});
+  groups.push_back(table_flags());
+  return {"release",
+          "Write a table whose useful columns reveal no more than the bound",
+          groups,
+          {"leakbound release examples/staff.csv --secret sex --useful job --epsilon 0.1 "
+           "-o released.csv --save-mechanism mechanism.json",
+           "leakbound release examples/staff.csv --mechanism mechanism.json -o released.csv"},
+          run};
+}
+
+}  // namespace leakbound::cli

@@ -1,0 +1,71 @@
+#include "result_fields.h"
+
+#include "release/mechanism_format.h"
+
+namespace leakbound::cli {
+namespace {
+
+void add_disclosure_fields(JsonObject& json, const Disclosure& disclosure) {
+  JsonObject leakage;
+  for (const auto& [name, value] : disclosure.leakage) {
+    leakage.number(name, value);
+  }
+  std::vector<JsonObject> beliefs;
+  for (const Belief& belief : disclosure.beliefs) {
+    beliefs.emplace_back()
+        .texts("secret", belief.secret)
+        .number("prior", belief.prior)
+        .number("lowest", belief.lowest)
+        .number("highest", belief.highest);
+  }
+  json.object("leakage", leakage).objects("beliefs", beliefs);
+}
+
+void add_if_known(JsonObject& json, std::string_view name, std::optional<double> value) {
+  if (value) {
+    json.number(name, *value);
+  }
+}
+
+}  // namespace
+
+void add_inspection_fields(JsonObject& json, const Inspection& inspection) {
+  json.whole("useful_values", inspection.useful_values)
+      .number("useful_bits", inspection.useful_bits)
+      .number("secret_bits", inspection.secret_bits);
+  add_disclosure_fields(json, inspection.disclosure);
+}
+
+void add_audit_fields(JsonObject& json, const MechanismSpec& spec, const Audit& audit,
+                      const Inspection* before) {
+  json.texts("secret", spec.secret)
+      .texts("useful", spec.useful)
+      .texts("target", spec.target)
+      .text("access", spec.reads.size() > spec.useful.size() ? "observed" : "hidden")
+      .raw("criterion", criterion_json(spec.criterion))
+      .whole("outputs", audit.outputs)
+      .number("information_bits", audit.information_bits)
+      .number("raw_information_bits", audit.raw_information_bits)
+      .number("extra_leakage_given_useful_bits", audit.extra_leakage_given_useful_bits);
+  add_if_known(json, "unchanged", audit.unchanged);
+  add_disclosure_fields(json, audit.disclosure);
+  if (before != nullptr) {
+    JsonObject inspection;
+    add_inspection_fields(inspection, *before);
+    json.object("before", inspection);
+  }
+}
+
+void add_design_fields(JsonObject& json, const Found& found) {
+  const Design& design = found.design;
+  json.text("status", design.status == Status::kOptimal ? "optimal" : "feasible")
+      .number("upper_bound_bits", design.upper_bound_bits)
+      .text("bound_source", design.bound_source)
+      .boolean("cut_short", design.cut_short);
+  add_if_known(json, "loss", design.loss);
+  add_if_known(json, "loss_lower_bound", design.loss_lower_bound);
+  add_if_known(json, "epsilon_lower_bound", found.epsilon_lower_bound);
+  json.texts("notes", design.notes);
+}
+
+}  // namespace leakbound::cli

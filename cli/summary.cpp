@@ -1,0 +1,219 @@
+#include "summary.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <numeric>
+
+#include "base/text.h"
+#include "wording.h"
+
+namespace leakbound::cli {
+namespace {
+
+constexpr std::size_t kMostValuesShown = 3;
+
+/// The secret values worth a sentence: those whose chance moves most. Of two values, each tells
+/// all about the other, so only the rarer is shown.
+std::vector<std::size_t> values_to_show(const std::vector<Belief>& beliefs) {
+  if (beliefs.size() == 2) {
+    return {beliefs[1].prior < beliefs[0].prior ? 1U : 0U};
+  }
+  std::vector<std::size_t> order(beliefs.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+    return beliefs[a].highest - beliefs[a].lowest > beliefs[b].highest - beliefs[b].lowest;
+  });
+  order.resize(std::min(order.size(), kMostValuesShown));
+  return order;
+}
+
+/// Every sentence that it writes holds for every output, and together they cover every value.
+std::vector<std::string> describe_beliefs(const std::vector<Belief>& beliefs,
+                                          const std::vector<std::size_t>& shown, bool released) {
+  std::vector<std::string> lines;
+  for (const std::size_t s : shown) {
+    const Belief& belief = beliefs[s];
+    lines.push_back(fmt::format(
+        "{} the chance of {}, {}, {} {} to {}",
+        released ? "no released value moves" : "a true value can move", value_name(belief.secret),
+        percent(belief.prior), released ? "outside" : "anywhere from",
+        percent(belief.lowest, Round::kDown), percent(belief.highest, Round::kUp)));
+  }
+  if (beliefs.size() > kMostValuesShown) {
+    double least = 1;
+    double most = 1;
+    for (const Belief& belief : beliefs) {
+      least = std::min(least, belief.lowest / belief.prior);
+      most = std::max(most, belief.highest / belief.prior);
+    }
+    lines.push_back(fmt::format("over all {}, a chance is multiplied by {} to {}",
+                                counted(beliefs.size(), "secret value"),
+                                figure(least, Round::kDown), figure(most, Round::kUp)));
+  }
+  return lines;
+}
+
+std::string describe_bound(const Criterion& criterion) {
+  const double lower = criterion.epsilon_lower.value_or(criterion.epsilon);
+  const double upper = criterion.epsilon_upper.value_or(criterion.epsilon);
+  std::string text = fmt::format("{} at most {}", criterion.name, criterion.epsilon);
+  if (lower != criterion.epsilon || upper != criterion.epsilon) {
+    text = fmt::format("lift at most {} downwards and {} upwards", lower, upper);
+  } else if (criterion.alpha) {
+    text += fmt::format(" at alpha {}", *criterion.alpha);
+  } else if (criterion.max_outputs) {
+    text += " with at most " + counted(*criterion.max_outputs, "output");
+  } else if (criterion.name == "mi") {
+    text += " bits";
+  }
+  return text;
+}
+
+/// Rounded to four digits, unless that would show a bound that holds as broken.
+std::string measured_leakage(const Criterion& criterion, const Audit& audit) {
+  const double leakage = audit.disclosure.leakage.at(criterion.name);
+  const bool looks_above = std::strtod(figure(leakage).c_str(), nullptr) >
+                           std::max(criterion.epsilon, kSmallestExactBound);
+  return figure(leakage, audit.holds && looks_above ? Round::kDown : Round::kNearest);
+}
+
+std::vector<std::string> describe_utility(const MechanismSpec& spec, const Audit& audit) {
+  std::string bits = fmt::format("{} of {} bits", figure(audit.information_bits),
+                                 figure(audit.raw_information_bits));
+  if (!spec.target.empty()) {
+    bits += " about " + listed(spec.target);
+  }
+  if (audit.raw_information_bits > 0 && audit.information_bits <= audit.raw_information_bits) {
+    // A loss of a few units of weight is not worth ten decimals.
+    constexpr double kSteps = 1e5;
+    const double share = audit.information_bits / audit.raw_information_bits;
+    bits += fmt::format(" ({})", percent(std::round(share * kSteps) / kSteps));
+  }
+  if (!audit.unchanged) {
+    return {bits};
+  }
+  return {fmt::format("{} of rows are expected to stay unchanged", percent(*audit.unchanged)),
+          bits};
+}
+
+std::string describe_gap(const Design& design) {
+  if (design.status == Status::kOptimal) {
+    return "proven optimal: no mechanism within the bound does better";
+  }
+  if (design.loss && design.loss_lower_bound) {
+    return fmt::format("not proven optimal: no mechanism loses less than {}, a gap of {}",
+                       figure(*design.loss_lower_bound, Round::kDown),
+                       figure(*design.loss - *design.loss_lower_bound, Round::kUp));
+  }
+  const double kept = design.mechanism.certificate().information_bits;
+  const double most = design.upper_bound_bits;
+  return fmt::format("not proven optimal: no mechanism keeps more than {} bits, a gap of {}",
+                     figure(most, Round::kUp), percent(most > 0 ? 1 - kept / most : 0, Round::kUp));
+}
+
+}  // namespace
+
+void Summary::add(std::string_view label, const std::vector<std::string>& lines) {
+  for (const std::string& line : lines) {
+    facts_ += fmt::format("  {:<10}{}\n", label, printable(line));
+    label = "";
+  }
+}
+
+void Summary::note(const std::string& sentence) { notes_ += "- " + printable(sentence) + '\n'; }
+
+std::string Summary::str() const {
+  std::string text = printable(headline_) + '\n';
+  for (const std::string& part : {facts_, notes_}) {
+    text += part.empty() ? "" : '\n' + part;
+  }
+  return text;
+}
+
+std::vector<std::string> describe_exposure(const Disclosure& before) {
+  return describe_beliefs(before.beliefs, values_to_show(before.beliefs), false);
+}
+
+void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& audit,
+                    const Inspection* before) {
+  const Criterion& criterion = spec.criterion;
+  summary.add("Secret", listed(spec.secret));
+  std::string outputs =
+      "released as " + counted(audit.outputs, audit.unchanged ? "real value" : "group");
+  std::string measured = measured_leakage(criterion, audit);
+  if (before != nullptr) {
+    outputs = counted(before->useful_values, "value") + ", " + outputs;
+    measured += ", and was " + figure(before->disclosure.leakage.at(criterion.name));
+  }
+  summary.add("Useful", fmt::format("{} ({})", listed(spec.useful), outputs));
+  if (before != nullptr) {
+    summary.add("Before", describe_exposure(before->disclosure));
+  }
+  // The same values before and after, so that the two can be compared.
+  const auto shown =
+      values_to_show((before != nullptr ? before->disclosure : audit.disclosure).beliefs);
+  summary.add("Now", describe_beliefs(audit.disclosure.beliefs, shown, true));
+  summary.add("Bound", fmt::format("{}: {} (it is {})", describe_bound(criterion),
+                                   audit.holds ? "certified" : "DOES NOT HOLD", measured));
+  summary.add("Kept", describe_utility(spec, audit));
+}
+
+void describe_design(Summary& summary, const Found& found) {
+  const Design& design = found.design;
+  if (design.loss) {
+    summary.add("Loss", figure(*design.loss) + " per row, in expectation");
+  }
+  std::vector<std::string> lines = {describe_gap(design)};
+  if (design.status != Status::kOptimal && !design.bound_source.empty()) {
+    lines.push_back("where that limit comes from: " + design.bound_source);
+  }
+  if (design.cut_short) {
+    lines.emplace_back("the search was cut short; the bound is certified all the same");
+  }
+  if (found.epsilon_lower_bound) {
+    lines.push_back(fmt::format("the least epsilon found is {}; none below {} reaches the goal",
+                                design.mechanism.spec().criterion.epsilon,
+                                figure(*found.epsilon_lower_bound, Round::kDown)));
+  }
+  summary.add("Search", lines);
+  for (const std::string& note : design.notes) {
+    summary.note(note);
+  }
+}
+
+void describe_limits(Summary& summary, const MechanismSpec& spec, const Audit& audit,
+                     std::string_view table) {
+  const Criterion& criterion = spec.criterion;
+  if (std::min({criterion.epsilon, criterion.epsilon_lower.value_or(criterion.epsilon),
+                criterion.epsilon_upper.value_or(criterion.epsilon)}) <= kSmallestExactBound) {
+    summary.note("A bound of 1e-9 or less holds to 1e-9, not exactly.");
+  }
+  if (criterion.name == "mi" || criterion.name == "weighted-l1") {
+    summary.note(fmt::format(
+        "{} weighs each output by how often it occurs, so one output may reveal much more.",
+        criterion.name));
+  }
+  if (spec.reads.size() > spec.useful.size()) {
+    summary.note(fmt::format(
+        "The mechanism reads the secret. Someone who already knows a person's true {} learns "
+        "I(S;U|Y) = {} bits more about it from the released value; the bound does not cover that.",
+        listed(spec.useful), figure(audit.extra_leakage_given_useful_bits)));
+  }
+  summary.note(fmt::format(
+      "The bound is for {} and one released row; with a second release or other columns, "
+      "a reader can learn much more.",
+      table));
+}
+
+void note_disclosure(Summary& summary, const std::vector<std::string>& files) {
+  if (!files.empty()) {
+    summary.note(fmt::format(
+        "Keep the {} private: {} P(S|y), what each true value says about the secret.",
+        fmt::join(files, " and the "), files.size() == 1 ? "it discloses" : "they disclose"));
+  }
+}
+
+}  // namespace leakbound::cli
