@@ -117,7 +117,8 @@ std::string CsvFile::unknown_column_hint() const {
   if (!header_is_utf8_) {
     return " (the header is not UTF-8; save the file as UTF-8)";
   }
-  if (layout_.columns.size() == 1 || layout_.columns.front() == "sep=") {
+  // A title above the header reads as one name, which a spreadsheet follows with empty ones.
+  if (layout_.columns.size() == 1 || layout_.columns[1].empty()) {
     return " (the table must start on the first line; if it does, give its separator with --sep)";
   }
   return table_.header ? "" : " (without a header, columns go by number)";

@@ -166,6 +166,7 @@ TEST_F(Read, NamesWhatIsNoTable) {
   EXPECT_TRUE(refuses("\xef\xbb\xbf\r\n\r\n", "is empty"));
   EXPECT_TRUE(refuses("a,b", "a header but no rows"));
   EXPECT_TRUE(refuses("a,b\n\n", "a header but no rows"));
+  EXPECT_TRUE(refuses("Title,\na,b\n1,2\n", "must start on the first line"));
   EXPECT_TRUE(refuses("Title\na,b\n1,2\n", "must start on the first line"));
   EXPECT_TRUE(refuses("\xff\xfex\0\n\0"s, "UTF-16"));
   EXPECT_TRUE(refuses("a\0\n\0"s, "UTF-16"));
