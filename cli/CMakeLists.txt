@@ -3,6 +3,4 @@ find_package(CLI11 REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(leakbound_command ${sources})
 set_target_properties(leakbound_command PROPERTIES OUTPUT_NAME leakbound)
-target_link_libraries(leakbound_command PRIVATE leakbound_internals CLI11::CLI11)
-# Parsing a command line takes no time, and optimising the parser takes most of a minute.
-set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0)
+target_link_libraries(leakbound_command PRIVATE leakbound_internals CLI11::CLI11 Threads::Threads)

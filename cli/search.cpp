@@ -4,6 +4,9 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
 #include <utility>
 
 #include "base/text.h"
@@ -17,37 +20,40 @@ using Clock = std::chrono::steady_clock;
 using std::chrono::seconds;
 
 /// Silent for a quick search. On a terminal it rewrites one line; in a log it adds one now and
-/// then.
+/// then. It keeps its own time, because a stage of the search can go long without a report.
 class ProgressLine {
  public:
-  ProgressLine() = default;
-  ProgressLine(const ProgressLine&) = delete;
-  ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine() {
-    if (on_terminal_ && shown_) {
-      print_to_stderr(kEraseLine);
-    }
-  }
-
-  void show(const Progress& progress) {
-    const Clock::time_point now = Clock::now();
-    if (now < next_) {
-      return;
-    }
-    next_ = now + (on_terminal_ ? seconds(1) : seconds(5));
-    shown_ = true;
-    const std::string line = fmt::format("leakbound: {} s: {}, {:.0f}% of its effort spent",
-                                         std::chrono::duration_cast<seconds>(now - start_).count(),
-                                         printable(progress.stage), 100 * progress.spent);
-    print_to_stderr(on_terminal_ ? kEraseLine + line : line + '\n');
+  void update(const Progress& progress) {
+    const std::scoped_lock lock(mutex_);
+    latest_ = progress;
   }
 
  private:
-  static constexpr const char* kEraseLine = "\r\x1b[K";
-  bool on_terminal_ = isatty(STDERR_FILENO) != 0;
-  bool shown_ = false;
-  Clock::time_point start_ = Clock::now();
-  Clock::time_point next_ = start_ + seconds(2);
+  void run(const std::stop_token& stop) {
+    const std::string erase_line = "\r\x1b[K";
+    const bool on_terminal = isatty(STDERR_FILENO) != 0;
+    const Clock::time_point start = Clock::now();
+    std::condition_variable_any wake;
+    std::unique_lock lock(mutex_);
+    bool shown = false;
+    for (seconds pause(2); !wake.wait_for(lock, stop, pause, [&] { return stop.stop_requested(); });
+         pause = seconds(on_terminal ? 1 : 5)) {
+      const std::string line =
+          fmt::format("leakbound: {} s: {}, {:.0f}% of its effort spent",
+                      std::chrono::duration_cast<seconds>(Clock::now() - start).count(),
+                      printable(latest_.stage), 100 * latest_.spent);
+      print_to_stderr(on_terminal ? erase_line + line : line + '\n');
+      shown = true;
+    }
+    if (on_terminal && shown) {
+      print_to_stderr(erase_line);
+    }
+  }
+
+  std::mutex mutex_;
+  Progress latest_{.stage = "searching"};
+  // Last, so that it starts after and stops before what it uses.
+  std::jthread thread_{[this](const std::stop_token& stop) { run(stop); }};
 };
 
 std::pair<Design, std::optional<double>> solve(const Counts& counts, const DesignRequest& request,
@@ -57,7 +63,7 @@ std::pair<Design, std::optional<double>> solve(const Counts& counts, const Desig
   DesignOptions options = request.options;
   options.threads = threads;
   options.should_stop = InterruptibleSearch::stop_requested;
-  options.on_progress = [&](const Progress& progress) { line.show(progress); };
+  options.on_progress = [&](const Progress& progress) { line.update(progress); };
   if (!request.goal) {
     return {design(counts, request.problem, options), std::nullopt};
   }

@@ -17,7 +17,7 @@ LONG_SEARCH = "t.csv --weight n --secret s --useful y --epsilon 0.05 --effort 1e
 @pytest.fixture
 def hard_table():
     rng = random.Random(3)
-    cells = [[s, y, int(1000 * rng.random() ** 3)] for s in range(20) for y in range(1500)]
+    cells = [[s, y, int(1000 * rng.random() ** 3)] for s in range(20) for y in range(400)]
     write_table("t.csv", [["s", "y", "n"], *cells])
 
 
