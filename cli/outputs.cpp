@@ -38,8 +38,8 @@ bool is_standard_output(const fs::path& path) {
          file.st_dev == standard.st_dev && file.st_ino == standard.st_ino && !S_ISCHR(file.st_mode);
 }
 
-bool writes_to_standard_output(const Arguments& arguments) {
-  return std::ranges::any_of(output_paths(arguments), is_standard_output);
+std::ptrdiff_t files_on_standard_output(const Arguments& arguments) {
+  return std::ranges::count_if(output_paths(arguments), is_standard_output);
 }
 
 }  // namespace
@@ -69,8 +69,8 @@ void check_outputs(const Arguments& arguments) {
     // Finding out means opening it, which throws if it cannot be done.
     is_written_directly(output);
   }
-  if (arguments.has("--json") && writes_to_standard_output(arguments)) {
-    throw InputError("--json needs standard output, so no file can be written there");
+  if (files_on_standard_output(arguments) + (arguments.has("--json") ? 1 : 0) > 1) {
+    throw InputError("standard output can take only one file, and none with --json");
   }
 }
 
@@ -79,7 +79,7 @@ void print_result(const Arguments& arguments, JsonObject json, const std::string
   print_warnings(warnings);
   if (arguments.has("--json")) {
     print(json.texts("warnings", warnings).str() + '\n');
-  } else if (writes_to_standard_output(arguments)) {
+  } else if (files_on_standard_output(arguments) > 0) {
     // The summary tells of the secret, and must not end up inside a release.
     print_to_stderr(text);
   } else {

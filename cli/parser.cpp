@@ -6,6 +6,8 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <optional>
 
 #include "base/text.h"
 #include "leakbound/error.h"
@@ -43,39 +45,64 @@ void declare_command(CLI::App& app, const Command& command) {
 }
 
 [[noreturn]] void refuse_word(const std::string& kind, const std::string& word,
-                              const std::vector<std::string>& known) {
-  const auto nearest = nearest_name(word, known);
+                              const std::optional<std::string>& nearest) {
   throw InputError("there is no " + kind + ' ' + in_quotes(word) + "; " +
                    (nearest ? "did you mean " + *nearest + '?' : "--help lists them"));
 }
 
-Arguments collect(const CLI::App& app, const Command& command) {
-  std::vector<const Flag*> flags;
-  std::vector<std::string> names;
+std::vector<Flag> flags_of(const Command& command) {
+  std::vector<Flag> flags;
   for (const FlagGroup& group : command.groups) {
-    for (const Flag& flag : group.flags) {
-      flags.push_back(&flag);
-      names.push_back(flag.name);
+    flags.insert(flags.end(), group.flags.begin(), group.flags.end());
+  }
+  return flags;
+}
+
+/// Compares without the dashes, which would make any two short flags look alike.
+std::optional<std::string> nearest_flag(const std::string& word, const std::vector<Flag>& flags) {
+  std::vector<std::string> names;
+  for (const Flag& flag : flags) {
+    if (flag.name.starts_with("--")) {
+      names.push_back(flag.name.substr(2));
     }
   }
+  const auto nearest = nearest_name(word.substr(word.starts_with("--") ? 2 : 1), names);
+  return nearest ? std::optional("--" + *nearest) : std::nullopt;
+}
+
+bool is_flag(const std::string& word, const std::vector<Flag>& flags) {
+  return word.starts_with('-') && std::any_of(flags.begin(), flags.end(), [&](const Flag& flag) {
+           return word == flag.name || word == flag.short_name;
+         });
+}
+
+Arguments collect(const CLI::App& app, const Command& command) {
+  const std::vector<Flag> flags = flags_of(command);
+  Arguments arguments;
+  for (const Flag& flag : flags) {
+    const std::vector<std::string>& values = app.get_option(flag.name)->results();
+    if (values.size() > 1 && !flag.repeatable) {
+      throw InputError(flag.name + " is given more than once");
+    }
+    for (const std::string& value : values) {
+      // CLI11 takes the next word whatever it is, which is what lets "--epsilon -1" through.
+      if (is_flag(value, flags)) {
+        throw InputError(flag.name + " needs a value, but is followed by " + value);
+      }
+    }
+    if (!values.empty()) {
+      arguments.add(flag.name, values);
+    }
+  }
+
   for (const std::string& word : app.remaining()) {
     if (!word.starts_with('-')) {
       throw InputError("the argument " + in_quotes(word) +
                        " is one too many; write a list with commas and no spaces");
     }
     if (word != "--") {
-      refuse_word(command.name + " option", word.substr(0, word.find('=')), names);
-    }
-  }
-
-  Arguments arguments;
-  for (const Flag* flag : flags) {
-    const std::vector<std::string>& values = app.get_option(flag->name)->results();
-    if (values.size() > 1 && !flag->repeatable) {
-      throw InputError(flag->name + " is given more than once");
-    }
-    if (!values.empty()) {
-      arguments.add(flag->name, values);
+      const std::string name = word.substr(0, word.find('='));
+      refuse_word(command.name + " option", name, nearest_flag(name, flags));
     }
   }
   return arguments;
@@ -92,7 +119,8 @@ Invocation find_invocation(const CLI::App& app, const std::vector<Command>& comm
   if (app.remaining().empty()) {
     throw InputError("a command is required; --help lists them");
   }
-  refuse_word("command", app.remaining().front(), names);
+  const std::string word = app.remaining().front();
+  refuse_word("command", word, nearest_name(word, names));
 }
 
 }  // namespace

@@ -277,7 +277,8 @@ MechanismFile read_mechanism_file(const std::filesystem::path& path) {
     check_format(document);
     const Field root(document, "");
     MechanismFile file{read_spec(root), std::nullopt};
-    if (root.has("certificate")) {
+    // Another tool may keep a certificate of its own, which is of no use without the counts.
+    if (root.has("certificate") && document.at("certificate").contains("counts")) {
       file.counts = read_counts(root["certificate"], file.spec);
     }
     return file;

@@ -108,6 +108,7 @@ TEST(MechanismFile, WithoutCountsIsCertifiedOnATable) {
   EXPECT_FALSE(file.counts);
   EXPECT_EQ(Mechanism::certify(example().counts(), file.spec).spec(), example().spec());
   EXPECT_TRUE(refuses([&] { Mechanism::load(path); }, "stores no counts"));
+  EXPECT_TRUE(refuses_text(edited("counts", "proof"), "stores no counts"));
 }
 
 TEST(MechanismFile, NamesANewerVersionWhateverElseItHolds) {

@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from harness import ROOT, assert_refused, run
@@ -34,6 +35,16 @@ def test_the_reference_names_every_flag(command):
     assert flags - documented == set()
 
 
+def test_the_documented_mechanism_file_is_one_that_leakbound_would_write():
+    shown = re.search(
+        r"```json\n(.*?)```", (ROOT / "docs/mechanism-file.md").read_text(), re.DOTALL
+    )[1]
+    Path("m.json").write_text(shown)
+    Path("t.csv").write_text("ward\nEast\n")
+    run("release t.csv --mechanism m.json -o out.csv --save-mechanism again.json")
+    assert Path("again.json").read_text() == shown
+
+
 def test_version():
     assert re.fullmatch(r"leakbound \d+\.\d+\.\d+\n", run("--version").stdout)
 
@@ -50,6 +61,7 @@ def test_version():
         ("inspect t.csv --secrte s", "did you mean --secret?"),
         ("inspect t.csv --secret s --sep , --sep ';'", "--sep is given more than once"),
         ("inspect t.csv --secret s --json=false", "json"),
+        ("count t.csv --columns a -o --json", "--output needs a value"),
         ("count t.csv --columns a", "--output is required"),
         ("audit t.csv", "--mechanism is required"),
         ("release t.csv -o out.csv", "needs --mechanism, or else --secret"),

@@ -151,7 +151,8 @@ def test_the_summary_stays_out_of_a_release_sent_to_standard_output():
     result = run(f"release {PROBLEM} -o /dev/stdout")
     assert len(result.stdout.splitlines()) == 2001
     assert "Released 2,000 rows" in result.stderr
-    assert_refused(f"release {PROBLEM} -o /dev/stdout --json", "--json needs standard output")
+    for flags in ("--json", "--codebook /dev/stdout"):
+        assert_refused(f"release {PROBLEM} -o /dev/stdout {flags}", "can take only one file")
 
 
 def test_a_link_is_written_through():
