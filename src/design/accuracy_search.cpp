@@ -7,6 +7,7 @@
 
 #include "criteria/criteria.h"
 #include "solver/assignment/program.h"
+#include "solver/assignment/salvage.h"
 
 namespace leakbound {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 // A wider margin is tried only when the solution at the last one could not be certified cheaply.
 constexpr std::array kMargins{kDesignMargin, 1e-8, 1e-6, 1e-4};
 // The work that goes on after a request to stop, so that there is something to return.
-constexpr double kClosingWork = 5e8;
+constexpr double kClosingWork = 3e9;
 
 Placement find_start(const AccuracyTask& task, const Demands& demands, bool needed,
                      Budget& budget) {
@@ -25,12 +26,6 @@ Placement find_start(const AccuracyTask& task, const Demands& demands, bool need
     placement = place_all(task.source, demands, task.costs, closing);
   }
   return placement;
-}
-
-Mixture refined(const AssignmentProgram& program) {
-  Control unstoppable;
-  Budget closing(unstoppable, kClosingWork);
-  return program.refined_mixture(closing);
 }
 
 }  // namespace
@@ -62,10 +57,21 @@ AccuracySearch search_accuracy(const AccuracyTask& task, const Criterion& criter
       const auto result = program.minimise(
           task.costs, {.typical_cost = certifier.typical_cost(), .gap = kOptimalGap / 5}, budget);
       search.lower_bound = std::max(search.lower_bound, result.lower_bound);
-      offer(refined(program));
       reached = result.settled ? expected_cost(task.costs, *result.settled) : 0;
-      if (result.settled && certifier.loss() > reached + certifier.closed_gap() / 2) {
+      Control unstoppable;
+      Budget closing(unstoppable, kClosingWork);
+      if (result.settled) {
+        offer(program.refined_mixture(closing));
+      }
+      const auto above = [&](double loss) {
+        return certifier.loss() > loss + certifier.closed_gap() / 2;
+      };
+      if (result.settled && above(reached)) {
         offer(*result.settled);
+      }
+      if (independent && above(reached) && (result.rough || result.settled)) {
+        offer(salvaged(task.source, demands, result.settled ? *result.settled : *result.rough,
+                       *independent, closing));
       }
     }
     offer(*start);

@@ -1,13 +1,13 @@
 #include "solver/assignment/linear_program.h"
 
 #include <ClpEventHandler.hpp>
-#include <ClpFactorization.hpp>
 #include <ClpSimplex.hpp>
 #include <CoinError.hpp>
 #include <algorithm>
 #include <cmath>
 
 #include "leakbound/error.h"
+#include "solver/assignment/first_order.h"
 
 namespace leakbound {
 namespace {
@@ -18,6 +18,10 @@ constexpr double kMagnification = 1e6;
 constexpr double kLongestCorrection = 1e6;
 constexpr double kWorkPerReport = 1e8;
 
+double pivot_work(const ClpSimplex& model) {
+  return 2000 + 8.0 * model.numberRows() + 2.0 * model.numberColumns();
+}
+
 // Charges each pivot to a budget, and stops the solve when that is spent.
 class Meter : public ClpEventHandler {
  public:
@@ -27,7 +31,7 @@ class Meter : public ClpEventHandler {
     constexpr int kGoOn = -1;
     constexpr int kStop = 0;
     if (event == endOfIteration) {
-      budget_->spend(2000 + 4.0 * model_->numberRows() + 2.0 * model_->numberColumns());
+      budget_->spend(pivot_work(*model_));
     } else if (event == endOfFactorization) {
       budget_->spend(1e4 + 100.0 * model_->numberRows() + 20.0 * model_->numberColumns());
     } else {
@@ -59,7 +63,7 @@ bool run(ClpSimplex& model, LinearProgram::Method method, Budget& budget) {
     if (method == LinearProgram::Method::kDual) {
       model.dual();
     } else {
-      model.primal();
+      model.primal(method == LinearProgram::Method::kFromValues ? 1 : 0);
     }
   } catch (const CoinError& error) {
     throw Error("the linear program failed: " + error.message());
@@ -157,6 +161,28 @@ bool LinearProgram::solve(Method method, Budget& budget) {
   return optimal_;
 }
 
+void LinearProgram::approach(std::size_t steps, Budget& budget) {
+  const std::size_t columns = values().size();
+  PlainProgram plain;
+  plain.costs.assign(model_->objective(), model_->objective() + columns);
+  plain.lowest.assign(model_->rowLower(), model_->rowLower() + rows());
+  plain.highest.assign(model_->rowUpper(), model_->rowUpper() + rows());
+  ColumnMatrix& matrix = plain.matrix;
+  for (int column = 0; column < model_->numberColumns(); ++column) {
+    const auto entries = model_->matrix()->getVector(column);
+    const int size = entries.getNumElements();
+    matrix.rows.insert(matrix.rows.end(), entries.getIndices(), entries.getIndices() + size);
+    matrix.values.insert(matrix.values.end(), entries.getElements(), entries.getElements() + size);
+    matrix.starts.push_back(matrix.rows.size());
+  }
+  approach_optimum(std::move(plain), steps, {model_->primalColumnSolution(), columns},
+                   {model_->dualRowSolution(), rows()}, step_weight_, budget);
+  optimal_ = false;
+  budget.report(kSolvingStage);
+}
+
+double LinearProgram::basis_work() const { return pivot_work(*model_) * model_->numberRows(); }
+
 std::size_t LinearProgram::rows() const { return model_->numberRows(); }
 
 bool LinearProgram::is_basic(std::size_t column) const {
@@ -165,10 +191,6 @@ bool LinearProgram::is_basic(std::size_t column) const {
 
 std::span<const double> LinearProgram::values() const {
   return {model_->primalColumnSolution(), static_cast<std::size_t>(model_->numberColumns())};
-}
-
-std::span<const double> LinearProgram::reduced_costs() const {
-  return {model_->dualColumnSolution(), static_cast<std::size_t>(model_->numberColumns())};
 }
 
 std::span<const double> LinearProgram::duals() const { return {model_->dualRowSolution(), rows()}; }

@@ -29,7 +29,11 @@ class LinearProgram {
   };
   /// Coefficients of either sign, by row.
   using Column = std::vector<Entry>;
-  enum class Method { kPrimal, kDual };
+  enum class Method {
+    kPrimal,
+    kDual,
+    kFromValues,  ///< The primal method, starting from the values and not from a basis.
+  };
 
   explicit LinearProgram(const std::vector<Row>& rows);
   LinearProgram(const LinearProgram&) = delete;
@@ -47,10 +51,14 @@ class LinearProgram {
   /// Whether an optimum was reached. If not, the budget ran out or the program looks infeasible.
   bool solve(Method method, Budget& budget);
 
+  /// Moves the values and the duals towards an optimum by a first-order method. It leaves no basis.
+  void approach(std::size_t steps, Budget& budget);
+
+  /// Roughly the work of pivoting a whole basis into place.
+  [[nodiscard]] double basis_work() const;
   [[nodiscard]] std::size_t rows() const;
   [[nodiscard]] bool is_basic(std::size_t column) const;
   [[nodiscard]] std::span<const double> values() const;
-  [[nodiscard]] std::span<const double> reduced_costs() const;
   [[nodiscard]] std::span<const double> duals() const;
   /// The values after a step of iterative refinement, which leaves a millionth of the tolerance.
   /// They are returned as they are when that step fails.
@@ -59,6 +67,7 @@ class LinearProgram {
  private:
   std::unique_ptr<ClpSimplex> model_;
   bool optimal_ = false;
+  double step_weight_ = 1;
 };
 
 }  // namespace leakbound

@@ -7,8 +7,7 @@
 namespace leakbound {
 namespace {
 
-// The inputs are dealt into this many hands, and each output is offered the best of each hand.
-constexpr std::size_t kHands = 2;
+constexpr std::size_t kMostHands = 8;
 
 // Where an input starts to look among the outputs. Many moves tie, and scattering the ties keeps
 // all inputs from choosing the same output.
@@ -67,7 +66,10 @@ PricedMoves price_moves(const Source& source, const MoveCosts& costs,
   const std::size_t outputs = costs.outputs();
   PricedMoves priced;
   std::vector<double> net(outputs);
-  std::vector<Offer> offers(kHands * outputs);
+  // An output needs about one input for each secret value. So the inputs are dealt into that many
+  // hands, and each output is offered the best of each hand.
+  const std::size_t hands = std::min(source.secrets(), kMostHands);
+  std::vector<Offer> offers(hands * outputs);
   for (std::uint32_t x = 0; x < source.inputs(); ++x) {
     fill_net_costs(source, costs, multipliers, x, net);
     double least_known = kForbidden;
@@ -85,7 +87,7 @@ PricedMoves price_moves(const Source& source, const MoveCosts& costs,
     const std::size_t start = first_output(x, round, outputs);
     priced.improving.push_back({x, next_at_most(net, start, least)});
     priced.improving.push_back({x, next_at_most(net, start, least + (threshold - least) / 2)});
-    const auto hand = std::span(offers).subspan(first_output(x, round, kHands) * outputs, outputs);
+    const auto hand = std::span(offers).subspan(first_output(x, round, hands) * outputs, outputs);
     for (std::size_t v = 0; v < outputs; ++v) {
       if (threshold - net[v] > hand[v].gain) {
         hand[v] = {threshold - net[v], x};

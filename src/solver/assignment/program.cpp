@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 namespace leakbound {
@@ -11,6 +12,11 @@ using Method = LinearProgram::Method;
 
 constexpr std::size_t kFirstMoves = 6;
 constexpr int kLongestIdle = 3;
+// A larger program starts with the first-order method.
+constexpr std::size_t kMostSimplexRows = 500;
+constexpr std::size_t kFirstSteps = 100;
+constexpr int kMostRoughRounds = 30;
+constexpr double kRoughGap = 1e-3;
 // A move this much dearer than the whole solution is as good as forbidden to the solver.
 constexpr double kLargestCost = 1e9;
 // Covers the rounding in a sum over the secret values, and in a sum over the inputs.
@@ -49,7 +55,7 @@ AssignmentProgram::AssignmentProgram(const Source& source, const Demands& demand
       program_(all_rows()),
       known_(source.inputs()) {
   add_first_pieces();
-  if (goal == Goal::kPlaceAll) {
+  if (goal != Goal::kLeastCost) {
     add_unplaced();
   }
   std::vector<Move> moves;
@@ -58,7 +64,8 @@ AssignmentProgram::AssignmentProgram(const Source& source, const Demands& demand
       moves.push_back({entry.index, v});
     }
   }
-  add_moves(moves);
+  // Until there is a feasible basis, only these keep the program feasible.
+  add_moves(moves, std::nullopt);
 }
 
 // input x:  sum_v k(v|x) = 1
@@ -72,7 +79,7 @@ std::vector<LinearProgram::Row> AssignmentProgram::all_rows() const {
   rows.push_back(model_.shared_row());
   for (const double mass : output_mass_) {
     // Once all is placed, no output can fall short unless another has too much.
-    rows.push_back({goal_ == Goal::kPlaceAll ? -kForbidden : mass * scale_, mass * scale_});
+    rows.push_back({goal_ != Goal::kLeastCost ? -kForbidden : mass * scale_, mass * scale_});
   }
   return rows;
 }
@@ -122,7 +129,7 @@ void AssignmentProgram::add_unplaced() {
   program_.add_columns(columns);
 }
 
-void AssignmentProgram::add_moves(const std::vector<Move>& moves) {
+void AssignmentProgram::add_moves(const std::vector<Move>& moves, std::optional<int> idle) {
   std::vector<LinearProgram::Column> columns;
   for (const Move move : moves) {
     auto& known = known_[move.input];
@@ -141,7 +148,7 @@ void AssignmentProgram::add_moves(const std::vector<Move>& moves) {
       column.push_back({mass_row(move.output), mass});
     }
     columns.push_back(std::move(column));
-    variables_.push_back({.move = move, .idle = 0});
+    variables_.push_back({.move = move, .idle = idle});
   }
   program_.add_columns(columns);
 }
@@ -189,12 +196,19 @@ void AssignmentProgram::drop_idle_variables() {
   program_.remove_columns(dropped);
 }
 
+double AssignmentProgram::unplaced_cost(std::size_t input) const {
+  if (goal_ == Goal::kLeastCost) {
+    return kForbidden;
+  }
+  return goal_ == Goal::kPlaceAll ? 1 / scale_ : source_->mass[input];
+}
+
 double AssignmentProgram::cost_of(const Variable& variable, const MoveCosts& costs) const {
   switch (variable.kind) {
     case Variable::Kind::kMove:
       return source_->mass[variable.move.input] * costs.of(variable.move);
     case Variable::Kind::kUnplaced:
-      return 1 / scale_;
+      return unplaced_cost(variable.move.input);
     case Variable::Kind::kPiece:
       break;
   }
@@ -221,7 +235,8 @@ double AssignmentProgram::current_cost(const MoveCosts& costs) const {
 
 // For any multipliers, the expected cost is at least the mean of each input's least net cost, plus
 // the mass rows' right-hand sides at their prices, less the model's allowances.
-AssignmentProgram::Pricing AssignmentProgram::price(const MoveCosts& costs, Budget& budget) {
+AssignmentProgram::Pricing AssignmentProgram::price(const MoveCosts& costs, double& lower_bound,
+                                                    Budget& budget) {
   const std::size_t secrets = source_->secrets();
   const auto duals = program_.duals();
   const double shared_dual = duals[row_of(0, model_.rows().size())];
@@ -235,7 +250,7 @@ AssignmentProgram::Pricing AssignmentProgram::price(const MoveCosts& costs, Budg
     const auto block = duals.subspan(row_of(v, 0), model_.rows().size());
     std::vector<double> own(block.begin(), block.end());
     double mass_dual = output_mass_.empty() ? 0 : duals[mass_row(v)];
-    mass_dual = goal_ == Goal::kPlaceAll ? std::min(mass_dual, 0.0) : mass_dual;
+    mass_dual = goal_ != Goal::kLeastCost ? std::min(mass_dual, 0.0) : mass_dual;
     double magnitude = std::abs(mass_dual);
     for (std::size_t s = 0; s < secrets; ++s) {
       own[s] += model_.link_padding(s);
@@ -262,59 +277,99 @@ AssignmentProgram::Pricing AssignmentProgram::price(const MoveCosts& costs, Budg
                static_cast<double>(outputs_ * secrets) *
                    (static_cast<double>(2 * secrets) + (model_.is_curved() ? 1500 : 50)));
   long double bound = constant * cost_unit_;
-  const double unplaced = goal_ == Goal::kPlaceAll ? 1 / scale_ : kForbidden;
   for (std::size_t x = 0; x < source_->inputs(); ++x) {
-    bound += std::min(source_->mass[x] * priced.least[x], unplaced);
+    bound += std::min(source_->mass[x] * priced.least[x], unplaced_cost(x));
   }
-  pricing.lower_bound = static_cast<double>(bound) * (1 - kLongSumError);
+  if (std::isfinite(bound)) {
+    lower_bound = std::max(lower_bound, static_cast<double>(bound) * (1 - kLongSumError));
+  }
   pricing.moves = std::move(priced.improving);
   return pricing;
 }
 
-AssignmentProgram::Result AssignmentProgram::minimise(const MoveCosts& given, const Target& target,
-                                                      Budget& budget) {
-  const FreeMoves free_moves(given);
-  const MoveCosts& costs = goal_ == Goal::kPlaceAll ? free_moves : given;
-  Result result;
-  if (budget.exhausted()) {
-    return result;
+// Pricing needs only rough duals, so most moves can be found without the simplex method.
+void AssignmentProgram::approach(const MoveCosts& costs, const Target& target, Result& result,
+                                 Budget& budget) {
+  const bool can_settle = 2 * program_.basis_work() < budget.left();
+  Budget stage(budget.control(), budget.left() * (can_settle ? 0.5 : 1));
+  const double last_steps_work = stage.left() / 3;
+  std::size_t steps = kFirstSteps;
+  for (int round = 0; round < kMostRoughRounds && stage.left() > last_steps_work; ++round) {
+    steps = kFirstSteps * (1 + round / 3);
+    set_costs(costs);
+    program_.approach(steps, stage);
+    const double cost = current_cost(costs);
+    const Pricing pricing = price(costs, result.lower_bound, stage);
+    if (stage.exhausted() || pricing.moves.empty() ||
+        std::abs(cost - result.lower_bound) <= kRoughGap * cost) {
+      break;
+    }
+    drop_idle_variables();
+    add_moves(pricing.moves);
+    add_pieces(pricing.pieces);
   }
-  Method method = Method::kPrimal;
-  if (!std::exchange(has_basis_, true)) {
-    add_moves(cheapest_moves(*source_, costs, kFirstMoves));
-    budget.spend(2 * pricing_work(*source_, outputs_));
-    choose_first_basis(costs);
-    cost_unit_ = target.typical_cost;
-    method = Method::kDual;
-  }
+  set_costs(costs);
+  program_.approach(steps * (can_settle ? 4 : 100), stage);
+  result.rough = mixture_of(program_.values());
+  std::ignore = price(costs, result.lower_bound, stage);
+  cost_unit_ = std::max(current_cost(costs), target.typical_cost);
+  budget.spend(stage.spent());
+}
+
+void AssignmentProgram::settle(Method method, const MoveCosts& costs, const Target& target,
+                               Result& result, Budget& budget) {
   double cost_at_last_drop = kForbidden;
   while (true) {
     set_costs(costs);
     if (!program_.solve(std::exchange(method, Method::kPrimal), budget)) {
-      break;
+      return;
     }
     const double cost = current_cost(costs);
     result.settled = mixture_of(program_.values());
-    const Pricing pricing = price(costs, budget);
-    // Written so that a bound that is not a number is ignored.
-    if (pricing.lower_bound > result.lower_bound && pricing.lower_bound < kForbidden) {
-      result.lower_bound = pricing.lower_bound;
-    }
+    const Pricing pricing = price(costs, result.lower_bound, budget);
     const double size = std::max(cost, target.typical_cost);
     const bool rescale = size > 8 * cost_unit_ || size < cost_unit_ / 8;
     if (cost - result.lower_bound <= target.gap * size ||
         (pricing.moves.empty() && pricing.pieces.empty() && !rescale)) {
-      break;
+      return;
     }
     cost_unit_ = rescale ? size : cost_unit_;
     // Dropping only after progress rules out a cycle.
     if (cost < cost_at_last_drop - target.gap * size) {
       cost_at_last_drop = cost;
+      for (Variable& variable : variables_) {
+        if (variable.kind == Variable::Kind::kMove && !variable.idle) {
+          variable.idle = 0;
+        }
+      }
       drop_idle_variables();
     }
     add_moves(pricing.moves);
     add_pieces(pricing.pieces);
   }
+}
+
+AssignmentProgram::Result AssignmentProgram::minimise(const MoveCosts& given, const Target& target,
+                                                      Budget& budget) {
+  const FreeMoves free_moves(given);
+  const MoveCosts& costs = goal_ == Goal::kLeastCost ? given : free_moves;
+  Result result;
+  if (budget.exhausted()) {
+    return result;
+  }
+  Method method = Method::kPrimal;
+  if (!std::exchange(begun_, true)) {
+    add_moves(cheapest_moves(*source_, costs, kFirstMoves));
+    budget.spend(2 * pricing_work(*source_, outputs_));
+    cost_unit_ = target.typical_cost;
+    choose_first_basis(costs);
+    method = Method::kDual;
+    if (program_.rows() > kMostSimplexRows) {
+      approach(costs, target, result, budget);
+      method = Method::kFromValues;
+    }
+  }
+  settle(method, costs, target, result, budget);
   return result;
 }
 

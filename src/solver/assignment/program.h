@@ -32,6 +32,8 @@ class AssignmentProgram {
     /// Places as much of each input as it can, and minimises the mean share left over. That is
     /// zero exactly when the demands can be met. Costs count only for what they forbid.
     kPlaceAll,
+    /// The same, but it minimises the probability left over.
+    kPlaceMost,
   };
 
   /// The search ends when the bound is within `gap` times the larger of the cost and
@@ -46,6 +48,8 @@ class AssignmentProgram {
     double lower_bound = 0;
     /// The last optimum over the moves known by then, if any was reached.
     std::optional<Mixture> settled{};
+    /// For a large program, where the first-order method ended. It meets the demands only roughly.
+    std::optional<Mixture> rough{};
   };
 
   /// For kLeastCost, some mix of the moves of `start` must meet the demands. It has an entry for
@@ -66,11 +70,10 @@ class AssignmentProgram {
     enum class Kind { kMove, kUnplaced, kPiece };
     Kind kind = Kind::kMove;
     Move move{};
-    /// The solves in a row that left it out of the basis, or nothing if it must never be dropped.
+    /// The rounds in a row that made no use of it, or nothing if it must not be dropped.
     std::optional<int> idle{};
   };
   struct Pricing {
-    double lower_bound = 0;
     std::vector<Move> moves;
     std::vector<LinearProgram::Column> pieces;
   };
@@ -81,14 +84,19 @@ class AssignmentProgram {
   [[nodiscard]] LinearProgram::Column placed(std::size_t output, LinearProgram::Column piece) const;
   void add_first_pieces();
   void add_unplaced();
-  void add_moves(const std::vector<Move>& moves);
+  void add_moves(const std::vector<Move>& moves, std::optional<int> idle = 0);
   void add_pieces(const std::vector<LinearProgram::Column>& pieces);
   void choose_first_basis(const MoveCosts& costs);
   void drop_idle_variables();
   [[nodiscard]] double cost_of(const Variable& variable, const MoveCosts& costs) const;
   void set_costs(const MoveCosts& costs);
   [[nodiscard]] double current_cost(const MoveCosts& costs) const;
-  [[nodiscard]] Pricing price(const MoveCosts& costs, Budget& budget);
+  [[nodiscard]] double unplaced_cost(std::size_t input) const;
+  /// Raises `lower_bound` if the current duals prove more.
+  [[nodiscard]] Pricing price(const MoveCosts& costs, double& lower_bound, Budget& budget);
+  void approach(const MoveCosts& costs, const Target& target, Result& result, Budget& budget);
+  void settle(LinearProgram::Method method, const MoveCosts& costs, const Target& target,
+              Result& result, Budget& budget);
   [[nodiscard]] Mixture mixture_of(std::span<const double> values) const;
 
   const Source* source_;
@@ -103,7 +111,7 @@ class AssignmentProgram {
   LinearProgram program_;
   std::vector<Variable> variables_;
   KnownMoves known_;
-  bool has_basis_ = false;
+  bool begun_ = false;
   std::size_t round_ = 0;
 };
 

@@ -159,8 +159,9 @@ Mixture parts_alike(const Source& source, Sparse output, std::size_t most_inputs
 }
 
 Mixture split_alike(const Source& source, const Sparse& output, const std::vector<double>& sizes) {
-  if (sizes.size() == 1) {
-    return {output};
+  const auto wanted = [](double size) { return size > 0; };
+  if (std::count_if(sizes.begin(), sizes.end(), wanted) == 1) {
+    return cut_in_proportion(output, sizes);
   }
   if (std::all_of(output.begin(), output.end(),
                   [&](const Entry& entry) { return source.lifts[entry.index].size() == 1; })) {
