@@ -16,6 +16,7 @@ namespace {
 constexpr double kMagnification = 1e6;
 // Clp treats far larger bounds as absent.
 constexpr double kLongestCorrection = 1e6;
+constexpr int kAutomaticScaling = 3;
 constexpr double kWorkPerReport = 1e8;
 
 double pivot_work(const ClpSimplex& model) {
@@ -157,6 +158,15 @@ bool LinearProgram::solve(Method method, Budget& budget) {
   // When one method loses its way among tiny coefficients, the other often recovers.
   if (!optimal_) {
     optimal_ = run(*model_, method == Method::kDual ? Method::kPrimal : Method::kDual, budget);
+  }
+  // Failing that, the basis itself is suspect. Start afresh, and let Clp scale as it sees fit.
+  for (const Method retry : {Method::kDual, Method::kPrimal}) {
+    if (!optimal_ && !budget.exhausted()) {
+      model_->allSlackBasis(true);
+      model_->scaling(kAutomaticScaling);
+      optimal_ = run(*model_, retry, budget);
+      model_->scaling(0);
+    }
   }
   return optimal_;
 }

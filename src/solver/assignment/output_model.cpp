@@ -190,12 +190,22 @@ OutputModel::Piece OutputModel::step(std::size_t s, double lift) const {
   return piece;
 }
 
+std::vector<OutputModel::Piece> OutputModel::pieces_for(std::span<const double> lifts) const {
+  std::vector<Piece> pieces;
+  for (std::size_t s = 0; curved_ && s < lifts.size(); ++s) {
+    if (std::abs(lifts[s] - 1) > 1e-6 * share_scales_[s]) {
+      pieces.push_back(step(s, lifts[s]));
+    }
+  }
+  return pieces;
+}
+
 LinearProgram::Row OutputModel::shared_row() const {
   return {-kUnbounded, aimed_.shape == Shape::kAverage ? aimed_.level * level_scale_ * scale_ : 0};
 }
 
 double OutputModel::link_padding(std::size_t s) const {
-  return stated_ranges_[s].second > kHugeLift ? 2 * LinearProgram::kTolerance : 0;
+  return stated_ranges_[s].second > kHugeLift ? 100 * LinearProgram::kTolerance : 0;
 }
 
 double OutputModel::level_price(const Duals& duals) const {

@@ -49,6 +49,8 @@ class OutputModel {
   [[nodiscard]] const std::vector<LinearProgram::Row>& rows() const { return rows_; }
   [[nodiscard]] LinearProgram::Row shared_row() const;
   [[nodiscard]] const std::vector<Piece>& first_pieces() const { return pieces_; }
+  /// Further pieces, with which the model allows an output that has these lifts if the region does.
+  [[nodiscard]] std::vector<Piece> pieces_for(std::span<const double> lifts) const;
   [[nodiscard]] bool is_curved() const { return curved_; }
 
   [[nodiscard]] Price price(const Duals& duals) const;

@@ -12,15 +12,18 @@ using Method = LinearProgram::Method;
 
 constexpr std::size_t kFirstMoves = 6;
 constexpr int kLongestIdle = 3;
+constexpr int kLongestStall = 60;
 // A larger program starts with the first-order method.
 constexpr std::size_t kMostSimplexRows = 500;
 constexpr std::size_t kFirstSteps = 100;
 constexpr int kMostRoughRounds = 30;
 constexpr double kRoughGap = 1e-3;
 // A move this much dearer than the whole solution is as good as forbidden to the solver.
-constexpr double kLargestCost = 1e9;
-// Covers the rounding in a sum over the secret values, and in a sum over the inputs.
-constexpr double kShortSumError = 1e-13;
+constexpr double kLargestCost = 1e10;
+// The solver counts the cost so far as this much, which makes its tolerance on costs the tighter.
+constexpr double kCostSize = 100;
+// Cover the rounding in one term of a short sum, and in a sum over all inputs.
+constexpr double kTermError = 4e-16;
 constexpr double kLongSumError = 1e-10;
 // A share below this is the solver's noise.
 constexpr double kLeastShare = 1e-14;
@@ -58,14 +61,7 @@ AssignmentProgram::AssignmentProgram(const Source& source, const Demands& demand
   if (goal != Goal::kLeastCost) {
     add_unplaced();
   }
-  std::vector<Move> moves;
-  for (std::uint32_t v = 0; v < start.size(); ++v) {
-    for (const auto& entry : start[v]) {
-      moves.push_back({entry.index, v});
-    }
-  }
-  // Until there is a feasible basis, only these keep the program feasible.
-  add_moves(moves, std::nullopt);
+  add_start(start);
 }
 
 // input x:  sum_v k(v|x) = 1
@@ -129,6 +125,24 @@ void AssignmentProgram::add_unplaced() {
   program_.add_columns(columns);
 }
 
+// Until there is a feasible basis, only these variables keep the program feasible.
+void AssignmentProgram::add_start(const Mixture& start) {
+  std::vector<Move> moves;
+  std::vector<LinearProgram::Column> pieces;
+  for (std::uint32_t v = 0; v < start.size(); ++v) {
+    for (const auto& entry : start[v]) {
+      moves.push_back({entry.index, v});
+    }
+    if (model_.is_curved() && !start[v].empty()) {
+      for (auto& piece : model_.pieces_for(lifts_of(*source_, start[v]))) {
+        pieces.push_back(placed(v, std::move(piece.column)));
+      }
+    }
+  }
+  add_moves(moves, std::nullopt);
+  add_pieces(pieces, std::nullopt);
+}
+
 void AssignmentProgram::add_moves(const std::vector<Move>& moves, std::optional<int> idle) {
   std::vector<LinearProgram::Column> columns;
   for (const Move move : moves) {
@@ -153,8 +167,10 @@ void AssignmentProgram::add_moves(const std::vector<Move>& moves, std::optional<
   program_.add_columns(columns);
 }
 
-void AssignmentProgram::add_pieces(const std::vector<LinearProgram::Column>& pieces) {
-  variables_.insert(variables_.end(), pieces.size(), {.kind = Variable::Kind::kPiece, .idle = 0});
+void AssignmentProgram::add_pieces(const std::vector<LinearProgram::Column>& pieces,
+                                   std::optional<int> idle) {
+  variables_.insert(variables_.end(), pieces.size(),
+                    {.kind = Variable::Kind::kPiece, .idle = idle});
   program_.add_columns(pieces);
 }
 
@@ -245,6 +261,7 @@ AssignmentProgram::Pricing AssignmentProgram::price(const MoveCosts& costs, doub
                           .offsets = std::vector<double>(outputs_),
                           .thresholds = {}};
   std::vector<double> largest_links(secrets);
+  const double rounding = kTermError * static_cast<double>(8 + secrets);
   long double constant = 0;
   for (std::size_t v = 0; v < outputs_; ++v) {
     const auto block = duals.subspan(row_of(v, 0), model_.rows().size());
@@ -254,13 +271,13 @@ AssignmentProgram::Pricing AssignmentProgram::price(const MoveCosts& costs, doub
     double magnitude = std::abs(mass_dual);
     for (std::size_t s = 0; s < secrets; ++s) {
       own[s] += model_.link_padding(s);
-      multipliers.links[s][v] = (own[s] + kShortSumError * std::abs(own[s])) * cost_unit_;
+      multipliers.links[s][v] = (own[s] + rounding * std::abs(own[s])) * cost_unit_;
       largest_links[s] = std::max(largest_links[s], std::abs(own[s]));
       magnitude += std::abs(own[s]);
     }
     auto price = model_.price({own, shared_dual});
     magnitude += std::abs(price.floor);
-    multipliers.offsets[v] = (price.floor - mass_dual - kShortSumError * magnitude) * cost_unit_;
+    multipliers.offsets[v] = (price.floor - mass_dual - rounding * magnitude) * cost_unit_;
     constant += (output_mass_.empty() ? 0 : mass_dual * output_mass_[v]) - price.allowance;
     for (auto& piece : price.pieces) {
       pricing.pieces.push_back(placed(v, std::move(piece.column)));
@@ -312,13 +329,15 @@ void AssignmentProgram::approach(const MoveCosts& costs, const Target& target, R
   program_.approach(steps * (can_settle ? 4 : 100), stage);
   result.rough = mixture_of(program_.values());
   std::ignore = price(costs, result.lower_bound, stage);
-  cost_unit_ = std::max(current_cost(costs), target.typical_cost);
+  cost_unit_ = std::max(current_cost(costs), target.typical_cost) / kCostSize;
   budget.spend(stage.spent());
 }
 
 void AssignmentProgram::settle(Method method, const MoveCosts& costs, const Target& target,
                                Result& result, Budget& budget) {
   double cost_at_last_drop = kForbidden;
+  double gap_at_last_progress = kForbidden;
+  int stalls = 0;
   while (true) {
     set_costs(costs);
     if (!program_.solve(std::exchange(method, Method::kPrimal), budget)) {
@@ -328,12 +347,16 @@ void AssignmentProgram::settle(Method method, const MoveCosts& costs, const Targ
     result.settled = mixture_of(program_.values());
     const Pricing pricing = price(costs, result.lower_bound, budget);
     const double size = std::max(cost, target.typical_cost);
-    const bool rescale = size > 8 * cost_unit_ || size < cost_unit_ / 8;
-    if (cost - result.lower_bound <= target.gap * size ||
+    const bool rescale = std::abs(std::log2(size / kCostSize / cost_unit_)) > 3;
+    // The solver can refuse what pricing offers when the gain is at the edge of its tolerance.
+    const double gap = cost - result.lower_bound;
+    stalls = gap < 0.99 * gap_at_last_progress ? 0 : stalls + 1;
+    gap_at_last_progress = stalls == 0 ? gap : gap_at_last_progress;
+    if (gap <= target.gap * size || stalls == kLongestStall ||
         (pricing.moves.empty() && pricing.pieces.empty() && !rescale)) {
       return;
     }
-    cost_unit_ = rescale ? size : cost_unit_;
+    cost_unit_ = rescale ? size / kCostSize : cost_unit_;
     // Dropping only after progress rules out a cycle.
     if (cost < cost_at_last_drop - target.gap * size) {
       cost_at_last_drop = cost;
@@ -367,6 +390,8 @@ AssignmentProgram::Result AssignmentProgram::minimise(const MoveCosts& given, co
     if (program_.rows() > kMostSimplexRows) {
       approach(costs, target, result, budget);
       method = Method::kFromValues;
+    } else {
+      cost_unit_ /= kCostSize;
     }
   }
   settle(method, costs, target, result, budget);

@@ -84,8 +84,9 @@ class AssignmentProgram {
   [[nodiscard]] LinearProgram::Column placed(std::size_t output, LinearProgram::Column piece) const;
   void add_first_pieces();
   void add_unplaced();
+  void add_start(const Mixture& start);
   void add_moves(const std::vector<Move>& moves, std::optional<int> idle = 0);
-  void add_pieces(const std::vector<LinearProgram::Column>& pieces);
+  void add_pieces(const std::vector<LinearProgram::Column>& pieces, std::optional<int> idle = 0);
   void choose_first_basis(const MoveCosts& costs);
   void drop_idle_variables();
   [[nodiscard]] double cost_of(const Variable& variable, const MoveCosts& costs) const;
@@ -104,7 +105,7 @@ class AssignmentProgram {
   std::size_t outputs_;
   Goal goal_;
   /// Probability is counted in units of 1 / scale_ and cost in units of cost_unit_, so that the
-  /// solver's absolute tolerances apply to numbers near 1.
+  /// solver's absolute tolerances mean the same at any scale.
   double scale_;
   double cost_unit_ = 1;
   OutputModel model_;

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "design/accuracy.h"
+
+namespace leakbound {
+
+/// Counts by secret value and then by useful value.
+using Grid = std::vector<std::vector<std::uint64_t>>;
+
+/// The text of useful value `y`: a number, and in byte order.
+std::string value_name(std::size_t y);
+/// Counts with the columns "s" and "y".
+Counts counts_of(const Grid& grid);
+/// An accuracy problem on those columns.
+Problem accuracy_problem(const std::string& criterion, double epsilon);
+
+/// Every row and column has a positive count. A quarter of the cells are zero, and some columns
+/// repeat. Counts have up to `digits` digits.
+Grid random_grid(std::mt19937_64& random, std::size_t secrets, std::size_t values, int digits);
+/// A cost table that lists each move with a chance of `percent`.
+Loss random_costs(std::mt19937_64& random, std::size_t values, unsigned percent);
+
+/// Fills in the cap on outputs as design() does, and solves.
+AccurateMechanism solve_accuracy(const Counts& counts, Problem problem,
+                                 const DesignOptions& options = {});
+
+/// The cost of a move, read straight from the problem. Infinite when it is forbidden.
+double move_cost(const Problem& problem, const Cells& from, const Cells& to);
+/// The expected loss of a mechanism, read straight from its weights.
+double loss_of(const Mechanism& mechanism, const Problem& problem);
+/// The most that a released value's probability differs from the value's own.
+double distribution_error(const Mechanism& mechanism);
+
+}  // namespace leakbound
