@@ -12,6 +12,7 @@
 #include "design/accuracy_conflict.h"
 #include "design/accuracy_pooling.h"
 #include "design/accuracy_search.h"
+#include "design/conflicting_demands.h"
 #include "design/loss.h"
 #include "leakbound/error.h"
 
@@ -125,7 +126,7 @@ AccurateMechanism design_for_accuracy(const Counts& counts, const Problem& probl
           "it more time or effort, or allow more moves");
     }
     Budget explaining(control, work);
-    throw InputError(explain_conflict(problem, encoding, *costs, search, explaining));
+    throw ConflictingDemands(explain_conflict(problem, encoding, *costs, search, explaining));
   }
 
   const double floor = expected_cost(*costs, cheapest) * (1 - 1e-10);

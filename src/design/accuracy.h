@@ -30,12 +30,12 @@ struct AccurateMechanism {
 /// The certified mechanism of least loss among those that release real values. `problem` must be
 /// validated, with its criterion canonical and any cap on outputs filled in.
 ///
-/// Throws InputError when the loss does not fit the table, when the table is too large, and when
-/// the demands conflict; the message then says which one to relax.
+/// Throws InputError when the loss does not fit the table or the table is too large, and
+/// ConflictingDemands, which says what to relax, when no mechanism meets them all.
 AccurateMechanism design_for_accuracy(const Counts& counts, const Problem& problem,
                                       const Encoding& encoding, Control& control);
 
-/// The least loss when nothing is asked of privacy.
+/// The least loss when nothing is asked of privacy and there is no cap on outputs.
 double least_possible_loss(const Problem& problem, const Encoding& encoding);
 
 }  // namespace leakbound

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <random>
+#include <set>
 #include <utility>
 
 #include "design/weighted_bound.h"
@@ -24,6 +26,8 @@ constexpr std::size_t kQuickRows = 120;
 constexpr std::size_t kAffordableRows = 1500;
 // What a unit of distance above the bound is taken to cost, in nats, when merging outputs.
 constexpr std::array kPenalties{4.0, 0.0, 30.0};
+// How far uphill a step may go, as a multiple of one output's share of the gap to the bound.
+constexpr double kLeeway = 3;
 constexpr double kClosedGap = 1e-7;
 
 class WeightedSearch {
@@ -54,12 +58,19 @@ class WeightedSearch {
     if (room_.outputs * (source_.secrets() + 2) <= kAffordableRows) {
       descend_from(guesses);
     }
+    if (room_.outputs <= 2 * group_size()) {
+      wander();
+    }
     improve_in_groups();
     return std::move(best_);
   }
 
  private:
   [[nodiscard]] bool done() const { return uncertainty_ - floor_ <= kClosedGap; }
+
+  [[nodiscard]] std::size_t group_size() const {
+    return std::max<std::size_t>(kQuickRows / (source_.secrets() + 2), 6);
+  }
 
   void consider(Mixture mixture) {
     std::erase(mixture, Sparse{});
@@ -127,30 +138,67 @@ class WeightedSearch {
     budget_.spend(stage.spent());
   }
 
-  // Moves a group of outputs to the end of the mixture: one at random, some that share inputs with
-  // those chosen, and others at random.
+  // Few outputs leave little freedom and many local optima, so the search may go uphill for a
+  // while, and less so as it goes on.
+  void wander() {
+    Budget stage(budget_.control(), budget_.left() * 0.8);
+    const double allowed = stage.left();
+    const auto outputs = static_cast<double>(room_.outputs);
+    const auto steps =
+        static_cast<std::size_t>(std::min(budget_.control().effort() * 100 * outputs, 1e9));
+    Descent descent(source_, regions_, best_, room_.outputs);
+    for (std::size_t step = 0;
+         step < steps && !stage.exhausted() && uncertainty_ - descent.gain() - floor_ > kClosedGap;
+         ++step) {
+      const double ahead = std::min(1 - static_cast<double>(step) / static_cast<double>(steps),
+                                    stage.left() / allowed);
+      const double chance = std::ldexp(static_cast<double>(random_() >> 11U), -53);
+      descent.start_nearby(random_, kLeeway * ahead * chance * (uncertainty_ - floor_) / outputs,
+                           stage);
+    }
+    budget_.spend(stage.spent());
+    consider(descent.outputs());
+  }
+
+  // Moves a group of outputs to the end of the mixture. Mass can pass only between outputs that
+  // hold the same input, so most of them are linked in that way, and the rest are taken at random.
   void choose_group(std::size_t size) {
-    const auto share_inputs = [](const Sparse& a, const Sparse& b) {
-      return std::any_of(a.begin(), a.end(), [&](const Entry& entry) {
-        const auto found = std::lower_bound(b.begin(), b.end(), Entry{entry.index, 0});
-        return found != b.end() && found->index == entry.index;
-      });
+    // Each input's entries form a chain through `links`.
+    struct Link {
+      std::size_t output;
+      std::size_t next;
     };
-    constexpr std::size_t kLooks = 200;
-    for (std::size_t chosen = 0; chosen < size; ++chosen) {
-      const std::size_t others = best_.size() - chosen;
-      std::size_t pick = random_() % others;
-      for (std::size_t look = 0; chosen % 2 == 1 && look < std::min(kLooks, others) &&
-                                 !share_inputs(best_[others], best_[pick]);
-           ++look) {
-        pick = (pick + 1) % others;
+    std::vector<Link> links(1);
+    std::vector<std::size_t> first(source_.inputs());
+    for (std::size_t u = 0; u < best_.size(); ++u) {
+      for (const auto& entry : best_[u]) {
+        links.push_back({u, std::exchange(first[entry.index], links.size())});
       }
-      std::swap(best_[pick], best_[others - 1]);
+    }
+    budget_.spend(15.0 * static_cast<double>(links.size()));
+
+    std::set<std::size_t, std::greater<>> group;
+    std::vector<std::size_t> linked;
+    while (group.size() < size) {
+      const bool follows = !linked.empty() && random_() % 6 != 0;
+      const std::size_t u = follows ? linked[random_() % linked.size()] : random_() % best_.size();
+      std::erase(linked, u);
+      for (std::size_t i = 0; i < best_[u].size() && !group.contains(u); ++i) {
+        for (std::size_t link = std::exchange(first[best_[u][i].index], 0); link != 0;
+             link = links[link].next) {
+          linked.push_back(links[link].output);
+        }
+      }
+      group.insert(u);
+    }
+    std::size_t end = best_.size();
+    for (const std::size_t u : group) {
+      std::swap(best_[u], best_[--end]);
     }
   }
 
   void improve_in_groups() {
-    const std::size_t most = std::max<std::size_t>(kQuickRows / (source_.secrets() + 2), 6);
+    const std::size_t most = group_size();
     const double patience =
         budget_.control().effort() * static_cast<double>(100 + 20 * room_.outputs);
     for (double failures = 0; failures < patience && !done() && !budget_.exhausted();) {
@@ -163,7 +211,7 @@ class WeightedSearch {
       if (random_() % 8 == 0) {
         descent.start_from_inputs(kPenalties[random_() % kPenalties.size()], budget_);
       } else {
-        descent.start_nearby(random_, budget_);
+        descent.start_nearby(random_, 0, budget_);
       }
       failures = descent.gain() > kClosedGap ? 0 : failures + 1;
       if (descent.gain() > 0) {

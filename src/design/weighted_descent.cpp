@@ -100,7 +100,9 @@ Descent::Descent(const Source& source, const Regions& regions, const Mixture& ou
       slots_(slots),
       best_(localised(outputs)),
       uncertainty_(uncertainty(source_, best_)),
-      first_uncertainty_(uncertainty_) {
+      first_uncertainty_(uncertainty_),
+      current_(best_),
+      current_uncertainty_(uncertainty_) {
   for (Region* region : {&regions_.stated, &regions_.accepted, &regions_.aimed}) {
     region->level = std::min(region->level / total_, 4.0);
   }
@@ -145,7 +147,7 @@ bool Descent::consider(Mixture mixture) {
   return true;
 }
 
-void Descent::descend(Mixture guess, double smoothing, Budget& budget) {
+void Descent::descend(Mixture guess, double smoothing, double leeway, Budget& budget) {
   if (budget.exhausted() || source_.inputs() * slots_ > kMostMoves) {
     return;
   }
@@ -156,6 +158,7 @@ void Descent::descend(Mixture guess, double smoothing, Budget& budget) {
     start[u] = added(std::move(start[u]), best_[u]);
   }
   AssignmentProgram program(source_, {regions_}, start);
+  const double to_beat = current_uncertainty_ + leeway;
   double previous = HUGE_VAL;
   for (int step = 0; step < kMostSteps; ++step) {
     const TangentCosts costs(source_, guess, smoothing, budget);
@@ -165,20 +168,23 @@ void Descent::descend(Mixture guess, double smoothing, Budget& budget) {
     }
     guess = std::move(*result.settled);
     const double left = uncertainty(source_, guess);
+    if (left < std::min(to_beat, previous)) {
+      current_ = guess;
+      std::erase(current_, Sparse{});
+      current_uncertainty_ = left;
+    }
     if (left < uncertainty_ - kLeastGain && !consider(guess)) {
       consider(program.refined_mixture(budget));
     }
     const double gained = previous - left;
-    // A descent that is slowing down far above the best will not reach it.
-    if (gained < (left - uncertainty_) / 10 && step >= 2) {
-      return;
-    }
-    if (gained < 100 * kLeastGain && smoothing == kLeastSmoothing) {
+    const bool stalled = gained < 100 * kLeastGain;
+    // A descent that is slowing down far above its aim will not reach it.
+    if ((stalled && smoothing == kLeastSmoothing) ||
+        (step >= 2 && gained < (left - to_beat) / 10)) {
       return;
     }
     previous = left;
-    smoothing =
-        gained < 100 * kLeastGain ? kLeastSmoothing : std::max(smoothing / 4, kLeastSmoothing);
+    smoothing = stalled ? kLeastSmoothing : std::max(smoothing / 4, kLeastSmoothing);
   }
 }
 
@@ -186,7 +192,7 @@ void Descent::start_from(const Mixture& guess, double penalty, Budget& budget) {
   Mixture fitted = regrouped(source_, localised(guess), {slots_, regions_.aimed.level}, penalty);
   budget.spend(regrouping_work(source_, guess.size() + slots_));
   consider(fitted);
-  descend(std::move(fitted), 0.05, budget);
+  descend(std::move(fitted), 0.05, 0, budget);
 }
 
 void Descent::start_from_inputs(double penalty, Budget& budget) {
@@ -199,7 +205,7 @@ void Descent::start_from_inputs(double penalty, Budget& budget) {
 
 // A copy of an output, a part of one, an input on its own, or two inputs together.
 Sparse Descent::random_output(std::mt19937_64& random) const {
-  const Sparse& output = best_[random() % best_.size()];
+  const Sparse& output = current_[random() % current_.size()];
   const auto any_input = [&] {
     const auto x = static_cast<std::uint32_t>(random() % source_.inputs());
     return Entry{x, source_.mass[x] / 2};
@@ -219,8 +225,8 @@ Sparse Descent::random_output(std::mt19937_64& random) const {
   }
 }
 
-void Descent::start_nearby(std::mt19937_64& random, Budget& budget) {
-  Mixture guess = best_;
+void Descent::start_nearby(std::mt19937_64& random, double leeway, Budget& budget) {
+  Mixture guess = current_;
   while (guess.size() < slots_) {
     guess.push_back(random_output(random));
   }
@@ -230,7 +236,7 @@ void Descent::start_nearby(std::mt19937_64& random, Budget& budget) {
     Sparse& other = guess[random() % slots_];
     (sum(one) < sum(other) ? one : other) = random_output(random);
   }
-  descend(std::move(guess), std::ldexp(1.0, -static_cast<int>(random() % 5)), budget);
+  descend(std::move(guess), std::ldexp(1.0, -static_cast<int>(random() % 5)), leeway, budget);
 }
 
 }  // namespace leakbound

@@ -25,8 +25,9 @@ class Descent {
   void start_from(const Mixture& guess, double penalty, Budget& budget);
   /// Descends from each input having an output to itself, as far as there is room.
   void start_from_inputs(double penalty, Budget& budget);
-  /// Descends from the best so far, with some outputs given other jobs at random.
-  void start_nearby(std::mt19937_64& random, Budget& budget);
+  /// Descends from where the walk stands, with some outputs given other jobs at random. The walk
+  /// moves to the result unless that is worse by more than `leeway`, in nats.
+  void start_nearby(std::mt19937_64& random, double leeway, Budget& budget);
 
   /// The best so far: within the bound, and no worse than what was given.
   [[nodiscard]] Mixture outputs() const;
@@ -37,7 +38,7 @@ class Descent {
   [[nodiscard]] Mixture localised(Mixture mixture) const;
   [[nodiscard]] Sparse random_output(std::mt19937_64& random) const;
   bool consider(Mixture mixture);
-  void descend(Mixture guess, double smoothing, Budget& budget);
+  void descend(Mixture guess, double smoothing, double leeway, Budget& budget);
 
   /// The inputs that the outputs hold, and how much of each. Everything below is in terms of these
   /// alone, with probabilities divided by their total.
@@ -49,6 +50,9 @@ class Descent {
   Mixture best_;
   double uncertainty_;
   double first_uncertainty_;
+  /// Where the walk stands. It is within the bound only to the solver's tolerance.
+  Mixture current_;
+  double current_uncertainty_;
 };
 
 }  // namespace leakbound
