@@ -21,7 +21,7 @@ struct Block {
 };
 
 std::vector<Block> divided(const Source& source, Control& control) {
-  const std::size_t largest = std::max<std::size_t>(240, 3 * source.secrets());
+  const std::size_t largest = std::max<std::size_t>(300, 3 * source.secrets());
   std::vector<Block> blocks{{to_sparse(source.mass)}};
   for (std::size_t before = 0; before < blocks.size();) {
     before = blocks.size();
@@ -78,6 +78,7 @@ void improve(const Source& source, const Regions& regions, Block& block, Budget&
     budget.spend(uncapped.spent());
   }
   ColumnGeneration search(local, regions, mixture, pricers_for(local, regions, 1));
+  search.warm_up(budget);
   search.run(budget, 0, {}, kRoughly);
   block.mixture = search.mixture();
   for (Sparse& output : block.mixture) {

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "solver/soft_master.h"
+
 namespace leakbound {
 
 ColumnGeneration::ColumnGeneration(const Source& source, const Regions& regions,
@@ -37,6 +39,41 @@ bool ColumnGeneration::add(const Offer& offer) {
   return added > 0;
 }
 
+void ColumnGeneration::warm_up(Budget& budget) {
+  constexpr std::size_t kFewInputs = 40;
+  constexpr int kRounds = 14;
+  constexpr double kCooling = 0.85;
+  if (source_.inputs() <= kFewInputs) {
+    return;
+  }
+  const double end = budget.spent() + 0.6 * budget.left();
+  SoftMaster soft(source_, regions_.aimed, master_.mixture());
+  const auto add_if_allowed = [&](const Sparse& posterior) {
+    if (regions_.accepted.allows(lifts_of(source_, posterior), source_.secret_prior)) {
+      soft.add(posterior);
+    }
+  };
+  for (std::uint32_t x = 0; x < source_.inputs(); ++x) {
+    add_if_allowed({{x, 1}});
+  }
+  double temperature = 0.07 * stakes(source_);
+  for (int left = kRounds; left > 0 && budget.spent() < end && !budget.exhausted(); --left) {
+    budget.report("searching");
+    soft.balance(temperature, budget);
+    Budget round(budget.control(), (end - budget.spent()) / left / kShareForOneRound);
+    for (const auto& candidate :
+         pricers_[0]->price(soft.prices(temperature), soft.leaders(), 0, round).candidates) {
+      add_if_allowed(candidate.posterior);
+    }
+    budget.spend(round.spent());
+    temperature *= kCooling;
+  }
+  soft.balance(temperature, budget);
+  for (const Sparse& posterior : soft.posteriors()) {
+    master_.add(posterior);
+  }
+}
+
 void ColumnGeneration::run(Budget& budget, int patience, const Mixture& hints, double least_gain) {
   // Rounds that add columns but gain nothing are degenerate pivots, or noise in the prices.
   const int most_idle = least_gain > kExactly ? 8 + 2 * patience : 200;
@@ -44,6 +81,7 @@ void ColumnGeneration::run(Budget& budget, int patience, const Mixture& hints, d
     return;
   }
   Mixture starts = hints.empty() ? master_.basis() : hints;
+  const double scale = stakes(source_);
   double best = uncertainty(source_, master_.mixture());
   for (int stalls = 0, idle = 0; stalls <= patience && idle < most_idle && !budget.exhausted();) {
     budget.report("searching");
@@ -60,7 +98,7 @@ void ColumnGeneration::run(Budget& budget, int patience, const Mixture& hints, d
     stalls = found ? 0 : stalls + 1;
     starts = master_.basis();
     const double now = uncertainty(source_, master_.mixture());
-    idle = now < best - least_gain ? 0 : idle + 1;
+    idle = now < best - least_gain * scale ? 0 : idle + 1;
     best = idle == 0 ? now : best;
   }
   master_.refine();
@@ -84,6 +122,10 @@ double bound_from_prices(const Source& source, const Region& stated, Prices pric
                          Budget& budget) {
   constexpr int kMostRepairs = 12;
   constexpr double kSlack = 1e-9;
+  // Under a mean, the tangents to the divergence err by more than this anyway.
+  const double tolerance = stated.is_per_output()   ? 2 * kWorthAdding
+                           : source.inputs() > 1000 ? 2e-4
+                                                    : 1e-5;
   for (double& price : prices.inputs) {
     price -= kSlack;
   }
@@ -95,7 +137,7 @@ double bound_from_prices(const Source& source, const Region& stated, Prices pric
       break;
     }
     best = std::max(best, value + std::min(*offer.floor, 0.0));
-    if (*offer.floor > -2 * kWorthAdding || budget.exhausted()) {
+    if (*offer.floor > -tolerance || budget.exhausted()) {
       break;
     }
     const std::vector<double> before = prices.inputs;

@@ -29,9 +29,9 @@ struct Solution {
 /// A gap this small, in nats, is well inside the one that counts as optimal.
 inline constexpr double kClosedGap = 2e-7;
 
-/// Gains, in nats, below which a search is not worth continuing.
+/// Gains, as a share of the stakes, below which a search is not worth continuing.
 inline constexpr double kExactly = 1e-10;
-inline constexpr double kRoughly = 1e-4;
+inline constexpr double kRoughly = 1e-2;
 
 /// Alternates between the master program and the search for better posteriors.
 class ColumnGeneration {
@@ -39,6 +39,9 @@ class ColumnGeneration {
   /// In each round the pricers are asked in turn, until one finds something.
   ColumnGeneration(const Source& source, const Regions& regions, const Mixture& start,
                    std::vector<std::unique_ptr<Pricer>> pricers);
+
+  /// Gathers good posteriors under the smooth prices of a SoftMaster. Call it before run().
+  void warm_up(Budget& budget);
 
   /// Runs until the budget ends, or until `patience` further rounds in a row find nothing, or
   /// until many rounds together gain less than `least_gain`. `hints` are places to search from.

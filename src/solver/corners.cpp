@@ -104,8 +104,8 @@ Lifts two_lifts(const Prior& prior, double rare_lift) {
 // Lifts of the rarer value. In the angle whose squared sine is its probability, a tangent errs
 // equally everywhere; the steps are finer near the prior, where a small budget keeps the outputs.
 std::vector<double> grid(double rare_prior, double level, bool coarse) {
-  const double growth = coarse ? 0.07 : 0.03;
-  const double longest = coarse ? 0.02 : 0.01;
+  const double growth = coarse ? 0.045 : 0.03;
+  const double longest = coarse ? 0.014 : 0.01;
   const double centre = std::asin(std::sqrt(rare_prior));
   const double near = std::clamp(std::sqrt(level / 2) / 2, 1e-9, centre);
   std::vector<double> lifts{1};

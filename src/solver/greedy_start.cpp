@@ -9,6 +9,10 @@
 namespace leakbound {
 namespace {
 
+// Costs in the choice of each output, in nats. They affect only how good the start is.
+constexpr double kLeadBonus = 10;
+constexpr double kSteering = 8;
+
 bool is_safe(const Source& source, const Regions& regions, const Sparse& output) {
   const std::vector<double> lifts = lifts_of(source, output);
   // Under a bound on the mean, no output may be above it, or the start could be infeasible.
@@ -37,49 +41,136 @@ Mixture completed(const Source& source, const Regions& regions, Mixture mixture,
   return {whole};
 }
 
+// A box that lies within the region, whatever its shape.
+Region inner_box(const Region& region) {
+  if (region.shape == Region::Shape::kBox) {
+    return region;
+  }
+  if (region.shape == Region::Shape::kRatio) {
+    return {.lowest = std::sqrt(region.lowest), .highest = 1 / std::sqrt(region.lowest)};
+  }
+  // The lifts average to 1, so the divergence is greatest when each is at an end of the range.
+  for (double width = 8; width > 1e-8; width *= 0.95) {
+    const Region box{.lowest = std::exp(-width), .highest = std::exp(width)};
+    if ((box.highest - 1) * region.divergence.value(box.lowest) +
+            (1 - box.lowest) * region.divergence.value(box.highest) <
+        0.999 * region.level * (box.highest - box.lowest)) {
+      return box;
+    }
+  }
+  return Region::point();
+}
+
+// Removes outputs one at a time. What remains is kept inside the box, so that it could be released
+// as one output, and so a next step is always possible.
+class Peeler {
+ public:
+  Peeler(const Source& source, const Region& box)
+      : source_(source),
+        box_(box),
+        polytope_(source, box),
+        simplex_(polytope_),
+        rest_(source.mass),
+        cost_(polytope_.stride),
+        lower_(polytope_.lower),
+        upper_(polytope_.upper) {}
+
+  /// The posterior of the next output, or nothing when rounding errors have got in the way.
+  Sparse choose(Budget& budget) {
+    const Sparse rest = to_sparse(rest_);
+    if (rest.empty()) {
+      return {};
+    }
+    rest_mass_ = sum(rest);
+    rest_lifts_ = lifts_of(source_, rest);
+    steer();
+    // Preferring the inputs with most mass left keeps the choice wide until the end.
+    for (std::size_t x = 0; x < source_.inputs(); ++x) {
+      cost_[x] = rest_[x] > 0 ? -std::log(rest_[x]) * polytope_.input_scale[x] : 0;
+      upper_[x] = rest_[x] > 0 ? polytope_.upper[x] : 0;
+    }
+    const std::size_t heaviest = std::max_element(rest_.begin(), rest_.end()) - rest_.begin();
+    // And giving one input a large share keeps the entropy low.
+    cost_[heaviest] -= kLeadBonus * polytope_.input_scale[heaviest];
+    for (int attempt = 0; attempt < 2 && (attempt == 0 || !simplex_.solved()); ++attempt) {
+      simplex_.minimise(cost_, lower_, upper_, 1e3);
+    }
+    budget.spend(simplex_.take_work());
+    Sparse posterior = simplex_.solved() ? simplex_.posterior() : Sparse{};
+    std::erase_if(posterior, [&](const Entry& entry) { return rest_[entry.index] == 0; });
+    return posterior;
+  }
+
+  /// Removes as much of `posterior` as can go, and returns those masses.
+  Sparse remove(Sparse posterior) {
+    constexpr double kUsedUp = 1e-12;
+    double weight = rest_mass_;
+    for (const auto& [x, share] : posterior) {
+      weight = std::min(weight, rest_[x] / share);
+    }
+    const std::vector<double> lifts = lifts_of(source_, posterior);
+    for (std::size_t s = 0; s < lifts.size() && !box_.is_point(); ++s) {
+      const double end = lifts[s] < rest_lifts_[s] ? box_.highest : box_.lowest;
+      if (std::abs(lifts[s] - rest_lifts_[s]) > 1e-12) {
+        weight =
+            std::min(weight, rest_mass_ * std::max((end - rest_lifts_[s]) / (end - lifts[s]), 0.0));
+      }
+    }
+    for (const auto& [x, share] : posterior) {
+      rest_[x] -= weight * share;
+      rest_[x] = rest_[x] > kUsedUp * source_.mass[x] ? rest_[x] : 0;
+    }
+    return compacted(scaled(std::move(posterior), weight));
+  }
+
+  [[nodiscard]] Sparse rest() const { return to_sparse(rest_); }
+
+ private:
+  // Where the rest has drifted toward one side of the box, the output is paid to pull it
+  // back, and past halfway may not push it further.
+  void steer() {
+    for (std::size_t s = 0; s < source_.secrets() && !box_.is_point(); ++s) {
+      const auto [least, most] = box_.lift_range(source_.secret_prior[s]);
+      const double lift = rest_lifts_[s];
+      const double drift = lift > 1 ? (lift - 1) / (most - 1) : (lift - 1) / (1 - least);
+      // The row's value is the lift over its greatest.
+      const std::size_t j = polytope_.first_row_variable() + 1 + s;
+      lower_[j] = drift > 0.5 ? lift / most : polytope_.lower[j];
+      upper_[j] = drift < -0.5 ? lift / most : polytope_.upper[j];
+      cost_[j] = -kSteering * drift * source_.secret_prior[s] * most;
+    }
+  }
+
+  const Source& source_;
+  Region box_;
+  Polytope polytope_;
+  BoxedSimplex simplex_;
+  std::vector<double> rest_;
+  double rest_mass_ = 1;
+  std::vector<double> rest_lifts_;
+  std::vector<double> cost_;
+  std::vector<double> lower_;
+  std::vector<double> upper_;
+};
+
 }  // namespace
 
-// Whatever remains after removing outputs that are independent of the secret is itself
-// independent of it, so the next step is always possible.
 Mixture greedy_start(const Source& source, const Regions& regions, Budget& budget) {
-  constexpr double kUsedUp = 1e-12;
   Source untargeted = source;
   untargeted.targets.clear();
-  const Polytope polytope(untargeted, Region::point());
-  BoxedSimplex simplex(polytope);
-  std::vector<double> rest = source.mass;
-  std::vector<double> cost(polytope.stride);
-  std::vector<double> upper = polytope.upper;
-  const auto price = [&](std::size_t x) {
-    // Preferring the inputs with most mass left keeps the choice wide until the end.
-    cost[x] = rest[x] > 0 ? -std::log(rest[x]) * polytope.input_scale[x] : 0;
-    upper[x] = rest[x] > 0 ? polytope.upper[x] : 0;
-  };
-  for (std::size_t x = 0; x < source.inputs(); ++x) {
-    price(x);
-  }
-
+  Peeler peeler(untargeted, inner_box(regions.aimed));
   Mixture mixture;
-  while (mixture.size() < source.inputs() && !budget.exhausted()) {
-    simplex.minimise(cost, polytope.lower, upper, 1e3);
-    budget.spend(simplex.take_work());
-    Sparse posterior = simplex.solved() ? simplex.posterior() : Sparse{};
-    std::erase_if(posterior, [&](const Entry& entry) { return rest[entry.index] == 0; });
-    if (posterior.empty() || !is_safe(source, regions, posterior)) {
+  while (mixture.size() < 2 * source.inputs() + source.secrets() && !budget.exhausted()) {
+    Sparse posterior = peeler.choose(budget);
+    Sparse output = !posterior.empty() && is_safe(source, regions, posterior)
+                        ? peeler.remove(std::move(posterior))
+                        : Sparse{};
+    if (output.empty()) {
       break;
     }
-    double weight = HUGE_VAL;
-    for (const auto& [x, share] : posterior) {
-      weight = std::min(weight, rest[x] / share);
-    }
-    for (const auto& [x, share] : posterior) {
-      rest[x] -= weight * share;
-      rest[x] = rest[x] > kUsedUp * source.mass[x] ? rest[x] : 0;
-      price(x);
-    }
-    mixture.push_back(scaled(std::move(posterior), weight));
+    mixture.push_back(std::move(output));
   }
-  return completed(source, regions, std::move(mixture), to_sparse(rest));
+  return completed(source, regions, std::move(mixture), peeler.rest());
 }
 
 }  // namespace leakbound

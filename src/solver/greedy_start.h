@@ -6,8 +6,8 @@
 
 namespace leakbound {
 
-/// A feasible mixture to start from, whose outputs are independent of the secret. When the budget
-/// runs out, all that remains becomes one output.
+/// A feasible mixture to start from, built one output at a time. When the budget runs out, all that
+/// remains becomes one output.
 Mixture greedy_start(const Source& source, const Regions& regions, Budget& budget);
 
 }  // namespace leakbound

@@ -33,14 +33,16 @@ class LocalSearch : public Pricer {
   Offer price(const Prices& prices, const Mixture& starts, int stalls, Budget& budget) final;
 
  protected:
-  explicit LocalSearch(unsigned threads) : threads_(threads) {}
+  LocalSearch(const Source& source, unsigned threads)
+      : stakes_(stakes(source)), threads_(threads) {}
 
-  /// Searches from `start`, after `kicks` random moves, and appends what it finds. Returns the work
-  /// done. Called from several threads at once.
-  virtual double search(const Prices& prices, const Sparse& start, int kicks, SearchRandom& random,
-                        std::vector<Candidate>& found) const = 0;
+  /// Searches from `start` and appends what it finds. Given a `detour`, it first follows those
+  /// prices to reach somewhere new. Returns the work done. Called from several threads at once.
+  virtual double search(const Prices& prices, const Prices* detour, const Sparse& start,
+                        SearchRandom& random, std::vector<Candidate>& found) const = 0;
 
  private:
+  double stakes_;
   unsigned threads_;
   std::uint64_t round_ = 0;
   double last_work_ = 0;

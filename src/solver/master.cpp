@@ -3,7 +3,6 @@
 #include <ClpEventHandler.hpp>
 #include <ClpSimplex.hpp>
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace leakbound {
@@ -14,19 +13,6 @@ constexpr double kTolerance = 1e-9;
 constexpr double kLargestViolation = 1e-6;
 // Shares below this are the noise of a degenerate basis.
 constexpr double kNegligibleShare = 1e-15;
-
-// Posteriors that agree to about nine digits count as one.
-std::uint64_t key_of(const Sparse& posterior) {
-  std::uint64_t key = 0;
-  for (const auto& [x, share] : posterior) {
-    for (const std::uint64_t word :
-         {std::uint64_t{x}, std::bit_cast<std::uint64_t>(share) >> 22U}) {
-      key = (key ^ word) * 0x9E3779B97F4A7C15U;
-      key ^= key >> 29U;
-    }
-  }
-  return key;
-}
 
 // Charges each pivot to the budget, and stops the simplex method when that runs out.
 class Meter : public ClpEventHandler {
@@ -98,10 +84,7 @@ bool Master::add(const Sparse& posterior) {
   if (!keys_.insert(key).second) {
     return false;
   }
-  double capacity = COIN_DBL_MAX;
-  for (const auto& [x, share] : posterior) {
-    capacity = std::min(capacity, source_.mass[x] / share);
-  }
+  double capacity = capacity_of(source_, posterior);
   double leakage = 0;
   if (has_leakage_row_) {
     leakage =
@@ -179,7 +162,7 @@ bool Master::solve(Budget& budget) {
   }
   flush();
   const double entries = lp_->getNumElements();
-  const double per_column = entries / lp_->numberColumns();
+  const double per_column = (entries - rows_) / lp_->numberColumns();
   // Fitted to Clp: a pivot prices every entry, and solves with a factor that fills in as the
   // columns grow denser.
   const double fill = std::clamp((per_column - 2) / 8, 0.0, 1.0);

@@ -1,8 +1,15 @@
 #include "solver/pricer.h"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 
 namespace leakbound {
+
+double stakes(const Source& source) {
+  const double information = target_entropy(source) - uncertainty(source, identity_mixture(source));
+  return std::clamp(information, 1e-6, 1.0);
+}
 
 double reduced_cost(const Source& source, const Region& region, const Prices& prices,
                     const Sparse& posterior) {
@@ -11,6 +18,26 @@ double reduced_cost(const Source& source, const Region& region, const Prices& pr
     cost += prices.leakage * region.divergence_of(lifts_of(source, posterior), source.secret_prior);
   }
   return cost;
+}
+
+std::uint64_t key_of(const Sparse& posterior) {
+  std::uint64_t key = 0;
+  for (const auto& [x, share] : posterior) {
+    for (const std::uint64_t word :
+         {std::uint64_t{x}, std::bit_cast<std::uint64_t>(share) >> 22U}) {
+      key = (key ^ word) * 0x9E3779B97F4A7C15U;
+      key ^= key >> 29U;
+    }
+  }
+  return key;
+}
+
+double capacity_of(const Source& source, const Sparse& posterior) {
+  double capacity = HUGE_VAL;
+  for (const auto& [x, share] : posterior) {
+    capacity = std::min(capacity, source.mass[x] / share);
+  }
+  return capacity;
 }
 
 double mean_divergence(const Source& source, const Region& region, const Mixture& mixture) {

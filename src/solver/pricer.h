@@ -18,9 +18,22 @@ struct Prices {
 /// A column is worth adding when its reduced cost is below minus this, in nats.
 inline constexpr double kWorthAdding = 1e-8;
 
+/// The share of the work left that a local search may spend in one round, so that the master can
+/// still use what it finds.
+inline constexpr double kShareForOneRound = 0.25;
+
+/// The scale of the differences between prices: 1, or less when the target has little to tell.
+double stakes(const Source& source);
+
 /// What one more unit of an output with this posterior would change the objective by.
 double reduced_cost(const Source& source, const Region& region, const Prices& prices,
                     const Sparse& posterior);
+
+/// The same for posteriors that agree to about nine digits.
+std::uint64_t key_of(const Sparse& posterior);
+
+/// The greatest probability that an output with this posterior can have.
+double capacity_of(const Source& source, const Sparse& posterior);
 
 /// The outputs' divergence from the prior, weighted by their probability.
 double mean_divergence(const Source& source, const Region& region, const Mixture& mixture);

@@ -18,9 +18,10 @@
 namespace leakbound {
 namespace {
 
-// The work allowed at an effort of 1. It grows with the inputs, but more slowly than they do.
+// The work allowed at an effort of 1. It grows with the alphabets, but more slowly than they do.
 double search_work(const Source& source) {
-  return std::min(5e9 + 1e6 * static_cast<double>(source.inputs()), 3e10);
+  return std::min(5e9 + 1e6 * static_cast<double>(source.inputs()), 3e10) +
+         1e8 * static_cast<double>(std::min(source.secrets(), source.inputs()));
 }
 constexpr double kProofWork = 5e9;
 // Up to about this size branching can close the gap, and is given the work to do so.
@@ -28,6 +29,8 @@ constexpr std::size_t kMostInputsToClose = 40;
 constexpr double kClosingWork = 2e10;
 // The rounds of random restarts before a local search gives up.
 constexpr int kPatience = 8;
+// In nats. A gap that is left this wide was beyond branching, and a cruder bound may do better.
+constexpr double kWideGap = 0.2;
 
 Solution prove_by_branching(const Source& source, const Regions& regions, ColumnGeneration& search,
                             Budget& searching) {
@@ -72,6 +75,7 @@ Solution solve_pooled(const Source& source, const Regions& regions, Control& con
                           pricers_for(source, regions, control.threads()));
   const auto prover = exhaustive_pricer(source, regions.stated, Purpose::kProof);
   const bool is_finite = regions.aimed.is_polytope() || (prover && regions.aimed.is_per_output());
+  search.warm_up(budget);
   search.run(budget, kPatience, {}, is_finite ? kExactly : 1e-6);
   if (goal == Goal::kStart) {
     return {search.mixture()};
@@ -99,6 +103,12 @@ Solution solve(const Source& source, const Regions& regions, const CellCodes& ce
   }
   Solution solution = solve_pooled(pooled, regions, control, goal);
   solution.bound.improve(simple_bound(pooled, regions.stated));
+  const double gap = uncertainty(pooled, solution.mixture) - solution.bound.uncertainty;
+  if (goal == Goal::kOptimum && gap > kWideGap && !pooled.has_target() &&
+      regions.stated.is_per_output()) {
+    Budget proving(control, control.effort() * kProofWork / 2);
+    solution.bound.improve(largest_share_bound(pooled, regions.stated, proving));
+  }
   solution.mixture = pooling.split(solution.mixture, cells);
   return solution;
 }

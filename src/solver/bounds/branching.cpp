@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <iterator>
 #include <numeric>
 #include <optional>
 
@@ -31,20 +33,60 @@ struct Part {
 
 class Prover {
  public:
-  Prover(const Source& source, const Region& stated, const Prices& prices, Budget& budget)
-      : source_(source), polytope_(source, stated), prices_(prices), budget_(budget) {
+  Prover(const Source& source, const Polytope& polytope, const Prices& prices, Budget& budget)
+      : source_(source), polytope_(polytope), prices_(prices), budget_(budget) {
     if (source.has_target()) {
-      parts.emplace_back();
+      parts_.emplace_back();
     } else {
       for (std::size_t x = 0; x < source.inputs(); ++x) {
-        parts.push_back({.anchor = x, .mass = source.mass[x]});
+        parts_.push_back({.anchor = x, .mass = source.mass[x]});
       }
     }
   }
 
+  // Uses at most `share` of the work left after the first discounts. Returns whether it has a
+  // bound.
+  bool run(double share, bool closing) {
+    if (!begin()) {
+      return false;
+    }
+    reserve_ = (1 - share) * budget_.left();
+    if (closing) {
+      try_to_close();
+    }
+    deepen();
+    return true;
+  }
+
+  [[nodiscard]] double total_discount() const {
+    return std::accumulate(parts_.begin(), parts_.end(), 0.0, [](double all, const Part& part) {
+      return all + part.mass * part.discount;
+    });
+  }
+
+  [[nodiscard]] bool is_finished() const {
+    return std::none_of(parts_.begin(), parts_.end(), [](const Part& part) { return part.open; });
+  }
+
+  void collect_hints(Mixture& hints) const {
+    for (const Part& part : parts_) {
+      std::copy_if(part.hints.begin(), part.hints.end(), std::back_inserter(hints),
+                   [](const Sparse& hint) { return !hint.empty(); });
+    }
+  }
+
+  void renew(std::vector<double>& promised, double share) const {
+    for (std::size_t x = 0; x < promised.size(); ++x) {
+      promised[x] = share * (promised[x] + parts_[x].discount);
+    }
+  }
+
+ private:
+  [[nodiscard]] double left() const { return budget_.left() - reserve_; }
+
   // Returns false when the budget ends before every part has a discount.
   bool begin() {
-    for (Part& part : parts) {
+    for (Part& part : parts_) {
       if (budget_.exhausted()) {
         return false;
       }
@@ -58,17 +100,17 @@ class Prover {
   }
 
   void try_to_close() {
-    const double allowance = budget_.left() / 2;
+    const double allowance = left() * 0.8;
     double spent = 0;
-    for (std::size_t first = 0; first < parts.size() && spent < allowance; first += kBatch) {
+    for (std::size_t first = 0; first < parts_.size() && spent < allowance; first += kBatch) {
       std::vector<Part*> batch;
-      for (std::size_t i = first; i < std::min(first + kBatch, parts.size()); ++i) {
-        if (parts[i].open) {
-          batch.push_back(&parts[i]);
+      for (std::size_t i = first; i < std::min(first + kBatch, parts_.size()); ++i) {
+        if (parts_[i].open) {
+          batch.push_back(&parts_[i]);
         }
       }
       const double each =
-          (allowance - spent) / std::min<double>(3, static_cast<double>(parts.size()));
+          (allowance - spent) / std::min<double>(3, static_cast<double>(parts_.size()));
       spent += attempt(batch, [&](const Part&) { return std::pair{kLeastDiscount, each}; });
     }
   }
@@ -76,8 +118,8 @@ class Prover {
   void deepen() {
     while (!budget_.exhausted()) {
       std::vector<Part*> batch;
-      for (Part& part : parts) {
-        if (part.open && part.expected_work < budget_.left()) {
+      for (Part& part : parts_) {
+        if (part.open && part.expected_work < left()) {
           batch.push_back(&part);
         }
       }
@@ -88,16 +130,13 @@ class Prover {
         return a->gain_per_work() > b->gain_per_work();
       });
       batch.resize(std::clamp<std::size_t>(batch.size() / 4, 1, kBatch));
-      const double most = budget_.left() / static_cast<double>(batch.size());
+      const double most = left() / static_cast<double>(batch.size());
       attempt(batch, [&](const Part& part) {
         return std::pair{part.next, std::min(4 * part.expected_work + 1e5, most + 1e5)};
       });
     }
   }
 
-  std::vector<Part> parts;
-
- private:
   static void plan(Part& part, bool is_levelling_off) {
     part.open = part.discount > 1.5 * kLeastDiscount;
     const bool finish = is_levelling_off && part.discount < 0.02;
@@ -145,30 +184,45 @@ class Prover {
   }
 
   const Source& source_;
-  Polytope polytope_;
+  const Polytope& polytope_;
   const Prices& prices_;
   Budget& budget_;
+  double reserve_ = 0;
+  std::vector<Part> parts_;
 };
 
 }  // namespace
 
 Branching bound_by_branching(const Source& source, const Region& stated, const Prices& prices,
                              bool try_to_close, Budget& budget) {
-  Prover prover(source, stated, prices, budget);
-  if (!prover.begin()) {
-    return {};
+  constexpr int kMostPasses = 12;
+  const Polytope polytope(source, stated);
+  Branching result;
+  // A discount on one input also helps the proofs for the others, if it is promised beforehand. So
+  // each pass starts from a share of the discounts that the last one needed.
+  std::vector<double> promised(source.inputs());
+  bool has_promises = false;
+  for (int pass = 0; pass < kMostPasses && !budget.exhausted(); ++pass) {
+    Prices lowered = prices;
+    std::transform(prices.inputs.begin(), prices.inputs.end(), promised.begin(),
+                   lowered.inputs.begin(), std::minus());
+    const bool closing = try_to_close && pass == 0;
+    const double share = source.has_target() || pass > 1 ? 1 : closing ? 0.7 : 0.05 + 0.1 * pass;
+    Prover prover(source, polytope, lowered, budget);
+    if (!prover.run(share, closing)) {
+      break;
+    }
+    const double bound = dual_value(source, stated, lowered) - prover.total_discount();
+    prover.collect_hints(result.hints);
+    const bool gained = bound > result.uncertainty + 1e-5;
+    result.uncertainty = bound > result.uncertainty ? bound : result.uncertainty;
+    const bool is_final = prover.is_finished() && (!has_promises || !gained);
+    if (is_final || source.has_target() || !std::isfinite(bound)) {
+      break;
+    }
+    has_promises = !prover.is_finished() || dual_value(source, stated, prices) - bound > 0.02;
+    prover.renew(promised, has_promises ? 0.45 : 0);
   }
-  if (try_to_close) {
-    prover.try_to_close();
-  }
-  prover.deepen();
-  Branching result{.uncertainty = dual_value(source, stated, prices), .hints = {}};
-  for (const Part& part : prover.parts) {
-    result.uncertainty -= part.mass * part.discount;
-    std::copy_if(part.hints.begin(), part.hints.end(), std::back_inserter(result.hints),
-                 [](const Sparse& hint) { return !hint.empty(); });
-  }
-  result.uncertainty = result.uncertainty > 0 ? result.uncertainty : 0;
   return result;
 }
 

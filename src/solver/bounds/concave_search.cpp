@@ -18,6 +18,7 @@ ConcaveSearch::ConcaveSearch(const Polytope& polytope, const Prices& prices, std
       anchor_(anchor),
       linear_(polytope.stride),
       cost_(polytope.stride),
+      room_(polytope.rows),
       simplex_(polytope),
       root_{polytope.lower, polytope.upper, linear_, linear_} {
   for (std::size_t j = 0; j < polytope.variables; ++j) {
@@ -50,35 +51,50 @@ void ConcaveSearch::set_range(Box& box, std::size_t variable, double lower, doub
   work_ += 15;
 }
 
-// Applies what follows from the shares summing to 1, and from the anchor's being the largest.
+// Applies what follows from each row alone, and from the anchor's being the largest.
 // Returns false when nothing is left of the box.
 bool ConcaveSearch::propagate(Box& box) {
   const std::vector<double>& scale = polytope_.entropy_scale;
   constexpr double kOutward = 1e-14;
-  if (anchor_) {
-    double largest = 0;
-    for (const std::size_t j : concave_) {
-      largest = std::max(largest, box.lower[j] * scale[j]);
-    }
-    const double needed = (largest - kOutward) / scale[*anchor_];
-    if (needed > box.lower[*anchor_]) {
-      set_range(box, *anchor_, needed, box.upper[*anchor_]);
+  if (!anchor_) {
+    return true;
+  }
+  double largest = 0;
+  for (const std::size_t j : concave_) {
+    largest = std::max(largest, box.lower[j] * scale[j]);
+  }
+  const double needed = (largest - kOutward) / scale[*anchor_];
+  if (needed > box.lower[*anchor_]) {
+    set_range(box, *anchor_, needed, box.upper[*anchor_]);
+  }
+  // Each row has only so much room left once every variable is where it adds least.
+  std::fill(room_.begin(), room_.end(), kOutward);
+  for (std::size_t j = 0; j < polytope_.first_row_variable(); ++j) {
+    for (std::size_t i = 0; (j >= polytope_.inputs || box.lower[j] > 0) && i < polytope_.rows;
+         ++i) {
+      const double entry = polytope_.row(i)[j];
+      room_[i] += std::max(entry * box.lower[j], entry * box.upper[j]);
     }
   }
-  double spare = 1 + kOutward;
-  for (const std::size_t j : concave_) {
-    spare -= box.lower[j] * scale[j];
+  for (std::size_t i = 0; i < polytope_.rows; ++i) {
+    room_[i] += box.upper[polytope_.first_row_variable() + i];
+    if (room_[i] <= 0) {
+      return false;
+    }
+    room_[i] = -1 / room_[i];
   }
-  const double ceiling = anchor_ ? box.upper[*anchor_] * scale[*anchor_] + kOutward : 1;
+  largest_products(polytope_.row(0), room_, polytope_.stride, cost_.data());
+  const double ceiling = box.upper[*anchor_] * scale[*anchor_] + kOutward;
   for (const std::size_t j : concave_) {
-    const double most = std::min(box.lower[j] * scale[j] + spare, ceiling);
-    if (most < 0.98 * box.upper[j] * scale[j]) {
-      set_range(box, j, box.lower[j], most / scale[j]);
+    const double wanted = 0.95 * box.upper[j];
+    if ((wanted - box.lower[j]) * cost_[j] > 1 || wanted * scale[j] > ceiling) {
+      set_range(box, j, box.lower[j], std::min(box.lower[j] + 1 / cost_[j], ceiling / scale[j]));
     }
     if (box.lower[j] > box.upper[j]) {
       return false;
     }
   }
+  work_ += static_cast<double>(polytope_.matrix.size()) / 4;
   return true;
 }
 
@@ -140,8 +156,12 @@ std::optional<ConcaveSearch::Split> ConcaveSearch::examine(Box& box) {
       const double error =
           entropy_term(at * polytope_.entropy_scale[j]) - box.slope[j] * at - box.intercept[j];
       total_error += error;
-      if (error > largest_error) {
-        largest_error = error;
+      // Ruling out an input that need not appear only brings in the next like it, so the others,
+      // and above all the anchor, are split first.
+      const double priority = box.lower[j] > 0 ? 3 : 1;
+      const double weighted = error * (j == anchor_ ? 2 * priority : priority);
+      if (weighted > largest_error) {
+        largest_error = weighted;
         split = {j, at};
       }
     }
@@ -155,6 +175,7 @@ std::optional<ConcaveSearch::Split> ConcaveSearch::examine(Box& box) {
     raise_discount(std::max(-relax(box), 0.0), least_anchor_share(box));
     return std::nullopt;
   }
+
   tighten(box, -bound);
   split.at = std::clamp(split.at, box.lower[split.variable], box.upper[split.variable]);
   return split;

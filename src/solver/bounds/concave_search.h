@@ -54,6 +54,7 @@ class ConcaveSearch {
   std::vector<std::size_t> concave_;
   std::vector<double> linear_;
   std::vector<double> cost_;
+  std::vector<double> room_;
   BoxedSimplex simplex_;
   Box root_;
   double discount_ = 0;

@@ -2,6 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "solver/local_search.h"
+#include "solver/polytope/boxed_simplex.h"
 
 namespace leakbound {
 namespace {
@@ -94,6 +99,21 @@ class LargestShare {
   std::vector<double> others_;
 };
 
+std::vector<double> ideal_shares(const Source& source, const Region& stated) {
+  std::vector<double> shares(source.inputs());
+  std::transform(source.lifts.begin(), source.lifts.end(), shares.begin(),
+                 LargestShare(source, stated));
+  return shares;
+}
+
+Bound bound_from_shares(const Source& source, const std::vector<double>& shares) {
+  double nats = 0;
+  for (std::size_t x = 0; x < source.inputs(); ++x) {
+    nats -= source.mass[x] * std::log(shares[x]);
+  }
+  return {nats - kRounding, "the largest share that each value can have in a group"};
+}
+
 }  // namespace
 
 Bound simple_bound(const Source& source, const Region& stated) {
@@ -104,14 +124,34 @@ Bound simple_bound(const Source& source, const Region& stated) {
       {unavoidable + shared_information(source) - most_leakage(source, stated) - kRounding,
        "what is independent of the secret, plus the most that may leak"});
   if (!source.has_target() && stated.is_per_output()) {
-    LargestShare largest_share(source, stated);
-    double nats = 0;
-    for (std::size_t x = 0; x < source.inputs(); ++x) {
-      nats -= source.mass[x] * std::log(largest_share(source.lifts[x]));
-    }
-    bound.improve({nats - kRounding, "the largest share that each value can have in a group"});
+    bound.improve(bound_from_shares(source, ideal_shares(source, stated)));
   }
   return bound;
+}
+
+Bound largest_share_bound(const Source& source, const Region& stated, Budget& budget) {
+  std::vector<double> shares = ideal_shares(source, stated);
+  std::vector<std::size_t> order(source.inputs());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(),
+                   [&](auto a, auto b) { return source.mass[a] > source.mass[b]; });
+  const Polytope polytope(source, stated);
+  BoxedSimplex simplex(polytope);
+  // Unequal traces of cost on the others keep the dual simplex method from stalling.
+  std::vector<double> cost(polytope.stride);
+  SearchRandom random(1);
+  for (std::size_t x = 0; x < source.inputs(); ++x) {
+    cost[x] = -1e-6 * random.uniform() * polytope.input_scale[x];
+  }
+  for (auto x = order.begin(); x != order.end() && !budget.exhausted(); ++x) {
+    const double trace = std::exchange(cost[*x], -polytope.input_scale[*x]);
+    const double most = -simplex.minimise(cost, polytope.lower, polytope.upper, 0);
+    shares[*x] = std::clamp(most, std::min(source.mass[*x], shares[*x]), shares[*x]);
+    cost[*x] = trace;
+    budget.spend(simplex.take_work());
+    budget.report("proving the bound");
+  }
+  return bound_from_shares(source, shares);
 }
 
 }  // namespace leakbound

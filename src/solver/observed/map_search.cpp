@@ -31,9 +31,8 @@ class Map {
     }
   }
 
-  /// Moves to one target value the set of secret values that gains most by it, or with `force` all
-  /// that it can take. Returns whether anything moved.
-  bool take_over(const Inputs& inputs, bool force) {
+  /// Moves to one target value the set of secret values that gains most by it.
+  void take_over(const Inputs& inputs) {
     wanted_.clear();
     for (const std::uint32_t x : inputs) {
       const std::uint32_t s = secret_of(source_, x);
@@ -51,7 +50,7 @@ class Map {
       const std::uint32_t x = wanted_[k].second;
       wanted_[k].second = input_[secret_of(source_, x)];
       change += move_to(x);
-      if (change < best || force) {
+      if (change < best) {
         best = change;
         kept = k + 1;
       }
@@ -60,7 +59,6 @@ class Map {
       shift(wanted_[k - 1].second);
     }
     work += 20 + 60 * static_cast<double>(wanted_.size());
-    return kept > 0;
   }
 
   [[nodiscard]] Sparse posterior() const {
@@ -106,7 +104,7 @@ class Map {
 }  // namespace
 
 MapSearch::MapSearch(const Source& source, const Region& region, unsigned threads)
-    : LocalSearch(threads),
+    : LocalSearch(source, threads),
       source_(source),
       region_(region),
       targets_(inputs_by_target(source)),
@@ -118,23 +116,27 @@ MapSearch::MapSearch(const Source& source, const Region& region, unsigned thread
   }
 }
 
-double MapSearch::search(const Prices& prices, const Sparse& start, int kicks, SearchRandom& random,
-                         std::vector<Candidate>& found) const {
+double MapSearch::search(const Prices& prices, const Prices* detour, const Sparse& start,
+                         SearchRandom& random, std::vector<Candidate>& found) const {
   // Each search sees only some of the target values, so that searches end in different places.
   constexpr std::size_t kMostTried = 48;
-  Map map(source_, prices, target_of_, targets_.size(), start);
-  for (int kick = 0; kick < kicks; ++kick) {
-    map.take_over(targets_[random.below(targets_.size())], true);
+  Sparse posterior = start;
+  double work = 0;
+  for (const Prices* followed : {detour, &prices}) {
+    if (followed != nullptr) {
+      Map map(source_, *followed, target_of_, targets_.size(), posterior);
+      for (std::size_t k = 0; k < std::min(2 * targets_.size(), kMostTried); ++k) {
+        map.take_over(targets_[random.below(targets_.size())]);
+      }
+      posterior = map.posterior();
+      work += map.work;
+    }
   }
-  for (std::size_t k = 0; k < std::min(3 * targets_.size(), kMostTried); ++k) {
-    map.take_over(targets_[random.below(targets_.size())], false);
-  }
-  Sparse posterior = map.posterior();
   const double cost = reduced_cost(source_, region_, prices, posterior);
   if (cost < -kWorthAdding) {
     found.push_back({std::move(posterior), cost});
   }
-  return map.work;
+  return work;
 }
 
 }  // namespace leakbound

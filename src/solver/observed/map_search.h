@@ -12,8 +12,8 @@ class MapSearch : public LocalSearch {
   MapSearch(const Source& source, const Region& region, unsigned threads);
 
  protected:
-  double search(const Prices& prices, const Sparse& start, int kicks, SearchRandom& random,
-                std::vector<Candidate>& found) const override;
+  double search(const Prices& prices, const Prices* detour, const Sparse& start,
+                SearchRandom& random, std::vector<Candidate>& found) const override;
 
  private:
   const Source& source_;

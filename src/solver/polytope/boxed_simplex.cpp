@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <span>
 #include <utility>
 
 namespace leakbound {
 namespace {
 
 constexpr double kFeasibility = 1e-12;
-constexpr double kLeastDualPivot = 1e-9;
 
 }  // namespace
 
@@ -20,7 +18,8 @@ BoxedSimplex::BoxedSimplex(const Polytope& polytope)
       point_(polytope.stride),
       reduced_(polytope.stride),
       factors_(polytope.rows),
-      breakpoints_(polytope.stride) {}
+      listed_(polytope.stride + 1),
+      ratios_(polytope.stride) {}
 
 // Puts each non-basic variable at its cheaper bound, and returns the dual objective.
 double BoxedSimplex::start(const double* cost) {
@@ -64,36 +63,37 @@ double BoxedSimplex::repair(std::size_t row, double wanted) {
   const double sign = point_[leaving] > upper_[leaving] ? 1 : -1;
   const double bound = sign > 0 ? upper_[leaving] : lower_[leaving];
   const double* entries = tableau_.row(row);
-  std::size_t count = 0;
-  for (std::size_t j = 0; j < polytope_.variables; ++j) {
-    const double rate = sign * entries[j];
-    const bool helps = rate > 0 ? point_[j] < upper_[j] : point_[j] > lower_[j];
-    breakpoints_[count].variable = j;
-    count += static_cast<std::size_t>(helps && std::abs(rate) > kLeastDualPivot && j != leaving);
-  }
-  std::span<Breakpoint> left(breakpoints_.data(), count);
-  for (auto& [ratio, j] : left) {
-    ratio = std::abs(reduced_[j] / entries[j]);
-  }
-
   double violation = sign * (point_[leaving] - bound);
   double step = 0;
   double gain = 0;
+  const auto shift_prices = [&] {
+    subtract_rows(reduced_.data(), entries, std::array{sign * step}, polytope_.stride,
+                  reduced_.data());
+  };
+  // Only breakpoints that come before the wanted gain matter. Flips slow the gain, and so put more
+  // of them in reach.
+  double reach = 0;
+  std::size_t count = 0;
   while (true) {
-    const auto next = std::min_element(left.begin(), left.end(),
-                                       [](auto a, auto b) { return a.ratio < b.ratio; });
-    if (left.empty() || gain + (next->ratio - step) * violation > wanted) {
-      step += (wanted - gain) / violation;
-      gain = wanted;
-      break;
+    const double last_step = step + (wanted - gain) / violation;
+    if (count == 0 && reach < last_step) {
+      reach = 2 * last_step;
+      count = list_breakpoints(entries, sign, point_.data(), lower_, upper_, reduced_.data(), reach,
+                               polytope_.stride, listed_.data(), ratios_.data());
     }
-    const auto [ratio, j] = *next;
-    gain += (ratio - step) * violation;
-    step = ratio;
+    const std::size_t next =
+        std::min_element(ratios_.data(), ratios_.data() + count) - ratios_.data();
+    if (count == 0 || ratios_[next] > last_step) {
+      step = last_step;
+      shift_prices();
+      return wanted;
+    }
+    const std::size_t j = listed_[next];
+    gain += (ratios_[next] - step) * violation;
+    step = ratios_[next];
     violation -= std::abs(entries[j]) * (upper_[j] - lower_[j]);
     if (violation <= kFeasibility) {
-      subtract_rows(reduced_.data(), entries, std::array{sign * step}, polytope_.stride,
-                    reduced_.data());
+      shift_prices();
       tableau_.move(point_, j, (point_[leaving] - bound) / entries[j]);
       point_[leaving] = bound;
       tableau_.pivot(row, j);
@@ -103,13 +103,11 @@ double BoxedSimplex::repair(std::size_t row, double wanted) {
     const double flipped = sign * entries[j] > 0 ? upper_[j] : lower_[j];
     tableau_.move(point_, j, flipped - point_[j]);
     point_[j] = flipped;
-    *next = left.back();
-    left = left.first(left.size() - 1);
+    --count;
+    listed_[next] = listed_[count];
+    ratios_[next] = ratios_[count];
     passes_ += 0.1;
   }
-  subtract_rows(reduced_.data(), entries, std::array{sign * step}, polytope_.stride,
-                reduced_.data());
-  return gain;
 }
 
 // For any multipliers y, cost . v = (cost - y matrix) . v on the polytope, and each term of that is

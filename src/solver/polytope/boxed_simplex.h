@@ -31,11 +31,6 @@ class BoxedSimplex {
   double take_work();
 
  private:
-  struct Breakpoint {
-    double ratio;
-    std::size_t variable;
-  };
-
   double start(const double* cost);
   [[nodiscard]] std::size_t most_violated_row() const;
   double repair(std::size_t row, double wanted);
@@ -48,7 +43,8 @@ class BoxedSimplex {
   std::vector<double> point_;
   std::vector<double> reduced_;
   std::vector<double> factors_;
-  std::vector<Breakpoint> breakpoints_;
+  std::vector<std::uint32_t> listed_;
+  std::vector<double> ratios_;
   bool solved_ = false;
   std::size_t pivots_since_reset_ = 0;
   double passes_ = 0;

@@ -1,6 +1,7 @@
 #include "solver/polytope/kernels.h"
 
 #include <algorithm>
+#include <array>
 
 #include "info/source.h"
 
@@ -93,6 +94,47 @@ void subtract_rows_for_target(const double* start, const double* matrix,
   }
 }
 
+void largest_products_for_target(const double* matrix, std::span<const double> factors,
+                                 std::size_t stride, double* result) {
+  const Tag d;
+  for (std::size_t j = 0; j < stride; j += hn::Lanes(d)) {
+    Vector largest = hn::Zero(d);
+    for (std::size_t i = 0; i < factors.size(); ++i) {
+      largest =
+          hn::Max(largest, hn::Mul(hn::Set(d, factors[i]), hn::LoadU(d, matrix + i * stride + j)));
+    }
+    hn::StoreU(largest, d, result + j);
+  }
+}
+
+std::size_t list_breakpoints_for_target(const double* entries, double sign, const double* point,
+                                        const double* lower, const double* upper,
+                                        const double* reduced, double limit, std::size_t stride,
+                                        std::uint32_t* listed, double* ratios) {
+  const Tag d;
+  std::size_t count = 0;
+  for (std::size_t j = 0; j < stride; j += hn::Lanes(d)) {
+    const Vector rate = hn::Mul(hn::Set(d, sign), hn::LoadU(d, entries + j));
+    const Vector value = hn::LoadU(d, point + j);
+    const auto rises =
+        hn::And(hn::Gt(rate, hn::Set(d, kLeastDualPivot)), hn::Lt(value, hn::LoadU(d, upper + j)));
+    const auto falls =
+        hn::And(hn::Lt(rate, hn::Set(d, -kLeastDualPivot)), hn::Gt(value, hn::LoadU(d, lower + j)));
+    const auto is_near =
+        hn::Le(hn::Abs(hn::LoadU(d, reduced + j)), hn::Mul(hn::Set(d, limit), hn::Abs(rate)));
+    std::array<std::uint8_t, 8> bits{};
+    hn::StoreMaskBits(d, hn::And(hn::Or(rises, falls), is_near), bits.data());
+    for (std::size_t lane = 0; lane < hn::Lanes(d); ++lane) {
+      listed[count] = static_cast<std::uint32_t>(j + lane);
+      count += (bits[0] >> lane) & 1U;
+    }
+  }
+  for (std::size_t k = 0; k < count; ++k) {
+    ratios[k] = std::abs(reduced[listed[k]] / entries[listed[k]]);
+  }
+  return count;
+}
+
 }  // namespace leakbound::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -102,6 +144,21 @@ namespace leakbound {
 HWY_EXPORT(score_neighbours_for_target);
 HWY_EXPORT(eliminate_for_target);
 HWY_EXPORT(subtract_rows_for_target);
+HWY_EXPORT(largest_products_for_target);
+HWY_EXPORT(list_breakpoints_for_target);
+
+void largest_products(const double* matrix, std::span<const double> factors, std::size_t stride,
+                      double* result) {
+  HWY_DYNAMIC_DISPATCH(largest_products_for_target)(matrix, factors, stride, result);
+}
+
+std::size_t list_breakpoints(const double* entries, double sign, const double* point,
+                             const double* lower, const double* upper, const double* reduced,
+                             double limit, std::size_t stride, std::uint32_t* listed,
+                             double* ratios) {
+  return HWY_DYNAMIC_DISPATCH(list_breakpoints_for_target)(entries, sign, point, lower, upper,
+                                                           reduced, limit, stride, listed, ratios);
+}
 
 void score_neighbours(std::span<const BasicRow> rows, const Entering& entering, double* scores) {
   HWY_DYNAMIC_DISPATCH(score_neighbours_for_target)(rows, entering, scores);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 namespace leakbound {
@@ -13,6 +14,7 @@ constexpr std::size_t padded(std::size_t length) {
 
 /// Smaller entries of a tableau are taken as zero.
 inline constexpr double kLeastPivot = 1e-11;
+inline constexpr double kLeastDualPivot = 1e-9;
 
 /// One row of a tableau, with what is known of its basic variable.
 struct BasicRow {
@@ -47,5 +49,17 @@ void eliminate(double* matrix, std::size_t rows, std::size_t stride, std::size_t
 /// result = start - sum over i of factors[i] * (row i of matrix)
 void subtract_rows(const double* start, const double* matrix, std::span<const double> factors,
                    std::size_t stride, double* result);
+
+/// result = the greatest of 0 and factors[i] * (row i of matrix), entry by entry
+void largest_products(const double* matrix, std::span<const double> factors, std::size_t stride,
+                      double* result);
+
+/// The dual ratio test on one row of a tableau. A variable is listed when it has room to move so
+/// that sign * entry * move > 0, and its reduced cost is at most `limit` times its entry.
+/// `listed` and `ratios` need room for `stride` entries. Returns how many there are.
+std::size_t list_breakpoints(const double* entries, double sign, const double* point,
+                             const double* lower, const double* upper, const double* reduced,
+                             double limit, std::size_t stride, std::uint32_t* listed,
+                             double* ratios);
 
 }  // namespace leakbound

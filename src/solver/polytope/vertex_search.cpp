@@ -27,9 +27,7 @@ class Walk {
         direction_(polytope.stride),
         range_(polytope.stride),
         scores_(polytope.stride) {
-    for (std::size_t x = 0; x < polytope.inputs; ++x) {
-      cost_[x] = -prices.inputs[x] * polytope.input_scale[x];
-    }
+    set_prices(prices);
     for (std::size_t j = 0; j < polytope.variables; ++j) {
       range_[j] = polytope.upper[j] - polytope.lower[j];
     }
@@ -55,20 +53,20 @@ class Walk {
     return true;
   }
 
-  /// Moves to the best of a few random neighbours, even uphill.
-  void kick(SearchRandom& random) {
-    score();
-    std::optional<std::size_t> chosen;
-    const std::size_t draws = 2 + random.below(2 + polytope_.variables / 8);
-    for (std::size_t draw = 0; draw < draws; ++draw) {
-      const std::size_t j = random.below(polytope_.variables);
-      if (direction_[j] != 0 && (!chosen || scores_[j] < scores_[*chosen])) {
-        chosen = j;
-      }
+  void set_prices(const Prices& prices) {
+    for (std::size_t x = 0; x < polytope_.inputs; ++x) {
+      cost_[x] = -prices.inputs[x] * polytope_.input_scale[x];
     }
-    if (chosen) {
-      take(step_to(*chosen));
+  }
+
+  /// Descends to a local minimum, and returns the number of steps.
+  int settle() {
+    constexpr int kLongestWalk = 100;
+    int steps = 0;
+    while (steps < kLongestWalk && descend()) {
+      ++steps;
     }
+    return steps;
   }
 
   Sparse posterior() {
@@ -176,13 +174,9 @@ class Walk {
 
 }  // namespace
 
-double VertexSearch::search(const Prices& prices, const Sparse& start, int kicks,
-                            SearchRandom& random, std::vector<Candidate>& found) const {
-  constexpr int kLongestWalk = 100;
-  Walk walk(polytope_, prices, start);
-  for (int kick = 0; kick < kicks; ++kick) {
-    walk.kick(random);
-  }
+double VertexSearch::search(const Prices& prices, const Prices* detour, const Sparse& start,
+                            SearchRandom& /*random*/, std::vector<Candidate>& found) const {
+  Walk walk(polytope_, detour != nullptr ? *detour : prices, start);
   const auto offer = [&] {
     Sparse posterior = walk.posterior();
     const double cost = reduced_cost(source_, region_, prices, posterior);
@@ -190,14 +184,14 @@ double VertexSearch::search(const Prices& prices, const Sparse& start, int kicks
       found.push_back({std::move(posterior), cost});
     }
   };
+  if (detour != nullptr) {
+    walk.settle();
+    walk.set_prices(prices);
+  }
   // Many walks end at the same few vertices, while first steps differ and suit the master's basis.
   const bool moved = walk.descend();
   offer();
-  int steps = 0;
-  while (moved && steps < kLongestWalk && walk.descend()) {
-    ++steps;
-  }
-  if (steps > 0) {
+  if (moved && walk.settle() > 0) {
     offer();
   }
   return walk.work();

@@ -11,11 +11,11 @@ namespace leakbound {
 class VertexSearch : public LocalSearch {
  public:
   VertexSearch(const Source& source, const Region& region, unsigned threads)
-      : LocalSearch(threads), source_(source), region_(region), polytope_(source, region) {}
+      : LocalSearch(source, threads), source_(source), region_(region), polytope_(source, region) {}
 
  protected:
-  double search(const Prices& prices, const Sparse& start, int kicks, SearchRandom& random,
-                std::vector<Candidate>& found) const override;
+  double search(const Prices& prices, const Prices* detour, const Sparse& start,
+                SearchRandom& random, std::vector<Candidate>& found) const override;
 
  private:
   const Source& source_;

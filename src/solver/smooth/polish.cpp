@@ -85,7 +85,8 @@ class Descent {
     }
     divergence_slope_ = edges_.transpose().lazyProduct(slope);
     const MatrixXd weighted = curvature.asDiagonal() * edges_;
-    MatrixXd hessian = edges_.transpose().lazyProduct(weighted);
+    MatrixXd hessian = MatrixXd::Zero(free, free);
+    hessian.triangularView<Eigen::Lower>() = edges_.transpose().lazyProduct(weighted);
     // Along a direction that leaves the lifts alone, the step then runs until a share is zero.
     hessian.diagonal() = hessian.diagonal().array() * (1 + 1e-12) + 1e-14 * region_.level;
     model_.compute(hessian);

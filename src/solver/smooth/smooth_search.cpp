@@ -48,7 +48,7 @@ class Estimator {
         own_linear_(source.inputs()),
         own_square_(source.inputs()) {
     // Near a lift of zero the model would forbid the very moves that mend it.
-    constexpr double kLeastLift = 0.05;
+    constexpr double kLeastLift = 0.3;
     const std::vector<double> lifts = lifts_of(source, here.candidate.posterior);
     const bool is_ball = region.shape == Region::Shape::kBall;
     // Inside the ball its multiplier is zero, but leaving it still has a cost.
@@ -139,24 +139,25 @@ class Walk {
     return polish(source_, regions_, prices_, std::move(start), work_);
   }
 
-  /// The best of `tries` moves after polishing. With `stray`, they are drawn from a long list.
-  std::optional<Polished> best_neighbour(const Polished& here, std::size_t tries, bool stray) {
-    const std::vector<Base> bases = bases_of(here.candidate.posterior, random_);
-    std::vector<Move> moves = moves_from(here, bases);
-    const std::size_t listed = std::min(stray ? 10 + moves.size() / 8 : tries, moves.size());
-    std::partial_sort(moves.begin(), moves.begin() + static_cast<std::ptrdiff_t>(listed),
-                      moves.end(),
-                      [](const Move& a, const Move& b) { return a.estimate < b.estimate; });
-    std::optional<Polished> best;
-    for (std::size_t k = 0; k < std::min(tries, listed); ++k) {
-      const Move& move = moves[stray ? random_.below(1 + random_.below(listed)) : k];
-      auto next = polished(
-          added(scaled(bases[move.base].posterior, 1 - move.share), {{move.input, move.share}}));
-      if (next && (!best || next->candidate.reduced_cost < best->candidate.reduced_cost)) {
-        best = std::move(next);
+  /// Takes up to `steps` steps, each the best of the `tries` most promising moves once polished.
+  Polished settled(Polished here, std::size_t tries, int steps) {
+    for (bool moved = true; moved && steps > 0; --steps) {
+      const std::vector<Base> bases = bases_of(here.candidate.posterior, random_);
+      std::vector<Move> moves = moves_from(here, bases);
+      const auto last = moves.begin() + static_cast<std::ptrdiff_t>(std::min(tries, moves.size()));
+      std::partial_sort(moves.begin(), last, moves.end(),
+                        [](const Move& a, const Move& b) { return a.estimate < b.estimate; });
+      moved = false;
+      for (auto move = moves.begin(); move != last; ++move) {
+        auto next = polished(added(scaled(bases[move->base].posterior, 1 - move->share),
+                                   {{move->input, move->share}}));
+        if (next && next->candidate.reduced_cost < here.candidate.reduced_cost - 1e-6) {
+          here = std::move(*next);
+          moved = true;
+        }
       }
     }
-    return best;
+    return here;
   }
 
   [[nodiscard]] double work() const { return work_; }
@@ -189,34 +190,23 @@ class Walk {
 
 }  // namespace
 
-double SmoothSearch::search(const Prices& prices, const Sparse& start, int kicks,
+double SmoothSearch::search(const Prices& prices, const Prices* detour, const Sparse& start,
                             SearchRandom& random, std::vector<Candidate>& found) const {
-  constexpr int kLongestWalk = 10;
+  double work = 0;
+  Sparse from = start;
+  if (detour != nullptr) {
+    Walk away(source_, regions_, *detour, random);
+    if (const auto there = away.polished(start)) {
+      from = away.settled(*there, 2, 2).candidate.posterior;
+    }
+    work = away.work();
+  }
   Walk walk(source_, regions_, prices, random);
-  std::optional<Polished> here = walk.polished(start);
-  const auto offer = [&] {
-    if (here && here->candidate.reduced_cost < -kWorthAdding) {
-      found.push_back(here->candidate);
-    }
-  };
-  offer();
-  for (int kick = 0; here && kick < kicks; ++kick) {
-    if (auto next = walk.best_neighbour(*here, 1, true)) {
-      here = std::move(next);
-    }
+  if (const auto here = walk.polished(from)) {
+    found.push_back(here->candidate);
+    found.push_back(walk.settled(*here, 4, 10).candidate);
   }
-  int steps = 0;
-  for (; here && steps < kLongestWalk; ++steps) {
-    auto next = walk.best_neighbour(*here, kicks > 0 ? 5 : 3, false);
-    if (!next || next->candidate.reduced_cost > here->candidate.reduced_cost - 1e-6) {
-      break;
-    }
-    here = std::move(next);
-  }
-  if (steps + kicks > 0) {
-    offer();
-  }
-  return walk.work();
+  return work + walk.work();
 }
 
 }  // namespace leakbound

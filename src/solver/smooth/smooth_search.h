@@ -9,11 +9,11 @@ namespace leakbound {
 class SmoothSearch : public LocalSearch {
  public:
   SmoothSearch(const Source& source, const Regions& regions, unsigned threads)
-      : LocalSearch(threads), source_(source), regions_(regions) {}
+      : LocalSearch(source, threads), source_(source), regions_(regions) {}
 
  protected:
-  double search(const Prices& prices, const Sparse& start, int kicks, SearchRandom& random,
-                std::vector<Candidate>& found) const override;
+  double search(const Prices& prices, const Prices* detour, const Sparse& start,
+                SearchRandom& random, std::vector<Candidate>& found) const override;
 
  private:
   const Source& source_;
