@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <numeric>
 #include <queue>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -145,10 +146,34 @@ class CappedSearch {
     return least;
   }
 
+  // Moves each output of the best mechanism to the value that suits its inputs best, and solves
+  // again, for as long as that helps. Returns the last choice that did.
+  Choice recentre(Choice choice) {
+    while (certifier_.best() && !budget_.exhausted()) {
+      Choice moved = choice;
+      for (std::uint32_t& v : moved) {
+        v = cheapest_value(certifier_.best_mixture()[v], v, moved);
+      }
+      budget_.spend(2 * pricing_work(source_, costs_.outputs()));
+      const double before = certifier_.loss();
+      if (moved != choice) {
+        attempt(moved);
+      }
+      if (certifier_.loss() >= before - certifier_.closed_gap()) {
+        break;
+      }
+      choice = std::move(moved);
+    }
+    return choice;
+  }
+
   // Exchanges one chosen value for another as long as that helps, the last chosen first.
   void exchange(Choice choice, double floor) {
+    // Few exchanges help, so they get only a part of the work.
+    const double reserve = 0.7 * budget_.left();
     const auto open = [&] {
-      return !budget_.exhausted() && certifier_.loss() - floor > certifier_.closed_gap();
+      return !budget_.exhausted() && budget_.left() > reserve &&
+             certifier_.loss() - floor > certifier_.closed_gap();
     };
     for (bool improved = true; std::exchange(improved, false);) {
       for (std::size_t i = choice.size(); i-- > 0;) {
@@ -168,6 +193,25 @@ class CappedSearch {
   }
 
  private:
+  // The best value for `output` to be released as: `own`, or one that is not `taken`.
+  [[nodiscard]] std::uint32_t cheapest_value(const Sparse& output, std::uint32_t own,
+                                             const Choice& taken) const {
+    std::vector<double> totals(costs_.outputs());
+    std::vector<double> row(costs_.outputs());
+    for (const auto& [x, mass] : output) {
+      costs_.fill(x, row);
+      for (std::size_t v = 0; v < row.size(); ++v) {
+        totals[v] += mass * row[v];
+      }
+    }
+    const double own_total = totals[own];
+    for (const std::uint32_t v : taken) {
+      totals[v] = kForbidden;
+    }
+    const auto cheapest = std::min_element(totals.begin(), totals.end());
+    return *cheapest < own_total ? static_cast<std::uint32_t>(cheapest - totals.begin()) : own;
+  }
+
   const Source& source_;
   const MoveCosts& costs_;
   const Criterion& criterion_;
@@ -189,7 +233,7 @@ double search_capped(const Source& source, const MoveCosts& costs, const Criteri
   if (few_choices(costs.outputs(), cap)) {
     return std::max(floor, search.attempt_all(cap));
   }
-  search.exchange(greedy, floor);
+  search.exchange(search.recentre(greedy), floor);
   return floor;
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "criteria/criteria.h"
@@ -84,6 +83,7 @@ bool Certifier::check(const Mixture& mixture, std::vector<std::uint32_t>& failin
     Mechanism mechanism = Mechanism::certify(*counts_, spec);
     if (loss < loss_) {
       best_ = std::move(mechanism);
+      best_mixture_ = mixture;
       loss_ = loss;
     }
     return true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -29,6 +30,8 @@ class Certifier {
   void offer_repaired(Mixture mixture, const std::optional<Mixture>& independent);
 
   [[nodiscard]] const std::optional<Mechanism>& best() const { return best_; }
+  /// The masses of the best, by useful value.
+  [[nodiscard]] const Mixture& best_mixture() const { return best_mixture_; }
   /// Infinite until there is a best.
   [[nodiscard]] double loss() const { return loss_; }
   /// The gap to a lower bound that counts as closed.
@@ -47,6 +50,7 @@ class Certifier {
   Demands demands_;
   double typical_cost_;
   std::optional<Mechanism> best_;
+  Mixture best_mixture_;
   double loss_ = kForbidden;
 };
 

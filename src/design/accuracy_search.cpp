@@ -90,7 +90,9 @@ class Search {
   void improve(const Mixture& start) {
     AssignmentProgram program(task_.source, demands_, start);
     const auto result = program.minimise(
-        task_.costs, {.typical_cost = certifier_.typical_cost(), .gap = kOptimalGap / 5}, budget_);
+        task_.costs,
+        {.typical_cost = certifier_.typical_cost(), .gap = kOptimalGap / 5, .persist = true},
+        budget_);
     result_.lower_bound = std::max(result_.lower_bound, result.lower_bound);
     solved_loss_ = result.settled ? expected_cost(task_.costs, *result.settled) : 0;
     if (result.settled && criterion_.max_outputs) {
@@ -109,9 +111,13 @@ class Search {
     if (result.settled && falls_short()) {
       offer(*result.settled);
     }
-    const auto& nearest = result.settled ? result.settled : result.rough;
-    if (independent_ && nearest && falls_short()) {
-      offer(salvaged(task_.source, demands_, *nearest, *independent_, closing));
+    if (independent_ && result.settled && falls_short()) {
+      offer(salvaged(task_.source, demands_, *result.settled, *independent_, closing));
+    }
+    if (independent_ && result.rough &&
+        certifier_.loss() > expected_cost(task_.costs, *result.rough) + certifier_.closed_gap() &&
+        certifier_.loss() > result_.lower_bound + certifier_.closed_gap()) {
+      offer(salvaged(task_.source, demands_, *result.rough, *independent_, closing));
     }
   }
 

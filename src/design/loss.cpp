@@ -84,7 +84,10 @@ class ListedCosts : public MoveCosts {
   [[nodiscard]] double of(Move move) const override {
     const auto& row = rows_[value_of_[move.input]];
     const auto found = std::lower_bound(row.begin(), row.end(), std::pair(move.output, 0.0));
-    return found != row.end() && found->first == move.output ? found->second : kForbidden;
+    if (found == row.end() || found->first != move.output) {
+      return kForbidden;
+    }
+    return found->second;
   }
 
   void fill(std::uint32_t input, std::span<double> costs) const override {

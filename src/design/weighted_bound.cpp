@@ -91,7 +91,8 @@ double least_paired_uncertainty(const Source& source, double distance) {
     const double amount = std::min(up.back().amount, down.back().amount);
     nats += amount * pair_cost(up.back().slope, down.back().slope);
     for (auto& side : sides) {
-      if ((side.back().amount -= amount) == 0) {
+      side.back().amount -= amount;
+      if (side.back().amount == 0) {
         side.pop_back();
       }
     }

@@ -182,7 +182,7 @@ Mixture with_excess_pooled(const Source& source, Mixture mixture, Room room) {
     pool.insert(pool.end(), taken->begin(), taken->end());
     mixture.erase(taken);
   }
-  const double free = static_cast<double>(room.outputs - mixture.size());
+  const auto free = static_cast<double>(room.outputs - mixture.size());
   add_copies(source, compacted(std::move(pool)), std::min(copies(), free), mixture);
   return mixture;
 }

@@ -142,6 +142,7 @@ TEST(Accuracy, LossNeverRisesWithEpsilonOrAccess) {
     for (const double epsilon : {0.0, 1e-12, 1e-6, 0.01, 0.1, 1.0, 30.0, 1e300}) {
       Problem problem = accuracy_problem(kCriteria[trial % kCriteria.size()], epsilon);
       problem.keep_distribution = trial % 5 == 0;
+      SCOPED_TRACE(testing::Message() << "trial " << trial << " at " << epsilon);
       const auto hidden = solve_accuracy(counts, problem);
       problem.access = Access::kObserved;
       const auto observed = solve_accuracy(counts, problem);
@@ -158,6 +159,7 @@ TEST(Accuracy, CertifiesCountsOfTwelveDigits) {
   std::mt19937_64 random(3);
   constexpr std::array kEpsilons{0.0, 1e-12, 2e-9, 1e-5, 0.01, 0.5, 40.0};
   for (std::size_t trial = 0; trial < 400; ++trial) {
+    SCOPED_TRACE(trial);
     const Counts counts = counts_of(random_grid(random, 2 + trial % 3, 2 + trial % 5, 12));
     Problem problem = accuracy_problem(kCriteria[random() % kCriteria.size()],
                                        kEpsilons[trial % kEpsilons.size()]);
@@ -240,6 +242,7 @@ TEST_P(LargeAccuracy, ASearchCutShortAnywhereIsCertifiedAndBounded) {
   EXPECT_TRUE(best.optimal);
   EXPECT_GT(reports, 0);
   for (const int allowed : {0, 1, polls / 50, polls / 4, polls * 3 / 4, polls * 19 / 20}) {
+    SCOPED_TRACE(allowed);
     int seen = 0;
     const auto found =
         solve_accuracy(counts, problem, {.should_stop = [&] { return ++seen > allowed; }});

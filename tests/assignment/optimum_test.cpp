@@ -46,6 +46,7 @@ TEST(Optimum, MatchesTheExactLinearProgram) {
   std::mt19937_64 random(1);
   int conflicts = 0;
   for (std::size_t trial = 0; trial < 300; ++trial) {
+    SCOPED_TRACE(trial);
     const std::size_t values = 2 + random() % 3;
     const Grid grid = random_grid(random, 2 + random() % 2, values, trial % 4 == 0 ? 4 : 1);
     const Problem problem = random_linear_problem(random, values);
@@ -116,6 +117,7 @@ TEST(Optimum, MatchesASearchUnderCurvedCriteria) {
   std::mt19937_64 random(2);
   for (const char* name : {"chi2", "alpha-lift", "mi"}) {
     for (std::size_t trial = 0; trial < 6; ++trial) {
+      SCOPED_TRACE(testing::Message() << name << ' ' << trial);
       const Grid grid = random_grid(random, 2 + trial % 3, 2, 2);
       const Problem problem = accuracy_problem(name, trial % 2 == 0 ? 0.02 : 0.15);
       const double searched = searched_least_loss(grid, problem.criterion);
@@ -134,6 +136,7 @@ TEST(Optimum, ClosesTheGapUnderCurvedCriteriaWithForbiddenMoves) {
   std::mt19937_64 random(3);
   int solved = 0;
   for (std::size_t trial = 0; trial < 60; ++trial) {
+    SCOPED_TRACE(trial);
     const Counts counts = counts_of(random_grid(random, 4, 6, 2));
     Problem problem = accuracy_problem(std::array{"chi2", "alpha-lift", "mi"}[trial % 3], 0.4);
     problem.loss = random_costs(random, 6, 45);

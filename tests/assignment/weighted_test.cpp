@@ -121,6 +121,7 @@ double searched_uncertainty(const Source& source, double epsilon, std::size_t st
 TEST(Weighted, BeatsAGridOfKernelsAndBoundsIt) {
   std::mt19937_64 random(1);
   for (std::size_t trial = 0; trial < 18; ++trial) {
+    SCOPED_TRACE(trial);
     const bool observed = trial % 3 == 1;
     const Counts counts = with_target(
         counts_of(random_grid(random, observed ? 2 : 2 + trial % 2, observed ? 2 : 3, 1)), random);
@@ -144,6 +145,7 @@ TEST(Weighted, AnswersDegenerateProblems) {
   std::mt19937_64 random(2);
   constexpr std::array kEpsilons{0.0, 1e-12, 1e-6, 0.01, 5.0};
   for (std::size_t trial = 0; trial < 100; ++trial) {
+    SCOPED_TRACE(trial);
     const std::size_t values = 1 + random() % 9;
     const Counts counts =
         with_target(counts_of(random_grid(random, 1 + trial % 4, values, 12)), random);

@@ -1,6 +1,7 @@
 #include "solver/assignment/linear_program.h"
 
 #include <ClpEventHandler.hpp>
+#include <ClpFactorization.hpp>
 #include <ClpSimplex.hpp>
 #include <CoinError.hpp>
 #include <algorithm>
@@ -32,7 +33,10 @@ class Meter : public ClpEventHandler {
     constexpr int kGoOn = -1;
     constexpr int kStop = 0;
     if (event == endOfIteration) {
-      budget_->spend(pivot_work(*model_));
+      // Many secret values fill in the factors of the basis, and each pivot goes through them.
+      const ClpFactorization& factors = *model_->factorization();
+      budget_->spend(pivot_work(*model_) +
+                     3.0 * std::max(factors.numberElements() - 2 * model_->numberRows(), 0));
     } else if (event == endOfFactorization) {
       budget_->spend(1e4 + 100.0 * model_->numberRows() + 20.0 * model_->numberColumns());
     } else {
@@ -60,6 +64,8 @@ bool run(ClpSimplex& model, LinearProgram::Method method, Budget& budget) {
   const Meter meter(budget);
   model.passInEventHandler(&meter);
   model.setPerturbation(50);
+  // A solve that takes more pivots than this is going round in circles.
+  model.setMaximumIterations(200 + 10 * model.numberRows() + model.numberColumns());
   try {
     if (method == LinearProgram::Method::kDual) {
       model.dual();
@@ -162,7 +168,7 @@ bool LinearProgram::solve(Method method, Budget& budget) {
   // Failing that, the basis itself is suspect. Start afresh, and let Clp scale as it sees fit.
   for (const Method retry : {Method::kDual, Method::kPrimal}) {
     if (!optimal_ && !budget.exhausted()) {
-      model_->allSlackBasis(true);
+      forget_solution();
       model_->scaling(kAutomaticScaling);
       optimal_ = run(*model_, retry, budget);
       model_->scaling(0);
@@ -191,6 +197,11 @@ void LinearProgram::approach(std::size_t steps, Budget& budget) {
   budget.report(kSolvingStage);
 }
 
+void LinearProgram::forget_solution() {
+  model_->allSlackBasis(true);
+  std::fill_n(model_->dualRowSolution(), rows(), 0);
+}
+
 double LinearProgram::basis_work() const { return pivot_work(*model_) * model_->numberRows(); }
 
 std::size_t LinearProgram::rows() const { return model_->numberRows(); }
@@ -207,15 +218,23 @@ std::span<const double> LinearProgram::duals() const { return {model_->dualRowSo
 
 std::vector<double> LinearProgram::refined_values(Budget& budget) const {
   std::vector<double> refined(values().begin(), values().end());
-  ClpSimplex correction(*model_);
-  recentre(correction, refined);
-  // The dual method needs a basis that is optimal, as any is when nothing has a cost.
-  for (int column = 0; !optimal_ && column < correction.numberColumns(); ++column) {
-    correction.setObjectiveCoefficient(column, 0);
-  }
-  if (run(correction, Method::kDual, budget)) {
-    for (std::size_t column = 0; column < refined.size(); ++column) {
-      refined[column] += correction.primalColumnSolution()[column] / kMagnification;
+  // Rows that depend on each other agree only to the rounding of their coefficients, and under
+  // magnification that can look infeasible.
+  const double rounding = kMagnification * 1e-16 * static_cast<double>(rows());
+  for (const double tolerance :
+       {kTolerance, kTolerance + rounding, 100 * (kTolerance + rounding)}) {
+    ClpSimplex correction(*model_);
+    recentre(correction, refined);
+    correction.setPrimalTolerance(tolerance);
+    // The dual method needs a basis that is optimal, as any is when nothing has a cost.
+    for (int column = 0; !optimal_ && column < correction.numberColumns(); ++column) {
+      correction.setObjectiveCoefficient(column, 0);
+    }
+    if (run(correction, Method::kDual, budget)) {
+      for (std::size_t column = 0; column < refined.size(); ++column) {
+        refined[column] += correction.primalColumnSolution()[column] / kMagnification;
+      }
+      break;
     }
   }
   return refined;

@@ -54,13 +54,16 @@ class LinearProgram {
   /// Moves the values and the duals towards an optimum by a first-order method. It leaves no basis.
   void approach(std::size_t steps, Budget& budget);
 
+  /// Sets all values and duals to zero, and empties the basis.
+  void forget_solution();
+
   /// Roughly the work of pivoting a whole basis into place.
   [[nodiscard]] double basis_work() const;
   [[nodiscard]] std::size_t rows() const;
   [[nodiscard]] bool is_basic(std::size_t column) const;
   [[nodiscard]] std::span<const double> values() const;
   [[nodiscard]] std::span<const double> duals() const;
-  /// The values after a step of iterative refinement, which leaves a millionth of the tolerance.
+  /// The values after a step of iterative refinement, which leaves errors near rounding.
   /// They are returned as they are when that step fails.
   [[nodiscard]] std::vector<double> refined_values(Budget& budget) const;
 

@@ -333,7 +333,7 @@ void AssignmentProgram::approach(const MoveCosts& costs, const Target& target, R
   budget.spend(stage.spent());
 }
 
-void AssignmentProgram::settle(Method method, const MoveCosts& costs, const Target& target,
+bool AssignmentProgram::settle(Method method, const MoveCosts& costs, const Target& target,
                                Result& result, Budget& budget) {
   double cost_at_last_drop = kForbidden;
   double gap_at_last_progress = kForbidden;
@@ -341,7 +341,7 @@ void AssignmentProgram::settle(Method method, const MoveCosts& costs, const Targ
   while (true) {
     set_costs(costs);
     if (!program_.solve(std::exchange(method, Method::kPrimal), budget)) {
-      return;
+      return false;
     }
     const double cost = current_cost(costs);
     result.settled = mixture_of(program_.values());
@@ -354,7 +354,7 @@ void AssignmentProgram::settle(Method method, const MoveCosts& costs, const Targ
     gap_at_last_progress = stalls == 0 ? gap : gap_at_last_progress;
     if (gap <= target.gap * size || stalls == kLongestStall ||
         (pricing.moves.empty() && pricing.pieces.empty() && !rescale)) {
-      return;
+      return true;
     }
     cost_unit_ = rescale ? size / kCostSize : cost_unit_;
     // Dropping only after progress rules out a cycle.
@@ -394,7 +394,13 @@ AssignmentProgram::Result AssignmentProgram::minimise(const MoveCosts& given, co
       cost_unit_ /= kCostSize;
     }
   }
-  settle(method, costs, target, result, budget);
+  if (!settle(method, costs, target, result, budget) && target.persist && !result.rough &&
+      !budget.exhausted()) {
+    cost_unit_ = target.typical_cost;
+    program_.forget_solution();
+    approach(costs, target, result, budget);
+    settle(Method::kFromValues, costs, target, result, budget);
+  }
   return result;
 }
 

@@ -41,6 +41,8 @@ class AssignmentProgram {
   struct Target {
     double typical_cost = 1;
     double gap = 0;
+    /// Whether to turn to the first-order method when the simplex method fails.
+    bool persist = false;
   };
 
   struct Result {
@@ -96,7 +98,8 @@ class AssignmentProgram {
   /// Raises `lower_bound` if the current duals prove more.
   [[nodiscard]] Pricing price(const MoveCosts& costs, double& lower_bound, Budget& budget);
   void approach(const MoveCosts& costs, const Target& target, Result& result, Budget& budget);
-  void settle(LinearProgram::Method method, const MoveCosts& costs, const Target& target,
+  /// False if a solve ended without an optimum.
+  bool settle(LinearProgram::Method method, const MoveCosts& costs, const Target& target,
               Result& result, Budget& budget);
   [[nodiscard]] Mixture mixture_of(std::span<const double> values) const;
 
