@@ -10,6 +10,7 @@
 #include "base/parallel.h"
 #include "solver/greedy_start.h"
 #include "solver/halving.h"
+#include "solver/observed/maps.h"
 #include "solver/pricers.h"
 
 namespace leakbound {
@@ -18,10 +19,13 @@ namespace {
 struct Block {
   Sparse part;
   Mixture mixture{};  // Over the inputs of the whole source; empty until solved.
+  Sparse worth{};     // Each input's mass times its price.
+  double leakage_price = 0;
 };
 
 std::vector<Block> divided(const Source& source, Control& control) {
-  const std::size_t largest = std::max<std::size_t>(300, 3 * source.secrets());
+  const std::size_t largest =
+      has_map_structure(source) ? 2500 : std::max<std::size_t>(300, 3 * source.secrets());
   std::vector<Block> blocks{{to_sparse(source.mass)}};
   for (std::size_t before = 0; before < blocks.size();) {
     before = blocks.size();
@@ -60,6 +64,17 @@ std::vector<Block> joined_in_pairs(std::vector<Block> blocks) {
   return joined;
 }
 
+Prices averaged_prices(const Source& source, const std::vector<Block>& blocks) {
+  Prices prices{std::vector<double>(source.inputs())};
+  for (const Block& block : blocks) {
+    for (const auto& [x, worth] : block.worth) {
+      prices.inputs[x] += worth / source.mass[x];
+    }
+    prices.leakage += sum(block.part) * block.leakage_price;
+  }
+  return prices;
+}
+
 void improve(const Source& source, const Regions& regions, Block& block, Budget& budget) {
   const Sparse& part = block.part;
   const double mass = sum(part);
@@ -81,6 +96,11 @@ void improve(const Source& source, const Regions& regions, Block& block, Budget&
   search.warm_up(budget);
   search.run(budget, 0, {}, kRoughly);
   block.mixture = search.mixture();
+  block.worth = part;
+  for (std::size_t k = 0; k < part.size(); ++k) {
+    block.worth[k].value *= search.prices().inputs[k];
+  }
+  block.leakage_price = search.prices().leakage;
   for (Sparse& output : block.mixture) {
     for (auto& [x, share] : output) {
       x = part[x].index;
@@ -99,6 +119,7 @@ BlockStart solve_in_blocks(const Source& source, const Regions& regions, Budget&
     return {greedy_start(source, regions, uncapped)};
   }
   bool can_continue = true;
+  Prices prices;
   for (; blocks.size() > 1; blocks = joined_in_pairs(std::move(blocks))) {
     if (!can_continue) {
       continue;
@@ -114,9 +135,10 @@ BlockStart solve_in_blocks(const Source& source, const Regions& regions, Budget&
         std::accumulate(shares.begin(), shares.end(), 0.0,
                         [](double all, const Budget& share) { return all + share.spent(); });
     budget.spend(spent);
+    prices = averaged_prices(source, blocks);
     can_continue = budget.left() > spent / 2 && !budget.exhausted();
   }
-  return {std::move(blocks[0].mixture), can_continue};
+  return {std::move(blocks[0].mixture), std::move(prices), can_continue};
 }
 
 }  // namespace leakbound

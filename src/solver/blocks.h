@@ -6,6 +6,8 @@ namespace leakbound {
 
 struct BlockStart {
   Mixture mixture;
+  /// The blocks' prices, averaged where they share an input.
+  Prices prices{};
   /// Whether enough work is left to make a search over all inputs at once worthwhile.
   bool can_continue = true;
 };

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "solver/observed/maps.h"
 #include "solver/soft_master.h"
 
 namespace leakbound {
@@ -13,12 +14,12 @@ ColumnGeneration::ColumnGeneration(const Source& source, const Regions& regions,
                                    std::vector<std::unique_ptr<Pricer>> pricers)
     : source_(source),
       regions_(regions),
-      master_(source, regions.aimed, start),
+      master_(make_master(source, regions.aimed, start)),
       pricers_(std::move(pricers)) {}
 
 bool ColumnGeneration::add(const Offer& offer) {
-  // The master has about one column in use per row, and more than a few times that only slows it.
-  const std::size_t most = 2 * source_.inputs() + 50;
+  // More than a few columns per row only slow the master, and each map brings rows of its own.
+  const std::size_t most = has_map_structure(source_) ? 100 : 2 * source_.inputs() + 50;
   std::vector<const Candidate*> best;
   for (const auto& candidate : offer.candidates) {
     if (candidate.reduced_cost < -kWorthAdding) {
@@ -32,7 +33,7 @@ bool ColumnGeneration::add(const Offer& offer) {
     const Sparse& posterior = candidate->posterior;
     if (added < most &&
         regions_.accepted.allows(lifts_of(source_, posterior), source_.secret_prior) &&
-        master_.add(posterior)) {
+        master_->add(posterior)) {
       ++added;
     }
   }
@@ -43,11 +44,11 @@ void ColumnGeneration::warm_up(Budget& budget) {
   constexpr std::size_t kFewInputs = 40;
   constexpr int kRounds = 14;
   constexpr double kCooling = 0.85;
-  if (source_.inputs() <= kFewInputs) {
+  if (source_.inputs() <= kFewInputs || has_map_structure(source_)) {
     return;
   }
   const double end = budget.spent() + 0.6 * budget.left();
-  SoftMaster soft(source_, regions_.aimed, master_.mixture());
+  SoftMaster soft(source_, regions_.aimed, master_->mixture());
   const auto add_if_allowed = [&](const Sparse& posterior) {
     if (regions_.accepted.allows(lifts_of(source_, posterior), source_.secret_prior)) {
       soft.add(posterior);
@@ -70,38 +71,40 @@ void ColumnGeneration::warm_up(Budget& budget) {
   }
   soft.balance(temperature, budget);
   for (const Sparse& posterior : soft.posteriors()) {
-    master_.add(posterior);
+    master_->add(posterior);
   }
 }
 
 void ColumnGeneration::run(Budget& budget, int patience, const Mixture& hints, double least_gain) {
   // Rounds that add columns but gain nothing are degenerate pivots, or noise in the prices.
   const int most_idle = least_gain > kExactly ? 8 + 2 * patience : 200;
-  if (budget.exhausted() || !master_.solve(budget)) {
+  if (budget.exhausted() || !master_->solve(budget)) {
+    master_->refine();
     return;
   }
-  Mixture starts = hints.empty() ? master_.basis() : hints;
+  Mixture starts = hints.empty() ? master_->basis() : hints;
   const double scale = stakes(source_);
-  double best = uncertainty(source_, master_.mixture());
+  double best = uncertainty(source_, master_->mixture());
   for (int stalls = 0, idle = 0; stalls <= patience && idle < most_idle && !budget.exhausted();) {
     budget.report("searching");
     bool found = false;
     bool exhaustive = false;
-    for (std::size_t i = 0; i < pricers_.size() && !found && !exhaustive; ++i) {
-      const Offer offer = pricers_[i]->price(master_.prices(), starts, stalls, budget);
+    for (std::size_t i = 0; i < pricers_.size() && !found; ++i) {
+      const Offer offer = pricers_[i]->price(master_->prices(), starts, stalls, budget);
       found = add(offer);
       exhaustive = offer.floor.has_value();
     }
-    if (found ? !master_.solve(budget) : exhaustive) {
+    found = master_->extend(budget) || found;
+    if (found ? !master_->solve(budget) : exhaustive) {
       break;
     }
     stalls = found ? 0 : stalls + 1;
-    starts = master_.basis();
-    const double now = uncertainty(source_, master_.mixture());
+    starts = master_->basis();
+    const double now = uncertainty(source_, master_->mixture());
     idle = now < best - least_gain * scale ? 0 : idle + 1;
     best = idle == 0 ? now : best;
   }
-  master_.refine();
+  master_->refine();
 }
 
 double dual_value(const Source& source, const Region& region, const Prices& prices) {

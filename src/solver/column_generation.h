@@ -47,15 +47,15 @@ class ColumnGeneration {
   /// until many rounds together gain less than `least_gain`. `hints` are places to search from.
   void run(Budget& budget, int patience, const Mixture& hints = {}, double least_gain = kExactly);
 
-  [[nodiscard]] const Mixture& mixture() const { return master_.mixture(); }
-  [[nodiscard]] const Prices& prices() const { return master_.prices(); }
+  [[nodiscard]] const Mixture& mixture() const { return master_->mixture(); }
+  [[nodiscard]] const Prices& prices() const { return master_->prices(); }
 
  private:
   bool add(const Offer& offer);
 
   const Source& source_;
   Regions regions_;
-  Master master_;
+  std::unique_ptr<Master> master_;
   std::vector<std::unique_ptr<Pricer>> pricers_;
 };
 

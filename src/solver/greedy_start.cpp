@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "solver/observed/maps.h"
 #include "solver/polytope/boxed_simplex.h"
 
 namespace leakbound {
@@ -156,6 +157,9 @@ class Peeler {
 }  // namespace
 
 Mixture greedy_start(const Source& source, const Regions& regions, Budget& budget) {
+  if (has_map_structure(source)) {
+    return independent_maps(source, budget);
+  }
   Source untargeted = source;
   untargeted.targets.clear();
   Peeler peeler(untargeted, inner_box(regions.aimed));

@@ -2,12 +2,9 @@
 
 #include <cstdint>
 #include <memory>
-#include <unordered_set>
-#include <vector>
 
 #include "solver/pricer.h"
-
-class ClpSimplex;
+#include "solver/program.h"
 
 namespace leakbound {
 
@@ -16,54 +13,56 @@ namespace leakbound {
 ///     minimise    sum_u w_u H(T | q_u)
 ///     subject to  sum_u w_u q_u(x) = P(x)          for each input x
 ///                 sum_u w_u D(q_u) <= level        for Shape::kAverage only
+///
+/// It starts from a feasible mixture, so there is an answer at every moment. Row x is divided by
+/// P(x) and each column by its largest entry, so that the entries are those of the kernel, and the
+/// tolerance means the same for a rare value as for a common one.
 class Master {
  public:
-  /// `start` must be a feasible mixture, so that there is an answer at every moment.
-  Master(const Source& source, const Region& region, const Mixture& start);
-  ~Master();
-  Master(const Master&) = delete;
-  Master& operator=(const Master&) = delete;
+  virtual ~Master() = default;
 
-  /// Returns false for a posterior that is already present.
-  bool add(const Sparse& posterior);
+  /// Returns false when the program could already use this posterior.
+  virtual bool add(const Sparse& posterior) = 0;
+  /// Adds the columns that the master can find by itself, and returns whether there were any.
+  virtual bool extend(Budget& /*budget*/) { return false; }
   /// Returns whether the optimum over the known posteriors was reached. If not, the mixture is
-  /// still feasible and the prices are the last good ones.
+  /// still feasible, and the prices are the last good ones.
   bool solve(Budget& budget);
-  /// Drives the residual from the simplex method's tolerance down to rounding error.
+  /// Brings the mixture to full precision.
   void refine();
 
   [[nodiscard]] const Mixture& mixture() const { return mixture_; }
   [[nodiscard]] const Prices& prices() const { return prices_; }
-  /// The posteriors in the basis, whose reduced cost is zero.
-  [[nodiscard]] Mixture basis() const;
+  /// Posteriors whose reduced cost is zero, to search from.
+  [[nodiscard]] virtual Mixture basis() const = 0;
 
- private:
-  struct Column {
-    Sparse posterior;
-    double capacity;  // The greatest weight that it can have; its variable is a share of this.
-    double leakage;   // Its entry in the last row.
-    std::uint64_t key;
-  };
+ protected:
+  Master(const Source& source, const Region& region, Mixture start, double fill_in);
 
-  void flush();
-  void drop_unpromising();
-  void read_prices();
-  [[nodiscard]] std::vector<double> residual(const std::vector<double>& shares) const;
-  [[nodiscard]] double violation(const std::vector<double>& shares) const;
-  [[nodiscard]] std::vector<double> shares() const;
-  void keep(const std::vector<double>& shares);
-  void set_right_hand_side(const std::vector<double>& values);
+  /// Every pivot reads every column, so those furthest from entering are let go. Pricing finds them
+  /// again if they come to matter.
+  virtual void drop_unpromising() = 0;
+  [[nodiscard]] virtual Mixture read_mixture() const = 0;
+
+  /// The entries in the input rows of a column that has these masses.
+  [[nodiscard]] Sparse input_entries(Sparse masses) const;
+  /// The entry in the row of the mean divergence, if there is one, per unit of weight.
+  [[nodiscard]] Sparse leakage_entry(const Sparse& posterior) const;
+  /// The objective counts in nats times this, so that a typical column costs about 1.
+  [[nodiscard]] double scale() const { return static_cast<double>(source_.inputs()); }
 
   const Source& source_;
   Region region_;
-  bool has_leakage_row_;
-  int rows_;
-  std::unique_ptr<ClpSimplex> lp_;
-  std::vector<Column> columns_;
-  std::unordered_set<std::uint64_t> keys_;
-  bool solved_before_ = false;
+  GrowingProgram program_;
+
+ private:
   Mixture mixture_;
   Prices prices_;
+  bool is_from_program_ = false;
 };
+
+/// The master that suits the source.
+std::unique_ptr<Master> make_master(const Source& source, const Region& region,
+                                    const Mixture& start);
 
 }  // namespace leakbound

@@ -5,8 +5,7 @@
 
 namespace leakbound {
 
-Partners::Partners(const std::vector<std::vector<std::uint32_t>>& members, const CellCodes& cells)
-    : cells_(cells) {
+Partners::Partners(const std::vector<Sparse>& members, const CellCodes& cells) : cells_(cells) {
   constexpr std::size_t kMostOrders = 8;
   const std::size_t columns = cells.size();
   orders_.resize(std::min(columns, kMostOrders));
@@ -30,8 +29,8 @@ Partners::Partners(const std::vector<std::vector<std::uint32_t>>& members, const
     }
     order.waiting.resize(members.size());
     for (std::size_t c = 0; c < members.size(); ++c) {
-      for (const std::uint32_t x : members[c]) {
-        order.waiting[c].insert(order.rank_of[x]);
+      for (const Entry& member : members[c]) {
+        order.waiting[c].insert(order.rank_of[member.index]);
       }
     }
   }

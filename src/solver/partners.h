@@ -6,6 +6,8 @@
 #include <set>
 #include <vector>
 
+#include "info/sparse.h"
+
 namespace leakbound {
 
 /// For each useful column, a number for each input's cell. Equal cells have equal numbers.
@@ -15,9 +17,8 @@ using CellCodes = std::vector<std::vector<std::uint32_t>>;
 class Partners {
  public:
   /// `cells` must have at least one column.
-  Partners(const std::vector<std::vector<std::uint32_t>>& members, const CellCodes& cells);
+  Partners(const std::vector<Sparse>& members, const CellCodes& cells);
 
-  [[nodiscard]] bool is_empty(std::size_t c) const { return orders_[0].waiting[c].empty(); }
   /// Removes a member of class `c`, one that shares many cells with `like`.
   std::uint32_t take(std::size_t c, std::optional<std::uint32_t> like);
 

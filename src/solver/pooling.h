@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "info/source.h"
@@ -23,9 +22,8 @@ class Pooling {
   [[nodiscard]] Mixture split(const Mixture& mixture, const CellCodes& cells) const;
 
  private:
-  const Source& source_;
   Source pooled_;
-  std::vector<std::vector<std::uint32_t>> members_;
+  std::vector<Sparse> members_;  // The masses of each class's inputs.
 };
 
 }  // namespace leakbound

@@ -20,11 +20,13 @@ double reduced_cost(const Source& source, const Region& region, const Prices& pr
   return cost;
 }
 
-std::uint64_t key_of(const Sparse& posterior) {
-  std::uint64_t key = 0;
+std::uint64_t key_of(const Sparse& posterior, unsigned bits) {
+  const unsigned dropped = 52 - bits;
+  std::uint64_t key = 1;
   for (const auto& [x, share] : posterior) {
     for (const std::uint64_t word :
-         {std::uint64_t{x}, std::bit_cast<std::uint64_t>(share) >> 22U}) {
+         {std::uint64_t{x},
+          (std::bit_cast<std::uint64_t>(share) + (std::uint64_t{1} << dropped) / 2) >> dropped}) {
       key = (key ^ word) * 0x9E3779B97F4A7C15U;
       key ^= key >> 29U;
     }

@@ -29,8 +29,8 @@ double stakes(const Source& source);
 double reduced_cost(const Source& source, const Region& region, const Prices& prices,
                     const Sparse& posterior);
 
-/// The same for posteriors that agree to about nine digits.
-std::uint64_t key_of(const Sparse& posterior);
+/// The same for vectors whose entries agree in this many leading bits.
+std::uint64_t key_of(const Sparse& posterior, unsigned bits = 30);
 
 /// The greatest probability that an output with this posterior can have.
 double capacity_of(const Source& source, const Sparse& posterior);

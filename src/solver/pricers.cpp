@@ -24,19 +24,23 @@ std::vector<std::unique_ptr<Pricer>> pricers_for(const Source& source, const Reg
                                                  unsigned threads) {
   const Region& region = regions.aimed;
   std::vector<std::unique_ptr<Pricer>> pricers;
-  auto exhaustive = exhaustive_pricer(source, region, Purpose::kSearch);
-  if (has_map_structure(source)) {
+  if (auto exhaustive = exhaustive_pricer(source, region, Purpose::kSearch)) {
+    pricers.push_back(std::move(exhaustive));
+    // Under a mean it sees only a grid, and polishing does a little better.
+    if (region.is_per_output()) {
+      return pricers;
+    }
+  } else if (has_map_structure(source)) {
     pricers.push_back(std::make_unique<MapSearch>(source, region, threads));
   }
-  if (region.is_polytope() && !exhaustive) {
+  if (region.is_polytope()) {
     pricers.push_back(std::make_unique<VertexSearch>(source, region, threads));
-  }
-  // Under a mean, even exhaustive pricing sees only a grid, and polishing does better.
-  if (!region.is_polytope() && (!exhaustive || !region.is_per_output())) {
+  } else {
     pricers.push_back(std::make_unique<SmoothSearch>(source, regions, threads));
   }
-  if (exhaustive) {
-    pricers.push_back(std::move(exhaustive));
+  // With a target, that grid costs a pass over all pairs at each of its points.
+  if (source.secrets() == 2 && source.has_target() && !has_map_structure(source)) {
+    std::swap(pricers[0], pricers[1]);
   }
   return pricers;
 }

@@ -27,6 +27,8 @@ constexpr double kProofWork = 5e9;
 // Up to about this size branching can close the gap, and is given the work to do so.
 constexpr std::size_t kMostInputsToClose = 40;
 constexpr double kClosingWork = 2e10;
+// Branching on a target's values gets nowhere when there are more than about this many.
+constexpr std::size_t kMostTargetsToBranch = 64;
 // The rounds of random restarts before a local search gives up.
 constexpr int kPatience = 8;
 // In nats. A gap that is left this wide was beyond branching, and a cruder bound may do better.
@@ -68,25 +70,31 @@ Solution solve_pooled(const Source& source, const Regions& regions, Control& con
     return solve_two_observed_secrets(source, regions);
   }
   BlockStart start = solve_in_blocks(source, regions, budget);
+  const auto prover =
+      goal == Goal::kOptimum ? exhaustive_pricer(source, regions.stated, Purpose::kProof) : nullptr;
+  const auto priced_bound = [&](const Prices& prices) {
+    Budget proving(control, control.effort() * kProofWork);
+    return prover && !prices.inputs.empty()
+               ? Bound{bound_from_prices(source, regions.stated, prices, *prover, proving),
+                       "pricing every extreme point"}
+               : Bound{};
+  };
   if (!start.can_continue) {
-    return {std::move(start.mixture)};
+    return {std::move(start.mixture), priced_bound(start.prices)};
   }
   ColumnGeneration search(source, regions, start.mixture,
                           pricers_for(source, regions, control.threads()));
-  const auto prover = exhaustive_pricer(source, regions.stated, Purpose::kProof);
   const bool is_finite = regions.aimed.is_polytope() || (prover && regions.aimed.is_per_output());
   search.warm_up(budget);
-  search.run(budget, kPatience, {}, is_finite ? kExactly : 1e-6);
-  if (goal == Goal::kStart) {
-    return {search.mixture()};
-  }
-  if (!prover) {
+  search.run(budget, prover ? 0 : kPatience, {}, is_finite ? kExactly : 1e-6);
+  if (!prover && goal == Goal::kOptimum && source.target_values <= kMostTargetsToBranch) {
     return prove_by_branching(source, regions, search, budget);
   }
-  Budget proving(control, control.effort() * kProofWork);
-  return {search.mixture(),
-          {bound_from_prices(source, regions.stated, search.prices(), *prover, proving),
-           "pricing every extreme point"}};
+  Solution solution{search.mixture(), priced_bound(search.prices())};
+  if (budget.exhausted()) {
+    solution.bound.improve(priced_bound(start.prices));
+  }
+  return solution;
 }
 
 }  // namespace

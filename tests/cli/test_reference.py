@@ -8,7 +8,7 @@ import pytest
 from harness import SHARED, needs_shared, read_json, run_json
 
 ADULT = SHARED / "data/adult.csv"
-GROUPS = ("core", "general")
+GROUPS = ("core", "general", "large")
 
 
 def cases():

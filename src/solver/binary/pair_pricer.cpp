@@ -147,6 +147,11 @@ Offer PairPricer::price(const Prices& prices, const Mixture& /*starts*/, int /*s
                         Budget& budget) {
   constexpr std::size_t kShares = 2;
   constexpr std::size_t kWorthAThread = 20'000;
+  const auto inputs = static_cast<double>(source_.inputs());
+  if (source_.has_target() &&
+      8 * inputs * inputs * static_cast<double>(corners_.size()) > budget.left() + 1e8) {
+    return {};
+  }
   std::vector<CornerSearch> searches(kShares, CornerSearch(source_));
   std::vector<Budget> work(kShares, Budget(budget.control(), HUGE_VAL));
   const bool is_large = corners_.size() * source_.inputs() > kWorthAThread;
@@ -176,7 +181,7 @@ Offer PairPricer::price(const Prices& prices, const Mixture& /*starts*/, int /*s
     floor = std::min(floor, single.reduced_cost);
   }
   for (std::size_t share = 0; share < kShares; ++share) {
-    budget.spend(work[share].spent() + 50 * static_cast<double>(source_.inputs()));
+    budget.spend(work[share].spent() + 50 * inputs);
     floor = std::min(floor, searches[share].floor);
     for (const auto& [cost, own, partner] : searches[share].best) {
       if (cost < 0) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "info/source.h"
+#include "solver/control.h"
 
 namespace leakbound {
 
@@ -17,5 +18,9 @@ inline std::uint32_t secret_of(const Source& source, std::uint32_t input) {
 
 /// The inputs of each target value that has any, in a source with that structure.
 std::vector<std::vector<std::uint32_t>> inputs_by_target(const Source& source);
+
+/// A mixture that is independent of the secret. Each output takes one input of every secret value,
+/// from as few target values as a greedy choice finds while the budget lasts.
+Mixture independent_maps(const Source& source, Budget& budget);
 
 }  // namespace leakbound
