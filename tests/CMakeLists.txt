@@ -8,8 +8,8 @@ foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${folder}_test ${sources})
   target_include_directories(${folder}_test PRIVATE .)
-  # Optimising the tests themselves would only lengthen the build.
-  target_compile_options(${folder}_test PRIVATE -O0)
+  # Optimising the tests fully would only lengthen the build.
+  target_compile_options(${folder}_test PRIVATE -O1)
   target_compile_definitions(${folder}_test
     PRIVATE LEAKBOUND_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${folder}_test PRIVATE leakbound_internals GTest::gtest_main)
