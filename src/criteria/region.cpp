@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace leakbound {
 
@@ -67,6 +68,25 @@ std::pair<double, double> Region::lift_range(double prior) const {
     return inside;
   };
   return {furthest(0), furthest(1 / prior)};
+}
+
+Region Region::inner_box() const {
+  if (shape == Shape::kBox) {
+    return *this;
+  }
+  if (shape == Shape::kRatio) {
+    return {.lowest = std::sqrt(lowest), .highest = 1 / std::sqrt(lowest)};
+  }
+  // The lifts average to 1, so the divergence is greatest when each is at an end of the range.
+  for (double width = 8; width > 1e-8; width *= 0.95) {
+    const Region box{.lowest = std::exp(-width), .highest = std::exp(width)};
+    if ((box.highest - 1) * divergence.value(box.lowest) +
+            (1 - box.lowest) * divergence.value(box.highest) <
+        0.999 * level * (box.highest - box.lowest)) {
+      return box;
+    }
+  }
+  return point();
 }
 
 }  // namespace leakbound

@@ -44,6 +44,8 @@ struct Region {
                             double probability = 1) const;
   /// The least and the greatest lift that a secret value of this prior can have in any output.
   [[nodiscard]] std::pair<double, double> lift_range(double prior) const;
+  /// A box that lies within the region, whatever its shape.
+  [[nodiscard]] Region inner_box() const;
 };
 
 /// One criterion's regions at three margins.

@@ -42,26 +42,6 @@ Mixture completed(const Source& source, const Regions& regions, Mixture mixture,
   return {whole};
 }
 
-// A box that lies within the region, whatever its shape.
-Region inner_box(const Region& region) {
-  if (region.shape == Region::Shape::kBox) {
-    return region;
-  }
-  if (region.shape == Region::Shape::kRatio) {
-    return {.lowest = std::sqrt(region.lowest), .highest = 1 / std::sqrt(region.lowest)};
-  }
-  // The lifts average to 1, so the divergence is greatest when each is at an end of the range.
-  for (double width = 8; width > 1e-8; width *= 0.95) {
-    const Region box{.lowest = std::exp(-width), .highest = std::exp(width)};
-    if ((box.highest - 1) * region.divergence.value(box.lowest) +
-            (1 - box.lowest) * region.divergence.value(box.highest) <
-        0.999 * region.level * (box.highest - box.lowest)) {
-      return box;
-    }
-  }
-  return Region::point();
-}
-
 // Removes outputs one at a time. What remains is kept inside the box, so that it could be released
 // as one output, and so a next step is always possible.
 class Peeler {
@@ -162,7 +142,7 @@ Mixture greedy_start(const Source& source, const Regions& regions, Budget& budge
   }
   Source untargeted = source;
   untargeted.targets.clear();
-  Peeler peeler(untargeted, inner_box(regions.aimed));
+  Peeler peeler(untargeted, regions.aimed.inner_box());
   Mixture mixture;
   while (mixture.size() < 2 * source.inputs() + source.secrets() && !budget.exhausted()) {
     Sparse posterior = peeler.choose(budget);

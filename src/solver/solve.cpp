@@ -29,6 +29,7 @@ constexpr std::size_t kMostInputsToClose = 40;
 constexpr double kClosingWork = 2e10;
 // Branching on a target's values gets nowhere when there are more than about this many.
 constexpr std::size_t kMostTargetsToBranch = 64;
+constexpr std::size_t kMostInputsToSeed = 80;
 // The rounds of random restarts before a local search gives up.
 constexpr int kPatience = 8;
 // In nats. A gap that is left this wide was beyond branching, and a cruder bound may do better.
@@ -82,8 +83,12 @@ Solution solve_pooled(const Source& source, const Regions& regions, Control& con
   if (!start.can_continue) {
     return {std::move(start.mixture), priced_bound(start.prices)};
   }
-  ColumnGeneration search(source, regions, start.mixture,
-                          pricers_for(source, regions, control.threads()));
+  if (!regions.aimed.is_polytope() && source.secrets() > 2 && source.inputs() <= kMostInputsToSeed) {
+    // Vertices are surer to find than smooth minima, and those of a box within are a good start.
+    const Region box = regions.aimed.inner_box();
+    start.mixture = solve_pooled(source, {box, regions.accepted, box}, control, Goal::kStart).mixture;
+  }
+  ColumnGeneration search(source, regions, start.mixture, pricers_for(source, regions, control.threads()));
   const bool is_finite = regions.aimed.is_polytope() || (prover && regions.aimed.is_per_output());
   search.warm_up(budget);
   search.run(budget, prover ? 0 : kPatience, {}, is_finite ? kExactly : 1e-6);
@@ -95,6 +100,12 @@ Solution solve_pooled(const Source& source, const Regions& regions, Control& con
     solution.bound.improve(priced_bound(start.prices));
   }
   return solution;
+}
+
+// The posteriors of a very thin region are so nearly dependent that the simplex method can fail on
+// them, while those that leak nothing, which are exactly dependent, give it no trouble.
+bool is_thin(const Region& region) {
+  return !region.is_point() && region.inner_box().highest < 1 + 1e-3;
 }
 
 }  // namespace
@@ -111,6 +122,12 @@ Solution solve(const Source& source, const Regions& regions, const CellCodes& ce
   }
   Solution solution = solve_pooled(pooled, regions, control, goal);
   solution.bound.improve(simple_bound(pooled, regions.stated));
+  if (is_thin(regions.aimed) && uncertainty(pooled, solution.mixture) - solution.bound.uncertainty > kClosedGap) {
+    Mixture other = solve_pooled(pooled, {Region::point(), regions.accepted, Region::point()}, control, Goal::kStart).mixture;
+    if (uncertainty(pooled, other) < uncertainty(pooled, solution.mixture)) {
+      solution.mixture = std::move(other);
+    }
+  }
   const double gap = uncertainty(pooled, solution.mixture) - solution.bound.uncertainty;
   if (goal == Goal::kOptimum && gap > kWideGap && !pooled.has_target() &&
       regions.stated.is_per_output()) {
