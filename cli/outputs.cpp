@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <system_error>
 #include <vector>
 
@@ -50,12 +51,6 @@ Flag output_flag(const std::string& value, const std::string& help) {
 
 Flag json_flag() { return {"--json", "", "Print one JSON object in place of the summary"}; }
 
-bool is_written_directly(const fs::path& path) {
-  // Opening a pipe only to close it would tell its reader that nothing is coming.
-  std::error_code ignored;
-  return fs::is_fifo(path, ignored) || OutputFile(path).is_direct();
-}
-
 void check_outputs(const Arguments& arguments) {
   std::vector<fs::path> taken = paths_of(arguments, {"TABLE", "--mechanism", "--costs"});
   for (const fs::path& output : output_paths(arguments)) {
@@ -66,8 +61,10 @@ void check_outputs(const Arguments& arguments) {
       require_distinct(output, other);
     }
     taken.push_back(output);
-    // Finding out means opening it, which throws if it cannot be done.
-    is_written_directly(output);
+    // Opening a pipe only to close it would tell its reader that nothing is coming.
+    if (std::error_code ignored; !fs::is_fifo(output, ignored)) {
+      const OutputFile trial(output);
+    }
   }
   if (files_on_standard_output(arguments) + (arguments.has("--json") ? 1 : 0) > 1) {
     throw InputError("standard output can take only one file, and none with --json");

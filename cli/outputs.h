@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-
 #include "command.h"
 #include "json_object.h"
 
@@ -13,9 +11,6 @@ Flag json_flag();
 /// Refuses, before any work is done, an output that cannot be created or that is an input or
 /// another output. It knows every flag that names a file.
 void check_outputs(const Arguments& arguments);
-
-/// Whether `path` is a pipe, a device or an open stream, which cannot be replaced.
-bool is_written_directly(const std::filesystem::path& path);
 
 /// Prints the warnings, then the object with --json and otherwise the text.
 void print_result(const Arguments& arguments, JsonObject json, const std::string& text,

@@ -5,13 +5,14 @@
 
 #include "base/text.h"
 #include "command.h"
-#include "companion_files.h"
 #include "leakbound/error.h"
 #include "leakbound/release.h"
 #include "outputs.h"
 #include "problem_flags.h"
+#include "release/staging.h"
 #include "result_fields.h"
 #include "search.h"
+#include "signals.h"
 #include "summary.h"
 #include "table/columns.h"
 #include "table_flags.h"
@@ -19,8 +20,6 @@
 
 namespace leakbound::cli {
 namespace {
-
-namespace fs = std::filesystem;
 
 Found design_for_release(const Arguments& arguments, const Table& table) {
   if (!arguments.has("--secret") && !arguments.has("--useful")) {
@@ -75,18 +74,22 @@ Mechanism load_for_release(const Arguments& arguments, const Table& table) {
 }
 
 Release write_files(const Arguments& arguments, const Table& table, const Mechanism& mechanism) {
-  const fs::path output = arguments.required("--output");
-  CompanionFiles companions(output);
+  std::vector<OutputFile> companions;
   if (const auto path = arguments.text("--save-mechanism")) {
-    companions.stage(*path, [&](const fs::path& staged) { mechanism.save(staged); });
+    companions.push_back(stage_mechanism(mechanism, *path));
   }
   if (const auto path = arguments.text("--codebook")) {
-    companions.stage(*path, [&](const fs::path& staged) { mechanism.save_codebook(staged); });
+    companions.push_back(stage_codebook(mechanism, *path));
   }
-  Release result =
-      release(table, mechanism, output, {.accept_excess = arguments.has("--accept-excess")});
-  companions.commit();
-  return result;
+  StagedRelease staged = stage_release(CsvFile(table), mechanism, arguments.required("--output"),
+                                       {.accept_excess = arguments.has("--accept-excess")});
+  // The release goes last, so that it never stands beside the codebook of an older one.
+  const HeldSignals held;
+  for (OutputFile& file : companions) {
+    file.commit();
+  }
+  staged.file.commit();
+  return std::move(staged.result);
 }
 
 std::vector<std::string> warnings_of(const Mechanism& mechanism, const Release& result,

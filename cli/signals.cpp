@@ -6,7 +6,6 @@
 #include <csignal>
 #include <cstdint>
 #include <ctime>
-#include <initializer_list>
 #include <string_view>
 
 namespace leakbound::cli {
@@ -18,7 +17,6 @@ constexpr std::int64_t kNever = -1;
 
 std::atomic<bool> searching = false;
 std::atomic<std::int64_t> interrupted_at = kNever;
-std::atomic<const LastAct*> last_act = nullptr;
 
 std::int64_t milliseconds() {
   timespec now{};
@@ -39,16 +37,12 @@ bool stop_search() {
   return interrupted_at != kNever && now - interrupted_at < kEchoMilliseconds;
 }
 
-void on_signal(int number) {
-  if (number == SIGINT && stop_search()) {
-    return;
+void on_interrupt(int number) {
+  if (!stop_search()) {
+    // Dying of the signal itself lets a shell see why, and stop its own script.
+    std::signal(number, SIG_DFL);
+    std::raise(number);
   }
-  if (const LastAct* act = last_act) {
-    act->settle();
-  }
-  // Dying of the signal itself lets a shell see why, and stop its own script.
-  std::signal(number, SIG_DFL);
-  std::raise(number);
 }
 
 }  // namespace
@@ -56,12 +50,7 @@ void on_signal(int number) {
 void install_signal_handlers() {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-    const bool under_nohup = std::signal(number, on_signal) == SIG_IGN && number == SIGHUP;
-    if (under_nohup) {
-      std::signal(number, SIG_IGN);
-    }
-  }
+  std::signal(SIGINT, on_interrupt);
 }
 
 InterruptibleSearch::InterruptibleSearch() { searching = true; }
@@ -70,6 +59,12 @@ InterruptibleSearch::~InterruptibleSearch() { searching = false; }
 
 bool InterruptibleSearch::stop_requested() { return interrupted_at != kNever; }
 
-void set_last_act(const LastAct* act) { last_act = act; }
+HeldSignals::HeldSignals() {
+  sigset_t all;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &before_);
+}
+
+HeldSignals::~HeldSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
 
 }  // namespace leakbound::cli

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <csignal>
+
 namespace leakbound::cli {
 
 /// Also turns a closed pipe and a limit on file size into errors that can be reported.
@@ -16,17 +18,16 @@ class InterruptibleSearch {
   static bool stop_requested();
 };
 
-/// What to put in order when a signal ends the process.
-class LastAct {
+/// While one exists, a signal that would end the process waits. No other thread may be running.
+class HeldSignals {
  public:
-  /// Runs in a signal handler, so it may only make async-signal-safe calls.
-  virtual void settle() const noexcept = 0;
+  HeldSignals();
+  HeldSignals(const HeldSignals&) = delete;
+  HeldSignals& operator=(const HeldSignals&) = delete;
+  ~HeldSignals();
 
- protected:
-  ~LastAct() = default;
+ private:
+  sigset_t before_{};
 };
-
-/// Null for none.
-void set_last_act(const LastAct* act);
 
 }  // namespace leakbound::cli

@@ -2,12 +2,14 @@
 
 #include <map>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "certify/arithmetic.h"
 #include "certify/channel.h"
 #include "certify/joint.h"
 #include "leakbound/mechanism.h"
+#include "release/staging.h"
 #include "table/columns.h"
 #include "table/csv_writer.h"
 
@@ -57,9 +59,9 @@ std::map<Cells, mpz_class> origins(const certify::Joint& joint,
 
 }  // namespace
 
-void Mechanism::save_codebook(const std::filesystem::path& path) const {
-  const MechanismSpec& spec = this->spec();
-  const auto joint = certify::make_joint(counts(), spec.secret, spec.useful, spec.reads, {});
+OutputFile stage_codebook(const Mechanism& mechanism, const std::filesystem::path& path) {
+  const MechanismSpec& spec = mechanism.spec();
+  const auto joint = certify::make_joint(mechanism.counts(), spec.secret, spec.useful, spec.reads, {});
   const certify::Channel channel = make_channel(joint, spec);
   const std::vector<std::size_t> naming = naming_positions(spec, channel.arcs.size());
 
@@ -84,7 +86,12 @@ void Mechanism::save_codebook(const std::filesystem::path& path) const {
       writer.write_row(row);
     }
   }
-  writer.commit();
+  writer.file().finish();
+  return std::move(writer.file());
+}
+
+void Mechanism::save_codebook(const std::filesystem::path& path) const {
+  stage_codebook(*this, path).commit();
 }
 
 }  // namespace leakbound

@@ -5,7 +5,7 @@
 #include "leakbound/mechanism.h"
 #include "release/json_text.h"
 #include "release/mechanism_format.h"
-#include "table/output_file.h"
+#include "release/staging.h"
 
 namespace leakbound {
 namespace {
@@ -54,7 +54,8 @@ std::string criterion_json(const Criterion& criterion) {
   return json + '}';
 }
 
-void Mechanism::save(const std::filesystem::path& path) const {
+OutputFile stage_mechanism(const Mechanism& mechanism, const std::filesystem::path& path) {
+  const MechanismSpec& spec = mechanism.spec();
   OutputFile file(path, Readers::kOwnerOnly);
   const auto write_field = [&](std::string_view name, const std::string& json) {
     file.write(fmt::format("  \"{}\": {},\n", name, json));
@@ -62,21 +63,24 @@ void Mechanism::save(const std::filesystem::path& path) const {
   file.write("{\n");
   write_field("format", json_string(kMechanismFormat));
   write_field("version", std::to_string(kMechanismVersion));
-  write_field("secret", json_strings(spec().secret));
-  write_field("useful", json_strings(spec().useful));
+  write_field("secret", json_strings(spec.secret));
+  write_field("useful", json_strings(spec.useful));
   write_field("keep", "[]");
-  write_field("target", json_strings(spec().target));
-  write_field("criterion", criterion_json(spec().criterion));
-  write_field("reads", json_strings(spec().reads));
-  write_field("columns", json_strings(spec().columns));
-  write_array(file, "  ", "outputs", spec().outputs, json_strings);
+  write_field("target", json_strings(spec.target));
+  write_field("criterion", criterion_json(spec.criterion));
+  write_field("reads", json_strings(spec.reads));
+  write_field("columns", json_strings(spec.columns));
+  write_array(file, "  ", "outputs", spec.outputs, json_strings);
   file.write(",\n");
-  write_array(file, "  ", "kernel", spec().kernel, kernel_row_json);
+  write_array(file, "  ", "kernel", spec.kernel, kernel_row_json);
   file.write(",\n  \"certificate\": {\n");
-  file.write(fmt::format("    \"columns\": {},\n", json_strings(counts().columns())));
-  write_array(file, "    ", "counts", counts(), count_json);
+  file.write(fmt::format("    \"columns\": {},\n", json_strings(mechanism.counts().columns())));
+  write_array(file, "    ", "counts", mechanism.counts(), count_json);
   file.write("\n  }\n}\n");
-  file.commit();
+  file.finish();
+  return file;
 }
+
+void Mechanism::save(const std::filesystem::path& path) const { stage_mechanism(*this, path).commit(); }
 
 }  // namespace leakbound

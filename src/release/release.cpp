@@ -3,13 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "release/kernel_lookup.h"
 #include "release/release_counts.h"
 #include "release/release_rows.h"
-#include "release/release_with_key.h"
+#include "release/staging.h"
 #include "table/columns.h"
 #include "table/tally.h"
 
@@ -78,7 +79,7 @@ Release check(const CsvFile& file, const Counts& counts, MechanismSpec spec,
 
 }  // namespace
 
-Release release_with_key(const CsvFile& file, const Mechanism& mechanism,
+StagedRelease stage_release(const CsvFile& file, const Mechanism& mechanism,
                          const std::filesystem::path& output, const ReleaseOptions& options,
                          const RandomKey& key) {
   const MechanismSpec& spec = mechanism.spec();
@@ -98,13 +99,15 @@ Release release_with_key(const CsvFile& file, const Mechanism& mechanism,
     }
     result = check(file, release_rows(file, counted, spec, key, writer), spec, options);
   }
-  writer.commit();
-  return result;
+  writer.file().finish();
+  return {std::move(result), std::move(writer.file())};
 }
 
 Release release(const Table& table, const Mechanism& mechanism, const std::filesystem::path& output,
                 const ReleaseOptions& options) {
-  return release_with_key(CsvFile(table), mechanism, output, options, key_from_system());
+  StagedRelease staged = stage_release(CsvFile(table), mechanism, output, options);
+  staged.file.commit();
+  return std::move(staged.result);
 }
 
 }  // namespace leakbound

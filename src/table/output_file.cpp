@@ -114,6 +114,15 @@ OutputFile::OutputFile(fs::path path, Readers readers) : path_(std::move(path)) 
   }
 }
 
+OutputFile::OutputFile(OutputFile&& other) noexcept
+    : path_(std::move(other.path_)),
+      destination_(std::move(other.destination_)),
+      temporary_(std::exchange(other.temporary_, {})),
+      file_(std::move(other.file_)),
+      buffer_(std::move(other.buffer_)),
+      unsynced_bytes_(other.unsynced_bytes_),
+      finished_(other.finished_) {}
+
 OutputFile::~OutputFile() {
   if (!temporary_.empty()) {
     ::unlink(temporary_.c_str());
@@ -163,15 +172,24 @@ void OutputFile::write_through(std::string_view bytes) {
   }
 }
 
-void OutputFile::commit() {
+void OutputFile::finish() {
+  if (finished_) {
+    return;
+  }
   write_through(buffer_);
   buffer_.clear();
   if (is_direct()) {
     file_ = Descriptor();
-    return;
-  }
-  if (::fsync(file_.number()) != 0) {
+  } else if (::fsync(file_.number()) != 0) {
     fail(path_, errno);
+  }
+  finished_ = true;
+}
+
+void OutputFile::commit() {
+  finish();
+  if (is_direct()) {
+    return;
   }
   if (temporary_.empty()) {
     // A link cannot replace a file, so the file takes a temporary name first.

@@ -21,11 +21,14 @@ enum class Readers {
 class OutputFile {
  public:
   explicit OutputFile(std::filesystem::path path, Readers readers = Readers::kUsual);
-  OutputFile(const OutputFile&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
+  OutputFile(OutputFile&& other) noexcept;
+  OutputFile& operator=(OutputFile&&) = delete;
   ~OutputFile();
 
   void write(std::string_view bytes);
+  /// Ends the writing and waits for the disk, which leaves commit() only the naming to do.
+  void finish();
+  /// Finishes first, if that has not been done.
   void commit();
 
   /// Whether bytes can reach a reader before commit(), and so cannot be taken back.
@@ -41,6 +44,7 @@ class OutputFile {
   Descriptor file_;
   std::string buffer_;
   std::size_t unsynced_bytes_ = 0;
+  bool finished_ = false;
 };
 
 /// Throws InputError when both paths lead to one file, through any link or spelling. Neither has

@@ -67,13 +67,27 @@ def test_a_time_limit_says_that_it_cut_the_search_short():
         assert part in text
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def has_written_an_unnamed_file(process):
+    for link in Path(f"/proc/{process.pid}/fd").iterdir():
+        with contextlib.suppress(FileNotFoundError):
+            status = link.stat()
+            if status.st_nlink == 0 and status.st_size > 0:
+                return True
+    return False
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_signal_during_the_release_leaves_the_old_files_and_no_others(number):
+    try:
+        os.close(os.open(".", os.O_TMPFILE | os.O_WRONLY))
+    except OSError:
+        pytest.skip("this file system has no unnamed files")
     Path("m.json").write_text("old")
     before = files()
+    # Nobody reads the pipe, so the command waits there with its mechanism written.
     os.mkfifo("out.csv")
     with started(f"release {PROBLEM} -o out.csv --save-mechanism m.json") as process:
-        while not any(name.endswith(".json") for name in set(os.listdir()) - set(before)):
+        while not has_written_an_unnamed_file(process):
             assert process.poll() is None
             time.sleep(0.01)
         process.send_signal(number)

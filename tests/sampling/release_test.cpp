@@ -8,7 +8,7 @@
 #include <sstream>
 #include <string>
 
-#include "release/release_with_key.h"
+#include "release/staging.h"
 #include "sampling/statistics.h"
 #include "support/errors.h"
 #include "support/files.h"
@@ -48,8 +48,10 @@ class ReleaseTest : public testing::Test {
 
   Release run(std::string_view text, const MechanismSpec& spec = noisy_spec()) {
     table.path = dir.write("in.csv", text);
-    return release_with_key(CsvFile(table, {.chunk_bytes = 4096}), certified(spec), output, options,
+    StagedRelease staged = stage_release(CsvFile(table, {.chunk_bytes = 4096}), certified(spec), output, options,
                             test_key());
+    staged.file.commit();
+    return staged.result;
   }
 
   /// The digit of each released row's group.

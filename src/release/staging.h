@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+
+#include "leakbound/release.h"
+#include "release/random.h"
+#include "table/csv_file.h"
+#include "table/output_file.h"
+
+// Each function writes a file in full and leaves its commit() to the caller, so that a release, its
+// mechanism and its codebook can replace the old ones together or not at all.
+
+namespace leakbound {
+
+[[nodiscard]] OutputFile stage_mechanism(const Mechanism& mechanism,
+                                         const std::filesystem::path& path);
+[[nodiscard]] OutputFile stage_codebook(const Mechanism& mechanism,
+                                        const std::filesystem::path& path);
+
+struct StagedRelease {
+  Release result;
+  OutputFile file;
+};
+
+/// Tests give a key in order to repeat. It stays out of the public API, because a key that is
+/// guessed or used twice voids the guarantee.
+[[nodiscard]] StagedRelease stage_release(const CsvFile& file, const Mechanism& mechanism,
+                                          const std::filesystem::path& output,
+                                          const ReleaseOptions& options,
+                                          const RandomKey& key = key_from_system());
+
+}  // namespace leakbound
