@@ -8,6 +8,8 @@
 #include <numbers>
 #include <string>
 
+#include "base/real.h"
+
 namespace leakbound::certify {
 namespace {
 
@@ -60,16 +62,6 @@ double nearest_ratio(const mpz_class& a, const mpz_class& b) {
 double log_ratio(const mpz_class& a, const mpz_class& b) {
   const Scaled quotient = scaled_ratio(a, b);
   return std::log(quotient.fraction) + static_cast<double>(quotient.exponent) * std::numbers::ln2;
-}
-
-void Real::set_ratio_up(const mpz_class& a, const mpz_class& b) {
-  mpfr_set_z(&value_, a.get_mpz_t(), MPFR_RNDU);
-  mpfr_div_z(&value_, &value_, b.get_mpz_t(), MPFR_RNDU);
-}
-
-void Real::set_exp_down(const mpq_class& x) {
-  mpfr_set_q(&value_, x.get_mpq_t(), MPFR_RNDD);
-  mpfr_exp(&value_, &value_, MPFR_RNDD);
 }
 
 }  // namespace leakbound::certify

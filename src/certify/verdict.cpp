@@ -10,6 +10,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/real.h"
 #include "certify/arithmetic.h"
 #include "leakbound/error.h"
 

@@ -19,12 +19,10 @@
 #include <bit>
 #include <cmath>
 
-#include "certify/arithmetic.h"
+#include "base/real.h"
 
 namespace leakbound {
 namespace {
-
-using certify::Real;
 
 constexpr unsigned kWordBits = 64;
 static_assert(sizeof(unsigned long) == sizeof(std::uint64_t), "GMP must take 64-bit integers");

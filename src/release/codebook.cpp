@@ -61,7 +61,8 @@ std::map<Cells, mpz_class> origins(const certify::Joint& joint,
 
 OutputFile stage_codebook(const Mechanism& mechanism, const std::filesystem::path& path) {
   const MechanismSpec& spec = mechanism.spec();
-  const auto joint = certify::make_joint(mechanism.counts(), spec.secret, spec.useful, spec.reads, {});
+  const auto joint =
+      certify::make_joint(mechanism.counts(), spec.secret, spec.useful, spec.reads, {});
   const certify::Channel channel = make_channel(joint, spec);
   const std::vector<std::size_t> naming = naming_positions(spec, channel.arcs.size());
 

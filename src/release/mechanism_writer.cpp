@@ -81,6 +81,8 @@ OutputFile stage_mechanism(const Mechanism& mechanism, const std::filesystem::pa
   return file;
 }
 
-void Mechanism::save(const std::filesystem::path& path) const { stage_mechanism(*this, path).commit(); }
+void Mechanism::save(const std::filesystem::path& path) const {
+  stage_mechanism(*this, path).commit();
+}
 
 }  // namespace leakbound

@@ -80,8 +80,8 @@ Release check(const CsvFile& file, const Counts& counts, MechanismSpec spec,
 }  // namespace
 
 StagedRelease stage_release(const CsvFile& file, const Mechanism& mechanism,
-                         const std::filesystem::path& output, const ReleaseOptions& options,
-                         const RandomKey& key) {
+                            const std::filesystem::path& output, const ReleaseOptions& options,
+                            const RandomKey& key) {
   const MechanismSpec& spec = mechanism.spec();
   const Columns counted = columns_to_count(file, spec);
   require_distinct(output, file.table().path);

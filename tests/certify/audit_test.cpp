@@ -10,6 +10,7 @@
 #include <random>
 
 #include "certify/fixtures.h"
+#include "support/errors.h"
 
 namespace leakbound {
 namespace {
@@ -47,10 +48,10 @@ TEST(Inspect, ReportsAZeroCellAsAChanceOfZero) {
 
 TEST(Inspect, RefusesWhatItCannotMeasure) {
   const Counts counts = counts_of({{1, 2}});
-  EXPECT_TRUE(refuses([&] { inspect(counts, {"s"}, {"s"}); }, "both secret and useful"));
-  EXPECT_TRUE(refuses([&] { inspect(counts, {"s"}, {"z"}); }, "'z'"));
-  EXPECT_TRUE(refuses([&] { inspect(counts, {"s"}, {"y"}, 1); }, "alpha is 1"));
-  EXPECT_TRUE(refuses([&] { inspect(counts_of({{0}}), {"s"}, {"y"}); }, "no rows"));
+  EXPECT_TRUE(fails_with([&] { inspect(counts, {"s"}, {"s"}); }, {"both secret and useful"}));
+  EXPECT_TRUE(fails_with([&] { inspect(counts, {"s"}, {"z"}); }, {"'z'"}));
+  EXPECT_TRUE(fails_with([&] { inspect(counts, {"s"}, {"y"}, 1); }, {"alpha is 1"}));
+  EXPECT_TRUE(fails_with([&] { inspect(counts_of({{0}}), {"s"}, {"y"}); }, {"no rows"}));
 }
 
 TEST(Audit, IsAccurateNearZero) {
@@ -137,7 +138,7 @@ TEST(Audit, IgnoresInputsThatTheTableLacksAndRefusesTheReverse) {
   const Audit result = audit(counts_of({{1}, {1}}), spec);
   EXPECT_TRUE(result.holds);
   EXPECT_EQ(result.outputs, 1);
-  EXPECT_TRUE(refuses([&] { audit(counts_of({{1, 1, 1}}), spec); }, "never seen 'y2' in 'y'"));
+  EXPECT_TRUE(fails_with([&] { audit(counts_of({{1, 1, 1}}), spec); }, {"never seen 'y2' in 'y'"}));
 }
 
 /// The definitions, written out plainly on dense matrices.

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <gtest/gtest.h>
-
 #include <cstdint>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "leakbound/audit.h"
-#include "leakbound/error.h"
 
 namespace leakbound {
 
@@ -73,20 +70,6 @@ inline Criterion criterion_of(const std::string& name, double epsilon, double al
 
 inline std::vector<std::string> criterion_names() {
   return {"lift", "max-lift", "alpha-lift", "chi2", "l1", "weighted-l1", "ldp", "mi"};
-}
-
-/// Whether `action` throws an E whose message contains `words`.
-template <typename E = InputError, typename Action>
-testing::AssertionResult refuses(const Action& action, const std::string& words) {
-  try {
-    action();
-  } catch (const E& error) {
-    if (std::string(error.what()).find(words) != std::string::npos) {
-      return testing::AssertionSuccess();
-    }
-    return testing::AssertionFailure() << "'" << error.what() << "' lacks '" << words << "'";
-  }
-  return testing::AssertionFailure() << "nothing was thrown; expected '" << words << "'";
 }
 
 }  // namespace leakbound

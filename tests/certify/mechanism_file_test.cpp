@@ -5,6 +5,7 @@
 
 #include "certify/fixtures.h"
 #include "leakbound/mechanism.h"
+#include "support/errors.h"
 #include "support/files.h"
 
 namespace leakbound {
@@ -54,7 +55,7 @@ std::string edited(const std::string& from, const std::string& to) {
 template <typename E = InputError>
 testing::AssertionResult refuses_text(std::string_view text, const std::string& words) {
   const TempDir folder;
-  return refuses<E>([&] { Mechanism::load(folder.write("m.json", text)); }, words);
+  return fails_with<E>([&] { Mechanism::load(folder.write("m.json", text)); }, {words});
 }
 
 TEST(MechanismFile, IsTheseBytesAndForItsOwnerAlone) {
@@ -90,7 +91,8 @@ TEST(MechanismFile, LeavesTheOldFileWhenACellIsNotUtf8) {
   spec.outputs[0] = {"\xff"};
   const TempDir folder;
   const fs::path path = folder.write("m.json", "old");
-  EXPECT_TRUE(refuses([&] { Mechanism::certify(counts_of({{1}}), spec).save(path); }, "UTF-8"));
+  EXPECT_TRUE(
+      fails_with([&] { Mechanism::certify(counts_of({{1}}), spec).save(path); }, {"UTF-8"}));
   EXPECT_EQ(read_file(path), "old");
 }
 
@@ -107,7 +109,7 @@ TEST(MechanismFile, WithoutCountsIsCertifiedOnATable) {
   const MechanismFile file = read_mechanism_file(path);
   EXPECT_FALSE(file.counts);
   EXPECT_EQ(Mechanism::certify(example().counts(), file.spec).spec(), example().spec());
-  EXPECT_TRUE(refuses([&] { Mechanism::load(path); }, "stores no counts"));
+  EXPECT_TRUE(fails_with([&] { Mechanism::load(path); }, {"stores no counts"}));
   EXPECT_TRUE(refuses_text(edited("counts", "proof"), "stores no counts"));
 }
 
@@ -128,8 +130,8 @@ TEST(MechanismFile, RefusesWhatIsNoMechanismFile) {
   EXPECT_TRUE(refuses_text(std::string(kSaved) + "{}", "valid JSON"));
   EXPECT_TRUE(refuses_text(std::string(1'000'000, '['), "nested more than"));
   const TempDir folder;
-  EXPECT_TRUE(refuses([&] { read_mechanism_file(folder / "none"); }, "none': No such file"));
-  EXPECT_TRUE(refuses([&] { read_mechanism_file(folder.path()); }, "is a folder"));
+  EXPECT_TRUE(fails_with([&] { read_mechanism_file(folder / "none"); }, {"none': No such file"}));
+  EXPECT_TRUE(fails_with([&] { read_mechanism_file(folder.path()); }, {"is a folder"}));
 }
 
 TEST(MechanismFile, NamesEachMalformedField) {

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "certify/fixtures.h"
+#include "support/errors.h"
 
 namespace leakbound {
 namespace {
@@ -15,7 +16,7 @@ TEST(Mechanism, ExistsOnlyWhenItsBoundHolds) {
   EXPECT_TRUE(mechanism.certificate().holds);
 
   const MechanismSpec over = spec_of(noisy_copy(3 * kQuarter + 1), spec.criterion);
-  EXPECT_TRUE(refuses<BoundError>([&] { Mechanism::certify(counts, over); }, "bound of 0.5"));
+  EXPECT_TRUE(fails_with<BoundError>([&] { Mechanism::certify(counts, over); }, {"bound of 0.5"}));
 }
 
 TEST(Mechanism, KeepsNoColumnThatItDoesNotNeed) {

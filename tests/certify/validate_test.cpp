@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "certify/fixtures.h"
+#include "support/errors.h"
 
 namespace leakbound {
 namespace {
@@ -14,7 +15,7 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 
 testing::AssertionResult refuses_criterion(const Criterion& criterion, const std::string& words) {
-  return refuses([&] { validate_criterion(criterion); }, words);
+  return fails_with([&] { validate_criterion(criterion); }, {words});
 }
 
 /// Goes through audit(), which must never run on a malformed spec.
@@ -22,7 +23,7 @@ testing::AssertionResult refuses_edit(const std::function<void(MechanismSpec&)>&
                                       const std::string& words) {
   MechanismSpec spec = spec_of(noisy_copy(kHalf));
   edit(spec);
-  return refuses([&] { audit(counts_of({{1, 2}, {3, 4}}), spec); }, words);
+  return fails_with([&] { audit(counts_of({{1, 2}, {3, 4}}), spec); }, {words});
 }
 
 TEST(ValidateCriterion, RefusesEachBadParameterByName) {
