@@ -103,6 +103,14 @@ void CsvFile::name_columns(std::string_view text, const std::vector<CellSpan>& f
 std::vector<std::size_t> CsvFile::find(const Columns& wanted) const {
   std::vector<std::size_t> positions;
   for (const std::string& name : wanted) {
+    if (!table_.header && !has_column(layout_.columns, name)) {
+      // The nearest number would be no help, and a stray first line is the likelier cause.
+      refuse(fmt::format(
+          "has no column {}: without a header, columns go by number, and its first row has {} (the "
+          "separator is {})",
+          in_quotes(name), cells_in_words(layout_.columns.size()),
+          separator_name(layout_.separator)));
+    }
     try {
       positions.push_back(find_columns(layout_.columns, {name}).front());
     } catch (const InputError& error) {
@@ -121,7 +129,7 @@ std::string CsvFile::unknown_column_hint() const {
   if (layout_.columns.size() == 1 || layout_.columns[1].empty()) {
     return " (the table must start on the first line; if it does, give its separator with --sep)";
   }
-  return table_.header ? "" : " (without a header, columns go by number)";
+  return "";
 }
 
 void CsvFile::refuse(std::string_view predicate) const {

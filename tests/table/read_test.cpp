@@ -73,6 +73,7 @@ TEST_F(Read, NumbersTheColumnsWithoutAHeader) {
   table.header = false;
   EXPECT_EQ(totals("\xef\xbb\xbfx,y\nx,z\n", {"1"}), (Totals{{{"x"}, "2"}}));
   EXPECT_TRUE(refuses("x,y\n", "columns go by number"));
+  EXPECT_TRUE(refuses("|title\na,b,c\n", "first row has 2 cells (the separator is pipe)", {"3"}));
   EXPECT_TRUE(refuses("x,y\nz\n", "line 2: the row has 1 cell, but the first row has 2", {"1"}));
 }
 
