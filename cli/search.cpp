@@ -76,7 +76,7 @@ std::pair<Design, std::optional<double>> solve(const Counts& counts, const Desig
 Found search(const Counts& counts, const DesignRequest& request, unsigned threads) {
   auto [result, epsilon_lower_bound] = solve(counts, request, threads);
   Inspection before = inspect_before(counts, result.mechanism.spec());
-  return {std::move(result), epsilon_lower_bound, std::move(before)};
+  return {std::move(result), epsilon_lower_bound, std::move(before), request.problem.loss.kind};
 }
 
 Inspection inspect_before(const Counts& counts, const MechanismSpec& spec) {

@@ -14,6 +14,8 @@ struct Found {
   std::optional<double> epsilon_lower_bound;
   /// What the useful columns reveal as they stand.
   Inspection before;
+  /// What `design.loss` measures, when there is one.
+  LossKind loss = LossKind::kChanged;
 };
 
 /// Designs, with progress on standard error and with Ctrl-C ending the search early.

@@ -33,6 +33,14 @@ std::vector<std::size_t> values_to_show(const std::vector<Belief>& beliefs) {
 /// Every sentence that it writes holds for every output, and together they cover every value.
 std::vector<std::string> describe_beliefs(const std::vector<Belief>& beliefs,
                                           const std::vector<std::size_t>& shown, bool released) {
+  const bool unmoved = std::ranges::all_of(beliefs, [](const Belief& belief) {
+    // Rounded outward, so small a range would look far wider than it is.
+    return belief.highest - belief.lowest <= kSmallestExactBound * belief.prior;
+  });
+  if (unmoved) {
+    return {fmt::format("no {} value moves the chance of any secret value by more than 1e-9",
+                        released ? "released" : "true")};
+  }
   std::vector<std::string> lines;
   for (const std::size_t s : shown) {
     const Belief& belief = beliefs[s];
@@ -81,12 +89,14 @@ std::string measured_leakage(const Criterion& criterion, const Audit& audit) {
 }
 
 std::vector<std::string> describe_utility(const MechanismSpec& spec, const Audit& audit) {
-  std::string bits = fmt::format("{} of {} bits", figure(audit.information_bits),
-                                 figure(audit.raw_information_bits));
-  if (!spec.target.empty()) {
-    bits += " about " + listed(spec.target);
-  }
-  if (audit.raw_information_bits > 0 && audit.information_bits <= audit.raw_information_bits) {
+  const std::string kept = figure(audit.information_bits);
+  const std::string raw = figure(audit.raw_information_bits);
+  const std::string about = spec.target.empty() ? "" : " about " + listed(spec.target);
+  std::string bits = fmt::format("{} of {} bits{}", kept, raw, about);
+  if (audit.information_bits > audit.raw_information_bits && kept != raw) {
+    bits = fmt::format("{} bits{}; the true values hold {}, and the secret adds the rest", kept,
+                       about, raw);
+  } else if (audit.raw_information_bits > 0) {
     // A loss of a few units of weight is not worth ten decimals.
     constexpr double kSteps = 1e5;
     const double share = audit.information_bits / audit.raw_information_bits;
@@ -164,7 +174,9 @@ void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& au
 void describe_design(Summary& summary, const Found& found) {
   const Design& design = found.design;
   if (design.loss) {
-    summary.add("Loss", figure(*design.loss) + " per row, in expectation");
+    summary.add("Loss", figure(*design.loss) + (found.loss == LossKind::kChanged
+                                                    ? ", the expected share of cells that change"
+                                                    : " per row, in expectation"));
   }
   std::vector<std::string> lines = {describe_gap(design)};
   if (design.status != Status::kOptimal && !design.bound_source.empty()) {
@@ -202,10 +214,12 @@ void describe_limits(Summary& summary, const MechanismSpec& spec, const Audit& a
         "I(S;U|Y) = {} bits more about it from the released value; the bound does not cover that.",
         listed(spec.useful), figure(audit.extra_leakage_given_useful_bits)));
   }
-  summary.note(fmt::format(
-      "The bound is for {} and one released row; with a second release or other columns, "
-      "a reader can learn much more.",
-      table));
+  if (audit.holds) {
+    summary.note(fmt::format(
+        "The bound is for {} and one released row; with a second release or other columns, "
+        "a reader can learn much more.",
+        table));
+  }
 }
 
 void note_disclosure(Summary& summary, const std::vector<std::string>& files) {

@@ -56,11 +56,15 @@ std::string figure(double value, Round direction) {
 }
 
 std::string percent(double share, Round direction) {
+  int decimals = 0;
+  if (share > 0 && share < 1) {
+    decimals = std::clamp(decimals_for(std::min(share, 1 - share), 2), 3, 10);
+    share = rounded(share, decimals, direction);
+  }
   if (share <= 0 || share >= 1) {
     return share <= 0 ? "0%" : "100%";
   }
-  const int decimals = std::clamp(decimals_for(std::min(share, 1 - share), 2), 3, 10);
-  return fmt::format("{:.{}f}%", 100 * rounded(share, decimals, direction), decimals - 2);
+  return fmt::format("{:.{}f}%", 100 * share, decimals - 2);
 }
 
 std::string counted(std::uint64_t number, std::string_view noun) {

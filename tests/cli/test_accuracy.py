@@ -47,6 +47,8 @@ def test_releases_a_drop_in_column():
 )
 def test_each_loss_on_a_table_worked_by_hand(flags, loss):
     assert run_json(f"{COIN} {flags}")["loss"] == pytest.approx(loss, abs=1e-6)
+    unit = " per row" if flags else ", the expected share of cells"
+    assert f"{loss}{unit}" in run(f"{COIN} {flags}").stdout
 
 
 @pytest.mark.usefixtures("coin")

@@ -52,10 +52,23 @@ def test_each_criterion_holds(criterion, epsilon):
     line = f"design {SEX_BY_JOB} --criterion {criterion} --epsilon {epsilon} -o m.json"
     text = run(line).stdout
     assert ("holds to 1e-9" in text) == (epsilon == 0)
+    assert ("no released value moves the chance of any" in text) == (epsilon == 0)
     assert ("one output may reveal much more" in text) == (criterion == "mi")
     audit = run_json(f"audit {STAFF} --mechanism m.json")
     assert audit["leakage"][criterion] <= max(epsilon, 1e-9)
     assert audit["information_bits"] > 1.5
+
+
+def test_a_column_that_reveals_nothing_is_given_no_range():
+    Path("t.csv").write_text("s,y,n\nill,a,1\nwell,a,2\nill,b,2\nwell,b,4\n")
+    text = run("inspect t.csv --weight n --secret s --useful y").stdout
+    assert "no true value moves the chance of any secret value" in text
+
+
+def test_a_chance_that_rounds_to_certainty_has_no_decimals():
+    Path("t.csv").write_text("s,y,n\nill,a,1\nwell,a,1e-12\nill,b,1e-12\nwell,b,2\n")
+    text = run("design t.csv --weight n --secret s --useful y --epsilon 30 -o m.json").stdout
+    assert "ill, 33.3%, outside 0% to 100%" in text
 
 
 def test_the_file_depends_on_neither_row_order_nor_threads():

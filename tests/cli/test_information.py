@@ -41,6 +41,13 @@ def test_a_target_is_what_the_information_is_about():
     assert "bits about stayed" in run(line).stdout
 
 
+def test_reading_the_secret_can_tell_more_of_a_target_than_the_true_values_do():
+    # t is s xor y: independent of each, and known from both.
+    write_table("t.csv", [["s", "y", "t"], *([s, y, s ^ y] for s in (0, 1) for y in (0, 1))])
+    line = "design t.csv --secret s --useful y --target t --access observed --epsilon 0.1 -o m.json"
+    assert "1 bits about t; the true values hold 0," in run(line).stdout
+
+
 def test_as_values_releases_real_values_at_their_real_frequencies():
     run(f"release {PROBLEM} --as-values -o out.csv --save-mechanism m.json --codebook c.csv")
     assert list(read_table("out.csv")[0]) == ["job"]
