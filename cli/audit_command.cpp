@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "command.h"
 #include "leakbound/mechanism.h"
 #include "outputs.h"
@@ -18,10 +16,9 @@ ExitStatus run(const Arguments& arguments) {
   MechanismFile file = read_mechanism_file(arguments.required("--mechanism"));
   MechanismSpec& spec = file.spec;
 
+  std::vector<std::string> warnings = table_warnings(table);
   // The bound does not depend on the target, so a table without it can still be checked.
-  std::vector<std::string> warnings;
-  const Columns available = read_layout(table).columns;
-  if (!std::ranges::all_of(spec.target, [&](auto& name) { return has_column(available, name); })) {
+  if (!has_columns(read_layout(table).columns, spec.target)) {
     warnings.push_back("the table lacks the target, " + listed(spec.target) +
                        ", so the information shown is about the useful columns");
     spec.target.clear();

@@ -33,7 +33,8 @@ ExitStatus run(const Arguments& arguments) {
           "Counted {} in {}, and wrote them to {}.\n"
           "Use that file as a table with --weight {}. It is as private as the rows were.\n",
           rows ? counted(*rows, "row") : "a weight of " + figure(counts.total().to_double()),
-          counted(counts.size(), "combination"), in_quotes(output), weight));
+          counted(counts.size(), "combination"), in_quotes(output), weight),
+      table_warnings(table));
   return ExitStatus::kDone;
 }
 

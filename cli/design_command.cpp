@@ -31,7 +31,7 @@ ExitStatus run(const Arguments& arguments) {
   describe_design(summary, found);
   describe_limits(summary, mechanism.spec(), mechanism.certificate());
   note_disclosure(summary, {"mechanism file"});
-  print_result(arguments, json, summary.str(), found.design.warnings);
+  print_result(arguments, json, summary.str(), table_warnings(table, found.design.warnings));
   return ExitStatus::kDone;
 }
 

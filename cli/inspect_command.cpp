@@ -50,7 +50,7 @@ void inspect_together(const Arguments& arguments, const Table& table, const Colu
   summary.add("Useful", describe(useful, result.useful_values, result.useful_bits));
   summary.add("Reveals", describe_exposure(result.disclosure));
   summary.add("Leakage", describe_leakage(result.disclosure, alpha));
-  print_result(arguments, json, summary.str());
+  print_result(arguments, json, summary.str(), table_warnings(table));
 }
 
 /// The name comes last, where neither its length nor its script can upset the columns.
@@ -102,7 +102,8 @@ void inspect_each(const Arguments& arguments, const Table& table, const Columns&
   }
   JsonObject json;
   json.texts("secret", secret).number("alpha", alpha).objects("columns", columns);
-  print_result(arguments, json, describe_survey(survey, secret), survey.warnings);
+  print_result(arguments, json, describe_survey(survey, secret),
+               table_warnings(table, survey.warnings));
 }
 
 ExitStatus run(const Arguments& arguments) {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "base/text.h"
@@ -73,7 +74,8 @@ Mechanism load_for_release(const Arguments& arguments, const Table& table) {
   }
 }
 
-Release write_files(const Arguments& arguments, const Table& table, const Mechanism& mechanism) {
+StagedRelease write_files(const Arguments& arguments, const Table& table,
+                          const Mechanism& mechanism) {
   std::vector<OutputFile> companions;
   if (const auto path = arguments.text("--save-mechanism")) {
     companions.push_back(stage_mechanism(mechanism, *path));
@@ -89,23 +91,30 @@ Release write_files(const Arguments& arguments, const Table& table, const Mechan
     file.commit();
   }
   staged.file.commit();
-  return std::move(staged.result);
+  return staged;
 }
 
-std::vector<std::string> warnings_of(const Mechanism& mechanism, const Release& result,
+std::vector<std::string> warnings_of(const Mechanism& mechanism, const StagedRelease& written,
                                      const std::optional<Found>& found) {
   std::vector<std::string> warnings = found ? found->design.warnings : std::vector<std::string>();
+  const Release& result = written.result;
   if (!result.audit) {
     warnings.emplace_back("the table lacks the secret, so the bound could not be checked on it");
   } else if (!result.audit->holds) {
     warnings.push_back("the bound does not hold on this table: " +
                        describe_excess(mechanism.spec(), *result.audit));
   }
+  if (!written.grouped_by.empty()) {
+    warnings.push_back(fmt::format(
+        "the rows are grouped by {}, and the release keeps their order, so a row's position can "
+        "reveal more than the bound allows. Shuffle the released rows before you publish them",
+        listed(written.grouped_by)));
+  }
   return warnings;
 }
 
 void report(const Arguments& arguments, const Mechanism& mechanism, const Release& result,
-            const std::optional<Found>& found) {
+            const std::optional<Found>& found, const std::vector<std::string>& warnings) {
   const std::string output = arguments.required("--output");
   const Audit& audit = result.audit ? *result.audit : mechanism.certificate();
   const Inspection* before = found ? &found->before : nullptr;
@@ -145,7 +154,7 @@ void report(const Arguments& arguments, const Mechanism& mechanism, const Releas
     private_files.emplace_back("codebook");
   }
   note_disclosure(summary, private_files);
-  print_result(arguments, json, summary.str(), warnings_of(mechanism, result, found));
+  print_result(arguments, json, summary.str(), warnings);
 }
 
 ExitStatus run(const Arguments& arguments) {
@@ -156,7 +165,11 @@ ExitStatus run(const Arguments& arguments) {
     found = design_for_release(arguments, table);
   }
   const Mechanism mechanism = found ? found->design.mechanism : load_for_release(arguments, table);
-  report(arguments, mechanism, write_files(arguments, table, mechanism), found);
+  // Asked first, so that nothing can fail between writing a release and saying so.
+  std::vector<std::string> warnings = table_warnings(table);
+  const StagedRelease written = write_files(arguments, table, mechanism);
+  std::ranges::move(warnings_of(mechanism, written, found), std::back_inserter(warnings));
+  report(arguments, mechanism, written.result, found, warnings);
   return ExitStatus::kDone;
 }
 

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "table/columns.h"
+
 namespace leakbound::cli {
 namespace {
 
@@ -42,6 +44,15 @@ Table read_table_flags(const Arguments& arguments) {
           .header = !arguments.has("--no-header"),
           .weight = arguments.text("--weight"),
           .threads = static_cast<unsigned>(threads)};
+}
+
+std::vector<std::string> table_warnings(const Table& table, std::vector<std::string> others) {
+  if (!table.weight && has_column(read_layout(table).columns, "count")) {
+    others.insert(others.begin(),
+                  "each line was taken as one row, though the table has a column 'count'. If it is "
+                  "a table of counts, these figures are wrong: give --weight count");
+  }
+  return others;
 }
 
 }  // namespace leakbound::cli

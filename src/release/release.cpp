@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "base/text.h"
@@ -17,19 +16,14 @@
 namespace leakbound {
 namespace {
 
-bool has_all(const Columns& available, const Columns& wanted) {
-  return std::all_of(wanted.begin(), wanted.end(),
-                     [&](const std::string& name) { return has_column(available, name); });
-}
-
 /// The reads first, then as much of what an audit needs as the table has.
 Columns columns_to_count(const CsvFile& file, const MechanismSpec& spec) {
   const Columns& available = file.layout().columns;
-  if (!has_all(available, spec.secret)) {
+  if (!has_columns(available, spec.secret)) {
     return spec.reads;
   }
   return union_of(
-      {spec.reads, spec.secret, has_all(available, spec.target) ? spec.target : Columns{}});
+      {spec.reads, spec.secret, has_columns(available, spec.target) ? spec.target : Columns{}});
 }
 
 Columns columns_to_write(const Table& table, const MechanismSpec& spec) {
@@ -61,10 +55,10 @@ Counts count_releasable(const CsvFile& file, const Columns& counted, const Mecha
 Release check(const CsvFile& file, const Counts& counts, MechanismSpec spec,
               const ReleaseOptions& options) {
   Release result{counts.total().count().value(), columns_left_out(file, spec), std::nullopt};
-  if (!has_all(counts.columns(), spec.secret)) {
+  if (!has_columns(counts.columns(), spec.secret)) {
     return result;
   }
-  if (!has_all(counts.columns(), spec.target)) {
+  if (!has_columns(counts.columns(), spec.target)) {
     spec.target.clear();
   }
   result.audit = audit(counts, spec);
@@ -88,6 +82,7 @@ StagedRelease stage_release(const CsvFile& file, const Mechanism& mechanism,
   CsvWriter writer(output, columns_to_write(file.table(), spec));
 
   Release result;
+  Columns grouped_by;
   if (file.table().weight) {
     const Counts counts = count_releasable(file, counted, spec);
     result = check(file, counts, spec, options);
@@ -97,10 +92,12 @@ StagedRelease stage_release(const CsvFile& file, const Mechanism& mechanism,
       // Rows sent down a pipe cannot be taken back, so the check needs a pass of its own first.
       check(file, count_releasable(file, counted, spec), spec, options);
     }
-    result = check(file, release_rows(file, counted, spec, key, writer), spec, options);
+    RowsRead read = release_rows(file, counted, spec, key, writer);
+    result = check(file, read.counts, spec, options);
+    grouped_by = std::move(read.grouped_by);
   }
   writer.file().finish();
-  return {std::move(result), std::move(writer.file())};
+  return {std::move(result), std::move(grouped_by), std::move(writer.file())};
 }
 
 Release release(const Table& table, const Mechanism& mechanism, const std::filesystem::path& output,

@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "release/kernel_lookup.h"
+#include "release/row_order.h"
 #include "release/sampler.h"
+#include "table/columns.h"
 #include "table/tally.h"
 
 namespace leakbound {
@@ -35,8 +37,8 @@ struct alignas(128) Worker {
 
 }  // namespace
 
-Counts release_rows(const CsvFile& file, const Columns& counted, const MechanismSpec& spec,
-                    const RandomKey& key, CsvWriter& writer) {
+RowsRead release_rows(const CsvFile& file, const Columns& counted, const MechanismSpec& spec,
+                      const RandomKey& key, CsvWriter& writer) {
   const KernelLookup lookup(spec);
   const std::vector<Sampler> samplers(spec.kernel.begin(), spec.kernel.end());
   std::vector<std::string> lines;
@@ -46,15 +48,28 @@ Counts release_rows(const CsvFile& file, const Columns& counted, const Mechanism
   }
 
   std::vector<Worker> workers(worker_count(file));
+  std::vector<RowOrder> orders;
+  for (const Columns& columns : {spec.secret, spec.useful}) {
+    if (has_columns(counted, columns)) {
+      orders.emplace_back(counted, columns, workers.size());
+    }
+  }
   const auto find_sampler = [&](std::size_t number, const Cells& cells) {
     workers[number].samplers.push_back(&samplers[lookup.row_for(cells)]);
+    for (RowOrder& order : orders) {
+      order.add_tuple(number, cells);
+    }
   };
   Tally tally(file, counted, {.on_new_tuple = find_sampler});
   const auto draw = [&](std::size_t number, const Rows& rows) {
     Worker& worker = workers[number];
     RandomStream random(key, rows.chunk);
     worker.drawn.clear();
-    for (const std::size_t tuple : tally.add(number, rows)) {
+    const auto tuples = tally.add(number, rows);
+    for (RowOrder& order : orders) {
+      order.add_rows(number, tuples);
+    }
+    for (const std::size_t tuple : tuples) {
       worker.drawn.push_back(worker.samplers[tuple]->draw(random.next()));
     }
     worker.formatted = 0;
@@ -66,7 +81,14 @@ Counts release_rows(const CsvFile& file, const Columns& counted, const Mechanism
     }
   };
   run_pass(file, tally.wanted(), {draw, write});
-  return tally.counts();
+  RowsRead read{tally.counts(), {}};
+  for (const RowOrder& order : orders) {
+    if (order.is_grouped(read.counts)) {
+      read.grouped_by = order.columns();
+      break;
+    }
+  }
+  return read;
 }
 
 }  // namespace leakbound

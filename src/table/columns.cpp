@@ -129,6 +129,10 @@ bool has_column(const Columns& columns, std::string_view name) {
   return std::find(columns.begin(), columns.end(), name) != columns.end();
 }
 
+bool has_columns(const Columns& columns, const Columns& names) {
+  return std::ranges::all_of(names, [&](const auto& name) { return has_column(columns, name); });
+}
+
 std::string unused_name(const std::string& name, const Columns& taken) {
   std::string result = name;
   for (int suffix = 2; has_column(taken, result); ++suffix) {

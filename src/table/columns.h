@@ -25,6 +25,7 @@ std::optional<std::string> nearest_name(std::string_view name,
                                         const std::vector<std::string>& candidates);
 
 bool has_column(const Columns& columns, std::string_view name);
+bool has_columns(const Columns& columns, const Columns& names);
 
 /// `name`, or if that is taken the first of name_2, name_3 and so on that is free.
 std::string unused_name(const std::string& name, const Columns& taken);

@@ -67,6 +67,31 @@ def test_counts_are_released_as_counts():
     assert sum(int(row["count"]) for row in read_table("out.csv")) == 2000
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "inspect counts.csv --secret sex",
+        "inspect counts.csv --secret sex --useful job",
+        "count counts.csv --columns sex -o out.csv",
+        "design counts.csv --secret sex --useful job --epsilon 0.1 -o m.json",
+        "release counts.csv --secret sex --useful job --epsilon 0.1 -o out.csv",
+    ],
+)
+def test_a_table_of_counts_read_as_rows_gets_a_warning(line):
+    run(f"count {STAFF} --columns sex,job -o counts.csv")
+    assert "give --weight count" in run_json(line)["warnings"][0]
+    assert run_json(f"{line} --weight count")["warnings"] == []
+
+
+@pytest.mark.parametrize(("order", "told"), [("sex", "sex"), ("site sex", "sex"), ("job", "job")])
+def test_an_order_that_gives_rows_away_gets_a_warning(order, told):
+    assert run_json(f"release {PROBLEM} -o out.csv --save-mechanism m.json")["warnings"] == []
+    rows = sorted(read_table(STAFF), key=lambda row: [row[name] for name in order.split()])
+    write_table("t.csv", [rows[0].keys(), *(row.values() for row in rows)])
+    (warning,) = run_json("release t.csv --mechanism m.json -o out.csv")["warnings"]
+    assert f"grouped by {told}," in warning
+
+
 def test_a_table_without_the_secret_is_released_with_a_warning():
     run(f"design {PROBLEM} -o m.json")
     write_staff("t.csv", ["job", "site"])
@@ -86,6 +111,7 @@ def test_a_table_that_exceeds_the_bound_needs_an_explicit_flag():
 
     shown = run(f"{line} --accept-excess")
     assert "DOES NOT HOLD" in shown.stdout
+    assert "The bound is for" not in shown.stdout
     assert "does not hold" in shown.stderr
     assert run_json(f"{line} --accept-excess")["holds"] is False
     assert "designed on other counts" in run("audit t.csv --mechanism m.json", status=1).stdout
