@@ -49,9 +49,9 @@ RowsRead release_rows(const CsvFile& file, const Columns& counted, const Mechani
 
   std::vector<Worker> workers(worker_count(file));
   std::vector<RowOrder> orders;
-  for (const Columns& columns : {spec.secret, spec.useful}) {
-    if (has_columns(counted, columns)) {
-      orders.emplace_back(counted, columns, workers.size());
+  for (const Columns& watched : {spec.secret, spec.useful}) {
+    if (has_columns(counted, watched)) {
+      orders.emplace_back(counted, watched, workers.size());
     }
   }
   const auto find_sampler = [&](std::size_t number, const Cells& cells) {
