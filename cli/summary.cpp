@@ -186,9 +186,14 @@ void describe_design(Summary& summary, const Found& found) {
     lines.emplace_back("the search was cut short; the bound is certified all the same");
   }
   if (found.epsilon_lower_bound) {
-    lines.push_back(fmt::format("the least epsilon found is {}; none below {} reaches the goal",
-                                design.mechanism.spec().criterion.epsilon,
-                                figure(*found.epsilon_lower_bound, Round::kDown)));
+    const double epsilon = design.mechanism.spec().criterion.epsilon;
+    lines.push_back(fmt::format("the least epsilon found is {}", epsilon));
+    if (*found.epsilon_lower_bound > 0) {
+      lines.back() += fmt::format("; none below {} reaches the goal",
+                                  figure(*found.epsilon_lower_bound, Round::kDown));
+    } else if (epsilon > 0) {
+      lines.back() += "; a smaller one may reach the goal too";
+    }
   }
   summary.add("Search", lines);
   for (const std::string& note : design.notes) {

@@ -16,6 +16,17 @@ def test_inverts_a_design_for_information():
     )
 
 
+@pytest.mark.parametrize("criterion", ["t-closeness", "beta-likeness"])
+def test_the_proven_limit_is_on_the_scale_of_the_epsilon_found(criterion):
+    result = run_json(f"{DESIGN} --criterion {criterion} --min-information 2.7")
+    epsilon = result["criterion"]["epsilon"]
+    assert 0.999 * epsilon < result["epsilon_lower_bound"] <= epsilon
+
+
+def test_a_goal_that_is_free_names_no_limit():
+    assert "the least epsilon found is 0\n" in run(f"{DESIGN} --min-information 0").stdout
+
+
 def test_a_share_unchanged_is_one_less_the_loss():
     by_share = run_json(f"{DESIGN} --utility accuracy --min-unchanged 0.875")
     assert 0.875 - 1e-9 <= by_share["unchanged"] < 0.876
