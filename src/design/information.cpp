@@ -41,12 +41,12 @@ Mixture raw_mixture(const Encoding& encoding) {
 
 class Designer {
  public:
-  Designer(const Counts& counts, const Problem& problem, const Encoding& encoding)
+  Designer(const Counts& counts, const Problem& problem, const Encoding& encoding, double margin)
       : counts_(counts),
         problem_(problem),
         encoding_(encoding),
         source_(encoding.source),
-        regions_(regions_of(problem.criterion)),
+        regions_(regions_of(problem.criterion, margin)),
         is_weighted_(problem.criterion.max_outputs.has_value()) {}
 
   /// The useful columns as they stand, when they meet the bound and nothing could keep more.
@@ -156,7 +156,7 @@ class Designer {
 
 Design design_for_information(const Counts& counts, const Problem& problem,
                               const Encoding& encoding, Control& control) {
-  const Designer designer(counts, problem, encoding);
+  const Designer designer(counts, problem, encoding, kDesignMargin);
   if (auto raw = designer.raw()) {
     const double bits = raw->certificate().information_bits;
     return {.mechanism = std::move(*raw),
@@ -166,10 +166,25 @@ Design design_for_information(const Counts& counts, const Problem& problem,
   }
   Solution solution = designer.search(control);
   control.report("certifying", 0);
+  const auto bits_at = [&](double nats) {
+    return (target_entropy(encoding.source) - nats) / kNatsPerBit;
+  };
+  const double found = bits_at(uncertainty(encoding.source, solution.mixture));
+  const double most = bits_at(solution.bound.uncertainty);
   Mechanism mechanism = designer.certified(std::move(solution.mixture));
+  // Outputs of tiny probability may have been merged at a cost that a wider margin avoids.
+  const double lost = found - mechanism.certificate().information_bits;
+  const double wide_margin = std::min(200 * kDesignMargin, problem.criterion.epsilon / 100);
+  if (lost > kOptimalGap / 2 && wide_margin > kDesignMargin && lost > most - found &&
+      !problem.as_values && !control.was_stopped()) {
+    const Designer wider(counts, problem, encoding, wide_margin);
+    Mechanism other = wider.certified(wider.search(control).mixture);
+    if (other.certificate().information_bits > mechanism.certificate().information_bits) {
+      mechanism = std::move(other);
+    }
+  }
   const double bits = mechanism.certificate().information_bits;
-  const double upper =
-      std::max((target_entropy(encoding.source) - solution.bound.uncertainty) / kNatsPerBit, bits);
+  const double upper = std::max(most, bits);
   return {.mechanism = std::move(mechanism),
           .status = upper - bits <= kOptimalGap ? Status::kOptimal : Status::kFeasible,
           .upper_bound_bits = upper,

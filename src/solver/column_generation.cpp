@@ -9,17 +9,53 @@
 
 namespace leakbound {
 
+namespace {
+
+constexpr double kSlack = 1e-9;
+
+// Cancels a negative reduced cost where that costs the dual value least.
+void lower_scarcest_price(const Source& source, const Sparse& posterior, double cost,
+                          Prices& prices) {
+  const Entry scarcest =
+      *std::min_element(posterior.begin(), posterior.end(), [&](Entry a, Entry b) {
+        return source.mass[a.index] * b.value < source.mass[b.index] * a.value;
+      });
+  if (cost < 0) {
+    prices.inputs[scarcest.index] += cost / scarcest.value - kSlack;
+  }
+}
+
+}  // namespace
+
 ColumnGeneration::ColumnGeneration(const Source& source, const Regions& regions,
                                    const Mixture& start,
                                    std::vector<std::unique_ptr<Pricer>> pricers)
     : source_(source),
       regions_(regions),
       master_(make_master(source, regions.aimed, start)),
-      pricers_(std::move(pricers)) {}
+      pricers_(std::move(pricers)),
+      prices_(master_->prices()) {}
+
+// A column that very little mass can use is within the simplex method's tolerance, however negative
+// its reduced cost. Left so, it would draw every search to itself.
+bool ColumnGeneration::solve(Budget& budget) {
+  const bool is_solved = master_->solve(budget);
+  prices_ = master_->prices();
+  for (const Sparse& posterior : scarce_) {
+    const double cost = reduced_cost(source_, regions_.aimed, prices_, posterior);
+    if (cost < -kWorthAdding / 2) {
+      lower_scarcest_price(source_, posterior, cost, prices_);
+    }
+    budget.spend(100 + 30 * static_cast<double>(posterior.size()));
+  }
+  return is_solved;
+}
 
 bool ColumnGeneration::add(const Offer& offer) {
   // More than a few columns per row only slow the master, and each map brings rows of its own.
   const std::size_t most = has_map_structure(source_) ? 100 : 2 * source_.inputs() + 50;
+  constexpr double kNegligibleGain = 1e-9;
+  constexpr std::size_t kMostScarce = 5000;
   std::vector<const Candidate*> best;
   for (const auto& candidate : offer.candidates) {
     if (candidate.reduced_cost < -kWorthAdding) {
@@ -31,11 +67,17 @@ bool ColumnGeneration::add(const Offer& offer) {
   std::size_t added = 0;
   for (const auto* candidate : best) {
     const Sparse& posterior = candidate->posterior;
-    if (added < most &&
-        regions_.accepted.allows(lifts_of(source_, posterior), source_.secret_prior) &&
-        master_->add(posterior)) {
-      ++added;
+    if (added == most ||
+        !regions_.accepted.allows(lifts_of(source_, posterior), source_.secret_prior)) {
+      continue;
     }
+    const bool is_scarce =
+        -candidate->reduced_cost * capacity_of(source_, posterior) < kNegligibleGain &&
+        scarce_.size() < kMostScarce && scarce_keys_.insert(key_of(posterior)).second;
+    if (is_scarce) {
+      scarce_.push_back(posterior);
+    }
+    added += master_->add(posterior) || is_scarce ? 1 : 0;
   }
   return added > 0;
 }
@@ -78,7 +120,7 @@ void ColumnGeneration::warm_up(Budget& budget) {
 void ColumnGeneration::run(Budget& budget, int patience, const Mixture& hints, double least_gain) {
   // Rounds that add columns but gain nothing are degenerate pivots, or noise in the prices.
   const int most_idle = least_gain > kExactly ? 8 + 2 * patience : 200;
-  if (budget.exhausted() || !master_->solve(budget)) {
+  if (budget.exhausted() || !solve(budget)) {
     master_->refine();
     return;
   }
@@ -90,12 +132,12 @@ void ColumnGeneration::run(Budget& budget, int patience, const Mixture& hints, d
     bool found = false;
     bool exhaustive = false;
     for (std::size_t i = 0; i < pricers_.size() && !found; ++i) {
-      const Offer offer = pricers_[i]->price(master_->prices(), starts, stalls, budget);
+      const Offer offer = pricers_[i]->price(prices_, starts, stalls, budget);
       found = add(offer);
       exhaustive = offer.floor.has_value();
     }
     found = master_->extend(budget) || found;
-    if (found ? !master_->solve(budget) : exhaustive) {
+    if (found ? !solve(budget) : exhaustive) {
       break;
     }
     stalls = found ? 0 : stalls + 1;
@@ -124,7 +166,6 @@ double dual_value(const Source& source, const Region& region, const Prices& pric
 double bound_from_prices(const Source& source, const Region& stated, Prices prices, Pricer& pricer,
                          Budget& budget) {
   constexpr int kMostRepairs = 12;
-  constexpr double kSlack = 1e-9;
   // Under a mean, the tangents to the divergence err by more than this anyway.
   const double tolerance = stated.is_per_output()   ? 2 * kWorthAdding
                            : source.inputs() > 1000 ? 2e-4
@@ -146,13 +187,7 @@ double bound_from_prices(const Source& source, const Region& stated, Prices pric
     const std::vector<double> before = prices.inputs;
     for (const auto& [posterior, cost] : offer.candidates) {
       const double now = cost + dot(posterior, before) - dot(posterior, prices.inputs);
-      const Entry scarcest =
-          *std::min_element(posterior.begin(), posterior.end(), [&](Entry a, Entry b) {
-            return source.mass[a.index] * b.value < source.mass[b.index] * a.value;
-          });
-      if (now < 0) {
-        prices.inputs[scarcest.index] += now / scarcest.value - kSlack;
-      }
+      lower_scarcest_price(source, posterior, now, prices);
     }
   }
   return best;

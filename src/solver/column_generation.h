@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "solver/master.h"
@@ -48,15 +49,19 @@ class ColumnGeneration {
   void run(Budget& budget, int patience, const Mixture& hints = {}, double least_gain = kExactly);
 
   [[nodiscard]] const Mixture& mixture() const { return master_->mixture(); }
-  [[nodiscard]] const Prices& prices() const { return master_->prices(); }
+  [[nodiscard]] const Prices& prices() const { return prices_; }
 
  private:
   bool add(const Offer& offer);
+  bool solve(Budget& budget);
 
   const Source& source_;
   Regions regions_;
   std::unique_ptr<Master> master_;
   std::vector<std::unique_ptr<Pricer>> pricers_;
+  Prices prices_;
+  Mixture scarce_;  // Posteriors of too little weight for the master to price them.
+  std::unordered_set<std::uint64_t> scarce_keys_;
 };
 
 /// The value of the dual program at `prices`, which is a bound once no reduced cost is negative.

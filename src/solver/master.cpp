@@ -9,10 +9,10 @@
 
 namespace leakbound {
 
-Master::Master(const Source& source, const Region& region, Mixture start, double fill_in)
+Master::Master(const Source& source, const Region& region, Mixture start)
     : source_(source),
       region_(region),
-      program_(fill_in),
+
       mixture_(std::move(start)),
       prices_{std::vector<double>(source.inputs())} {
   for (std::size_t x = 0; x < source.inputs(); ++x) {

@@ -37,7 +37,7 @@ class Master {
   [[nodiscard]] virtual Mixture basis() const = 0;
 
  protected:
-  Master(const Source& source, const Region& region, Mixture start, double fill_in);
+  Master(const Source& source, const Region& region, Mixture start);
 
   /// Every pivot reads every column, so those furthest from entering are let go. Pricing finds them
   /// again if they come to matter.

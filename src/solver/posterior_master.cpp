@@ -6,7 +6,7 @@
 namespace leakbound {
 
 PosteriorMaster::PosteriorMaster(const Source& source, const Region& region, const Mixture& start)
-    : Master(source, region, start, 1) {
+    : Master(source, region, start) {
   // Column 0 releases nothing. It is exactly feasible, whatever rounding did to the others.
   PosteriorMaster::add(to_sparse(source.mass));
   for (const auto& output : start) {

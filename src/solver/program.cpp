@@ -1,40 +1,23 @@
 #include "solver/program.h"
 
-#include <ClpEventHandler.hpp>
 #include <ClpSimplex.hpp>
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
+#include "solver/simplex_meter.h"
+
 namespace leakbound {
 namespace {
 
 constexpr double kTolerance = 1e-9;
+// Clp takes no finer tolerance on the duals, but magnifying the costs has that effect.
+constexpr double kCostScale = 100;
 // A solution that misses a row by more than this is a failure of the simplex method.
 constexpr double kLargestViolation = 1e-6;
 
 // Values below this are the noise of a degenerate basis.
 double cleaned(double value) { return value > 1e-15 ? value : 0; }
-
-// Charges each pivot to the budget, and stops the simplex method when that runs out.
-class Meter : public ClpEventHandler {
- public:
-  Meter(Budget* budget, double work_per_pivot) : budget_(budget), work_per_pivot_(work_per_pivot) {}
-
-  int event(Event which) override {
-    constexpr int kCarryOn = -1;
-    if (which != endOfIteration || budget_ == nullptr) {
-      return kCarryOn;
-    }
-    budget_->spend(work_per_pivot_);
-    return budget_->exhausted() ? 0 : kCarryOn;
-  }
-  [[nodiscard]] ClpEventHandler* clone() const override { return new Meter(*this); }
-
- private:
-  Budget* budget_;
-  double work_per_pivot_;
-};
 
 // Erases the marked items, and returns where they were.
 template <typename Item>
@@ -54,8 +37,7 @@ std::vector<int> erase_marked(std::vector<Item>& items, const std::vector<bool>&
 
 }  // namespace
 
-GrowingProgram::GrowingProgram(double fill_in)
-    : lp_(std::make_unique<ClpSimplex>()), fill_in_(fill_in) {
+GrowingProgram::GrowingProgram() : lp_(std::make_unique<ClpSimplex>()) {
   lp_->setLogLevel(0);
   lp_->scaling(0);
   lp_->setPrimalTolerance(kTolerance);
@@ -88,7 +70,7 @@ void GrowingProgram::flush() {
       entries.push_back(entry);
     }
     starts.push_back(static_cast<CoinBigIndex>(rows.size()));
-    costs.push_back(columns_[j].cost);
+    costs.push_back(kCostScale * columns_[j].cost);
   }
   if (!costs.empty()) {
     lp_->addColumns(static_cast<int>(costs.size()), nullptr, nullptr, costs.data(), starts.data(),
@@ -144,27 +126,26 @@ void GrowingProgram::remove(const std::vector<bool>& rows, const std::vector<boo
   }
 }
 
-// Fitted to Clp: a pivot prices every entry, and solves with a factor that fills in as the columns
-// grow denser.
-double GrowingProgram::work_per_pivot() const {
-  const double entries = lp_->getNumElements();
-  const double rows = lp_->numberRows();
-  const double fill = std::clamp(((entries - rows) / lp_->numberColumns() - 2) / 8, 0.0, 1.0);
-  return 1500 + 1.5 * entries + 15 * rows + 0.6 * fill * rows * rows * fill_in_;
-}
-
 GrowingProgram::Outcome GrowingProgram::solve(Budget& budget) {
   flush();
-  budget.spend(1e5 + 10 * work_per_pivot());
-  const Meter meter(&budget, work_per_pivot());
+  // Fitted to Clp, whose pivots price every entry.
+  const double pivot_work = 2000 + 1.5 * lp_->getNumElements() + 15.0 * lp_->numberRows();
+  budget.spend(1e5 + 20 * pivot_work);
+  const SimplexMeter meter(budget, pivot_work, "searching");
   lp_->passInEventHandler(&meter);
   lp_->setMaximumIterations(200 * lp_->numberRows() + 5000);
   lp_->primal(has_basis_ ? 0 : 1);
-  if (!lp_->isProvenOptimal() && !budget.exhausted()) {
-    lp_->allSlackBasis(true);
-    lp_->dual();
+  // The program is feasible, so any other verdict is numerical trouble, which rare values can
+  // cause.
+  for (const double tolerance : {kTolerance, 1e-8, 1e-7, 5e-7}) {
+    if (!lp_->isProvenOptimal() && !budget.exhausted()) {
+      lp_->setPrimalTolerance(tolerance);
+      lp_->allSlackBasis(true);
+      lp_->dual();
+    }
   }
-  const Meter unmetered(nullptr, 0);
+  lp_->setPrimalTolerance(kTolerance);
+  const ClpEventHandler unmetered;
   lp_->passInEventHandler(&unmetered);
   has_basis_ = true;
 
@@ -186,7 +167,7 @@ GrowingProgram::Outcome GrowingProgram::solve(Budget& budget) {
         columns_[j].is_basic ? 0 : std::max(lp_->dualColumnSolution()[j], 0.0);
   }
   for (std::size_t i = 0; i < rows_.size(); ++i) {
-    rows_[i].dual = is_optimal ? lp_->dualRowSolution()[i] : rows_[i].dual;
+    rows_[i].dual = is_optimal ? lp_->dualRowSolution()[i] / kCostScale : rows_[i].dual;
     rows_[i].is_basic = lp_->getRowStatus(static_cast<int>(i)) == ClpSimplex::basic;
   }
   return is_optimal ? Outcome::kOptimal : Outcome::kImproved;

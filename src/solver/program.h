@@ -16,8 +16,7 @@ namespace leakbound {
 /// last basis. Its callers scale rows and columns to about 1.
 class GrowingProgram {
  public:
-  /// `fill_in` scales the work charged for the factors: 1 when the columns link rows at random.
-  explicit GrowingProgram(double fill_in);
+  GrowingProgram();
   ~GrowingProgram();
   GrowingProgram(const GrowingProgram&) = delete;
   GrowingProgram& operator=(const GrowingProgram&) = delete;
@@ -65,12 +64,12 @@ class GrowingProgram {
   };
 
   void flush();
-  [[nodiscard]] double work_per_pivot() const;
+
   [[nodiscard]] std::vector<double> residual(const std::vector<double>& values) const;
   [[nodiscard]] double violation(const std::vector<double>& values) const;
 
   std::unique_ptr<ClpSimplex> lp_;
-  double fill_in_;
+
   std::vector<Row> rows_;
   std::vector<Column> columns_;
   bool has_basis_ = false;

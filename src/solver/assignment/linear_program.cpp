@@ -1,7 +1,5 @@
 #include "solver/assignment/linear_program.h"
 
-#include <ClpEventHandler.hpp>
-#include <ClpFactorization.hpp>
 #include <ClpSimplex.hpp>
 #include <CoinError.hpp>
 #include <algorithm>
@@ -9,6 +7,7 @@
 
 #include "leakbound/error.h"
 #include "solver/assignment/first_order.h"
+#include "solver/simplex_meter.h"
 
 namespace leakbound {
 namespace {
@@ -18,50 +17,17 @@ constexpr double kMagnification = 1e6;
 // Clp treats far larger bounds as absent.
 constexpr double kLongestCorrection = 1e6;
 constexpr int kAutomaticScaling = 3;
-constexpr double kWorkPerReport = 1e8;
 
 double pivot_work(const ClpSimplex& model) {
   return 2000 + 8.0 * model.numberRows() + 2.0 * model.numberColumns();
 }
-
-// Charges each pivot to a budget, and stops the solve when that is spent.
-class Meter : public ClpEventHandler {
- public:
-  explicit Meter(Budget& budget) : budget_(&budget) {}
-
-  int event(Event event) override {
-    constexpr int kGoOn = -1;
-    constexpr int kStop = 0;
-    if (event == endOfIteration) {
-      // Many secret values fill in the factors of the basis, and each pivot goes through them.
-      const ClpFactorization& factors = *model_->factorization();
-      budget_->spend(pivot_work(*model_) +
-                     3.0 * std::max(factors.numberElements() - 2 * model_->numberRows(), 0));
-    } else if (event == endOfFactorization) {
-      budget_->spend(1e4 + 100.0 * model_->numberRows() + 20.0 * model_->numberColumns());
-    } else {
-      return kGoOn;
-    }
-    if (budget_->spent() >= next_report_) {
-      next_report_ = budget_->spent() + kWorkPerReport;
-      budget_->report(kSolvingStage);
-    }
-    return budget_->exhausted() ? kStop : kGoOn;
-  }
-
-  [[nodiscard]] ClpEventHandler* clone() const override { return new Meter(*this); }
-
- private:
-  Budget* budget_;
-  double next_report_ = 0;
-};
 
 bool run(ClpSimplex& model, LinearProgram::Method method, Budget& budget) {
   budget.spend(1e5 + 300.0 * model.numberRows() + 100.0 * model.numberColumns());
   if (budget.exhausted()) {
     return false;
   }
-  const Meter meter(budget);
+  const SimplexMeter meter(budget, pivot_work(model), kSolvingStage);
   model.passInEventHandler(&meter);
   model.setPerturbation(50);
   // A solve that takes more pivots than this is going round in circles.

@@ -16,7 +16,7 @@ constexpr unsigned kMixBits = 42;
 }  // namespace
 
 GroupedMaster::GroupedMaster(const Source& source, const Region& region, const Mixture& start)
-    : Master(source, region, start, 0.03),
+    : Master(source, region, start),
       first_mix_row_(program_.rows()),
       targets_(inputs_by_target(source)) {
   for (const Sparse& output : start) {

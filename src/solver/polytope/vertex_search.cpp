@@ -174,6 +174,16 @@ class Walk {
 
 }  // namespace
 
+VertexSearch::VertexSearch(const Source& source, const Region& region, unsigned threads)
+    : LocalSearch(source, threads), source_(source), region_(region), polytope_(source, region) {
+  // Under a huge epsilon, the least lift of a rare value could be lost in rounding.
+  for (std::size_t j = polytope_.first_row_variable(); j < polytope_.variables; ++j) {
+    if (region.lowest < 1e-4 && polytope_.lower[j] >= 0) {
+      polytope_.lower[j] = std::max(polytope_.lower[j], 1e-13);
+    }
+  }
+}
+
 double VertexSearch::search(const Prices& prices, const Prices* detour, const Sparse& start,
                             SearchRandom& /*random*/, std::vector<Candidate>& found) const {
   Walk walk(polytope_, detour != nullptr ? *detour : prices, start);

@@ -10,8 +10,7 @@ namespace leakbound {
 /// scored in full and not by their direction.
 class VertexSearch : public LocalSearch {
  public:
-  VertexSearch(const Source& source, const Region& region, unsigned threads)
-      : LocalSearch(source, threads), source_(source), region_(region), polytope_(source, region) {}
+  VertexSearch(const Source& source, const Region& region, unsigned threads);
 
  protected:
   double search(const Prices& prices, const Prices* detour, const Sparse& start,
