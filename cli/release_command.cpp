@@ -104,11 +104,11 @@ std::vector<std::string> warnings_of(const Mechanism& mechanism, const StagedRel
     warnings.push_back("the bound does not hold on this table: " +
                        describe_excess(mechanism.spec(), *result.audit));
   }
-  if (!written.grouped_by.empty()) {
+  if (!written.result.grouped_by.empty()) {
     warnings.push_back(fmt::format(
         "the rows are grouped by {}, and the release keeps their order, so a row's position can "
         "reveal more than the bound allows. Shuffle the released rows before you publish them",
-        listed(written.grouped_by)));
+        listed(written.result.grouped_by)));
   }
   return warnings;
 }

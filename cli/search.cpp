@@ -11,7 +11,6 @@
 
 #include "base/text.h"
 #include "console.h"
-#include "criteria/criteria.h"
 #include "signals.h"
 
 namespace leakbound::cli {
@@ -69,10 +68,7 @@ std::pair<Design, std::optional<double>> solve(const Counts& counts, const Desig
     return {design(counts, request.problem, options), std::nullopt};
   }
   LeastEpsilon least = least_epsilon(counts, request.problem, *request.goal, options);
-  // The search ran on the scale that was asked for, and the mechanism is on the canonical one.
-  Criterion too_small = request.problem.criterion;
-  too_small.epsilon = least.epsilon_lower_bound;
-  return {std::move(least.design), canonical(too_small).epsilon};
+  return {std::move(least.design), least.epsilon_lower_bound};
 }
 
 }  // namespace

@@ -15,3 +15,9 @@ foreach(folder IN LISTS folders)
   target_link_libraries(${folder}_test PRIVATE leakbound_internals GTest::gtest_main)
   add_test(NAME ${folder} COMMAND ${folder}_test --gtest_brief=1)
 endforeach()
+
+# The example of docs/library.md, built against the public API alone.
+add_executable(release_example ${PROJECT_SOURCE_DIR}/examples/release.cpp)
+target_link_libraries(release_example PRIVATE leakbound::leakbound)
+add_test(NAME example COMMAND release_example ${PROJECT_SOURCE_DIR}/examples/staff.csv released.csv)
+set_tests_properties(example PROPERTIES PASS_REGULAR_EXPRESSION "Released 2000 rows, keeping 2.18")

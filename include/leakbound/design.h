@@ -61,7 +61,8 @@ Design design(const Counts& counts, const Problem& problem, const DesignOptions&
 struct LeastEpsilon {
   /// Reaches the goal. Its criterion carries the least epsilon found.
   Design design;
-  /// It is proven that no smaller epsilon than this reaches the goal.
+  /// It is proven that no smaller epsilon than this, in the mechanism's criterion, reaches the
+  /// goal.
   double epsilon_lower_bound = 0;
 };
 

@@ -20,6 +20,9 @@ struct Release {
   std::uint64_t rows = 0;
   /// The table's columns that the mechanism neither replaces nor publishes.
   Columns left_out;
+  /// The secret or useful columns, when the table is sorted by them. Rows keep their order, so a
+  /// row's position then reveals what the mechanism hides.
+  Columns grouped_by;
   /// The check on the rows just read. Absent when the table lacks the secret.
   std::optional<Audit> audit;
 };

@@ -74,6 +74,12 @@ Region chi2(const Criterion& c, double margin, Adjust adjust) {
 
 Region alpha_lift(const Criterion& c, double margin, Adjust adjust) {
   const double alpha = c.alpha.value();
+  // Beyond this the powers lose their precision, and max-lift is within ln(1 / P(s)) / alpha.
+  if (alpha > 1e9) {
+    Criterion nearest = c;
+    nearest.epsilon += margin > 0 || c.epsilon == 0 ? 0 : kLargestLogLift / alpha;
+    return max_lift(nearest, margin, adjust);
+  }
   const double epsilon =
       std::min(adjust(c.epsilon, quadratic_margin(c.epsilon * alpha, margin)), kLargestLogLift);
   return {.shape = Shape::kBall,

@@ -78,12 +78,16 @@ Region Region::inner_box() const {
     return {.lowest = std::sqrt(lowest), .highest = 1 / std::sqrt(lowest)};
   }
   // The lifts average to 1, so the divergence is greatest when each is at an end of the range.
+  const auto fits = [&](double low, double high) {
+    return (high - 1) * divergence.value(low) + (1 - low) * divergence.value(high) <
+           0.999 * level * (high - low);
+  };
   for (double width = 8; width > 1e-8; width *= 0.95) {
-    const Region box{.lowest = std::exp(-width), .highest = std::exp(width)};
-    if ((box.highest - 1) * divergence.value(box.lowest) +
-            (1 - box.lowest) * divergence.value(box.highest) <
-        0.999 * level * (box.highest - box.lowest)) {
-      return box;
+    if (fits(std::exp(-width), std::exp(width))) {
+      // A high power hardly minds low lifts, and then it pays to leave them free.
+      return fits(0, std::exp(0.9 * width))
+                 ? Region{.lowest = 0, .highest = std::exp(0.9 * width)}
+                 : Region{.lowest = std::exp(-width), .highest = std::exp(width)};
     }
   }
   return point();

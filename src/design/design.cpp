@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <cstdint>
 #include <utility>
 
 #include "criteria/criteria.h"
@@ -50,6 +51,13 @@ Design design_encoded(const Counts& counts, const Problem& problem, const Encodi
   settled.criterion = canonical(problem.criterion);
   if (settled.criterion.name == "weighted-l1" && !settled.criterion.max_outputs) {
     settled.criterion.max_outputs = encoding.useful_values.size();
+  }
+  if (problem.as_values &&
+      settled.criterion.max_outputs.value_or(SIZE_MAX) < encoding.useful_values.size()) {
+    throw InputError(
+        fmt::format("as-values releases all {} useful values, which is above the cap of {} "
+                    "outputs; raise the cap, or use accuracy utility",
+                    encoding.useful_values.size(), *settled.criterion.max_outputs));
   }
   Design result = problem.utility == Utility::kAccuracy
                       ? accurate_design(counts, settled, encoding, control)

@@ -70,6 +70,7 @@ class Designer {
     if (!is_weighted_) {
       return solve(source_, regions_, cells, control);
     }
+    constexpr int kMostTightenings = 8;
     // With N outputs of equal probability, the criterion would be plain l1 at N times epsilon.
     const std::size_t cap = *problem_.criterion.max_outputs;
     std::vector<Mixture> seeds;
@@ -79,7 +80,19 @@ class Designer {
       seeds.push_back(solve(source_, regions_of(plain), cells, control, Goal::kStart).mixture);
     }
     WeightedSolution found = solve_weighted(source_, regions_, cap, seeds, control);
-    return {std::move(found.mixture), {found.least_uncertainty, found.bound_source}};
+    const Bound bound{found.least_uncertainty, found.bound_source};
+    // Drawing values can pile several groups onto one value, so the groups may need a tighter
+    // bound.
+    Criterion tighter = problem_.criterion;
+    for (int retry = 0;
+         problem_.as_values && retry < kMostTightenings &&
+         !is_accepted(source_, regions_.accepted, drawn_values(encoding_, found.mixture));
+         ++retry) {
+      tighter.epsilon *= retry < 3 ? 0.75 : 0.3;
+      seeds = {std::move(found.mixture)};
+      found = solve_weighted(source_, regions_of(tighter), cap, seeds, control);
+    }
+    return {std::move(found.mixture), bound};
   }
 
   /// Rounds `mixture` to a kernel, giving up as little as it takes to pass the certificate.
@@ -96,7 +109,6 @@ class Designer {
         failing = outputs_outside(source_, regions_of(problem_.criterion, 0).accepted, mixture);
       }
       if (failing.empty()) {
-        // Values drawn from groups that meet a convex criterion meet it too, but for rounding.
         MechanismSpec spec = spec_of(mixture);
         try {
           return Mechanism::certify(counts_, spec);
@@ -115,7 +127,7 @@ class Designer {
   }
 
  private:
-  // Rounding needs only a trace, but drawing values can pile weighted groups onto one value.
+  // Rounding needs only a trace.
   [[nodiscard]] static double dilution(int attempt) {
     return std::min(1e-10 * std::pow(10.0, attempt), 0.15);
   }

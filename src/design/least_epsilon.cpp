@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "criteria/criteria.h"
 #include "design/accuracy.h"
 #include "design/conflicting_demands.h"
 #include "design/designer.h"
@@ -143,7 +144,8 @@ LeastEpsilon least_epsilon(const Counts& counts, const Problem& problem, double 
   }
   narrow(search, low, high);
   search.best->cut_short = search.was_stopped();
-  return {std::move(*search.best), search.proven_too_small};
+  open.criterion.epsilon = search.proven_too_small;
+  return {std::move(*search.best), canonical(open.criterion).epsilon};
 }
 
 }  // namespace leakbound

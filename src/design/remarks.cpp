@@ -61,21 +61,19 @@ void add_remarks(const Counts& counts, const Problem& problem, const Encoding& e
         "to keep.");
   } else if (unchanged) {
     design.notes.emplace_back(
-        "The useful columns already meet the bound, so their values are released unchanged.");
+        "The useful columns already meet the bound, so no value is changed or mixed.");
   }
   const Criterion& met = design.mechanism.spec().criterion;
   if (met.name != problem.criterion.name) {
     design.notes.push_back(
         fmt::format("{} at {} is {} at {:.6g}. A randomised release meets it in expectation only: "
-                    "the groups of "
-                    "one released file scatter around the bound, small groups most.",
+                    "the groups of one released file scatter around the bound, small groups most.",
                     problem.criterion.name, problem.criterion.epsilon, met.name, met.epsilon));
   }
   if (problem.as_values && !unchanged) {
     design.notes.emplace_back(
         "Each value is drawn from its group, which keeps less than the group itself. The upper "
-        "bound "
-        "is for mechanisms of any kind.");
+        "bound is for mechanisms of any kind.");
   }
   warn_of_rare_values(counts, encoding, design);
 }

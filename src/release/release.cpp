@@ -54,7 +54,7 @@ Counts count_releasable(const CsvFile& file, const Columns& counted, const Mecha
 
 Release check(const CsvFile& file, const Counts& counts, MechanismSpec spec,
               const ReleaseOptions& options) {
-  Release result{counts.total().count().value(), columns_left_out(file, spec), std::nullopt};
+  Release result{counts.total().count().value(), columns_left_out(file, spec), {}, std::nullopt};
   if (!has_columns(counts.columns(), spec.secret)) {
     return result;
   }
@@ -82,7 +82,7 @@ StagedRelease stage_release(const CsvFile& file, const Mechanism& mechanism,
   CsvWriter writer(output, columns_to_write(file.table(), spec));
 
   Release result;
-  Columns grouped_by;
+
   if (file.table().weight) {
     const Counts counts = count_releasable(file, counted, spec);
     result = check(file, counts, spec, options);
@@ -94,10 +94,10 @@ StagedRelease stage_release(const CsvFile& file, const Mechanism& mechanism,
     }
     RowsRead read = release_rows(file, counted, spec, key, writer);
     result = check(file, read.counts, spec, options);
-    grouped_by = std::move(read.grouped_by);
+    result.grouped_by = std::move(read.grouped_by);
   }
   writer.file().finish();
-  return {std::move(result), std::move(grouped_by), std::move(writer.file())};
+  return {std::move(result), std::move(writer.file())};
 }
 
 Release release(const Table& table, const Mechanism& mechanism, const std::filesystem::path& output,

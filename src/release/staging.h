@@ -19,8 +19,6 @@ namespace leakbound {
 
 struct StagedRelease {
   Release result;
-  /// The secret or useful columns, if a released row's position tells much about them.
-  Columns grouped_by;
   OutputFile file;
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cmath>
 #include <iterator>
 #include <numeric>
 #include <utility>
@@ -16,9 +15,12 @@
 namespace leakbound {
 namespace {
 
+// Without a start there is nothing to release, so even the least effort allows this much for one.
+constexpr double kStartWork = 2e10;
+
 struct Block {
   Sparse part;
-  Mixture mixture{};  // Over the inputs of the whole source; empty until solved.
+  Mixture mixture{};  // Over the inputs of the whole source.
   Sparse worth{};     // Each input's mass times its price.
   double leakage_price = 0;
 };
@@ -75,38 +77,41 @@ Prices averaged_prices(const Source& source, const std::vector<Block>& blocks) {
   return prices;
 }
 
-void improve(const Source& source, const Regions& regions, Block& block, Budget& budget) {
-  const Sparse& part = block.part;
+Mixture on_whole_source(const Sparse& part, Mixture mixture) {
   const double mass = sum(part);
-  const Source local = restricted(source, part);
-  Mixture mixture = std::move(block.mixture);
+  for (Sparse& output : mixture) {
+    for (auto& [x, share] : output) {
+      x = part[x].index;
+      share *= mass;
+    }
+  }
+  return mixture;
+}
+
+Mixture on_part(const Sparse& part, Mixture mixture) {
+  const double mass = sum(part);
   for (Sparse& output : mixture) {
     for (auto& [x, share] : output) {
       x = std::lower_bound(part.begin(), part.end(), Entry{x, 0}) - part.begin();
       share /= mass;
     }
   }
-  if (mixture.empty()) {
-    // Without a start there is nothing to release, so its work is not capped.
-    Budget uncapped(budget.control(), HUGE_VAL);
-    mixture = greedy_start(local, regions, uncapped);
-    budget.spend(uncapped.spent());
-  }
-  ColumnGeneration search(local, regions, mixture, pricers_for(local, regions, 1));
+  return mixture;
+}
+
+void improve(const Source& source, const Regions& regions, Block& block, Budget& budget) {
+  const Sparse& part = block.part;
+  const Source local = restricted(source, part);
+  ColumnGeneration search(local, regions, on_part(part, std::move(block.mixture)),
+                          pricers_for(local, regions, 1));
   search.warm_up(budget);
   search.run(budget, 0, {}, kRoughly);
-  block.mixture = search.mixture();
+  block.mixture = on_whole_source(part, search.mixture());
   block.worth = part;
   for (std::size_t k = 0; k < part.size(); ++k) {
     block.worth[k].value *= search.prices().inputs[k];
   }
   block.leakage_price = search.prices().leakage;
-  for (Sparse& output : block.mixture) {
-    for (auto& [x, share] : output) {
-      x = part[x].index;
-      share *= mass;
-    }
-  }
 }
 
 }  // namespace
@@ -114,10 +119,12 @@ void improve(const Source& source, const Regions& regions, Block& block, Budget&
 BlockStart solve_in_blocks(const Source& source, const Regions& regions, Budget& budget) {
   Control& control = budget.control();
   std::vector<Block> blocks = divided(source, control);
-  if (blocks.size() == 1) {
-    Budget uncapped(control, HUGE_VAL);
-    return {greedy_start(source, regions, uncapped)};
-  }
+  // Every block gets a start before any is improved, so that a time limit leaves none without.
+  parallel_for(blocks.size(), control.threads(), [&](std::size_t b) {
+    Budget own(control, kStartWork * std::max(control.effort(), 1.0));
+    const Sparse& part = blocks[b].part;
+    blocks[b].mixture = on_whole_source(part, greedy_start(restricted(source, part), regions, own));
+  });
   bool can_continue = true;
   Prices prices;
   for (; blocks.size() > 1; blocks = joined_in_pairs(std::move(blocks))) {

@@ -42,10 +42,27 @@ Pooling::Pooling(const Source& source) {
 }
 
 Mixture Pooling::split(const Mixture& mixture, const CellCodes& cells) const {
+  // Only a search that was cut short leaves an output of this many classes. Splitting it would
+  // repeat all of them for each member.
+  const std::size_t most_classes = 4 * pooled_.secrets() + 32;
+  Mixture narrow;
+  Mixture wide;
+  for (const Sparse& output : mixture) {
+    (output.size() > most_classes ? wide : narrow).push_back(output);
+  }
   Partners partners(members_, cells);
-  return deal(mixture, members_, [&](std::uint32_t c, std::optional<std::uint32_t> like) {
+  Mixture pieces = deal(narrow, members_, [&](std::uint32_t c, std::optional<std::uint32_t> like) {
     return partners.take(c, like);
   });
+  for (const Sparse& output : wide) {
+    Sparse whole;
+    for (const auto& [c, mass] : output) {
+      const Sparse members = scaled(members_[c], mass / pooled_.mass[c]);
+      whole.insert(whole.end(), members.begin(), members.end());
+    }
+    pieces.push_back(compacted(std::move(whole)));
+  }
+  return pieces;
 }
 
 }  // namespace leakbound

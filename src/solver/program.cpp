@@ -1,10 +1,12 @@
 #include "solver/program.h"
 
 #include <ClpSimplex.hpp>
+#include <CoinError.hpp>
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
+#include "leakbound/error.h"
 #include "solver/simplex_meter.h"
 
 namespace leakbound {
@@ -18,6 +20,16 @@ constexpr double kLargestViolation = 1e-6;
 
 // Values below this are the noise of a degenerate basis.
 double cleaned(double value) { return value > 1e-15 ? value : 0; }
+
+// Clp's own exception is no std::exception, and would escape every caller.
+template <typename Solve>
+void attempt(const Solve& solve) {
+  try {
+    solve();
+  } catch (const CoinError& error) {
+    throw Error("the linear program failed: " + error.message());
+  }
+}
 
 // Erases the marked items, and returns where they were.
 template <typename Item>
@@ -134,14 +146,14 @@ GrowingProgram::Outcome GrowingProgram::solve(Budget& budget) {
   const SimplexMeter meter(budget, pivot_work, "searching");
   lp_->passInEventHandler(&meter);
   lp_->setMaximumIterations(200 * lp_->numberRows() + 5000);
-  lp_->primal(has_basis_ ? 0 : 1);
+  attempt([&] { lp_->primal(has_basis_ ? 0 : 1); });
   // The program is feasible, so any other verdict is numerical trouble, which rare values can
   // cause.
   for (const double tolerance : {kTolerance, 1e-8, 1e-7, 5e-7}) {
     if (!lp_->isProvenOptimal() && !budget.exhausted()) {
       lp_->setPrimalTolerance(tolerance);
       lp_->allSlackBasis(true);
-      lp_->dual();
+      attempt([&] { lp_->dual(); });
     }
   }
   lp_->setPrimalTolerance(kTolerance);
@@ -227,7 +239,7 @@ void GrowingProgram::refine() {
                                columns_[j].is_basic ? ClpSimplex::basic : ClpSimplex::atLowerBound);
   }
   correction.setMaximumIterations(correction.numberRows() / 2 + 200);
-  correction.dual();
+  attempt([&] { correction.dual(); });
   for (std::size_t j = 0; j < values.size(); ++j) {
     values[j] = cleaned(values[j] + correction.primalColumnSolution()[j] / kMagnification);
   }

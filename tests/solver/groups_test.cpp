@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "solver/tables.h"
+#include "support/errors.h"
 
 namespace leakbound {
 namespace {
@@ -51,6 +52,31 @@ TEST(Groups, MixTuplesThatShareMostOfTheirCells) {
   ASSERT_EQ(found.warnings.size(), 1U);
   EXPECT_TRUE(
       found.warnings[0].starts_with("600 of the 600 useful values occur only once or twice"));
+}
+
+TEST(Groups, BecomeValuesUnderEveryCriterion) {
+  std::mt19937_64 random(1);
+  const Counts counts = random_table({.secrets = 2, .useful = 8}, random);
+  for (const std::string criterion : {"lift", "chi2", "mi", "weighted-l1"}) {
+    Problem problem = problem_of(criterion, 0.01);
+    const double as_groups = bits(design(counts, problem));
+    problem.as_values = true;
+    const Design found = design(counts, problem);
+    EXPECT_EQ(found.mechanism.spec().columns, Columns{"y"});
+    EXPECT_LE(bits(found), as_groups);
+    EXPECT_GE(bits(found), as_groups / 2) << criterion;
+  }
+}
+
+TEST(Groups, CannotBecomeMoreValuesThanTheCapAllows) {
+  Problem problem = problem_of("weighted-l1", 0.01);
+  problem.as_values = true;
+  problem.criterion.max_outputs = 2;
+  EXPECT_TRUE(fails_with(
+      [&] {
+        design(table_of({{1, 2, 3}, {3, 2, 1}}), problem);
+      },
+      {"all 3 useful values", "cap of 2"}));
 }
 
 TEST(Groups, AreTheValuesThemselvesWhenThoseJustMeetTheBound) {

@@ -16,8 +16,14 @@ TEST(HardTables, NoBoundIsBelowWhatASmallerEpsilonReaches) {
   for (int seed = 0; seed < 140; ++seed) {
     SCOPED_TRACE(seed);
     std::mt19937_64 random(seed);
-    const Counts counts = random_table({.secrets = 1 + random() % 4, .useful = 1 + random() % 7, .largest_count = 1e12, .degenerate = true}, random);
-    Problem problem = problem_of(kCriteria[seed % 7], 0, random() % 3 == 0 ? Access::kObserved : Access::kHidden, random() % 4 == 0);
+    const Counts counts = random_table({.secrets = 1 + random() % 4,
+                                        .useful = 1 + random() % 7,
+                                        .largest_count = 1e12,
+                                        .degenerate = true},
+                                       random);
+    Problem problem =
+        problem_of(kCriteria[seed % 7], 0, random() % 3 == 0 ? Access::kObserved : Access::kHidden,
+                   random() % 4 == 0);
     double reached = 0;
     for (const double epsilon : {0.0, 1e-12, 1e-8, 1e-4, 0.5, 30.0, 1e300}) {
       problem.criterion.epsilon = epsilon;
@@ -48,7 +54,9 @@ TEST(HardTables, ManySecretValuesStillGainFromALargerEpsilon) {
   const double private_bits = bits(design(counts, problem_of("lift", 0), {.effort = 0.01}));
   for (const auto* criterion : {"lift", "chi2", "mi"}) {
     const double epsilon = criterion == std::string("mi") ? 0.05 : 0.3;
-    EXPECT_GT(bits(design(counts, problem_of(criterion, epsilon), {.effort = 0.03})), private_bits + 0.5) << criterion;
+    EXPECT_GT(bits(design(counts, problem_of(criterion, epsilon), {.effort = 0.03})),
+              private_bits + 0.5)
+        << criterion;
   }
 }
 
@@ -59,7 +67,8 @@ TEST(HardTables, TheMechanismDoesNotDependOnTheThreads) {
     const Counts counts = random_table({.secrets = 4, .useful = useful}, random);
     for (const auto* criterion : {"lift", "chi2"}) {
       const Design one = design(counts, problem_of(criterion, 0.2), {.effort = 0.03, .threads = 1});
-      const Design three = design(counts, problem_of(criterion, 0.2), {.effort = 0.03, .threads = 3});
+      const Design three =
+          design(counts, problem_of(criterion, 0.2), {.effort = 0.03, .threads = 3});
       EXPECT_TRUE(one.mechanism.spec() == three.mechanism.spec());
       EXPECT_EQ(one.upper_bound_bits, three.upper_bound_bits);
     }
@@ -75,7 +84,8 @@ TEST(HardTables, ASearchStoppedAtAnyPointIsCertifiedAndBounded) {
       const double best = bits(design(counts, problem));
       for (const int polls : {0, 3, 10, 30, 100, 300}) {
         std::atomic<int> left = polls;
-        const Design stopped = design(counts, problem, {.should_stop = [&] { return left-- <= 0; }});
+        const Design stopped =
+            design(counts, problem, {.should_stop = [&] { return left-- <= 0; }});
         EXPECT_EQ(stopped.cut_short, left < 0);
         EXPECT_TRUE(audit(counts, stopped.mechanism.spec()).holds);
         EXPECT_GE(stopped.upper_bound_bits, best - 1e-10);
@@ -84,10 +94,22 @@ TEST(HardTables, ASearchStoppedAtAnyPointIsCertifiedAndBounded) {
   }
 }
 
+TEST(HardTables, ASearchStoppedAtOnceLeavesASmallKernel) {
+  // Small counts give hundreds of classes, each of many values.
+  std::mt19937_64 random(1);
+  const Counts counts = random_table({.secrets = 3, .useful = 3000, .largest_count = 4}, random);
+  const Design found = design(counts, problem_of("lift", 0.1), {.time_limit_seconds = 0});
+  EXPECT_TRUE(found.cut_short);
+  for (const KernelRow& row : found.mechanism.spec().kernel) {
+    ASSERT_EQ(row.outputs.size(), 1U);
+  }
+}
+
 TEST(HardTables, TooManySecretValuesAreRefusedWithAdvice) {
   std::mt19937_64 random(1);
   const Counts counts = random_table({.secrets = 257, .useful = 2}, random);
-  EXPECT_TRUE(fails_with<InputError>([&] { design(counts, problem_of("lift", 0.1)); }, {"257 distinct secret values", "256", "bin"}));
+  EXPECT_TRUE(fails_with<InputError>([&] { design(counts, problem_of("lift", 0.1)); },
+                                     {"257 distinct secret values", "256", "bin"}));
 }
 
 }  // namespace

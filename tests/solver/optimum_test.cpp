@@ -39,22 +39,31 @@ void compare_with_listing(int cases, Access access, bool with_target) {
                                         .targets = 2 + random() % 2,
                                         .degenerate = random() % 2 == 0},
                                        random);
-    expect_optimal(counts, problem_of(kPolytopeCriteria[seed % 4], kEpsilons[random() % 6], access, with_target));
+    expect_optimal(counts, problem_of(kPolytopeCriteria[seed % 4], kEpsilons[random() % 6], access,
+                                      with_target));
   }
 }
 
-TEST(Optimum, MatchesVertexListingWithHiddenAccess) { compare_with_listing(200, Access::kHidden, false); }
+TEST(Optimum, MatchesVertexListingWithHiddenAccess) {
+  compare_with_listing(200, Access::kHidden, false);
+}
 TEST(Optimum, MatchesVertexListingWithATarget) { compare_with_listing(100, Access::kHidden, true); }
-TEST(Optimum, MatchesVertexListingWithObservedAccess) { compare_with_listing(120, Access::kObserved, false); }
-TEST(Optimum, MatchesVertexListingWithObservedAccessAndATarget) { compare_with_listing(60, Access::kObserved, true); }
+TEST(Optimum, MatchesVertexListingWithObservedAccess) {
+  compare_with_listing(120, Access::kObserved, false);
+}
+TEST(Optimum, MatchesVertexListingWithObservedAccessAndATarget) {
+  compare_with_listing(60, Access::kObserved, true);
+}
 
 TEST(Optimum, MatchesVertexListingWithSeparateBoundsOnLift) {
   for (int seed = 0; seed < 30; ++seed) {
     SCOPED_TRACE(seed);
     std::mt19937_64 random(seed);
     Problem problem = problem_of("lift", 0.6, seed % 3 == 0 ? Access::kObserved : Access::kHidden);
-    (seed % 2 == 0 ? problem.criterion.epsilon_lower : problem.criterion.epsilon_upper) = kEpsilons[random() % 4];
-    expect_optimal(random_table({.secrets = 2 + random() % 2, .degenerate = true}, random), problem);
+    (seed % 2 == 0 ? problem.criterion.epsilon_lower : problem.criterion.epsilon_upper) =
+        kEpsilons[random() % 4];
+    expect_optimal(random_table({.secrets = 2 + random() % 2, .degenerate = true}, random),
+                   problem);
   }
 }
 
@@ -64,18 +73,23 @@ TEST(Optimum, IsNoWorseThanAGridForCurvedCriteria) {
     std::mt19937_64 random(seed);
     const bool is_observed = seed % 4 == 3;
     const std::size_t secrets = 2 + random() % 2;
-    const Counts counts = random_table({.secrets = secrets, .useful = is_observed ? 2U : 4U, .degenerate = random() % 2 == 0}, random);
-    const Problem problem = problem_of(kCurvedCriteria[seed % 3], seed % 3 == 0 ? 0.3 : 0.03,
-                                       is_observed ? Access::kObserved : Access::kHidden, random() % 3 == 0);
+    const Counts counts = random_table(
+        {.secrets = secrets, .useful = is_observed ? 2U : 4U, .degenerate = random() % 2 == 0},
+        random);
+    const Problem problem =
+        problem_of(kCurvedCriteria[seed % 3], seed % 3 == 0 ? 0.3 : 0.03,
+                   is_observed ? Access::kObserved : Access::kHidden, random() % 3 == 0);
     const double reachable = best_on_grid(counts, problem, is_observed ? 9 : 20);
     const Design found = design(counts, problem);
     EXPECT_GE(bits(found), reachable - kOptimalGap);
     if (secrets == 2) {
-      EXPECT_LE(found.upper_bound_bits - bits(found), problem.criterion.name == "mi" ? 1e-3 : kOptimalGap);
+      EXPECT_LE(found.upper_bound_bits - bits(found),
+                problem.criterion.name == "mi" ? 1e-3 : kOptimalGap);
     }
     // A bound is never shown below its own utility, so only a hurried one can be caught out.
     for (const double effort : {1e-9, 2e-5, 1e-4, 1e-3}) {
-      EXPECT_GE(design(counts, problem, {.effort = effort}).upper_bound_bits, bits(found) - kReferenceError);
+      EXPECT_GE(design(counts, problem, {.effort = effort}).upper_bound_bits,
+                bits(found) - kReferenceError);
     }
   }
 }
@@ -84,11 +98,13 @@ TEST(Optimum, NeverFallsAsEpsilonGrowsOrAccessWidens) {
   for (int seed = 0; seed < 16; ++seed) {
     SCOPED_TRACE(seed);
     std::mt19937_64 random(seed);
-    const Counts counts = random_table({.secrets = 2 + random() % 4, .useful = 9, .degenerate = true}, random);
+    const Counts counts =
+        random_table({.secrets = 2 + random() % 4, .useful = 9, .degenerate = true}, random);
     std::array<double, 2> before{};
     for (const double epsilon : kEpsilons) {
       const Design hidden = design(counts, problem_of(kPolytopeCriteria[seed % 4], epsilon));
-      const Design observed = design(counts, problem_of(kPolytopeCriteria[seed % 4], epsilon, Access::kObserved));
+      const Design observed =
+          design(counts, problem_of(kPolytopeCriteria[seed % 4], epsilon, Access::kObserved));
       ASSERT_EQ(hidden.status, Status::kOptimal);
       ASSERT_EQ(observed.status, Status::kOptimal);
       EXPECT_GE(bits(hidden), before[0] - kOptimalGap);
@@ -101,8 +117,10 @@ TEST(Optimum, NeverFallsAsEpsilonGrowsOrAccessWidens) {
 TEST(Optimum, IsProvenAtSevenSecretByEighteenUsefulValues) {
   for (int seed = 0; seed < 12; ++seed) {
     std::mt19937_64 random(seed);
-    const Counts counts = random_table({.secrets = 7, .useful = 18, .targets = 3, .degenerate = seed % 2 == 0}, random);
-    const Problem problem = problem_of(kPolytopeCriteria[seed % 4], 0.25, Access::kHidden, seed >= 8);
+    const Counts counts = random_table(
+        {.secrets = 7, .useful = 18, .targets = 3, .degenerate = seed % 2 == 0}, random);
+    const Problem problem =
+        problem_of(kPolytopeCriteria[seed % 4], 0.25, Access::kHidden, seed >= 8);
     EXPECT_EQ(design(counts, problem).status, Status::kOptimal) << seed;
   }
 }
@@ -111,7 +129,24 @@ TEST(Optimum, IsProvenWithObservedAccessAtEightSecretValues) {
   std::mt19937_64 random(1);
   const Counts counts = random_table({.secrets = 8, .useful = 8, .degenerate = true}, random);
   for (const auto* criterion : kPolytopeCriteria) {
-    EXPECT_EQ(design(counts, problem_of(criterion, 0.25, Access::kObserved)).status, Status::kOptimal) << criterion;
+    EXPECT_EQ(design(counts, problem_of(criterion, 0.25, Access::kObserved)).status,
+              Status::kOptimal)
+        << criterion;
+  }
+}
+
+TEST(Optimum, AlphaLiftTendsToMaxLiftFromAbove) {
+  for (const std::size_t secrets : {2, 4}) {
+    std::mt19937_64 random(secrets);
+    const Counts counts = random_table({.secrets = secrets, .useful = 8}, random);
+    const double limit = bits(design(counts, problem_of("max-lift", 0.1)));
+    Problem problem = problem_of("alpha-lift", 0.1);
+    for (const double alpha : {1e3, 1e6, 1e9, 1e300}) {
+      problem.criterion.alpha = alpha;
+      const double kept = bits(design(counts, problem));
+      EXPECT_GE(kept, limit - kOptimalGap) << secrets << ' ' << alpha;
+      EXPECT_LE(kept, limit + 0.05) << secrets << ' ' << alpha;
+    }
   }
 }
 
