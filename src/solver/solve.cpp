@@ -41,7 +41,7 @@ Solution prove_by_branching(const Source& source, const Regions& regions, Column
   Control& control = searching.control();
   const bool can_close = regions.stated.is_polytope() &&
                          (source.inputs() <= kMostInputsToClose || source.has_target());
-  const bool must_close = can_close && (source.inputs() <= kMostInputsToClose);
+  const bool must_close = can_close && source.inputs() <= kMostInputsToClose;
   Budget proving(control, control.effort() * (must_close ? kClosingWork : kProofWork));
   Bound bound;
   for (int attempt = 0; attempt < kMostAttempts && !proving.exhausted(); ++attempt) {
@@ -83,12 +83,15 @@ Solution solve_pooled(const Source& source, const Regions& regions, Control& con
   if (!start.can_continue) {
     return {std::move(start.mixture), priced_bound(start.prices)};
   }
-  if (!regions.aimed.is_polytope() && source.secrets() > 2 && source.inputs() <= kMostInputsToSeed) {
+  if (!regions.aimed.is_polytope() && source.secrets() > 2 &&
+      source.inputs() <= kMostInputsToSeed) {
     // Vertices are surer to find than smooth minima, and those of a box within are a good start.
     const Region box = regions.aimed.inner_box();
-    start.mixture = solve_pooled(source, {box, regions.accepted, box}, control, Goal::kStart).mixture;
+    start.mixture =
+        solve_pooled(source, {box, regions.accepted, box}, control, Goal::kStart).mixture;
   }
-  ColumnGeneration search(source, regions, start.mixture, pricers_for(source, regions, control.threads()));
+  ColumnGeneration search(source, regions, start.mixture,
+                          pricers_for(source, regions, control.threads()));
   const bool is_finite = regions.aimed.is_polytope() || (prover && regions.aimed.is_per_output());
   search.warm_up(budget);
   search.run(budget, prover ? 0 : kPatience, {}, is_finite ? kExactly : 1e-6);
@@ -122,8 +125,11 @@ Solution solve(const Source& source, const Regions& regions, const CellCodes& ce
   }
   Solution solution = solve_pooled(pooled, regions, control, goal);
   solution.bound.improve(simple_bound(pooled, regions.stated));
-  if (is_thin(regions.aimed) && uncertainty(pooled, solution.mixture) - solution.bound.uncertainty > kClosedGap) {
-    Mixture other = solve_pooled(pooled, {Region::point(), regions.accepted, Region::point()}, control, Goal::kStart).mixture;
+  if (is_thin(regions.aimed) &&
+      uncertainty(pooled, solution.mixture) - solution.bound.uncertainty > kClosedGap) {
+    Mixture other = solve_pooled(pooled, {Region::point(), regions.accepted, Region::point()},
+                                 control, Goal::kStart)
+                        .mixture;
     if (uncertainty(pooled, other) < uncertainty(pooled, solution.mixture)) {
       solution.mixture = std::move(other);
     }

@@ -45,6 +45,17 @@ def test_the_documented_mechanism_file_is_one_that_leakbound_would_write():
     assert Path("again.json").read_text() == shown
 
 
+def test_the_readme_shows_what_its_first_command_prints():
+    readme = (ROOT / "README.md").read_text()
+    command = re.search(r"^    scripts/run (.*)$", readme, re.MULTILINE)[1]
+    assert run(command).stdout == re.search(r"```text\n(.*?)```", readme, re.DOTALL)[1]
+
+
+def test_the_library_page_quotes_the_example_program():
+    shown = re.search(r"```cpp\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.DOTALL)[1]
+    assert " ".join(shown.split()) in " ".join((ROOT / "examples/release.cpp").read_text().split())
+
+
 def test_version():
     assert re.fullmatch(r"leakbound \d+\.\d+\.\d+\n", run("--version").stdout)
 

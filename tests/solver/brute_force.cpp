@@ -64,10 +64,13 @@ Vector mixed(const Vector& shares, const Matrix& rows) {
   return total;
 }
 
-double dot(const Vector& a, const Vector& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); }
+double dot(const Vector& a, const Vector& b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
 
 double entropy_bits(const Vector& chances) {
-  return std::accumulate(chances.begin(), chances.end(), 0.0, [](double all, double p) { return p > 0 ? all - p * std::log2(p) : all; });
+  return std::accumulate(chances.begin(), chances.end(), 0.0,
+                         [](double all, double p) { return p > 0 ? all - p * std::log2(p) : all; });
 }
 
 // Vectors a such that a posterior r over the secret is allowed when every a . r >= 0.
@@ -78,7 +81,8 @@ Matrix half_spaces(const Criterion& criterion, const Vector& prior) {
   for (std::size_t s = 0; s < size && criterion.name.ends_with("lift"); ++s) {
     rows.emplace_back(size, std::exp(criterion.epsilon_upper.value_or(epsilon)))[s] -= 1 / prior[s];
     if (criterion.name == "lift") {
-      rows.emplace_back(size, -std::exp(-criterion.epsilon_lower.value_or(epsilon)))[s] += 1 / prior[s];
+      rows.emplace_back(size, -std::exp(-criterion.epsilon_lower.value_or(epsilon)))[s] +=
+          1 / prior[s];
     }
   }
   for (std::size_t pair = 0; pair < size * size && criterion.name == "ldp"; ++pair) {
@@ -104,8 +108,10 @@ Matrix half_spaces(const Criterion& criterion, const Vector& prior) {
 Vector solved(Matrix system) {
   const std::size_t size = system.size();
   for (std::size_t k = 0; k < size; ++k) {
-    std::swap(system[k], *std::max_element(system.begin() + static_cast<std::ptrdiff_t>(k), system.end(),
-                                           [&](const Vector& a, const Vector& b) { return std::abs(a[k]) < std::abs(b[k]); }));
+    std::swap(system[k], *std::max_element(system.begin() + static_cast<std::ptrdiff_t>(k),
+                                           system.end(), [&](const Vector& a, const Vector& b) {
+                                             return std::abs(a[k]) < std::abs(b[k]);
+                                           }));
     if (std::abs(system[k][k]) < 1e-10) {
       return {};
     }
@@ -125,7 +131,8 @@ Vector solved(Matrix system) {
 
 using Choice = std::vector<std::size_t>;
 
-void for_each_choice(std::size_t from, std::size_t count, const std::function<void(const Choice&)>& visit, Choice chosen = {}) {
+void for_each_choice(std::size_t from, std::size_t count,
+                     const std::function<void(const Choice&)>& visit, Choice chosen = {}) {
   if (chosen.size() == count) {
     visit(chosen);
     return;
@@ -137,7 +144,8 @@ void for_each_choice(std::size_t from, std::size_t count, const std::function<vo
 }
 
 // The posterior on `support` at which the `tight` limits hold with equality, if it is allowed.
-Vector vertex_at(const Model& model, const Matrix& limits, const Choice& support, const Choice& tight) {
+Vector vertex_at(const Model& model, const Matrix& limits, const Choice& support,
+                 const Choice& tight) {
   Matrix system{Vector(support.size() + 1, 1)};
   for (const std::size_t limit : tight) {
     Vector& row = system.emplace_back();
@@ -155,12 +163,15 @@ Vector vertex_at(const Model& model, const Matrix& limits, const Choice& support
     posterior[support[k]] = shares[k];
   }
   const Vector chances = mixed(posterior, model.secret);
-  const bool is_allowed = std::all_of(limits.begin(), limits.end(), [&](const Vector& limit) { return dot(limit, chances) > -1e-11; });
+  const bool is_allowed = std::all_of(limits.begin(), limits.end(), [&](const Vector& limit) {
+    return dot(limit, chances) > -1e-11;
+  });
   return is_allowed ? posterior : Vector{};
 }
 
 // The most information in a mixture of `posteriors` whose mean `leakage` is at most `budget`.
-double best_mixture(const Model& model, const Matrix& posteriors, const Vector& leakage, double budget) {
+double best_mixture(const Model& model, const Matrix& posteriors, const Vector& leakage,
+                    double budget) {
   const auto inputs = static_cast<int>(model.mass.size());
   ClpSimplex lp;
   lp.setLogLevel(0);
@@ -177,7 +188,8 @@ double best_mixture(const Model& model, const Matrix& posteriors, const Vector& 
   for (std::size_t u = 0; u < posteriors.size(); ++u) {
     Vector entries = posteriors[u];
     entries.push_back(leakage[u]);
-    lp.addColumn(inputs + 1, rows.data(), entries.data(), 0, 1, entropy_bits(mixed(posteriors[u], model.target)));
+    lp.addColumn(inputs + 1, rows.data(), entries.data(), 0, 1,
+                 entropy_bits(mixed(posteriors[u], model.target)));
   }
   lp.primal();
   if (!lp.isProvenOptimal()) {
@@ -193,7 +205,8 @@ double measure(const Criterion& criterion, const Vector& chances, const Vector& 
     if (criterion.name == "mi") {
       total += lift > 0 ? chances[s] * std::log2(lift) : 0;
     } else {
-      total += prior[s] * (criterion.alpha ? std::pow(lift, *criterion.alpha) : std::pow(lift - 1, 2));
+      total +=
+          prior[s] * (criterion.alpha ? std::pow(lift, *criterion.alpha) : std::pow(lift - 1, 2));
     }
   }
   if (criterion.name == "chi2") {

@@ -8,7 +8,8 @@ namespace {
 
 using Column = std::vector<std::uint64_t>;  // By secret value, then by target value.
 
-Column next_column(const TableShape& shape, const std::vector<Column>& earlier, std::mt19937_64& random) {
+Column next_column(const TableShape& shape, const std::vector<Column>& earlier,
+                   std::mt19937_64& random) {
   enum Kind { kCopy, kNearCopy, kSumOfTwo, kSparse, kSparser, kFull };
   const std::uint64_t kind = shape.degenerate ? random() % (kFull + 2) : kFull + 0U;
   if (kind <= kSumOfTwo && !earlier.empty()) {
@@ -22,9 +23,11 @@ Column next_column(const TableShape& shape, const std::vector<Column>& earlier, 
   }
   Column column(shape.secrets * shape.targets);
   for (std::size_t s = 0; s < shape.secrets; ++s) {
-    const bool is_empty = (kind == kSparse && random() % 3 == 0) || (kind == kSparser && random() % 4 > 0);
+    const bool is_empty =
+        (kind == kSparse && random() % 3 == 0) || (kind == kSparser && random() % 4 > 0);
     for (std::size_t t = 0; t < shape.targets && !is_empty; ++t) {
-      column[s * shape.targets + t] = std::llround(std::pow(shape.largest_count, static_cast<double>(random() % 1000) / 1000));
+      column[s * shape.targets + t] =
+          std::llround(std::pow(shape.largest_count, static_cast<double>(random() % 1000) / 1000));
     }
   }
   column[random() % column.size()] += 1;
@@ -39,8 +42,9 @@ Counts random_table(const TableShape& shape, std::mt19937_64& random) {
   for (std::size_t y = 0; y < shape.useful; ++y) {
     columns.push_back(next_column(shape, columns, random));
     for (std::size_t k = 0; k < columns[y].size(); ++k) {
-      counts.add({std::to_string(k / shape.targets), std::to_string(y), std::to_string(k % shape.targets)},
-                 Weight(columns[y][k]));
+      counts.add(
+          {std::to_string(k / shape.targets), std::to_string(y), std::to_string(k % shape.targets)},
+          Weight(columns[y][k]));
     }
   }
   return counts;
@@ -57,7 +61,10 @@ Counts table_of(const std::vector<std::vector<std::uint64_t>>& counts) {
 }
 
 Problem problem_of(const std::string& criterion, double epsilon, Access access, bool with_target) {
-  Problem problem{.secret = {"s"}, .useful = {"y"}, .criterion = {.name = criterion, .epsilon = epsilon}, .access = access};
+  Problem problem{.secret = {"s"},
+                  .useful = {"y"},
+                  .criterion = {.name = criterion, .epsilon = epsilon},
+                  .access = access};
   if (criterion == "alpha-lift") {
     problem.criterion.alpha = 3;
   }
