@@ -35,7 +35,7 @@ Design accurate_design(const Counts& counts, const Problem& problem, const Encod
 }  // namespace
 
 void validate(const DesignOptions& options) {
-  if (!(options.effort > 0 && std::isfinite(options.effort))) {
+  if (!std::isfinite(options.effort) || options.effort <= 0) {
     throw InputError(
         fmt::format("the effort is {}, but must be a positive number", options.effort));
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <limits>
 #include <map>
 #include <utility>
 
@@ -79,7 +80,7 @@ Encoding encode(const Counts& counts, const Problem& problem) {
     const std::uint32_t s = secret.code_of_row[row];
     const std::uint32_t y = useful.code_of_row[row];
     const double count = weight.to_double();
-    if (!(count >= kLeastShare * total && count > 0)) {
+    if (count < kLeastShare * total || count < std::numeric_limits<double>::min()) {
       throw InputError(fmt::format(
           "a row of weight {:g} is too light to design for, in a table of weight {:g}; the least "
           "share is {:g}, so round such weights to zero",

@@ -126,7 +126,7 @@ LeastEpsilon least_epsilon(const Counts& counts, const Problem& problem, double 
   }
   validate(open);
   validate(options);
-  if (!(goal >= 0 && std::isfinite(goal))) {
+  if (!std::isfinite(goal) || goal < 0) {
     throw InputError(fmt::format("the utility to keep is {}, but must be zero or more", goal));
   }
   Search search(counts, open, goal, options);

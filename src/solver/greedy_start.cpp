@@ -24,7 +24,8 @@ bool is_safe(const Source& source, const Regions& regions, const Sparse& output)
 
 // Adds what the greedy steps left over. Rounding errors gather there, so it may need diluting with
 // a share of the whole table.
-Mixture completed(const Source& source, const Regions& regions, Mixture mixture, Sparse rest) {
+Mixture completed(const Source& source, const Regions& regions, Mixture mixture,
+                  const Sparse& rest) {
   if (rest.empty()) {
     return mixture;
   }

@@ -169,7 +169,8 @@ GrowingProgram::Outcome GrowingProgram::solve(Budget& budget) {
   for (std::size_t j = 0; j < columns_.size(); ++j) {
     change += columns_[j].cost * (values[j] - columns_[j].value);
   }
-  if (!(violation(values) <= kLargestViolation) || !(is_optimal || change < 0)) {
+  const bool is_usable = violation(values) <= kLargestViolation && (is_optimal || change < 0);
+  if (!is_usable) {
     return Outcome::kFailed;
   }
   for (std::size_t j = 0; j < columns_.size(); ++j) {
@@ -215,6 +216,7 @@ void GrowingProgram::refine() {
   constexpr double kMagnification = 1e5;
   constexpr double kGoodEnough = 2e-14;
   std::vector<double> values;
+  values.reserve(columns_.size());
   for (const Column& column : columns_) {
     values.push_back(column.value);
   }

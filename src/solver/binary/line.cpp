@@ -22,6 +22,25 @@ long double total_moment(const std::vector<Lever>& levers) {
                          [](long double all, const Lever& lever) { return all + lever.moment; });
 }
 
+// Pairs off equal moments from the two sides, in order.
+void balance_levers(std::vector<Lever>& below, std::vector<Lever>& above, Mixture& mixture) {
+  auto low = below.begin();
+  auto high = above.begin();
+  while (low != below.end() || high != above.end()) {
+    // Whichever side ends last draws on the other's last input, for no more than rounding error.
+    Lever& a = low != below.end() ? *low : below.back();
+    Lever& b = high != above.end() ? *high : above.back();
+    const long double taken =
+        std::min(low != below.end() ? a.left : HUGE_VALL, high != above.end() ? b.left : HUGE_VALL);
+    mixture.push_back(compacted({{a.input, static_cast<double>(taken / a.distance)},
+                                 {b.input, static_cast<double>(taken / b.distance)}}));
+    a.left -= taken;
+    b.left -= taken;
+    low += static_cast<int>(low != below.end() && a.left <= 1e-13 * a.moment);
+    high += static_cast<int>(high != above.end() && b.left <= 1e-13 * b.moment);
+  }
+}
+
 }  // namespace
 
 Line::Line(const Source& source) : rare(rarer_of_two(source.secret_prior)), order(source.inputs()) {
@@ -64,21 +83,7 @@ Mixture match_pairs(const Line& line, const Sparse& part) {
   for (Lever& lever : above) {
     lever = {lever.input, lever.distance * ratio, lever.moment * ratio};
   }
-  auto low = below.begin();
-  auto high = above.begin();
-  while (low != below.end() || high != above.end()) {
-    // Whichever side ends last draws on the other's last input, for no more than rounding error.
-    Lever& a = low != below.end() ? *low : below.back();
-    Lever& b = high != above.end() ? *high : above.back();
-    const long double taken =
-        std::min(low != below.end() ? a.left : HUGE_VALL, high != above.end() ? b.left : HUGE_VALL);
-    mixture.push_back(compacted({{a.input, static_cast<double>(taken / a.distance)},
-                                 {b.input, static_cast<double>(taken / b.distance)}}));
-    a.left -= taken;
-    b.left -= taken;
-    low += static_cast<int>(low != below.end() && a.left <= 1e-13 * a.moment);
-    high += static_cast<int>(high != above.end() && b.left <= 1e-13 * b.moment);
-  }
+  balance_levers(below, above, mixture);
   return mixture;
 }
 

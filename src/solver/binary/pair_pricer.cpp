@@ -23,6 +23,20 @@ struct Pair {
   Entry partner;
 };
 
+// The inputs below a corner and those above it, each by increasing position.
+std::pair<std::vector<Arm>, std::vector<Arm>> arms_at(const Line& line, const Corner& corner,
+                                                      const Prices& prices) {
+  std::pair<std::vector<Arm>, std::vector<Arm>> sides;
+  for (const std::uint32_t x : line.order) {
+    const double offset = line.position[x] - corner.lifts[line.rare];
+    const double price = prices.inputs[x] - prices.leakage * corner.divergence;
+    if (offset != 0) {
+      (offset < 0 ? sides.first : sides.second).push_back({x, 1 / std::abs(offset), price});
+    }
+  }
+  return sides;
+}
+
 double mixed_entropy(const Sparse& a, double a_share, const Sparse& b, double b_share) {
   double nats = 0;
   auto i = a.begin();
@@ -157,15 +171,7 @@ Offer PairPricer::price(const Prices& prices, const Mixture& /*starts*/, int /*s
   const bool is_large = corners_.size() * source_.inputs() > kWorthAThread;
   parallel_for(kShares, is_large ? budget.control().threads() : 1, [&](std::size_t share) {
     for (std::size_t c = share; c < corners_.size(); c += kShares) {
-      std::vector<Arm> below;
-      std::vector<Arm> above;
-      for (const std::uint32_t x : line_.order) {
-        const double offset = line_.position[x] - corners_[c].lifts[line_.rare];
-        const double price = prices.inputs[x] - prices.leakage * corners_[c].divergence;
-        if (offset != 0) {
-          (offset < 0 ? below : above).push_back({x, 1 / std::abs(offset), price});
-        }
-      }
+      const auto [below, above] = arms_at(line_, corners_[c], prices);
       searches[share].run(below, above, work[share]);
       if (budget.control().should_stop()) {
         searches[share].floor = -HUGE_VAL;

@@ -130,7 +130,7 @@ bool GroupedMaster::extend(Budget& budget) {
       is_extended = include_supply(supply(t, mix), mix, 0) || is_extended;
     }
   }
-  budget.spend(static_cast<double>(targets_.size() * wanted.size() * (4 + source_.secrets() / 2)));
+  budget.spend(static_cast<double>(targets_.size() * wanted.size() * (8 + source_.secrets())) / 2);
   return is_extended;
 }
 

@@ -91,7 +91,7 @@ class Descent {
     hessian.diagonal() = hessian.diagonal().array() * (1 + 1e-12) + 1e-14 * region_.level;
     model_.compute(hessian);
     inward_ = model_.solve(divergence_slope_);
-    work_ += 700 + static_cast<double>(60 * (secrets + free) + free * free * (secrets + free) / 3);
+    work_ += 700 + static_cast<double>((180 + free * free) * (secrets + free)) / 3;
     return model_.info() == Eigen::Success && inward_.allFinite();
   }
 
