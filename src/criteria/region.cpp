@@ -70,27 +70,26 @@ std::pair<double, double> Region::lift_range(double prior) const {
   return {furthest(0), furthest(1 / prior)};
 }
 
-Region Region::inner_box() const {
+std::vector<Region> Region::inner_boxes() const {
   if (shape == Shape::kBox) {
-    return *this;
+    return {*this};
   }
   if (shape == Shape::kRatio) {
-    return {.lowest = std::sqrt(lowest), .highest = 1 / std::sqrt(lowest)};
+    return {{.lowest = std::sqrt(lowest), .highest = 1 / std::sqrt(lowest)}};
   }
-  // The lifts average to 1, so the divergence is greatest when each is at an end of the range.
-  const auto fits = [&](double low, double high) {
-    return (high - 1) * divergence.value(low) + (1 - low) * divergence.value(high) <
-           0.999 * level * (high - low);
-  };
-  for (double width = 8; width > 1e-8; width *= 0.95) {
-    if (fits(std::exp(-width), std::exp(width))) {
-      // A high power hardly minds low lifts, and then it pays to leave them free.
-      return fits(0, std::exp(0.9 * width))
-                 ? Region{.lowest = 0, .highest = std::exp(0.9 * width)}
-                 : Region{.lowest = std::exp(-width), .highest = std::exp(width)};
+  const auto widest = [&](bool has_floor) {
+    for (double width = 8; width > 1e-8; width *= 0.95) {
+      const double low = has_floor ? std::exp(-width) : 0;
+      const double high = std::exp(width);
+      // The lifts average to 1, so the divergence is greatest when each is at an end of the range.
+      if ((high - 1) * divergence.value(low) + (1 - low) * divergence.value(high) <
+          0.999 * level * (high - low)) {
+        return Region{.lowest = low, .highest = high};
+      }
     }
-  }
-  return point();
+    return point();
+  };
+  return {widest(true), widest(false)};
 }
 
 }  // namespace leakbound

@@ -44,8 +44,9 @@ struct Region {
                             double probability = 1) const;
   /// The least and the greatest lift that a secret value of this prior can have in any output.
   [[nodiscard]] std::pair<double, double> lift_range(double prior) const;
-  /// A box that lies within the region, whatever its shape.
-  [[nodiscard]] Region inner_box() const;
+  /// Boxes that lie within the region, whatever its shape. The first is even about 1; a second may
+  /// have a lower ceiling and no floor.
+  [[nodiscard]] std::vector<Region> inner_boxes() const;
 };
 
 /// One criterion's regions at three margins.

@@ -29,6 +29,25 @@ std::vector<Sparse> posteriors_of(const Encoding& encoding) {
   return posteriors;
 }
 
+// Gives each of a pool's values its share of what arrives, with the posterior of the whole. To
+// give each a share of every input would do that too, but would make the kernel dense.
+void share_out(const Source& source, const Sparse& arriving, const Sparse& values,
+               std::vector<Sparse>& leaving) {
+  if (arriving.empty()) {
+    return;
+  }
+  std::vector<double> sizes;
+  for (const auto& value : values) {
+    sizes.push_back(value.value);
+  }
+  const Mixture parts = split_alike(source, arriving, sizes);
+  for (std::size_t k = 0; k < parts.size(); ++k) {
+    for (const auto& [input, mass] : parts[k]) {
+      leaving[input].push_back({values[k].index, mass});
+    }
+  }
+}
+
 }  // namespace
 
 PooledValues::PooledValues(const Encoding& encoding) : encoding_(&encoding) {
@@ -67,16 +86,17 @@ Mixture PooledValues::unpooled(const Mixture& mixture) const {
   // For each pooled input, the masses that it sends to the values of other pools.
   std::vector<Sparse> leaving(source_.inputs());
   for (std::uint32_t pool = 0; pool < mixture.size(); ++pool) {
+    Sparse arriving;
     for (const auto& [input, mass] : mixture[pool]) {
       if (pool_of_[input] != pool) {
-        const Sparse sent = scaled(values_[pool], mass);
-        leaving[input].insert(leaving[input].end(), sent.begin(), sent.end());
+        arriving.push_back({input, mass});
         continue;
       }
       for (const auto& entry : scaled(members_[input], mass / source_.mass[input])) {
         result[encoding_->useful_of[entry.index]].push_back(entry);
       }
     }
+    share_out(source_, arriving, values_[pool], leaving);
   }
   for (std::size_t input = 0; input < leaving.size(); ++input) {
     if (leaving[input].empty()) {

@@ -1,5 +1,6 @@
 #include "info/source.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <utility>
 
@@ -51,6 +52,12 @@ double uncertainty(const Source& source, const Mixture& mixture) {
   return nats;
 }
 
+void keep_better(const Source& source, Mixture& best, Mixture other) {
+  if (best.empty() || uncertainty(source, other) < uncertainty(source, best)) {
+    best = std::move(other);
+  }
+}
+
 double target_entropy(const Source& source) { return uncertainty(source, to_sparse(source.mass)); }
 
 Mixture identity_mixture(const Source& source) {
@@ -73,6 +80,28 @@ Source restricted(const Source& source, const Sparse& part) {
     }
   }
   return result;
+}
+
+Mixture on_whole_source(const Sparse& part, Mixture mixture) {
+  const double mass = sum(part);
+  for (Sparse& output : mixture) {
+    for (auto& [x, share] : output) {
+      x = part[x].index;
+      share *= mass;
+    }
+  }
+  return mixture;
+}
+
+Mixture on_part(const Sparse& part, Mixture mixture) {
+  const double mass = sum(part);
+  for (Sparse& output : mixture) {
+    for (auto& [x, share] : output) {
+      x = std::lower_bound(part.begin(), part.end(), Entry{x, 0}) - part.begin();
+      share /= mass;
+    }
+  }
+  return mixture;
 }
 
 }  // namespace leakbound

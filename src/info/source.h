@@ -42,6 +42,8 @@ Sparse targets_of(const Source& source, const Sparse& output);
 double uncertainty(const Source& source, const Sparse& output);
 /// H(T|U).
 double uncertainty(const Source& source, const Mixture& mixture);
+/// Replaces `best` when it is empty or `other` leaves less uncertainty.
+void keep_better(const Source& source, Mixture& best, Mixture other);
 /// H(T).
 double target_entropy(const Source& source);
 
@@ -50,5 +52,9 @@ Mixture identity_mixture(const Source& source);
 
 /// The source made of `part`, which gives masses to some inputs. Its input i is part[i].index.
 Source restricted(const Source& source, const Sparse& part);
+
+/// A mixture of restricted(source, part) as masses of the whole source, and the reverse.
+Mixture on_whole_source(const Sparse& part, Mixture mixture);
+Mixture on_part(const Sparse& part, Mixture mixture);
 
 }  // namespace leakbound

@@ -77,28 +77,6 @@ Prices averaged_prices(const Source& source, const std::vector<Block>& blocks) {
   return prices;
 }
 
-Mixture on_whole_source(const Sparse& part, Mixture mixture) {
-  const double mass = sum(part);
-  for (Sparse& output : mixture) {
-    for (auto& [x, share] : output) {
-      x = part[x].index;
-      share *= mass;
-    }
-  }
-  return mixture;
-}
-
-Mixture on_part(const Sparse& part, Mixture mixture) {
-  const double mass = sum(part);
-  for (Sparse& output : mixture) {
-    for (auto& [x, share] : output) {
-      x = std::lower_bound(part.begin(), part.end(), Entry{x, 0}) - part.begin();
-      share /= mass;
-    }
-  }
-  return mixture;
-}
-
 void improve(const Source& source, const Regions& regions, Block& block, Budget& budget) {
   const Sparse& part = block.part;
   const Source local = restricted(source, part);

@@ -135,15 +135,10 @@ class Peeler {
   std::vector<double> upper_;
 };
 
-}  // namespace
-
-Mixture greedy_start(const Source& source, const Regions& regions, Budget& budget) {
-  if (has_map_structure(source)) {
-    return independent_maps(source, budget);
-  }
+Mixture peeled(const Source& source, const Regions& regions, const Region& box, Budget& budget) {
   Source untargeted = source;
   untargeted.targets.clear();
-  Peeler peeler(untargeted, regions.aimed.inner_box());
+  Peeler peeler(untargeted, box);
   Mixture mixture;
   while (mixture.size() < 2 * source.inputs() + source.secrets() && !budget.exhausted()) {
     Sparse posterior = peeler.choose(budget);
@@ -156,6 +151,19 @@ Mixture greedy_start(const Source& source, const Regions& regions, Budget& budge
     mixture.push_back(std::move(output));
   }
   return completed(source, regions, std::move(mixture), peeler.rest());
+}
+
+}  // namespace
+
+Mixture greedy_start(const Source& source, const Regions& regions, Budget& budget) {
+  if (has_map_structure(source)) {
+    return independent_maps(source, budget);
+  }
+  Mixture best;
+  for (const Region& box : regions.aimed.inner_boxes()) {
+    keep_better(source, best, peeled(source, regions, box, budget));
+  }
+  return best;
 }
 
 }  // namespace leakbound

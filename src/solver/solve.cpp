@@ -86,9 +86,11 @@ Solution solve_pooled(const Source& source, const Regions& regions, Control& con
   if (!regions.aimed.is_polytope() && source.secrets() > 2 &&
       source.inputs() <= kMostInputsToSeed) {
     // Vertices are surer to find than smooth minima, and those of a box within are a good start.
-    const Region box = regions.aimed.inner_box();
-    start.mixture =
-        solve_pooled(source, {box, regions.accepted, box}, control, Goal::kStart).mixture;
+    for (const Region& box : regions.aimed.inner_boxes()) {
+      keep_better(
+          source, start.mixture,
+          solve_pooled(source, {box, regions.accepted, box}, control, Goal::kStart).mixture);
+    }
   }
   ColumnGeneration search(source, regions, start.mixture,
                           pricers_for(source, regions, control.threads()));
@@ -108,7 +110,7 @@ Solution solve_pooled(const Source& source, const Regions& regions, Control& con
 // The posteriors of a very thin region are so nearly dependent that the simplex method can fail on
 // them, while those that leak nothing, which are exactly dependent, give it no trouble.
 bool is_thin(const Region& region) {
-  return !region.is_point() && region.inner_box().highest < 1 + 1e-3;
+  return !region.is_point() && region.inner_boxes()[0].highest < 1 + 1e-3;
 }
 
 }  // namespace
@@ -127,12 +129,9 @@ Solution solve(const Source& source, const Regions& regions, const CellCodes& ce
   solution.bound.improve(simple_bound(pooled, regions.stated));
   if (is_thin(regions.aimed) &&
       uncertainty(pooled, solution.mixture) - solution.bound.uncertainty > kClosedGap) {
-    Mixture other = solve_pooled(pooled, {Region::point(), regions.accepted, Region::point()},
-                                 control, Goal::kStart)
-                        .mixture;
-    if (uncertainty(pooled, other) < uncertainty(pooled, solution.mixture)) {
-      solution.mixture = std::move(other);
-    }
+    const Regions independent{Region::point(), regions.accepted, Region::point()};
+    keep_better(pooled, solution.mixture,
+                solve_pooled(pooled, independent, control, Goal::kStart).mixture);
   }
   const double gap = uncertainty(pooled, solution.mixture) - solution.bound.uncertainty;
   if (goal == Goal::kOptimum && gap > kWideGap && !pooled.has_target() &&

@@ -105,6 +105,23 @@ TEST(HardTables, ASearchStoppedAtOnceLeavesASmallKernel) {
   }
 }
 
+TEST(HardTables, RealValuesThatPoolLeaveASparseKernel) {
+  std::mt19937_64 random(1);
+  Counts counts = random_table({.useful = 300, .largest_count = 6}, random);
+  for (int y = 0; y < 3000; ++y) {
+    counts.add({std::to_string(y % 3 / 2), "rare " + std::to_string(y), "0"});
+  }
+  Problem problem = problem_of("lift", 0.02);
+  problem.utility = Utility::kAccuracy;
+  const Design found = design(counts, problem);
+  EXPECT_EQ(found.status, Status::kOptimal);
+  std::size_t entries = 0;
+  for (const KernelRow& row : found.mechanism.spec().kernel) {
+    entries += row.outputs.size();
+  }
+  EXPECT_LT(entries, 5 * found.mechanism.spec().kernel.size());
+}
+
 TEST(HardTables, TooManySecretValuesAreRefusedWithAdvice) {
   std::mt19937_64 random(1);
   const Counts counts = random_table({.secrets = 257, .useful = 2}, random);
