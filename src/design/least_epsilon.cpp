@@ -133,6 +133,12 @@ LeastEpsilon least_epsilon(const Counts& counts, const Problem& problem, double 
   Probe low{0, search.surplus(0)};
   Probe high = low;
   while (high.surplus < 0) {
+    if (search.was_stopped()) {
+      throw Error(
+          fmt::format("the search was stopped before any epsilon reached {}; allow more time, or "
+                      "design at a chosen epsilon",
+                      goal));
+    }
     if (high.epsilon >= kLargestEpsilon) {
       throw InputError(fmt::format(
           "no epsilon was found that reaches {}; ask for less, or relax the other demands", goal));

@@ -19,7 +19,12 @@ namespace leakbound {
 namespace {
 
 // The work allowed at an effort of 1. It grows with the alphabets, but more slowly than they do.
-double search_work(const Source& source) {
+double search_work(const Source& source, const Region& region) {
+  // Here a search that runs to its end is a proof, which is worth waiting for.
+  if (has_map_structure(source) && region.is_polytope() && source.secrets() <= 8 &&
+      source.inputs() <= 5000) {
+    return 5e10;
+  }
   return std::min(5e9 + 1e6 * static_cast<double>(source.inputs()), 3e10) +
          1e8 * static_cast<double>(std::min(source.secrets(), source.inputs()));
 }
@@ -63,7 +68,8 @@ Solution prove_by_branching(const Source& source, const Regions& regions, Column
 }
 
 Solution solve_pooled(const Source& source, const Regions& regions, Control& control, Goal goal) {
-  Budget budget(control, control.effort() * search_work(source) * (goal == Goal::kStart ? 0.1 : 1));
+  Budget budget(control, control.effort() * search_work(source, regions.aimed) *
+                             (goal == Goal::kStart ? 0.1 : 1));
   if (source.secrets() == 2 && !source.has_target()) {
     return solve_binary(source, regions, budget);
   }

@@ -40,6 +40,13 @@ TEST(LeastEpsilon, IsTheRawLeakageForEverything) {
       fails_with([&] { least_epsilon(counts, problem_of("lift", 0), 1.01); }, {"1.01", "only 1"}));
 }
 
+TEST(LeastEpsilon, SaysSoWhenStoppedBeforeTheGoalIsReached) {
+  const Counts counts = table_of({{6, 4, 0}, {4, 6, 1}, {1, 0, 9}});
+  EXPECT_TRUE(fails_with<Error>(
+      [&] { least_epsilon(counts, problem_of("lift", 0), 1, {.time_limit_seconds = 0}); },
+      {"stopped before"}));
+}
+
 TEST(LeastEpsilon, PassesOverBoundsAtWhichTheDemandsConflict) {
   // With every move forbidden, only a bound that the raw column meets will do.
   Problem problem = problem_of("l1", 0);
