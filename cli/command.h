@@ -44,5 +44,7 @@ Command count_command();
 Command design_command();
 Command release_command();
 Command audit_command();
+Command estimate_command();
+Command key_command();
 
 }  // namespace leakbound::cli

@@ -14,7 +14,8 @@ namespace {
 ExitStatus run(std::span<const char* const> words) {
   install_signal_handlers();
   const std::vector<Command> commands = {inspect_command(), count_command(), design_command(),
-                                         release_command(), audit_command()};
+                                         release_command(), audit_command(), estimate_command(),
+                                         key_command()};
   const auto parsed = parse_command_line(commands, words);
   if (const auto* invocation = std::get_if<Invocation>(&parsed)) {
     return invocation->command->run(invocation->arguments);

@@ -20,8 +20,8 @@ namespace fs = std::filesystem;
 std::vector<fs::path> paths_of(const Arguments& arguments, const std::vector<std::string>& flags) {
   std::vector<fs::path> paths;
   for (const std::string& flag : flags) {
-    if (const auto path = arguments.text(flag)) {
-      paths.emplace_back(*path);
+    for (const std::string& path : arguments.all(flag)) {
+      paths.emplace_back(path);
     }
   }
   return paths;
@@ -52,7 +52,8 @@ Flag output_flag(const std::string& value, const std::string& help) {
 Flag json_flag() { return {"--json", "", "Print one JSON object in place of the summary"}; }
 
 void check_outputs(const Arguments& arguments) {
-  std::vector<fs::path> taken = paths_of(arguments, {"TABLE", "--mechanism", "--costs"});
+  std::vector<fs::path> taken =
+      paths_of(arguments, {"TABLE", "--mechanism", "--costs", "--matrix", "--key", "--released"});
   for (const fs::path& output : output_paths(arguments)) {
     if (output == "-") {
       throw InputError("an output cannot be '-'; name a file, or /dev/stdout");

@@ -7,8 +7,10 @@
 #include <string>
 
 #include "base/text.h"
+#include "coding_flags.h"
 #include "cost_table.h"
 #include "leakbound/error.h"
+#include "table/columns.h"
 
 namespace leakbound::cli {
 namespace {
@@ -106,10 +108,22 @@ Loss read_loss(const Arguments& arguments, const Columns& useful) {
   return loss;
 }
 
-DesignOptions read_options(const Arguments& arguments) {
-  if (arguments.text("--method").value_or("optimal") != "optimal") {
-    arguments.refuse("--method", "the only method is optimal");
+Matrix read_reverse_channel(const Arguments& arguments) {
+  const auto text = arguments.text("--reverse-channel");
+  if (!text) {
+    return {};
   }
+  std::vector<double> entries;
+  for (const std::string& cell : split_list("--reverse-channel", *text)) {
+    entries.push_back(parse_amount(cell).value_or(-1));
+  }
+  if (entries.size() != 4 || *std::ranges::min_element(entries) < 0) {
+    arguments.refuse("--reverse-channel", "it must be four probabilities, row by row");
+  }
+  return {{entries[0], entries[1]}, {entries[2], entries[3]}};
+}
+
+DesignOptions read_options(const Arguments& arguments) {
   DesignOptions options;
   options.effort = arguments.number("--effort").value_or(options.effort);
   options.time_limit_seconds = arguments.number("--time-limit");
@@ -139,7 +153,12 @@ std::vector<FlagGroup> problem_flags() {
         {"--alpha", "A", "For alpha-lift: the order, above 1"},
         {"--max-outputs", "N", "For weighted-l1: the cap on outputs; by default one per value"},
         {"--access", "KIND", "hidden (default), or observed: the mechanism reads the secret too"},
-        {"--utility", "KIND", "information (default) releases groups; accuracy, real values"}}},
+        {"--utility", "KIND", "information (default) releases groups; accuracy, real values"},
+        {"--keep", "COLS", "Publish these unchanged, and bound what the output adds to them", true},
+        {"--priority", "COLS", "For mi: the more private part of the secret", true},
+        {"--survey-weight", "COL", "Meet the bound for the weighted population too"},
+        {"--confidence", "P", "Meet the bound for the population, with probability P"}}},
+      coding_flags(),
       {"With --utility information",
        {{"--target", "COLS", "Keep information about these columns, not the useful ones", true},
         {"--as-values", "", "Release a real value drawn from the group, not the group"},
@@ -155,7 +174,11 @@ std::vector<FlagGroup> problem_flags() {
          "In place of --epsilon: the least that keeps this share of cells"},
         {"--max-loss", "L", "In place of --epsilon: the least that loses no more than this"}}},
       {"The search",
-       {{"--method", "NAME", "optimal, the only method"},
+       {{"--method", "NAME",
+         "optimal (default), or a paper's: singular-vector, linear-program,\n"
+         "watchdog, subset-merging, frl, sfrl, efrl or esfrl"},
+        {"--reverse-channel", "a,b,c,d",
+         "For singular-vector: P(U|U') by rows, when the adversary sees only U'"},
         {"--effort", "X", "Scales the work allowed (default 1); results repeat"},
         {"--time-limit", "SECONDS",
          "Stops the search early, as Ctrl-C does; results may then vary"}}},
@@ -180,6 +203,14 @@ DesignRequest read_problem_flags(const Arguments& arguments) {
   problem.as_values = arguments.has("--as-values");
   problem.keep_distribution = arguments.has("--keep-distribution");
   problem.loss = read_loss(arguments, problem.useful);
+  problem.keep = arguments.columns("--keep");
+  problem.priority = arguments.columns("--priority");
+  problem.survey_weight = arguments.text("--survey-weight");
+  problem.confidence = arguments.number("--confidence");
+  problem.method = arguments.text("--method").value_or(problem.method);
+  problem.reverse_channel = read_reverse_channel(arguments);
+  problem.coding = read_coding_flags(
+      arguments, union_of({problem.secret, problem.useful, problem.target, problem.keep}));
 
   Criterion& criterion = problem.criterion;
   criterion.name = arguments.text("--criterion").value_or(criterion.name);

@@ -1,5 +1,11 @@
 #include "result_fields.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "release/json_text.h"
 #include "release/mechanism_format.h"
 
 namespace leakbound::cli {
@@ -19,6 +25,16 @@ void add_disclosure_fields(JsonObject& json, const Disclosure& disclosure) {
         .number("highest", belief.highest);
   }
   json.object("leakage", leakage).objects("beliefs", beliefs);
+}
+
+std::string matrix_json(const Matrix& matrix) {
+  std::vector<std::string> rows;
+  for (const std::vector<double>& row : matrix) {
+    std::vector<std::string> entries;
+    std::ranges::transform(row, std::back_inserter(entries), json_number);
+    rows.push_back(fmt::format("[{}]", fmt::join(entries, ", ")));
+  }
+  return fmt::format("[{}]", fmt::join(rows, ", "));
 }
 
 void add_if_known(JsonObject& json, std::string_view name, std::optional<double> value) {
@@ -66,6 +82,15 @@ void add_design_fields(JsonObject& json, const Found& found) {
   add_if_known(json, "loss_lower_bound", design.loss_lower_bound);
   add_if_known(json, "epsilon_lower_bound", found.epsilon_lower_bound);
   json.texts("notes", design.notes);
+  JsonObject details;
+  for (const auto& [name, value] : design.details) {
+    if (const auto* number = std::get_if<double>(&value)) {
+      details.number(name, *number);
+    } else {
+      details.raw(name, matrix_json(std::get<Matrix>(value)));
+    }
+  }
+  json.object("details", details);
 }
 
 }  // namespace leakbound::cli

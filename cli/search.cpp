@@ -80,7 +80,8 @@ Found search(const Counts& counts, const DesignRequest& request, unsigned thread
 }
 
 Inspection inspect_before(const Counts& counts, const MechanismSpec& spec) {
-  return inspect(counts, spec.secret, spec.useful, spec.criterion.alpha.value_or(kDefaultAlpha));
+  return inspect(recode(counts, spec.coding), spec.secret, spec.useful,
+                 spec.criterion.alpha.value_or(kDefaultAlpha), spec.keep);
 }
 
 }  // namespace leakbound::cli

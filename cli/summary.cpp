@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "base/text.h"
+#include "coding_flags.h"
 #include "wording.h"
 
 namespace leakbound::cli {
@@ -159,6 +160,7 @@ void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& au
     measured += ", and was " + figure(before->disclosure.leakage.at(criterion.name));
   }
   summary.add("Useful", fmt::format("{} ({})", listed(spec.useful), outputs));
+  summary.add("Coding", describe_coding(spec.coding));
   if (before != nullptr) {
     summary.add("Before", describe_exposure(before->disclosure));
   }

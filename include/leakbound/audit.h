@@ -18,13 +18,15 @@ struct Belief {
   double prior = 0;
   double lowest = 0;
   double highest = 0;
+  /// The kept cells that the reader has already seen.
+  Cells given{};
 };
 
 /// What seeing one row reveals about its secret.
 struct Disclosure {
   /// By criterion name, each on the scale of its epsilon. May be infinite.
   std::map<std::string, double> leakage;
-  /// In byte order of the secret's cells.
+  /// In byte order of the kept cells, then of the secret's.
   std::vector<Belief> beliefs;
 };
 
@@ -39,9 +41,18 @@ struct Inspection {
 /// The order at which "alpha-lift" is reported when none is given.
 inline constexpr double kDefaultAlpha = 2;
 
-/// `alpha` is the order at which "alpha-lift" is measured.
+/// `alpha` is the order at which "alpha-lift" is measured. With `keep`, the disclosure is what the
+/// useful columns add to those.
 Inspection inspect(const Counts& counts, const Columns& secret, const Columns& useful,
-                   double alpha = kDefaultAlpha);
+                   double alpha = kDefaultAlpha, const Columns& keep = {});
+
+/// How a prioritised secret's leakage divides.
+struct PriorityLeakage {
+  double priority_bits = 0;  ///< I(U;S1), where S1 is the more private part.
+  double other_bits = 0;     ///< I(U;S2)
+  /// Whether the first is at most the second.
+  bool holds = false;
+};
 
 /// What a kernel leaks and keeps on one table.
 struct Audit {
@@ -60,9 +71,20 @@ struct Audit {
   double extra_leakage_given_useful_bits = 0;
   /// The expected share of rows released as they were, when the outputs are real values.
   std::optional<double> unchanged;
+  /// With kept columns, `disclosure` is what U adds to them, information is about (K,U), and this
+  /// is what the whole released row reveals.
+  std::optional<Disclosure> whole_row;
+  /// With survey weights: the disclosure in the weighted population. `holds` covers it too.
+  std::optional<Disclosure> weighted;
+  /// With a prioritised secret. `holds` covers it too.
+  std::optional<PriorityLeakage> priority;
+  /// For a population guarantee that does not hold on this table: whether a sample of this size
+  /// could show such an excess by chance.
+  bool within_sampling_noise = false;
 };
 
-/// Throws InputError when `spec` is malformed or has no row for a value in `counts`.
+/// Cells are coded as `spec` says. Throws InputError when `spec` is malformed or has no row for a
+/// value in `counts`.
 Audit audit(const Counts& counts, const MechanismSpec& spec);
 
 /// For an audit of `spec` that does not hold: which part of the bound fails, and by how much.

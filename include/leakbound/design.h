@@ -1,8 +1,10 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "leakbound/counts.h"
@@ -53,6 +55,8 @@ struct Design {
   /// Sentences for the user: what was special about the problem, and what may mislead.
   std::vector<std::string> notes{};
   std::vector<std::string> warnings{};
+  /// The figures that the notes quote, by names that carry their units.
+  std::map<std::string, std::variant<double, Matrix>> details{};
 };
 
 /// Finds and certifies the mechanism of greatest utility. The same counts give the same mechanism.

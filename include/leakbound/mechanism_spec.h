@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <vector>
 
+#include "leakbound/coding.h"
 #include "leakbound/counts.h"
 #include "leakbound/criterion.h"
 
@@ -27,18 +30,26 @@ struct MechanismSpec {
   Columns useful;
   Columns target;
   Criterion criterion;
-  /// Names the cells of each kernel input: the useful columns, and with observed access the secret.
+  /// Names the cells of each kernel input: the kept and the useful columns, and with observed
+  /// access the secret.
   Columns reads;
   /// Names the cells of each output.
   Columns columns;
-  /// The exact text that is released.
+  /// The exact text that is released, beside the kept columns.
   std::vector<Cells> outputs;
   std::vector<KernelRow> kernel;
+  /// The rest are as in a Problem.
+  Columns keep{};
+  Coding coding{};
+  std::optional<std::string> survey_weight{};
+  std::optional<double> confidence{};
+  Columns priority{};
+  std::string method = "optimal";
 
   bool operator==(const MechanismSpec& other) const = default;
 };
 
-/// The columns to count in order to audit `spec`: secret, useful and target, each once.
+/// The columns to count in order to audit `spec`: each that it names, once.
 Columns audited_columns(const MechanismSpec& spec);
 
 }  // namespace leakbound

@@ -1,10 +1,14 @@
 #pragma once
 
 #include <map>
+#include <optional>
+#include <string>
 #include <utility>
 
+#include "leakbound/coding.h"
 #include "leakbound/counts.h"
 #include "leakbound/criterion.h"
+#include "leakbound/matrix.h"
 
 namespace leakbound {
 
@@ -48,13 +52,28 @@ struct Problem {
   Loss loss{};
   /// For accuracy utility: each useful value keeps its expected frequency.
   bool keep_distribution = false;
+  /// Published as they stand. The bound is then on what the output adds to them.
+  Columns keep{};
+  CodingRules coding{};
+  /// The column of survey weights. The bound holds for the rows and for the weighted rows both.
+  std::optional<std::string> survey_weight{};
+  /// Makes the bound hold, with this probability, for the population that the rows were drawn from.
+  std::optional<double> confidence{};
+  /// For "mi": the more private of the secret columns. An output says no more about them than
+  /// about the rest of the secret.
+  Columns priority{};
+  /// "optimal", or a published construction: "singular-vector", "linear-program", "watchdog",
+  /// "subset-merging", "frl", "sfrl", "efrl" or "esfrl".
+  std::string method = "optimal";
+  /// For "singular-vector": P(U|U'), 2 by 2, when the adversary sees only U'.
+  Matrix reverse_channel{};
 };
 
 /// Throws InputError for what is wrong with `problem` on any table, so that a caller can find out
 /// before reading one.
 void validate(const Problem& problem);
 
-/// The columns to count in order to solve `problem`: secret, useful and target, each once.
+/// The columns to count in order to solve `problem`: each that it names, once.
 Columns counted_columns(const Problem& problem);
 
 }  // namespace leakbound

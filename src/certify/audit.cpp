@@ -1,67 +1,59 @@
 #include "leakbound/audit.h"
 
 #include <algorithm>
+#include <iterator>
+#include <utility>
 
-#include "certify/channel.h"
-#include "certify/disclosure.h"
-#include "certify/information.h"
-#include "certify/joint.h"
+#include "certify/kept_audit.h"
+#include "certify/plain_audit.h"
+#include "certify/population.h"
 #include "certify/validate.h"
-#include "certify/verdict.h"
 #include "table/columns.h"
 
 namespace leakbound {
 
-Columns audited_columns(const MechanismSpec& spec) {
-  return union_of({spec.secret, spec.useful, spec.target});
+namespace {
+
+Audit audit_one_weighting(const Counts& counts, const MechanismSpec& spec) {
+  return spec.keep.empty() ? audit_plain(counts, spec) : audit_within_kept(counts, spec);
 }
 
-Inspection inspect(const Counts& counts, const Columns& secret, const Columns& useful,
-                   double alpha) {
-  validate_roles(secret, useful);
+Audit audit_coded(const Counts& counts, const MechanismSpec& spec) {
+  Audit result = audit_one_weighting(counts, spec);
+  if (spec.survey_weight) {
+    Audit weighted = audit_one_weighting(survey_weighted(counts, *spec.survey_weight), spec);
+    result.holds = result.holds && weighted.holds;
+    std::vector<std::uint32_t> failing;
+    std::ranges::set_union(result.failing_outputs, weighted.failing_outputs,
+                           std::back_inserter(failing));
+    result.failing_outputs = std::move(failing);
+    result.weighted = std::move(weighted.disclosure);
+  }
+  if (spec.confidence && !result.holds) {
+    result.within_sampling_noise = is_within_sampling_noise(counts, spec);
+  }
+  return result;
+}
+
+}  // namespace
+
+Columns audited_columns(const MechanismSpec& spec) {
+  return union_of({spec.secret, spec.useful, spec.target, spec.keep,
+                   spec.survey_weight ? Columns{*spec.survey_weight} : Columns{}});
+}
+
+Inspection inspect(const Counts& counts, const Columns& secret, const Columns& useful, double alpha,
+                   const Columns& keep) {
+  validate_roles(secret, useful, keep);
   validate_criterion({.name = "alpha-lift", .alpha = alpha});
-  const certify::Joint joint = certify::make_joint(counts, secret, useful, useful, {});
-  return {.useful_values = joint.useful_values.size(),
-          .useful_bits = raw_information_bits(joint),
-          .secret_bits = secret_entropy_bits(joint),
-          .disclosure = measure_disclosure(joint, identity_channel(joint), alpha)};
+  return keep.empty() ? inspect_plain(counts, secret, useful, alpha)
+                      : inspect_within_kept(counts, secret, useful, alpha, keep);
 }
 
 Audit audit(const Counts& counts, const MechanismSpec& spec) {
   validate_spec(spec);
-  const Criterion& criterion = spec.criterion;
-  const certify::Joint joint =
-      certify::make_joint(counts, spec.secret, spec.useful, spec.reads, spec.target);
-  const certify::Channel channel = make_channel(joint, spec);
-  const certify::Verdict verdict = decide(joint, channel, criterion);
-
-  Audit result;
-  result.holds = verdict.holds;
-  for (std::uint32_t listed = 0; listed < spec.outputs.size(); ++listed) {
-    if (std::ranges::binary_search(verdict.failing_outputs, channel.distinct[listed])) {
-      result.failing_outputs.push_back(listed);
-    }
-  }
-  result.disclosure = measure_disclosure(joint, channel, criterion.alpha.value_or(kDefaultAlpha));
-  if (result.holds) {
-    // The limit is proven, so a figure above it is only the rounding of the report.
-    double& leakage = result.disclosure.leakage.at(criterion.name);
-    leakage = std::min(leakage, certify::limit_of(criterion.epsilon));
-  }
-  result.outputs =
-      std::ranges::count_if(channel.arcs, [](const auto& arcs) { return !arcs.empty(); });
-
-  result.raw_information_bits = raw_information_bits(joint);
-  result.information_bits = information_bits(joint, channel);
-  if (spec.target.empty() || spec.reads.size() == spec.useful.size()) {
-    // Only by reading the secret can an output say more about a target than Y does.
-    result.information_bits = std::min(result.information_bits, result.raw_information_bits);
-  }
-  result.extra_leakage_given_useful_bits = extra_leakage_given_useful_bits(joint, channel);
-  if (spec.columns == spec.useful) {
-    result.unchanged = unchanged_share(joint, channel, spec);
-  }
-  return result;
+  return spec.coding.empty() ? audit_coded(counts, spec)
+                             : audit_coded(recode(counts, spec.coding), spec);
 }
 
 }  // namespace leakbound

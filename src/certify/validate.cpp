@@ -10,7 +10,9 @@
 
 #include "base/text.h"
 #include "certify/alphabet.h"
+#include "coding/recoder.h"
 #include "leakbound/error.h"
+#include "table/columns.h"
 
 namespace leakbound {
 namespace {
@@ -56,13 +58,15 @@ std::set<std::string> distinct_names(std::string_view field, const Columns& colu
 void validate_reads(const MechanismSpec& spec) {
   const std::set<std::string> reads = distinct_names("reads", spec.reads);
   std::set<std::string> allowed(spec.useful.begin(), spec.useful.end());
+  allowed.insert(spec.keep.begin(), spec.keep.end());
   if (reads == allowed) {
     return;
   }
   allowed.insert(spec.secret.begin(), spec.secret.end());
   if (reads != allowed) {
     throw InputError(
-        "reads must name the useful columns, and for observed access all the secret ones too");
+        "reads must name the useful columns and any kept ones, and for observed access all the "
+        "secret ones too");
   }
 }
 
@@ -156,7 +160,7 @@ void validate_criterion(const Criterion& criterion) {
   }
 }
 
-void validate_roles(const Columns& secret, const Columns& useful) {
+void validate_roles(const Columns& secret, const Columns& useful, const Columns& keep) {
   const std::set<std::string> secret_names = distinct_names("secret", secret);
   if (secret_names.empty()) {
     throw InputError("no secret column is named");
@@ -169,10 +173,17 @@ void validate_roles(const Columns& secret, const Columns& useful) {
       throw InputError(fmt::format("column {} is both secret and useful", in_quotes(name)));
     }
   }
+  for (const std::string& name : distinct_names("keep", keep)) {
+    if (secret_names.contains(name) || has_column(useful, name)) {
+      throw InputError(fmt::format("column {} is both kept and {}", in_quotes(name),
+                                   secret_names.contains(name) ? "secret" : "useful"));
+    }
+  }
 }
 
 void validate_spec(const MechanismSpec& spec) {
-  validate_roles(spec.secret, spec.useful);
+  validate_roles(spec.secret, spec.useful, spec.keep);
+  validate_coding(spec.coding);
   distinct_names("target", spec.target);
   validate_criterion(spec.criterion);
   if (spec.criterion.name == "weighted-l1" && !spec.criterion.max_outputs) {

@@ -8,10 +8,15 @@
 
 #include "criteria/criteria.h"
 #include "design/accuracy.h"
+#include "design/coded.h"
 #include "design/designer.h"
 #include "design/information.h"
+#include "design/kept.h"
+#include "design/priority.h"
 #include "design/remarks.h"
 #include "leakbound/error.h"
+#include "methods/methods.h"
+#include "population/robust_design.h"
 #include "solver/bounds/simple_bounds.h"
 
 namespace leakbound {
@@ -30,6 +35,22 @@ Design accurate_design(const Counts& counts, const Problem& problem, const Encod
           .loss = found.loss,
           .loss_lower_bound = found.loss_lower_bound,
           .bound_source = std::move(found.bound_source)};
+}
+
+Design dispatch(const Counts& counts, const Problem& problem, const Encoding& encoding,
+                Control& control) {
+  if (problem.method != "optimal") {
+    return design_by_method({counts, problem, encoding, control});
+  }
+  if (problem.survey_weight || problem.confidence) {
+    return design_for_population(counts, problem, encoding, control);
+  }
+  if (!problem.priority.empty()) {
+    return design_with_priority(counts, problem, encoding, control);
+  }
+  return problem.utility == Utility::kAccuracy
+             ? accurate_design(counts, problem, encoding, control)
+             : design_for_information(counts, problem, encoding, control);
 }
 
 }  // namespace
@@ -59,19 +80,25 @@ Design design_encoded(const Counts& counts, const Problem& problem, const Encodi
                     "outputs; raise the cap, or use accuracy utility",
                     encoding.useful_values.size(), *settled.criterion.max_outputs));
   }
-  Design result = problem.utility == Utility::kAccuracy
-                      ? accurate_design(counts, settled, encoding, control)
-                      : design_for_information(counts, settled, encoding, control);
+  Design result = dispatch(counts, settled, encoding, control);
   result.cut_short = control.was_stopped();
   add_remarks(counts, problem, encoding, result);
   return result;
+}
+
+Design design_coded(const Counts& counts, const Problem& problem, Control& control) {
+  return problem.keep.empty() ? design_encoded(counts, problem, encode(counts, problem), control)
+                              : design_within_kept(counts, problem, control);
 }
 
 Design design(const Counts& counts, const Problem& problem, const DesignOptions& options) {
   validate(problem);
   validate(options);
   Control control(options);
-  return design_encoded(counts, problem, encode(counts, problem), control);
+  const CodedProblem coded = code_problem(counts, problem);
+  Design result = design_coded(coded.counts, coded.problem, control);
+  attach_coding(coded, result);
+  return result;
 }
 
 }  // namespace leakbound

@@ -9,7 +9,10 @@ namespace leakbound {
 /// Throws InputError for an effort or a time limit that makes no sense.
 void validate(const DesignOptions& options);
 
-/// design(), for a caller that solves one validated, encoded problem at several bounds.
+/// design(), for a valid problem whose counts are coded.
+Design design_coded(const Counts& counts, const Problem& problem, Control& control);
+
+/// The same, without kept columns, for a caller that solves one problem at several bounds.
 Design design_encoded(const Counts& counts, const Problem& problem, const Encoding& encoding,
                       Control& control);
 

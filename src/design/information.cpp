@@ -166,6 +166,11 @@ class Designer {
 
 }  // namespace
 
+Mechanism certified_mixture(const Counts& counts, const Problem& problem, const Encoding& encoding,
+                            Mixture mixture) {
+  return Designer(counts, problem, encoding, kDesignMargin).certified(std::move(mixture));
+}
+
 Design design_for_information(const Counts& counts, const Problem& problem,
                               const Encoding& encoding, Control& control) {
   const Designer designer(counts, problem, encoding, kDesignMargin);

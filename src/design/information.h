@@ -11,4 +11,8 @@ namespace leakbound {
 Design design_for_information(const Counts& counts, const Problem& problem,
                               const Encoding& encoding, Control& control);
 
+/// Rounds `mixture` to a kernel, giving up as little as it takes to pass the certificate.
+Mechanism certified_mixture(const Counts& counts, const Problem& problem, const Encoding& encoding,
+                            Mixture mixture);
+
 }  // namespace leakbound

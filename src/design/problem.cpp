@@ -8,7 +8,10 @@
 #include "base/text.h"
 #include "certify/validate.h"
 #include "criteria/criteria.h"
+#include "design/coded.h"
 #include "leakbound/error.h"
+#include "methods/methods.h"
+#include "population/robust_design.h"
 #include "table/columns.h"
 
 namespace leakbound {
@@ -58,13 +61,17 @@ void validate_utility(const Problem& problem) {
 }  // namespace
 
 void validate(const Problem& problem) {
-  validate_roles(problem.secret, problem.useful);
+  validate_roles(problem.secret, problem.useful, problem.keep);
   validate_named_criterion(problem.criterion);
   validate_utility(problem);
+  validate_coding_rules(problem);
+  validate_method(problem);
+  validate_population(problem);
 }
 
 Columns counted_columns(const Problem& problem) {
-  return union_of({problem.secret, problem.useful, problem.target});
+  return union_of({problem.secret, problem.useful, problem.target, problem.keep,
+                   problem.survey_weight ? Columns{*problem.survey_weight} : Columns{}});
 }
 
 }  // namespace leakbound

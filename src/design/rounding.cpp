@@ -42,7 +42,11 @@ MechanismSpec rounded_spec(const Problem& problem, const Encoding& encoding, con
       .reads = encoding.observed() ? union_of({problem.useful, problem.secret}) : problem.useful,
       .columns = std::move(columns),
       .outputs = std::move(outputs),
-      .kernel = {}};
+      .kernel = {},
+      .survey_weight = problem.survey_weight,
+      .confidence = problem.confidence,
+      .priority = problem.priority,
+      .method = problem.method};
   std::vector<Sparse> rows(encoding.source.inputs());
   for (std::uint32_t u = 0; u < mixture.size(); ++u) {
     for (const auto& [x, mass] : mixture[u]) {

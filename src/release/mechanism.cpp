@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "certify/population.h"
 #include "leakbound/error.h"
 
 namespace leakbound {
@@ -25,6 +26,12 @@ Mechanism Mechanism::certify(const Counts& counts, MechanismSpec spec) {
   // Other columns are dropped, since the counts are saved with the mechanism.
   const Columns columns = audited_columns(spec);
   Counts kept = counts.columns() == columns ? counts : counts.select(columns);
+  if (!spec.coding.empty()) {
+    kept = recode(kept, spec.coding);
+  }
+  if (const auto excess = spec.confidence ? population_excess(kept, spec) : std::nullopt) {
+    throw BoundError("the bound cannot be certified for the population: " + *excess);
+  }
   return Mechanism(std::make_shared<const State>(
       State{std::move(spec), std::move(kept), std::move(certificate)}));
 }

@@ -2,7 +2,6 @@
 
 #include <cerrno>
 #include <fstream>
-#include <limits>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <system_error>
@@ -11,8 +10,10 @@
 
 #include "base/text.h"
 #include "certify/validate.h"
+#include "coding/coding_json.h"
 #include "leakbound/error.h"
 #include "leakbound/mechanism.h"
+#include "release/json_field.h"
 #include "release/mechanism_format.h"
 #include "table/columns.h"
 
@@ -89,84 +90,6 @@ class StrictBuilder final : public nlohmann::json_sax<Json> {
   std::vector<Json*> open_;
 };
 
-/// A value and where it lies in the file, so that a message can name it.
-class Field {
- public:
-  Field(const Json& value, std::string name) : value_(value), name_(std::move(name)) {}
-
-  [[nodiscard]] bool has(const std::string& key) const { return object().contains(key); }
-
-  Field operator[](const std::string& key) const {
-    const std::string name = name_.empty() ? key : name_ + '.' + key;
-    if (!has(key)) {
-      throw InputError(name + " is missing");
-    }
-    return {object().at(key), name};
-  }
-
-  [[nodiscard]] const Json::object_t& object() const {
-    require(value_.is_object(), "an object");
-    return value_.get_ref<const Json::object_t&>();
-  }
-
-  template <typename Visit>
-  void for_each(Visit visit) const {
-    require(value_.is_array(), "an array");
-    for (std::size_t i = 0; i < value_.size(); ++i) {
-      visit(Field(value_[i], name_ + '[' + std::to_string(i) + ']'));
-    }
-  }
-
-  [[nodiscard]] const std::string& text() const {
-    require(value_.is_string(), "a string");
-    return value_.get_ref<const std::string&>();
-  }
-
-  [[nodiscard]] std::vector<std::string> texts() const {
-    std::vector<std::string> result;
-    for_each([&](const Field& element) { result.push_back(element.text()); });
-    return result;
-  }
-
-  [[nodiscard]] double number() const {
-    require(value_.is_number(), "a number");
-    return value_.get<double>();
-  }
-
-  template <typename Whole>
-  [[nodiscard]] Whole whole() const {
-    require(value_.is_number_unsigned(),
-            "a whole number below 2^64, written without a sign, a point or an exponent");
-    require(value_.get<std::uint64_t>() <= std::numeric_limits<Whole>::max(), "smaller");
-    return value_.get<Whole>();
-  }
-
-  template <typename Whole>
-  [[nodiscard]] std::vector<Whole> wholes() const {
-    std::vector<Whole> result;
-    for_each([&](const Field& element) { result.push_back(element.whole<Whole>()); });
-    return result;
-  }
-
- private:
-  void require(bool met, std::string_view rule) const {
-    if (!met) {
-      throw InputError(fmt::format("{} is {}; it must be {}", name_, shown(), rule));
-    }
-  }
-
-  [[nodiscard]] std::string shown() const {
-    if (value_.is_structured()) {
-      return std::string("an ") + value_.type_name();
-    }
-    return value_.is_string() ? "the string " + in_quotes(value_.get_ref<const std::string&>())
-                              : value_.dump();
-  }
-
-  const Json& value_;
-  std::string name_;
-};
-
 Json parse_file(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file) {
@@ -188,7 +111,7 @@ void check_format(const Json& document) {
       format->get_ref<const std::string&>() != kMechanismFormat) {
     throw InputError(fmt::format("its format is not \"{}\"", kMechanismFormat));
   }
-  const auto version = Field(document, "")["version"].whole<std::uint64_t>();
+  const auto version = JsonField(document, "")["version"].whole<std::uint64_t>();
   if (version != kMechanismVersion) {
     throw InputError(fmt::format("it has format version {}, and this leakbound reads version {}{}",
                                  version, kMechanismVersion,
@@ -196,7 +119,7 @@ void check_format(const Json& document) {
   }
 }
 
-Criterion read_criterion(const Field& field) {
+Criterion read_criterion(const JsonField& field) {
   Criterion criterion{.name = field["name"].text(), .epsilon = field["epsilon"].number()};
   for (const auto& [key, value] : field.object()) {
     if (key == "epsilon_lower") {
@@ -215,21 +138,34 @@ Criterion read_criterion(const Field& field) {
   return criterion;
 }
 
-MechanismSpec read_spec(const Field& root) {
-  if (root.has("keep") && !root["keep"].texts().empty()) {
-    throw InputError("keep is not empty, and this leakbound does not support kept columns");
-  }
+MechanismSpec read_spec(const JsonField& root) {
   MechanismSpec spec;
   spec.secret = root["secret"].texts();
   spec.useful = root["useful"].texts();
-  if (root.has("target")) {
-    spec.target = root["target"].texts();
+  const auto columns_if_any = [&](const std::string& key) {
+    return root.has(key) ? root[key].texts() : Columns{};
+  };
+  spec.keep = columns_if_any("keep");
+  spec.target = columns_if_any("target");
+  spec.priority = columns_if_any("priority");
+  if (root.has("method")) {
+    spec.method = root["method"].text();
+  }
+  if (root.has("survey_weight")) {
+    spec.survey_weight = root["survey_weight"].text();
+  }
+  if (root.has("confidence")) {
+    spec.confidence = root["confidence"].number();
+  }
+  if (root.has("coding")) {
+    spec.coding = read_coding(root["coding"]);
   }
   spec.criterion = read_criterion(root["criterion"]);
   spec.reads = root["reads"].texts();
   spec.columns = root["columns"].texts();
-  root["outputs"].for_each([&](const Field& output) { spec.outputs.push_back(output.texts()); });
-  root["kernel"].for_each([&](const Field& field) {
+  root["outputs"].for_each(
+      [&](const JsonField& output) { spec.outputs.push_back(output.texts()); });
+  root["kernel"].for_each([&](const JsonField& field) {
     KernelRow& row = spec.kernel.emplace_back();
     row.input = field["input"].texts();
     row.outputs = field["outputs"].wholes<std::uint32_t>();
@@ -239,7 +175,7 @@ MechanismSpec read_spec(const Field& root) {
   return spec;
 }
 
-Counts read_counts(const Field& certificate, const MechanismSpec& spec) {
+Counts read_counts(const JsonField& certificate, const MechanismSpec& spec) {
   const Columns columns = certificate["columns"].texts();
   for (const std::string& name : audited_columns(spec)) {
     if (!has_column(columns, name)) {
@@ -247,7 +183,7 @@ Counts read_counts(const Field& certificate, const MechanismSpec& spec) {
     }
   }
   Counts counts(columns);
-  certificate["counts"].for_each([&](const Field& row) {
+  certificate["counts"].for_each([&](const JsonField& row) {
     const Cells cells = row["cells"].texts();
     if (cells.size() != columns.size()) {
       throw InputError(fmt::format("the count of {} has {} cells, but certificate.columns names {}",
@@ -275,7 +211,7 @@ MechanismFile read_mechanism_file(const std::filesystem::path& path) {
   try {
     const Json document = parse_file(path);
     check_format(document);
-    const Field root(document, "");
+    const JsonField root(document, "");
     MechanismFile file{read_spec(root), std::nullopt};
     // Another tool may keep a certificate of its own, which is of no use without the counts.
     if (root.has("certificate") && document.at("certificate").contains("counts")) {

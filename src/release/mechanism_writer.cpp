@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "coding/coding_json.h"
 #include "leakbound/mechanism.h"
 #include "release/json_text.h"
 #include "release/mechanism_format.h"
@@ -65,9 +66,24 @@ OutputFile stage_mechanism(const Mechanism& mechanism, const std::filesystem::pa
   write_field("version", std::to_string(kMechanismVersion));
   write_field("secret", json_strings(spec.secret));
   write_field("useful", json_strings(spec.useful));
-  write_field("keep", "[]");
+  write_field("keep", json_strings(spec.keep));
   write_field("target", json_strings(spec.target));
   write_field("criterion", criterion_json(spec.criterion));
+  if (!spec.priority.empty()) {
+    write_field("priority", json_strings(spec.priority));
+  }
+  if (spec.survey_weight) {
+    write_field("survey_weight", json_string(*spec.survey_weight));
+  }
+  if (spec.confidence) {
+    write_field("confidence", json_number(*spec.confidence));
+  }
+  if (spec.method != "optimal") {
+    write_field("method", json_string(spec.method));
+  }
+  if (!spec.coding.empty()) {
+    write_field("coding", coding_json(spec.coding));
+  }
   write_field("reads", json_strings(spec.reads));
   write_field("columns", json_strings(spec.columns));
   write_array(file, "  ", "outputs", spec.outputs, json_strings);

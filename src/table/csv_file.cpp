@@ -165,4 +165,8 @@ void CsvFile::refuse_row(const ParsedRow& row, std::string_view text,
   }
 }
 
+bool CsvFile::has(const Columns& wanted) const { return has_columns(layout_.columns, wanted); }
+
+std::string CsvFile::cell_text(std::string_view raw) const { return unquote(raw); }
+
 }  // namespace leakbound

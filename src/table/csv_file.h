@@ -29,6 +29,11 @@ class CsvFile {
   /// Like find_columns(), with an error that names the file and what may have gone wrong in it.
   [[nodiscard]] std::vector<std::size_t> find(const Columns& wanted) const;
 
+  /// Whether find() would find them all.
+  [[nodiscard]] bool has(const Columns& wanted) const;
+  /// The text that a cell of the file stands for, as it is counted.
+  [[nodiscard]] std::string cell_text(std::string_view raw) const;
+
   /// These throw InputError, naming the file. `text` is the part of it that begins at `first_line`.
   [[noreturn]] void refuse(std::string_view predicate) const;
   [[noreturn]] void refuse_line(std::uint64_t line, std::string_view reason) const;

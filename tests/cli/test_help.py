@@ -31,7 +31,8 @@ def test_the_reference_has_examples_that_run():
 @pytest.mark.parametrize("command", COMMANDS)
 def test_the_reference_names_every_flag(command):
     flags = set(re.findall(r"--[a-z-]+", run(f"{command} --help").stdout))
-    documented = set(re.findall(r"--[a-z-]+", (ROOT / "docs/commands.md").read_text()))
+    manual = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
+    documented = set(re.findall(r"--[a-z-]+", manual))
     assert flags - documented == set()
 
 

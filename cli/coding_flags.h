@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "command.h"
+#include "leakbound/coding.h"
+
+namespace leakbound::cli {
+
+FlagGroup coding_flags();
+
+/// `columns` are those that the command uses, to which a flag that names none applies.
+CodingRules read_coding_flags(const Arguments& arguments, const Columns& columns);
+
+/// A line for each coded column, for a summary.
+std::vector<std::string> describe_coding(const Coding& coding);
+
+}  // namespace leakbound::cli

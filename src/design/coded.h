@@ -1,0 +1,22 @@
+#pragma once
+
+#include "leakbound/design.h"
+
+namespace leakbound {
+
+/// A problem restated in categories, so that nothing after it meets a bin or a marker.
+struct CodedProblem {
+  Counts counts;
+  Problem problem;
+  Coding coding;
+};
+
+/// Throws InputError for coding rules that no table could make fit `problem`.
+void validate_coding_rules(const Problem& problem);
+
+CodedProblem code_problem(const Counts& counts, const Problem& problem);
+
+/// Stores the coding in the mechanism, and adds what the user should know about the columns.
+void attach_coding(const CodedProblem& coded, Design& design);
+
+}  // namespace leakbound

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "leakbound/design.h"
+#include "solver/control.h"
+
+namespace leakbound {
+
+/// Designs within each combination of the kept cells, and joins the parts into one mechanism.
+Design design_within_kept(const Counts& counts, const Problem& problem, Control& control);
+
+}  // namespace leakbound

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "design/encoding.h"
+#include "leakbound/design.h"
+#include "solver/control.h"
+
+namespace leakbound {
+
+/// The optimal method for a prioritised secret.
+Design design_with_priority(const Counts& counts, const Problem& problem, const Encoding& encoding,
+                            Control& control);
+
+}  // namespace leakbound
