@@ -15,13 +15,15 @@ enum class ExitStatus {
 };
 
 struct Flag {
-  /// "--epsilon", or "TABLE" for a positional argument.
+  /// "--epsilon", or "TABLE" for a positional argument. The command says whether it is required.
   std::string name;
   /// What the help calls its value. Empty for a switch.
   std::string value;
   std::string help;
   bool repeatable = false;
   std::string short_name{};
+  /// For a repeatable flag: "--flag a b" stands for "--flag a --flag b".
+  bool takes_several = false;
 };
 
 /// Flags that the help lists under one heading.
@@ -45,6 +47,8 @@ Command design_command();
 Command release_command();
 Command audit_command();
 Command estimate_command();
+Command bounds_command();
+Command figures_command();
 Command key_command();
 
 }  // namespace leakbound::cli

@@ -8,6 +8,7 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "base/text.h"
 #include "leakbound/error.h"
@@ -22,7 +23,7 @@ constexpr std::size_t kHelpColumn = 28;
 void declare_flag(CLI::App& app, const std::string& group, const Flag& flag) {
   const std::string names = flag.short_name.empty() ? flag.name : flag.short_name + ',' + flag.name;
   if (!flag.name.starts_with('-')) {
-    app.add_option(names)->description(flag.help)->required();
+    app.add_option(names)->description(flag.help);
     return;
   }
   CLI::Option* option = flag.value.empty() ? app.add_flag(names)->disable_flag_override()
@@ -70,10 +71,37 @@ std::optional<std::string> nearest_flag(const std::string& word, const std::vect
   return nearest ? std::optional("--" + *nearest) : std::nullopt;
 }
 
-bool is_flag(const std::string& word, const std::vector<Flag>& flags) {
-  return word.starts_with('-') && std::any_of(flags.begin(), flags.end(), [&](const Flag& flag) {
-           return word == flag.name || word == flag.short_name;
-         });
+const Flag* find_flag(const std::string& word, const std::vector<Flag>& flags) {
+  const auto found = std::ranges::find_if(
+      flags, [&](const Flag& flag) { return word == flag.name || word == flag.short_name; });
+  return word.starts_with('-') && found != flags.end() ? &*found : nullptr;
+}
+
+/// Writes "--flag a b" out as "--flag a --flag b". When nothing else can be the positional
+/// argument, the last such word is.
+void repeat_flags(std::vector<std::string>& words, const std::vector<Flag>& flags) {
+  std::vector<std::pair<std::size_t, const Flag*>> further_values;
+  bool has_positional = false;
+  const Flag* last = nullptr;
+  for (std::size_t i = 2; i < words.size(); ++i) {
+    const std::string& word = words[i];
+    if (word.size() > 1 && word.starts_with('-')) {
+      last = find_flag(word.substr(0, word.find('=')), flags);
+      const bool value_follows = find_flag(word, flags) != nullptr && !last->value.empty();
+      i += value_follows ? 1 : 0;
+    } else if (last != nullptr && last->takes_several) {
+      further_values.emplace_back(i, last);
+    } else {
+      has_positional = true;
+    }
+  }
+  if (!has_positional && !further_values.empty()) {
+    further_values.pop_back();
+  }
+  for (; !further_values.empty(); further_values.pop_back()) {
+    const auto [position, flag] = further_values.back();
+    words.insert(words.begin() + static_cast<std::ptrdiff_t>(position), flag->name);
+  }
 }
 
 Arguments collect(const CLI::App& app, const Command& command) {
@@ -86,7 +114,7 @@ Arguments collect(const CLI::App& app, const Command& command) {
     }
     for (const std::string& value : values) {
       // CLI11 takes the next word whatever it is, which is what lets "--epsilon -1" through.
-      if (is_flag(value, flags)) {
+      if (find_flag(value, flags) != nullptr) {
         throw InputError(flag.name + " needs a value, but is followed by " + value);
       }
     }
@@ -141,8 +169,15 @@ std::variant<Invocation, std::string> parse_command_line(const std::vector<Comma
   app.footer("Each command has a --help of its own. Example:\n  " +
              commands.front().examples.front());
 
+  std::vector<std::string> spelled(words.begin(), words.end());
+  for (const Command& command : commands) {
+    if (spelled.size() > 1 && spelled[1] == command.name) {
+      repeat_flags(spelled, flags_of(command));
+    }
+  }
   try {
-    app.parse(static_cast<int>(words.size()), words.data());
+    // CLI11 takes the words in reverse, without the program's name.
+    app.parse(std::vector(spelled.rbegin(), spelled.rend() - (spelled.empty() ? 0 : 1)));
   } catch (const CLI::CallForHelp&) {
     return app.help();
   } catch (const CLI::CallForVersion& request) {
