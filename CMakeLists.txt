@@ -29,7 +29,8 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(native REQUIRED IMPORTED_TARGET clp gmpxx libhwy libsodium libutf8proc mpfr)
+pkg_check_modules(native REQUIRED IMPORTED_TARGET
+  clp gmpxx libhwy libsodium libutf8proc libzstd mpfr zlib)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(leakbound ${library_sources})

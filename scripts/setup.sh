@@ -3,10 +3,9 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-# Clp links zlib, but its package does not bring the files for that.
 build_packages=(g++ cmake ninja-build pkg-config coinor-libclp-dev libcli11-dev libeigen3-dev
   libfmt-dev libgmp-dev libhwy-dev libmpfr-dev libsodium-dev libutf8proc-dev
-  nlohmann-json3-dev zlib1g-dev)
+  libzstd-dev nlohmann-json3-dev zlib1g-dev)
 test_packages=(libgtest-dev libbenchmark-dev python3 python3-venv)
 
 # Runs a command, and shows its output only when it fails.

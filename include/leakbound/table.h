@@ -1,17 +1,47 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <filesystem>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "leakbound/counts.h"
 
 namespace leakbound {
 
-/// A CSV file, and how to read it.
+/// What becomes of cells that may be one value written in two ways.
+enum class Lookalikes {
+  kRefuse,  ///< An InputError names both.
+  kMerge,   ///< Every cell takes a standard form, which depends on that cell alone.
+  kKeep,    ///< They are different values.
+};
+
+/// Lets a Table and its copies read a pipe more than once, and unpack a compressed file only once.
+/// Its temporary files have no name, and go with the last copy.
+class TableCache {
+ public:
+  struct State;
+
+  TableCache();
+  // Declared so that a move copies too, and leaves no cache without a state.
+  TableCache(const TableCache&) = default;
+  TableCache& operator=(const TableCache&) = default;
+
+  [[nodiscard]] State& state() const { return *state_; }
+
+ private:
+  std::shared_ptr<State> state_;
+};
+
+/// A CSV file, and how to read it. Whatever is left unset is detected.
 struct Table {
+  /// "-" is standard input. The data may be compressed with gzip or zstd.
   std::filesystem::path path;
-  /// Detected when unset.
+  /// A space stands for any run of spaces and tabs.
   std::optional<char> separator{};
   /// Without a header the columns are named "1", "2" and so on.
   bool header = true;
@@ -19,17 +49,59 @@ struct Table {
   std::optional<std::string> weight{};
   /// Zero uses every core, up to eight. No result depends on it.
   unsigned threads = 0;
+
+  /// Any name that iconv knows.
+  std::optional<std::string> encoding{};
+  /// The lines above the table.
+  std::optional<std::size_t> skip_lines{};
+  /// The rows between the header and the data, such as a row of units.
+  std::size_t skip_after_header = 0;
+  /// The lines below the table, such as totals and notes. Empty ones are not counted.
+  std::size_t skip_last = 0;
+  /// Whether a row of nothing but separators is a row of empty cells. When unset, it is one only in
+  /// a table of one column.
+  std::optional<bool> keep_empty_rows{};
+  /// New names for columns, by their position counted from 1.
+  std::map<std::size_t, std::string> rename{};
+  /// '.' or ',', in the weight column.
+  std::optional<char> decimal_mark{};
+
+  /// Keeps the padding and the Unicode form of each cell.
+  bool exact_text = false;
+  /// For text that differs only in case, spacing or a final full stop. Merging gives lower case.
+  Lookalikes spellings = Lookalikes::kRefuse;
+  /// For 1 beside 1.0. Merging gives the shortest decimal. A code such as 01 is never a number.
+  Lookalikes numbers = Lookalikes::kRefuse;
+  /// Columns whose cells are not categories, so that lookalikes in them are always kept: ids,
+  /// survey weights, and numbers or dates that will be binned.
+  Columns not_categories{};
+
+  TableCache cache{};
 };
 
+/// How a table is read.
 struct TableLayout {
   Columns columns;
   char separator = ',';
+  std::string encoding = "UTF-8";
+  /// "gzip", "zstd" or empty.
+  std::string compression{};
+  /// The lines above the table.
+  std::size_t skipped_lines = 0;
+  /// The rows of nothing but separators that were skipped.
+  std::uint64_t empty_rows = 0;
+  /// Each guess that was made, and the flag that overrules it. None for plain UTF-8 with commas.
+  std::vector<std::string> notes{};
+  /// What suggests that the table is being misread, such as a row of totals.
+  std::vector<std::string> warnings{};
 };
 
-/// Reads only the start of the file.
+/// Looks only at the two ends of the table. What shows in the rows between, such as empty rows, is
+/// included once this Table or a copy of it has been counted or released.
 TableLayout read_layout(const Table& table);
 
 /// Counts the combinations of `columns` in one pass, in memory that does not grow with the rows.
+/// The header may spell them in another case; the counts have the names that were asked for.
 Counts count(const Table& table, const Columns& columns);
 
 /// Writes the counted columns and `count` as CSV; the last is `count_2` when a counted column has
