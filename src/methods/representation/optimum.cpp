@@ -1,0 +1,49 @@
+#include "methods/representation/optimum.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "criteria/criteria.h"
+#include "leakbound/error.h"
+#include "methods/representation/formulas.h"
+#include "solver/solve.h"
+
+namespace leakbound::representation {
+
+Solution solve_joint(const Joint& joint, Access access, double epsilon_bits, Control& control) {
+  const Source source = source_of(joint, access);
+  if (source.secrets() > kMostSecretValues || source.inputs() > kMostInputs) {
+    throw InputError(fmt::format(
+        "the solver takes up to {} secret values and {} inputs, and this source has {} and {}",
+        kMostSecretValues, kMostInputs, source.secrets(), source.inputs()));
+  }
+  if (std::ranges::min(source.mass) < 1e-30) {
+    throw InputError("the solver needs each probability to be zero or at least 1e-30");
+  }
+  // No useful values resemble each other more than any others.
+  const CellCodes cells(1, std::vector<std::uint32_t>(source.inputs()));
+  return solve(source, regions_of({.name = "mi", .epsilon = epsilon_bits}), cells, control);
+}
+
+InformationRange optimum_of(const Joint& joint, Access access, double epsilon_bits,
+                            Control& control) {
+  const Entropies& e = joint.entropies;
+  if (!is_in_range(joint, epsilon_bits) || is_independent(joint)) {
+    return {e.useful_bits, e.useful_bits};
+  }
+  const Solution solution = solve_joint(joint, access, epsilon_bits, control);
+  const double left = uncertainty(source_of(joint, access), solution.mixture);
+  const double by_paper = epsilon_bits == 0 ? zero_leakage_formulas(joint).u2_bits
+                                            : e.useful_given_secret_bits + epsilon_bits;
+  const double lower = std::max(e.useful_bits - left / kNatsPerBit, 0.0);
+  const double upper = std::min(e.useful_bits - solution.bound.uncertainty / kNatsPerBit, by_paper);
+  return {lower, std::max(lower, upper)};
+}
+
+InformationRange excess_from(const Joint& joint, const InformationRange& h0) {
+  const double most = joint.entropies.useful_given_secret_bits;
+  return {std::max(most - h0.upper_bits, 0.0), std::max(most - h0.lower_bits, 0.0)};
+}
+
+}  // namespace leakbound::representation

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "leakbound/tradeoff.h"
+#include "methods/representation/joint.h"
+#include "solver/column_generation.h"
+#include "solver/control.h"
+
+namespace leakbound::representation {
+
+/// The solver's answer on source_of(joint, access), for I(S;U) <= epsilon. S and Y must be
+/// dependent. Throws InputError past the solver's limits.
+Solution solve_joint(const Joint& joint, Access access, double epsilon_bits, Control& control);
+
+/// g or h: between the best mechanism found and the least upper bound, the paper's included.
+InformationRange optimum_of(const Joint& joint, Access access, double epsilon_bits,
+                            Control& control);
+
+/// The excess functional information, which is H(Y|S) - h0.
+InformationRange excess_from(const Joint& joint, const InformationRange& h0);
+
+}  // namespace leakbound::representation
