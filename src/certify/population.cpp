@@ -4,7 +4,6 @@
 
 namespace leakbound {
 
-Counts survey_weighted(const Counts&, const std::string&) { throw Error("PENDING"); }
 std::optional<std::string> population_excess(const Counts&, const MechanismSpec&) {
   throw Error("PENDING");
 }
