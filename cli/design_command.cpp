@@ -1,23 +1,23 @@
 #include "base/text.h"
 #include "command.h"
+#include "distribution.h"
 #include "outputs.h"
 #include "problem_flags.h"
 #include "result_fields.h"
 #include "search.h"
 #include "summary.h"
-#include "table_flags.h"
 
 namespace leakbound::cli {
 namespace {
 
 ExitStatus run(const Arguments& arguments) {
-  const Table table = read_table_flags(arguments);
+  const Distribution input(arguments);
   const DesignRequest request = read_problem_flags(arguments);
   const std::string output = arguments.required("--output");
   check_outputs(arguments);
 
   const Found found =
-      search(count(table, counted_columns(request.problem)), request, table.threads);
+      search(input.count(counted_columns(request.problem)), request, input.threads());
   const Mechanism& mechanism = found.design.mechanism;
   mechanism.save(output);
 
@@ -31,7 +31,7 @@ ExitStatus run(const Arguments& arguments) {
   describe_design(summary, found);
   describe_limits(summary, mechanism.spec(), mechanism.certificate());
   note_disclosure(summary, {"mechanism file"});
-  print_result(arguments, json, summary.str(), table_warnings(table, found.design.warnings));
+  print_result(arguments, json, summary.str(), input.warnings(found.design.warnings));
   return ExitStatus::kDone;
 }
 
@@ -41,7 +41,7 @@ Command design_command() {
   std::vector<FlagGroup> groups = problem_flags();
   groups.insert(groups.begin(),
                 {"Options", {output_flag("FILE", "Where to write the mechanism"), json_flag()}});
-  groups.push_back(table_flags());
+  groups.push_back(distribution_flags());
   return {"design",
           "Find and certify the mechanism that keeps the most within a bound",
           groups,

@@ -4,6 +4,7 @@
 
 #include "command.h"
 #include "console.h"
+#include "distribution.h"
 #include "leakbound/error.h"
 #include "parser.h"
 #include "signals.h"
@@ -13,12 +14,12 @@ namespace {
 
 ExitStatus run(std::span<const char* const> words) {
   install_signal_handlers();
-  const std::vector<Command> commands = {inspect_command(), count_command(), design_command(),
-                                         release_command(), audit_command(), estimate_command(),
-                                         key_command()};
+  const std::vector<Command> commands = {inspect_command(), count_command(),  design_command(),
+                                         release_command(), audit_command(),  estimate_command(),
+                                         key_command(),     bounds_command(), figures_command()};
   const auto parsed = parse_command_line(commands, words);
   if (const auto* invocation = std::get_if<Invocation>(&parsed)) {
-    return invocation->command->run(invocation->arguments);
+    return invocation->command->run(with_matrix_names(invocation->arguments));
   }
   print(std::get<std::string>(parsed));
   return ExitStatus::kDone;

@@ -23,8 +23,20 @@ void add_disclosure_fields(JsonObject& json, const Disclosure& disclosure) {
         .number("prior", belief.prior)
         .number("lowest", belief.lowest)
         .number("highest", belief.highest);
+    if (!belief.given.empty()) {
+      beliefs.back().texts("given", belief.given);
+    }
   }
   json.object("leakage", leakage).objects("beliefs", beliefs);
+}
+
+void add_disclosure_object(JsonObject& json, std::string_view name,
+                           const std::optional<Disclosure>& disclosure) {
+  if (disclosure) {
+    JsonObject fields;
+    add_disclosure_fields(fields, *disclosure);
+    json.object(name, fields);
+  }
 }
 
 std::string matrix_json(const Matrix& matrix) {
@@ -65,6 +77,19 @@ void add_audit_fields(JsonObject& json, const MechanismSpec& spec, const Audit& 
       .number("extra_leakage_given_useful_bits", audit.extra_leakage_given_useful_bits);
   add_if_known(json, "unchanged", audit.unchanged);
   add_disclosure_fields(json, audit.disclosure);
+  json.texts("keep", spec.keep).text("method", spec.method);
+  json.text("guarantee", spec.confidence ? "population" : "table");
+  add_if_known(json, "confidence", spec.confidence);
+  add_disclosure_object(json, "whole_row", audit.whole_row);
+  add_disclosure_object(json, "weighted", audit.weighted);
+  if (audit.priority) {
+    JsonObject priority;
+    priority.texts("columns", spec.priority)
+        .number("priority_bits", audit.priority->priority_bits)
+        .number("other_bits", audit.priority->other_bits)
+        .boolean("holds", audit.priority->holds);
+    json.object("priority", priority);
+  }
   if (before != nullptr) {
     JsonObject inspection;
     add_inspection_fields(inspection, *before);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <map>
 #include <numeric>
 
 #include "base/text.h"
@@ -19,16 +20,28 @@ constexpr std::size_t kMostValuesShown = 3;
 /// The secret values worth a sentence: those whose chance moves most. Of two values, each tells
 /// all about the other, so only the rarer is shown.
 std::vector<std::size_t> values_to_show(const std::vector<Belief>& beliefs) {
-  if (beliefs.size() == 2) {
-    return {beliefs[1].prior < beliefs[0].prior ? 1U : 0U};
-  }
   std::vector<std::size_t> order(beliefs.size());
   std::iota(order.begin(), order.end(), 0);
   std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
     return beliefs[a].highest - beliefs[a].lowest > beliefs[b].highest - beliefs[b].lowest;
   });
+  std::map<Cells, std::size_t> values_given;
+  for (const Belief& belief : beliefs) {
+    ++values_given[belief.given];
+  }
+  std::erase_if(order, [&](std::size_t s) {
+    const bool is_first = s + 1 < beliefs.size() && beliefs[s + 1].given == beliefs[s].given;
+    return values_given[beliefs[s].given] == 2 &&
+           (is_first ? beliefs[s + 1].prior < beliefs[s].prior
+                     : beliefs[s - 1].prior <= beliefs[s].prior);
+  });
   order.resize(std::min(order.size(), kMostValuesShown));
   return order;
+}
+
+std::string subject_of(const Belief& belief) {
+  return value_name(belief.secret) +
+         (belief.given.empty() ? "" : " given " + value_name(belief.given));
 }
 
 /// Every sentence that it writes holds for every output, and together they cover every value.
@@ -47,7 +60,7 @@ std::vector<std::string> describe_beliefs(const std::vector<Belief>& beliefs,
     const Belief& belief = beliefs[s];
     lines.push_back(fmt::format(
         "{} the chance of {}, {}, {} {} to {}",
-        released ? "no released value moves" : "a true value can move", value_name(belief.secret),
+        released ? "no released value moves" : "a true value can move", subject_of(belief),
         percent(belief.prior), released ? "outside" : "anywhere from",
         percent(belief.lowest, Round::kDown), percent(belief.highest, Round::kUp)));
   }
@@ -59,7 +72,8 @@ std::vector<std::string> describe_beliefs(const std::vector<Belief>& beliefs,
       most = std::max(most, belief.highest / belief.prior);
     }
     lines.push_back(fmt::format("over all {}, a chance is multiplied by {} to {}",
-                                counted(beliefs.size(), "secret value"),
+                                beliefs[0].given.empty() ? counted(beliefs.size(), "secret value")
+                                                         : "kept and secret values",
                                 figure(least, Round::kDown), figure(most, Round::kUp)));
   }
   return lines;
@@ -87,6 +101,13 @@ std::string measured_leakage(const Criterion& criterion, const Audit& audit) {
   const bool looks_above = std::strtod(figure(leakage).c_str(), nullptr) >
                            std::max(criterion.epsilon, kSmallestExactBound);
   return figure(leakage, audit.holds && looks_above ? Round::kDown : Round::kNearest);
+}
+
+const char* verdict_of(const Audit& audit) {
+  if (audit.within_sampling_noise) {
+    return "exceeded on this table, within sampling noise";
+  }
+  return audit.holds ? "certified" : "DOES NOT HOLD";
 }
 
 std::vector<std::string> describe_utility(const MechanismSpec& spec, const Audit& audit) {
@@ -160,6 +181,12 @@ void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& au
     measured += ", and was " + figure(before->disclosure.leakage.at(criterion.name));
   }
   summary.add("Useful", fmt::format("{} ({})", listed(spec.useful), outputs));
+  if (!spec.keep.empty()) {
+    summary.add("Beside", listed(spec.keep) + " (published unchanged)");
+  }
+  if (spec.method != "optimal") {
+    summary.add("Method", spec.method);
+  }
   summary.add("Coding", describe_coding(spec.coding));
   if (before != nullptr) {
     summary.add("Before", describe_exposure(before->disclosure));
@@ -169,7 +196,28 @@ void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& au
       values_to_show((before != nullptr ? before->disclosure : audit.disclosure).beliefs);
   summary.add("Now", describe_beliefs(audit.disclosure.beliefs, shown, true));
   summary.add("Bound", fmt::format("{}: {} (it is {})", describe_bound(criterion),
-                                   audit.holds ? "certified" : "DOES NOT HOLD", measured));
+                                   verdict_of(audit), measured));
+  if (audit.weighted) {
+    summary.add("Weighted",
+                fmt::format("{} is {} with the weights in {}; the bound covers both",
+                            criterion.name, figure(audit.weighted->leakage.at(criterion.name)),
+                            listed({*spec.survey_weight})));
+  }
+  if (audit.priority) {
+    summary.add("Priority",
+                fmt::format("an output tells {} bits about {}, and {} about the rest: {}",
+                            figure(audit.priority->priority_bits), listed(spec.priority),
+                            figure(audit.priority->other_bits),
+                            audit.priority->holds ? "certified" : "DOES NOT HOLD"));
+  }
+  if (audit.whole_row) {
+    const std::vector<Belief>& beliefs = audit.whole_row->beliefs;
+    std::vector<std::string> lines = describe_beliefs(beliefs, values_to_show(beliefs), true);
+    lines.insert(lines.begin(),
+                 fmt::format("with {}, {} is {}; nothing bounds that", listed(spec.keep),
+                             criterion.name, figure(audit.whole_row->leakage.at(criterion.name))));
+    summary.add("Whole row", lines);
+  }
   summary.add("Kept", describe_utility(spec, audit));
 }
 
@@ -221,11 +269,27 @@ void describe_limits(Summary& summary, const MechanismSpec& spec, const Audit& a
         "I(S;U|Y) = {} bits more about it from the released value; the bound does not cover that.",
         listed(spec.useful), figure(audit.extra_leakage_given_useful_bits)));
   }
-  if (audit.holds) {
+  if (!spec.keep.empty()) {
     summary.note(fmt::format(
-        "The bound is for {} and one released row; with a second release or other columns, "
+        "The bound is on what the released value adds to {}. What that reveals by itself is "
+        "published with it.",
+        listed(spec.keep)));
+  }
+  if (spec.method == "efrl" || spec.method == "esfrl") {
+    summary.note(fmt::format("Method {} PUBLISHES THE SECRET outright for a share of the rows.",
+                             spec.method));
+  }
+  if (audit.holds || audit.within_sampling_noise) {
+    const std::string scope =
+        spec.confidence
+            ? fmt::format(
+                  "the population that the design's rows were drawn from, at {:g}% confidence,",
+                  100 * *spec.confidence)
+            : fmt::format("{}, not its population,", table);
+    summary.note(fmt::format(
+        "The bound is for {} and for one released row; with a second release or other columns, "
         "a reader can learn much more.",
-        table));
+        scope));
   }
 }
 

@@ -55,6 +55,11 @@ void merge_repeats(std::vector<Entry>& entries, Share Entry::*share) {
 
 }  // namespace
 
+mpq_class exact_weight(const Weight& weight) {
+  const std::size_t places = decimal_places(weight.to_string());
+  return mpq_class(whole_mass(weight, places)) / whole_mass(Weight(1), places);
+}
+
 Joint make_joint(const Counts& counts, const Columns& secret, const Columns& useful,
                  const Columns& reads, const Columns& target) {
   const auto alphabet = [&](const Columns& columns) {

@@ -46,6 +46,8 @@ struct Joint {
   std::size_t target_count = 0;
 };
 
+mpq_class exact_weight(const Weight& weight);
+
 /// `reads` must include `useful`. An empty `target` stands for the useful columns. Throws
 /// InputError when the counts are empty or lack a column.
 Joint make_joint(const Counts& counts, const Columns& secret, const Columns& useful,

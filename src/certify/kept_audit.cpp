@@ -9,6 +9,7 @@
 #include "certify/joint.h"
 #include "certify/plain_audit.h"
 #include "certify/strata.h"
+#include "certify/verdict.h"
 #include "table/columns.h"
 
 namespace leakbound {
@@ -29,6 +30,18 @@ void add_stratum(Disclosure& all, Disclosure part, const Cells& kept, double sha
 
 double share_of(const Counts& part, const Counts& whole) {
   return part.total().to_double() / whole.total().to_double();
+}
+
+/// Whether the mean of I(S;U|k) is within the bound, though some strata are not.
+bool mean_information_holds(const std::vector<Stratum>& strata) {
+  mpq_class excess;
+  for (const auto& [kept, counts, spec, outputs] : strata) {
+    const auto joint = certify::make_joint(counts, spec.secret, spec.useful, spec.reads, {});
+    excess += certify::exact_weight(counts.total()) *
+              mpq_class(information_excess_bits(joint, make_channel(joint, spec),
+                                                spec.criterion.epsilon));
+  }
+  return excess <= 0;
 }
 
 /// The mechanism whose output is the whole released row, and whose useful columns are (K,Y).
@@ -70,7 +83,8 @@ void measure_whole_row(const Counts& counts, const MechanismSpec& spec, Audit& r
 Audit audit_within_kept(const Counts& counts, const MechanismSpec& spec) {
   Audit result;
   result.holds = true;
-  for (const Stratum& stratum : split_by_keep(counts, spec)) {
+  const std::vector<Stratum> strata = split_by_keep(counts, spec);
+  for (const Stratum& stratum : strata) {
     Audit part = audit_plain(stratum.counts, stratum.spec);
     const double share = share_of(stratum.counts, counts);
     result.holds = result.holds && part.holds;
@@ -84,6 +98,13 @@ Audit audit_within_kept(const Counts& counts, const MechanismSpec& spec) {
       result.unchanged = result.unchanged.value_or(0) + share * *part.unchanged;
     }
   }
+  const Criterion& criterion = spec.criterion;
+  if (criterion.name == "mi") {
+    result.holds = result.holds || mean_information_holds(strata);
+    double& leakage = result.disclosure.leakage.at("mi");
+    leakage = result.holds ? std::min(leakage, certify::limit_of(criterion.epsilon)) : leakage;
+  }
+  result.holds = result.holds && spec.outputs.size() <= criterion.max_outputs.value_or(SIZE_MAX);
   std::vector<std::uint32_t>& failing = result.failing_outputs;
   std::ranges::sort(failing);
   failing.erase(std::unique(failing.begin(), failing.end()), failing.end());

@@ -70,9 +70,26 @@ void validate_reads(const MechanismSpec& spec) {
   }
 }
 
+void validate_population_fields(const MechanismSpec& spec) {
+  if (spec.confidence &&
+      (std::isnan(*spec.confidence) || *spec.confidence <= 0 || *spec.confidence >= 1)) {
+    throw InputError(
+        fmt::format("confidence is {}; it must lie between 0 and 1", *spec.confidence));
+  }
+  if (spec.survey_weight && has_column(union_of({spec.secret, spec.useful}), *spec.survey_weight)) {
+    throw InputError(fmt::format("the survey weight {} is also secret or useful",
+                                 in_quotes(*spec.survey_weight)));
+  }
+}
+
 void validate_outputs(const MechanismSpec& spec) {
   if (distinct_names("columns", spec.columns).empty()) {
     throw InputError("columns is empty; a mechanism must release at least one");
+  }
+  for (const std::string& name : spec.keep) {
+    if (has_column(spec.columns, name)) {
+      throw InputError(fmt::format("columns names {}, which is a kept column", in_quotes(name)));
+    }
   }
   for (std::size_t u = 0; u < spec.outputs.size(); ++u) {
     if (spec.outputs[u].size() != spec.columns.size()) {
@@ -181,6 +198,26 @@ void validate_roles(const Columns& secret, const Columns& useful, const Columns&
   }
 }
 
+void validate_priority(const Columns& priority, const Columns& secret, const Criterion& criterion,
+                       const Columns& keep) {
+  if (priority.empty()) {
+    return;
+  }
+  for (const std::string& name : distinct_names("priority", priority)) {
+    if (!has_column(secret, name)) {
+      throw InputError(
+          fmt::format("the priority names {}, which is not a secret column", in_quotes(name)));
+    }
+  }
+  if (priority.size() == secret.size()) {
+    throw InputError("the priority names the whole secret; name only its more private part");
+  }
+  require_criterion(criterion, "a priority", "mi");
+  if (!keep.empty()) {
+    throw InputError("a priority cannot be combined with kept columns");
+  }
+}
+
 void validate_spec(const MechanismSpec& spec) {
   validate_roles(spec.secret, spec.useful, spec.keep);
   validate_coding(spec.coding);
@@ -189,6 +226,8 @@ void validate_spec(const MechanismSpec& spec) {
   if (spec.criterion.name == "weighted-l1" && !spec.criterion.max_outputs) {
     throw InputError("criterion weighted-l1 needs max_outputs; without a cap it bounds nothing");
   }
+  validate_priority(spec.priority, spec.secret, spec.criterion, spec.keep);
+  validate_population_fields(spec);
   validate_reads(spec);
   validate_outputs(spec);
   validate_kernel(spec);

@@ -17,4 +17,9 @@ void validate_roles(const Columns& secret, const Columns& useful, const Columns&
 /// All that can be wrong with a spec whatever the table.
 void validate_spec(const MechanismSpec& spec);
 
+/// A priority must be part of the secret but not all of it, with criterion "mi" and no kept
+/// columns.
+void validate_priority(const Columns& priority, const Columns& secret, const Criterion& criterion,
+                       const Columns& keep);
+
 }  // namespace leakbound

@@ -314,8 +314,9 @@ double information_excess_up(const Joint& joint, const Channel& channel, const m
   return mpfr_get_d(sum.get(), MPFR_RNDU);
 }
 
+void log2_up(Real& x) { mpfr_log2(x.get(), x.get(), MPFR_RNDU); }
+
 bool information_is_within(const Joint& joint, const Channel& channel, const mpq_class& limit) {
-  const auto log2_up = [](Real& x) { mpfr_log2(x.get(), x.get(), MPFR_RNDU); };
   CoarseFunction coarse_log2(log2_up);
   const double coarse =
       information_excess_up(joint, channel, limit, [&](Real& x) { coarse_log2.apply_up(x); });
@@ -331,6 +332,12 @@ bool information_is_within(const Joint& joint, const Channel& channel, const mpq
 }  // namespace
 
 double limit_of(double epsilon) { return std::max(epsilon, kSmallestExactBound); }
+
+double information_excess_bits(const Joint& joint, const Channel& channel, double epsilon) {
+  const double excess = information_excess_up(joint, channel, exact_limit(epsilon), log2_up);
+  mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
+  return excess;
+}
 
 Verdict decide(const Joint& joint, const Channel& channel, const Criterion& criterion) {
   Verdict verdict;

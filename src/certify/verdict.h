@@ -22,4 +22,7 @@ double limit_of(double epsilon);
 /// never true in error.
 Verdict decide(const Joint& joint, const Channel& channel, const Criterion& criterion);
 
+/// An upper bound on I(S;U) less the limit of `epsilon`, in bits.
+double information_excess_bits(const Joint& joint, const Channel& channel, double epsilon);
+
 }  // namespace leakbound::certify

@@ -18,6 +18,7 @@
 #include "methods/methods.h"
 #include "population/robust_design.h"
 #include "solver/bounds/simple_bounds.h"
+#include "table/columns.h"
 
 namespace leakbound {
 namespace {
@@ -84,6 +85,21 @@ Design design_encoded(const Counts& counts, const Problem& problem, const Encodi
   result.cut_short = control.was_stopped();
   add_remarks(counts, problem, encoding, result);
   return result;
+}
+
+double most_information_bits(const Counts& counts, const Problem& problem) {
+  const Columns& target = problem.target.empty() ? problem.useful : problem.target;
+  const Columns reads =
+      union_of({problem.keep, problem.useful,
+                problem.access == Access::kObserved ? problem.secret : Columns{}});
+  const auto bits_in = [&](const Columns& columns) {
+    double nats = 0;
+    for (const auto& [cells, weight] : counts.select(columns)) {
+      nats += entropy_term(weight.to_double() / counts.total().to_double());
+    }
+    return nats / kNatsPerBit;
+  };
+  return std::max(bits_in(target) + (bits_in(reads) - bits_in(union_of({reads, target}))), 0.0);
 }
 
 Design design_coded(const Counts& counts, const Problem& problem, Control& control) {

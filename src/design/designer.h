@@ -9,6 +9,9 @@ namespace leakbound {
 /// Throws InputError for an effort or a time limit that makes no sense.
 void validate(const DesignOptions& options);
 
+/// What releasing all that the mechanism reads would keep: I(T;K,Y), or I(T;K,Y,S).
+double most_information_bits(const Counts& counts, const Problem& problem);
+
 /// design(), for a valid problem whose counts are coded.
 Design design_coded(const Counts& counts, const Problem& problem, Control& control);
 

@@ -8,6 +8,7 @@
 
 #include "criteria/criteria.h"
 #include "design/accuracy.h"
+#include "design/coded.h"
 #include "design/conflicting_demands.h"
 #include "design/designer.h"
 #include "leakbound/error.h"
@@ -29,11 +30,8 @@ class Search {
         encoding_(encode(counts, problem)),
         control_(options),
         is_loss_(problem.utility == Utility::kAccuracy) {
-    const Source& source = encoding_.source;
     const double limit =
-        is_loss_ ? least_possible_loss(problem, encoding_)
-                 : (target_entropy(source) - uncertainty(source, identity_mixture(source))) /
-                       kNatsPerBit;
+        is_loss_ ? least_possible_loss(problem, encoding_) : most_information_bits(counts, problem);
     if (is_loss_ ? goal < limit - kLimitSlack : goal > limit + kLimitSlack) {
       throw InputError(
           is_loss_
@@ -49,7 +47,8 @@ class Search {
     problem_.criterion.epsilon = epsilon;
     std::optional<Design> found;
     try {
-      found = design_encoded(counts_, problem_, encoding_, control_);
+      found = problem_.keep.empty() ? design_encoded(counts_, problem_, encoding_, control_)
+                                    : design_coded(counts_, problem_, control_);
     } catch (const ConflictingDemands&) {
       return -HUGE_VAL;
     }
@@ -98,12 +97,9 @@ void narrow(Search& search, Probe low, Probe high) {
     }
     const bool is_informative = std::isfinite(low.surplus) && high.surplus > 2 * kLimitSlack;
     const double share = is_informative ? low.surplus / (low.surplus - high.surplus) : 0.5;
-    const double epsilon = tidied(low.epsilon + std::clamp(share, 0.02, 0.98) * width);
+    double epsilon = tidied(low.epsilon + std::clamp(share, 0.02, 0.98) * width);
     if (epsilon <= low.epsilon || epsilon >= high.epsilon) {
-      const double middle = tidied(low.epsilon + width / 2);
-      const Probe next{middle, search.surplus(middle)};
-      (next.surplus >= 0 ? high : low) = next;
-      continue;
+      epsilon = tidied(low.epsilon + width / 2);
     }
     const Probe next{epsilon, search.surplus(epsilon)};
     const bool reached = next.surplus >= 0;
@@ -124,12 +120,17 @@ LeastEpsilon least_epsilon(const Counts& counts, const Problem& problem, double 
     throw InputError(
         "the least epsilon is one number, so it takes no separate lower or upper bound");
   }
+  if (problem.method != "optimal") {
+    throw InputError(
+        "the least epsilon is found only by method optimal; give the method an epsilon");
+  }
   validate(open);
   validate(options);
   if (!std::isfinite(goal) || goal < 0) {
     throw InputError(fmt::format("the utility to keep is {}, but must be zero or more", goal));
   }
-  Search search(counts, open, goal, options);
+  const CodedProblem coded = code_problem(counts, open);
+  Search search(coded.counts, coded.problem, goal, options);
   Probe low{0, search.surplus(0)};
   Probe high = low;
   while (high.surplus < 0) {
@@ -150,6 +151,7 @@ LeastEpsilon least_epsilon(const Counts& counts, const Problem& problem, double 
   }
   narrow(search, low, high);
   search.best->cut_short = search.was_stopped();
+  attach_coding(coded, *search.best);
   open.criterion.epsilon = search.proven_too_small;
   return {std::move(*search.best), canonical(open.criterion).epsilon};
 }

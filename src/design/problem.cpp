@@ -39,6 +39,7 @@ void validate_named_criterion(const Criterion& criterion) {
 void validate_utility(const Problem& problem) {
   if (problem.utility == Utility::kAccuracy) {
     require(problem.target.empty(), "a target needs information utility, not accuracy");
+    require(problem.priority.empty(), "a priority needs information utility, not accuracy");
     require(!problem.as_values,
             "accuracy utility already releases real values, so as-values does not apply");
   } else {
@@ -64,6 +65,7 @@ void validate(const Problem& problem) {
   validate_roles(problem.secret, problem.useful, problem.keep);
   validate_named_criterion(problem.criterion);
   validate_utility(problem);
+  validate_priority(problem.priority, problem.secret, problem.criterion, problem.keep);
   validate_coding_rules(problem);
   validate_method(problem);
   validate_population(problem);

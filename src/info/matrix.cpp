@@ -7,6 +7,7 @@
 #include <string>
 
 #include "certify/validate.h"
+#include "info/numbered_value.h"
 #include "leakbound/error.h"
 #include "table/columns.h"
 
@@ -22,10 +23,6 @@ std::map<Cells, std::size_t> numbered_values(const Counts& counts, const Columns
     numbers.emplace_hint(numbers.end(), cells, numbers.size());
   }
   return numbers;
-}
-
-std::string padded_number(std::size_t index, std::size_t size) {
-  return fmt::format("{:0{}}", index + 1, std::to_string(size).size());
 }
 
 }  // namespace
@@ -66,7 +63,7 @@ Counts counts_of(const Matrix& joint) {
             fmt::format("row {}, column {} of the matrix is {}; it must be finite, and 0 or more",
                         s + 1, y + 1, entry));
       }
-      counts.add({padded_number(s, joint.size()), padded_number(y, joint[s].size())},
+      counts.add({numbered_value(s, joint.size()), numbered_value(y, joint[s].size())},
                  Weight::parse(fmt::format("{}", std::abs(entry))));
     }
   }

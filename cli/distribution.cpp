@@ -1,0 +1,90 @@
+#include "distribution.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/text.h"
+#include "leakbound/error.h"
+#include "leakbound/matrix.h"
+#include "table/columns.h"
+#include "table_flags.h"
+#include "wording.h"
+
+namespace leakbound::cli {
+
+namespace {
+
+Table read_table_or_threads(const Arguments& arguments) {
+  if (!arguments.has("--matrix")) {
+    return read_table_flags(arguments);
+  }
+  for (const Flag& flag : table_flags().flags) {
+    if (flag.name != "--threads") {
+      arguments.exclude(flag.name, "--matrix");
+    }
+  }
+  return {.path = {},
+          .threads = static_cast<unsigned>(
+              std::min<std::size_t>(arguments.whole("--threads").value_or(0), 1024))};
+}
+
+}  // namespace
+
+FlagGroup distribution_flags() {
+  FlagGroup group = table_flags();
+  group.flags.push_back({"--matrix", "FILE",
+                         "In place of TABLE: a joint distribution, with a row for each secret\n"
+                         "value and a column for each useful one; labels are optional"});
+  return group;
+}
+
+Arguments with_matrix_names(Arguments arguments) {
+  for (const auto& [flag, name] : {std::pair{"--secret", "S"}, std::pair{"--useful", "Y"}}) {
+    if (arguments.has("--matrix") && !arguments.has(flag)) {
+      arguments.add(flag, {name});
+    }
+  }
+  return arguments;
+}
+
+Distribution::Distribution(const Arguments& arguments) : table_(read_table_or_threads(arguments)) {
+  if (const auto path = arguments.text("--matrix")) {
+    matrix_ = read_matrix(*path, arguments.columns("--secret"), arguments.columns("--useful"));
+  }
+}
+
+Counts Distribution::count(const Columns& columns) const {
+  if (!matrix_) {
+    return leakbound::count(table_, columns);
+  }
+  for (const std::string& name : columns) {
+    if (!has_column(matrix_->columns(), name)) {
+      throw InputError(
+          fmt::format("a matrix holds only the secret and the useful column, not {}; for more, "
+                      "give a table of probabilities with --weight",
+                      in_quotes(name)));
+    }
+  }
+  return matrix_->select(columns);
+}
+
+std::vector<std::string> Distribution::warnings(std::vector<std::string> others) const {
+  if (!matrix_) {
+    return table_warnings(table_, std::move(others));
+  }
+  const double total = matrix_->total().to_double();
+  const bool is_counts = std::ranges::all_of(
+      *matrix_, [](const auto& entry) { return entry.second.count().has_value(); });
+  if (!is_counts && std::abs(total - 1) > 1e-3) {
+    others.insert(others.begin(),
+                  fmt::format("the matrix sums to {}, and was scaled to 1. It must be the joint "
+                              "distribution P(S,Y), not a conditional one",
+                              figure(total)));
+  }
+  return others;
+}
+
+}  // namespace leakbound::cli

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+namespace leakbound {
+
+/// What one part achieves with some budget, and the most that anything could.
+struct Yield {
+  double achieved = 0;
+  double most = 0;
+};
+
+struct BudgetPart {
+  double share = 0;
+  /// More than this gains the part nothing.
+  double useful_budget = 0;
+  /// The true best must be concave in the budget, and never fall.
+  std::function<Yield(double budget)> yield;
+};
+
+struct Allocation {
+  /// One for each part, at which its yield was asked for.
+  std::vector<double> budgets;
+  /// No allocation has a greater mean yield.
+  double most = 0;
+};
+
+/// Divides a budget whose mean over the parts may be `mean`, less `reserve`, for the greatest mean
+/// yield. It is never worse than giving each part the same.
+Allocation share_budget(const std::vector<BudgetPart>& parts, double mean, double reserve);
+
+}  // namespace leakbound

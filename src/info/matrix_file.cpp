@@ -1,0 +1,218 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <set>
+#include <sstream>
+#include <system_error>
+
+#include "base/text.h"
+#include "certify/validate.h"
+#include "info/numbered_value.h"
+#include "leakbound/error.h"
+#include "leakbound/matrix.h"
+#include "table/columns.h"
+#include "table/csv_row.h"
+
+namespace leakbound {
+
+namespace {
+
+constexpr std::size_t kMostMatrixBytes = std::size_t{256} << 20U;
+
+struct Line {
+  std::size_t number = 0;
+  Cells cells;
+};
+
+std::string trimmed(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(" \t\r");
+  return first == std::string_view::npos
+             ? ""
+             : std::string(text.substr(first, text.find_last_not_of(" \t\r") + 1 - first));
+}
+
+std::string read_text(const std::filesystem::path& path) {
+  std::ifstream file(path == "-" ? "/dev/stdin" : path, std::ios::binary);
+  if (!file) {
+    throw InputError(std::generic_category().message(errno));
+  }
+  std::string text;
+  std::array<char, 1U << 16U> block{};
+  while (file.read(block.data(), block.size()) || file.gcount() > 0) {
+    text.append(block.data(), static_cast<std::size_t>(file.gcount()));
+    if (text.size() > kMostMatrixBytes) {
+      throw InputError("it is over 256 MB; give so large a distribution as a table of counts");
+    }
+  }
+  if (text.starts_with("\xEF\xBB\xBF")) {
+    text.erase(0, 3);
+  }
+  if (text.find('\0') != std::string::npos) {
+    throw InputError("it is not UTF-8 text");
+  }
+  return text;
+}
+
+Cells split_line(const std::string& line, char separator, std::size_t number) {
+  Cells cells;
+  if (separator == ' ') {
+    std::istringstream words(line);
+    for (std::string word; words >> word;) {
+      cells.push_back(word);
+    }
+    return cells;
+  }
+  const std::string row = line + '\n';
+  std::vector<CellSpan> spans;
+  if (parse_row(row, 0, separator, row.size() + 1, spans).cells != spans.size() ||
+      std::ranges::count(row, '"') % 2 != 0) {
+    throw InputError(fmt::format("line {} has a stray quote, or too many cells", number));
+  }
+  for (const CellSpan span : spans) {
+    cells.push_back(trimmed(unquote(std::string_view(row).substr(span.begin, span.size))));
+  }
+  return cells;
+}
+
+/// Leaves out blank lines and those that start with #.
+std::vector<Line> split_lines(const std::string& text) {
+  std::vector<std::pair<std::size_t, std::string>> kept;
+  for (std::size_t start = 0, number = 1; start < text.size(); ++number) {
+    const std::size_t end = std::min(text.find_first_of("\r\n", start), text.size());
+    std::string line = text.substr(start, end - start);
+    start = end < text.size() ? skip_line_end(text, end) : end;
+    if (line.find_first_not_of(" \t,;") != std::string::npos && !line.starts_with('#')) {
+      kept.emplace_back(number, std::move(line));
+    }
+  }
+  if (kept.empty()) {
+    throw InputError("it has no rows");
+  }
+  const std::string_view separators = "\t;,";
+  const auto* found = std::ranges::find_if(separators, [&](char separator) {
+    return std::ranges::all_of(
+        kept, [&](const auto& line) { return line.second.find(separator) != std::string::npos; });
+  });
+  std::vector<Line> lines;
+  lines.reserve(kept.size());
+  for (const auto& [number, line] : kept) {
+    lines.push_back({number, split_line(line, found == separators.end() ? ' ' : *found, number)});
+  }
+  return lines;
+}
+
+/// Anything that starts as a number does, so that a mistyped entry is an error and not a label.
+bool looks_like_entry(const std::string& cell) {
+  return !cell.empty() && cell.find_first_not_of("0123456789.,+-eE/") == std::string::npos &&
+         cell.find_first_of("0123456789") != std::string::npos;
+}
+
+Weight parse_entry(std::string cell, std::size_t line, std::size_t column) {
+  // A comma inside a cell can only be a decimal mark, since it did not separate the cells.
+  const std::string typed = cell;
+  std::ranges::replace(cell, ',', '.');
+  try {
+    return Weight::parse(cell);
+  } catch (const InputError&) {
+    throw InputError(
+        fmt::format("line {}, cell {} is {}; an entry must be a decimal number, 0 or more", line,
+                    column, in_quotes(typed)));
+  }
+}
+
+void require_new(std::set<Cells>& seen, const Cells& label, std::string_view kind) {
+  if (!seen.insert(label).second) {
+    throw InputError(fmt::format("two {} have the label {}", kind, describe_cells(label)));
+  }
+}
+
+struct Labels {
+  bool on_columns = false;
+  std::size_t per_row = 0;
+};
+
+Labels find_labels(const std::vector<Line>& lines, std::size_t secret_columns) {
+  const Cells& first = lines[0].cells;
+  // A short first line, or an empty or named corner, also marks labels that are numbers.
+  const bool has_corner =
+      lines.size() > 1 &&
+      (first.size() < lines[1].cells.size() ||
+       (!looks_like_entry(first[0]) && looks_like_entry(lines[1].cells[0]) &&
+        (first[0].empty() || std::all_of(first.begin() + 1, first.end(), looks_like_entry))));
+  const bool rows_are_named =
+      std::any_of(lines.begin() + (lines.size() > 1 ? 1 : 0), lines.end(),
+                  [](const Line& line) { return !looks_like_entry(line.cells[0]); });
+  const std::size_t per_row =
+      has_corner || rows_are_named || secret_columns > 1 ? secret_columns : 0;
+  const auto entries = first.begin() + static_cast<std::ptrdiff_t>(std::min(per_row, first.size()));
+  return {has_corner || first[0].empty() || !std::all_of(entries, first.end(), looks_like_entry),
+          per_row};
+}
+
+Counts parse_matrix(std::vector<Line> lines, const Columns& secret, const Columns& useful) {
+  const Labels labels = find_labels(lines, secret.size());
+  Cells names;
+  if (labels.on_columns) {
+    names = std::move(lines[0].cells);
+    lines.erase(lines.begin());
+  }
+  if (lines.empty() || lines[0].cells.size() <= labels.per_row) {
+    throw InputError("it has labels but no entries");
+  }
+  const std::size_t width = lines[0].cells.size() - labels.per_row;
+  if (labels.on_columns && (names.size() < width || names.size() > width + labels.per_row)) {
+    throw InputError(
+        fmt::format("its first line has {} cells, but a row has {} entries", names.size(), width));
+  }
+  std::set<Cells> seen;
+  Cells columns;
+  for (std::size_t y = 0; y < width; ++y) {
+    columns.push_back(labels.on_columns ? names[names.size() - width + y]
+                                        : numbered_value(y, width));
+    require_new(seen, {columns.back()}, "columns");
+  }
+
+  Counts counts(union_of({secret, useful}));
+  seen.clear();
+  for (const auto& [number, cells] : lines) {
+    if (cells.size() != width + labels.per_row) {
+      throw InputError(fmt::format("line {} has {} cells, but line {} has {}", number, cells.size(),
+                                   lines[0].number, lines[0].cells.size()));
+    }
+    Cells tuple(cells.begin(), cells.begin() + static_cast<std::ptrdiff_t>(labels.per_row));
+    if (tuple.empty()) {
+      tuple = {numbered_value(seen.size(), lines.size())};
+    }
+    require_new(seen, tuple, "rows");
+    tuple.emplace_back();
+    for (std::size_t y = 0; y < width; ++y) {
+      tuple.back() = columns[y];
+      counts.add(tuple, parse_entry(cells[labels.per_row + y], number, labels.per_row + y + 1));
+    }
+  }
+  if (counts.size() == 0) {
+    throw InputError("it has no positive entry");
+  }
+  return counts;
+}
+
+}  // namespace
+
+Counts read_matrix(const std::filesystem::path& path, const Columns& secret,
+                   const Columns& useful) {
+  validate_roles(secret, useful);
+  try {
+    if (useful.size() != 1) {
+      throw InputError("a matrix has one useful column; for more, give a table of counts");
+    }
+    return parse_matrix(split_lines(read_text(path)), secret, useful);
+  } catch (const InputError& error) {
+    throw InputError(
+        fmt::format("cannot use the matrix {}: {}", in_quotes(path.native()), error.what()));
+  }
+}
+
+}  // namespace leakbound

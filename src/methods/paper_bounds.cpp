@@ -1,0 +1,41 @@
+#include "criteria/criteria.h"
+#include "design/coded.h"
+#include "design/designer.h"
+#include "leakbound/bounds.h"
+#include "methods/construction.h"
+
+namespace leakbound {
+
+std::vector<PaperBound> paper_bounds(const Counts& counts, const Problem& problem,
+                                     const DesignOptions& options) {
+  validate(problem);
+  validate(options);
+  const CodedProblem coded = code_problem(counts, problem);
+  // The papers' problem: information, about one known distribution, with nothing else published.
+  Problem plain{.secret = problem.secret,
+                .useful = problem.useful,
+                .criterion = canonical(problem.criterion),
+                .access = problem.access,
+                .target = problem.target,
+                .priority = problem.priority,
+                .reverse_channel = problem.reverse_channel};
+  const Encoding encoding = encode(coded.counts, plain);
+  if (plain.criterion.name == "weighted-l1" && !plain.criterion.max_outputs) {
+    plain.criterion.max_outputs = encoding.useful_values.size();
+  }
+  Control control(options);
+  std::vector<PaperBound> rows;
+  for (const auto add :
+       {add_chi2_bounds, add_information_bounds, add_l1_bounds, add_watchdog_bounds}) {
+    add({coded.counts, plain, encoding, control}, rows);
+  }
+  const bool is_another_problem = problem.utility != Utility::kInformation || problem.as_values ||
+                                  !problem.keep.empty() || problem.survey_weight ||
+                                  problem.confidence;
+  for (PaperBound& row : rows) {
+    row.about_optimum = row.about_optimum && row.value && !is_another_problem;
+  }
+  return rows;
+}
+
+}  // namespace leakbound
