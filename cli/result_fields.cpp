@@ -7,6 +7,7 @@
 
 #include "release/json_text.h"
 #include "release/mechanism_format.h"
+#include "table/columns.h"
 
 namespace leakbound::cli {
 namespace {
@@ -69,7 +70,7 @@ void add_audit_fields(JsonObject& json, const MechanismSpec& spec, const Audit& 
   json.texts("secret", spec.secret)
       .texts("useful", spec.useful)
       .texts("target", spec.target)
-      .text("access", spec.reads.size() > spec.useful.size() ? "observed" : "hidden")
+      .text("access", has_columns(spec.reads, spec.secret) ? "observed" : "hidden")
       .raw("criterion", criterion_json(spec.criterion))
       .whole("outputs", audit.outputs)
       .number("information_bits", audit.information_bits)

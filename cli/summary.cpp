@@ -10,6 +10,7 @@
 
 #include "base/text.h"
 #include "coding_flags.h"
+#include "table/columns.h"
 #include "wording.h"
 
 namespace leakbound::cli {
@@ -174,7 +175,8 @@ void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& au
   const Criterion& criterion = spec.criterion;
   summary.add("Secret", listed(spec.secret));
   std::string outputs =
-      "released as " + counted(audit.outputs, audit.unchanged ? "real value" : "group");
+      "released as " + counted(spec.keep.empty() ? audit.outputs : spec.outputs.size(),
+                               audit.unchanged ? "real value" : "group");
   std::string measured = measured_leakage(criterion, audit);
   if (before != nullptr) {
     outputs = counted(before->useful_values, "value") + ", " + outputs;
@@ -263,7 +265,7 @@ void describe_limits(Summary& summary, const MechanismSpec& spec, const Audit& a
         "{} weighs each output by how often it occurs, so one output may reveal much more.",
         criterion.name));
   }
-  if (spec.reads.size() > spec.useful.size()) {
+  if (has_columns(spec.reads, spec.secret)) {
     summary.note(fmt::format(
         "The mechanism reads the secret. Someone who already knows a person's true {} learns "
         "I(S;U|Y) = {} bits more about it from the released value; the bound does not cover that.",

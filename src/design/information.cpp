@@ -17,19 +17,6 @@
 namespace leakbound {
 namespace {
 
-CellCodes cell_codes(const Encoding& encoding) {
-  CellCodes cells(encoding.useful_values[0].size());
-  for (std::size_t column = 0; column < cells.size(); ++column) {
-    std::map<std::string_view, std::uint32_t> codes;
-    for (const std::uint32_t y : encoding.useful_of) {
-      const auto next = static_cast<std::uint32_t>(codes.size());
-      cells[column].push_back(
-          codes.try_emplace(encoding.useful_values[y][column], next).first->second);
-    }
-  }
-  return cells;
-}
-
 // One output per useful value.
 Mixture raw_mixture(const Encoding& encoding) {
   Mixture mixture(encoding.useful_values.size());
@@ -165,6 +152,19 @@ class Designer {
 };
 
 }  // namespace
+
+CellCodes cell_codes(const Encoding& encoding) {
+  CellCodes cells(encoding.useful_values[0].size());
+  for (std::size_t column = 0; column < cells.size(); ++column) {
+    std::map<std::string_view, std::uint32_t> codes;
+    for (const std::uint32_t y : encoding.useful_of) {
+      const auto next = static_cast<std::uint32_t>(codes.size());
+      cells[column].push_back(
+          codes.try_emplace(encoding.useful_values[y][column], next).first->second);
+    }
+  }
+  return cells;
+}
 
 Mechanism certified_mixture(const Counts& counts, const Problem& problem, const Encoding& encoding,
                             Mixture mixture) {

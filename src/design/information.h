@@ -3,6 +3,7 @@
 #include "design/encoding.h"
 #include "leakbound/design.h"
 #include "solver/control.h"
+#include "solver/partners.h"
 
 namespace leakbound {
 
@@ -10,6 +11,9 @@ namespace leakbound {
 /// criterion canonical and any cap on outputs filled in.
 Design design_for_information(const Counts& counts, const Problem& problem,
                               const Encoding& encoding, Control& control);
+
+/// Numbers each input's useful cells, for splitting pooled classes.
+CellCodes cell_codes(const Encoding& encoding);
 
 /// Rounds `mixture` to a kernel, giving up as little as it takes to pass the certificate.
 Mechanism certified_mixture(const Counts& counts, const Problem& problem, const Encoding& encoding,

@@ -43,6 +43,8 @@ void validate_utility(const Problem& problem) {
     require(!problem.as_values,
             "accuracy utility already releases real values, so as-values does not apply");
   } else {
+    require(problem.priority.empty() || !problem.as_values,
+            "drawing values from the groups can break a priority, so as-values does not apply");
     require(!problem.keep_distribution, "keeping the distribution needs accuracy utility");
     require(problem.loss.kind == LossKind::kChanged, "a loss needs accuracy utility");
   }

@@ -104,10 +104,12 @@ std::vector<Line> split_lines(const std::string& text) {
   return lines;
 }
 
-/// Anything that starts as a number does, so that a mistyped entry is an error and not a label.
+/// Wider than what parses, so that a bad entry is an error and not a label.
 bool looks_like_entry(const std::string& cell) {
-  return !cell.empty() && cell.find_first_not_of("0123456789.,+-eE/") == std::string::npos &&
-         cell.find_first_of("0123456789") != std::string::npos;
+  constexpr std::array kNonNumbers = {"nan", "NaN", "inf", "-inf", "Inf", "NA"};
+  return std::ranges::find(kNonNumbers, cell) != kNonNumbers.end() ||
+         (cell.find_first_not_of("0123456789.,+-eE/") == std::string::npos &&
+          cell.find_first_of("0123456789") != std::string::npos);
 }
 
 Weight parse_entry(std::string cell, std::size_t line, std::size_t column) {
@@ -136,20 +138,18 @@ struct Labels {
 
 Labels find_labels(const std::vector<Line>& lines, std::size_t secret_columns) {
   const Cells& first = lines[0].cells;
-  // A short first line, or an empty or named corner, also marks labels that are numbers.
-  const bool has_corner =
-      lines.size() > 1 &&
-      (first.size() < lines[1].cells.size() ||
-       (!looks_like_entry(first[0]) && looks_like_entry(lines[1].cells[0]) &&
-        (first[0].empty() || std::all_of(first.begin() + 1, first.end(), looks_like_entry))));
-  const bool rows_are_named =
-      std::any_of(lines.begin() + (lines.size() > 1 ? 1 : 0), lines.end(),
-                  [](const Line& line) { return !looks_like_entry(line.cells[0]); });
-  const std::size_t per_row =
-      has_corner || rows_are_named || secret_columns > 1 ? secret_columns : 0;
-  const auto entries = first.begin() + static_cast<std::ptrdiff_t>(std::min(per_row, first.size()));
-  return {has_corner || first[0].empty() || !std::all_of(entries, first.end(), looks_like_entry),
-          per_row};
+  const Cells& next = lines[lines.size() > 1 ? 1 : 0].cells;
+  const bool ends_in_entries = std::all_of(first.begin() + 1, first.end(), looks_like_entry);
+  // Labels that are numbers show only by the corner: absent, empty, or the one name on its line.
+  const bool has_corner = first.size() < next.size() || first[0].empty() ||
+                          (!looks_like_entry(first[0]) && ends_in_entries && first.size() > 1 &&
+                           looks_like_entry(next[0]));
+  if (!has_corner && secret_columns == 1 && looks_like_entry(next[0])) {
+    return {!std::ranges::all_of(first, looks_like_entry), 0};
+  }
+  const auto entries =
+      first.begin() + static_cast<std::ptrdiff_t>(std::min(secret_columns, first.size()));
+  return {has_corner || !std::all_of(entries, first.end(), looks_like_entry), secret_columns};
 }
 
 Counts parse_matrix(std::vector<Line> lines, const Columns& secret, const Columns& useful) {

@@ -8,7 +8,6 @@ import pytest
 from harness import SHARED, needs_shared, read_json, run_json
 
 ADULT = SHARED / "data/adult.csv"
-GROUPS = ("core", "general", "large")
 
 
 def cases():
@@ -17,7 +16,6 @@ def cases():
     return [
         pytest.param(case, id="-".join(map(str, [case["group"], *case["options"].values()])))
         for case in read_json(SHARED / "reference/optima.json")
-        if case["group"] in GROUPS
     ]
 
 
