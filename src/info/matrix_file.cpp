@@ -136,12 +136,14 @@ struct Labels {
   std::size_t per_row = 0;
 };
 
-Labels find_labels(const std::vector<Line>& lines, std::size_t secret_columns) {
+Labels find_labels(const std::vector<Line>& lines, const Columns& secret) {
+  const std::size_t secret_columns = secret.size();
   const Cells& first = lines[0].cells;
   const Cells& next = lines[lines.size() > 1 ? 1 : 0].cells;
   const bool ends_in_entries = std::all_of(first.begin() + 1, first.end(), looks_like_entry);
-  // Labels that are numbers show only by the corner: absent, empty, or the one name on its line.
-  const bool has_corner = first.size() < next.size() || first[0].empty() ||
+  // Labels that are numbers show only by the corner: absent, empty, the secret's name, or the
+  // only text in its line and column.
+  const bool has_corner = first.size() < next.size() || first[0].empty() || first[0] == secret[0] ||
                           (!looks_like_entry(first[0]) && ends_in_entries && first.size() > 1 &&
                            looks_like_entry(next[0]));
   if (!has_corner && secret_columns == 1 && looks_like_entry(next[0])) {
@@ -153,7 +155,7 @@ Labels find_labels(const std::vector<Line>& lines, std::size_t secret_columns) {
 }
 
 Counts parse_matrix(std::vector<Line> lines, const Columns& secret, const Columns& useful) {
-  const Labels labels = find_labels(lines, secret.size());
+  const Labels labels = find_labels(lines, secret);
   Cells names;
   if (labels.on_columns) {
     names = std::move(lines[0].cells);

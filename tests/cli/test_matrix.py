@@ -23,15 +23,11 @@ NAMED = (["f", "m"], ["a", "b", "c"])
         ("a,b,c\n0.3,0.1,0\n0.1,0.2,0.3\n", (NUMBERED[0], NAMED[1])),
         (",7,8,9\n0,0.3,0.1,0\n1,0.1,0.2,0.3\n", (["0", "1"], ["7", "8", "9"])),
         ("s,7,8,9\n0,0.3,0.1,0\n1,0.1,0.2,0.3\n", (["0", "1"], ["7", "8", "9"])),
-        ("s,7,8,9\nf,0.3,0.1,0\nm,0.1,0.2,0.3\n", None),
+        ("S,7,8,9\nf,0.3,0.1,0\nm,0.1,0.2,0.3\n", (NAMED[0], ["7", "8", "9"])),
     ],
 )
 def test_reads_each_layout(text, labels):
     Path("p.txt").write_text(text, encoding="utf-8", newline="")
-    if labels is None:
-        # It could be three secret values, and its sum says that something is amiss.
-        assert "sums to 25" in run(DESIGN).stderr
-        return
     assert not run(DESIGN).stderr
     (f, m), (a, b, c) = labels
     counts = {

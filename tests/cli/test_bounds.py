@@ -1,0 +1,75 @@
+"""The bounds and figures commands."""
+
+import random
+from pathlib import Path
+
+import pytest
+from harness import SEX_BY_JOB, assert_refused, read_table, run, run_json
+
+MI = f"bounds {SEX_BY_JOB} --criterion mi --epsilon 0.05 --access observed"
+SHAPES = [(2, 2), (2, 4), (3, 3), (3, 2), (3, 5)]
+
+
+def write_random_matrix(generator, secrets, values):
+    rows = [
+        [generator.choice([0, 1, 1, 1]) * generator.randint(1, 99) for _ in range(values)]
+        for _ in range(secrets)
+    ]
+    rows[0][0] += 1
+    Path("p.csv").write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
+
+
+@pytest.mark.parametrize("access", ["hidden", "observed"])
+@pytest.mark.parametrize("criterion", ["mi", "chi2", "l1", "weighted-l1", "max-lift"])
+def test_the_optimum_lies_between_the_bounds_that_speak_of_it(criterion, access):
+    generator = random.Random(criterion + access)
+    for shape in SHAPES:
+        write_random_matrix(generator, *shape)
+        epsilon = generator.choice([0, 0.003, 0.03, 0.3])
+        flags = f"--criterion {criterion} --access {access} --epsilon {epsilon} --effort 0.05"
+        result = run_json(f"bounds --matrix p.csv {flags}")
+        for row in result["bounds"]:
+            assert (row["value"] is None) == bool(row.get("reason")), row
+            if row["about_optimum"] and row["kind"] == "lower":
+                assert row["value"] <= result["upper_bound_bits"] + 1e-6, (row, flags)
+            if row["about_optimum"] and row["kind"] == "upper":
+                assert row["value"] >= result["information_bits"] - 1e-6, (row, flags)
+
+
+def test_every_problem_gets_the_same_rows_from_all_three_papers():
+    rows = run_json(MI)["bounds"]
+    names = [row["name"] for row in rows]
+    assert len(set(names)) == len(names)
+    assert {row["paper"] for row in rows} == {"chi2-disclosure", "tradeoff", "alpha-watchdog"}
+    assert {row["kind"] for row in rows if row["about_optimum"]} >= {"lower", "upper"}
+    other = run_json("bounds --matrix examples/joint.csv --epsilon 0.1")["bounds"]
+    assert [row["name"] for row in other] == names
+
+
+def test_the_summary_shows_the_optimum_and_each_row_or_its_reason():
+    text, result = run(MI).stdout, run_json(MI)
+    assert f"{result['information_bits']:.4g} of" in text
+    lines = {line.split()[0]: line for line in text.splitlines() if line.startswith("  ")}
+    for row in result["bounds"]:
+        assert row.get("reason", row["unit"]) in lines[row["name"]]
+
+
+@pytest.mark.parametrize("flags", ["--keep site", "--utility accuracy"])
+def test_no_bound_is_said_to_speak_of_a_problem_that_the_papers_do_not_pose(flags):
+    rows = run_json(f"{MI} {flags} --effort 0.05")["bounds"]
+    assert not any(row["about_optimum"] for row in rows)
+
+
+def test_figures_writes_a_table_for_each_figure():
+    figures = run_json("figures -o out/data")["figures"]
+    assert {figure["file"].split("-")[0] for figure in figures} == {"chi2", "tradeoff", "alpha"}
+    for figure in figures:
+        rows = read_table(Path("out/data", figure["file"]))
+        assert list(rows[0]) == figure["columns"]
+        for column in figure["columns"]:
+            assert len([float(row[column]) for row in rows if row[column]]) > 1, (figure, column)
+
+
+def test_figures_needs_a_folder():
+    Path("taken").write_text("")
+    assert_refused("figures -o taken", "cannot make the folder 'taken'")
