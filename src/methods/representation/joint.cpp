@@ -8,6 +8,7 @@
 #include <numeric>
 #include <utility>
 
+#include "info/dense.h"
 #include "leakbound/error.h"
 #include "table/columns.h"
 
@@ -46,9 +47,6 @@ Joint from_columns(std::vector<Sparse> columns, std::size_t secrets) {
     joint.useful_values += joint.columns[y].empty() ? 0 : 1;
     joint.cells += joint.columns[y].size();
   }
-  if (!(total > 0) || !std::isfinite(total)) {
-    throw InputError("the entries of the matrix must have a positive and finite sum");
-  }
   for (double& prior : joint.useful_prior) {
     prior /= total;
   }
@@ -71,21 +69,12 @@ std::uint32_t place_of(const std::vector<Cells>& values, const Cells& value) {
 }  // namespace
 
 Joint joint_from(const Matrix& matrix) {
-  std::vector<Sparse> columns(matrix.empty() ? 0 : matrix[0].size());
+  const Matrix shares = dense::normalised_joint(matrix);
+  std::vector<Sparse> columns(matrix[0].size());
   for (std::uint32_t s = 0; s < matrix.size(); ++s) {
-    if (matrix[s].size() != columns.size()) {
-      throw InputError(fmt::format("row {} of the matrix has {} entries, but row 1 has {}", s + 1,
-                                   matrix[s].size(), columns.size()));
-    }
     for (std::size_t y = 0; y < columns.size(); ++y) {
-      const double entry = matrix[s][y];
-      if (!std::isfinite(entry) || entry < 0) {
-        throw InputError(
-            fmt::format("row {}, column {} of the matrix is {}; it must be finite, and 0 or more",
-                        s + 1, y + 1, entry));
-      }
-      if (entry > 0) {
-        columns[y].push_back({s, entry});
+      if (std::isnormal(shares[s][y])) {
+        columns[y].push_back({s, matrix[s][y]});
       }
     }
   }
@@ -104,6 +93,16 @@ Joint joint_from(const Counts& counts, const Problem& problem, const Encoding& e
     column = compacted(std::move(column));
   }
   return from_columns(std::move(columns), encoding.secret_values.size());
+}
+
+std::vector<Cell> cells_of(const Joint& joint) {
+  std::vector<Cell> cells;
+  for (std::uint32_t y = 0; y < joint.columns.size(); ++y) {
+    for (const Entry& entry : joint.columns[y]) {
+      cells.push_back({entry.index, y});
+    }
+  }
+  return cells;
 }
 
 Source source_of(const Joint& joint, Access access) {

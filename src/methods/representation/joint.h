@@ -32,8 +32,16 @@ Joint joint_from(const Matrix& matrix);
 /// Numbers the values as `encoding` does.
 Joint joint_from(const Counts& counts, const Problem& problem, const Encoding& encoding);
 
+struct Cell {
+  std::uint32_t secret;
+  std::uint32_t useful;
+};
+
+/// The pairs that have mass, in the order of an Encoding's inputs with observed access.
+std::vector<Cell> cells_of(const Joint& joint);
+
 /// The source for keeping Y. Its secrets are `joint.secrets`, and with observed access its inputs
-/// are the entries of `joint.columns`, in order.
+/// are cells_of(joint).
 Source source_of(const Joint& joint, Access access);
 
 /// For each secret value, a number for the part of it that a mechanism may publish.

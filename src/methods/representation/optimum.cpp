@@ -7,9 +7,24 @@
 #include "criteria/criteria.h"
 #include "leakbound/error.h"
 #include "methods/representation/formulas.h"
+#include "methods/representation/functions.h"
+#include "methods/representation/outputs.h"
 #include "solver/solve.h"
 
 namespace leakbound::representation {
+
+namespace {
+
+constexpr std::size_t kMostQuickEntries = 2'000'000;
+constexpr double kLeastMass = 1e-30;
+
+}  // namespace
+
+bool is_quick_to_solve(const Joint& joint) {
+  return joint.secrets.size() <= kMostSecretValues && joint.cells <= kMostInputs &&
+         joint.cells * joint.secrets.size() <= kMostQuickEntries &&
+         std::ranges::min(source_of(joint, Access::kObserved).mass) >= kLeastMass;
+}
 
 Solution solve_joint(const Joint& joint, Access access, double epsilon_bits, Control& control) {
   const Source source = source_of(joint, access);
@@ -18,8 +33,9 @@ Solution solve_joint(const Joint& joint, Access access, double epsilon_bits, Con
         "the solver takes up to {} secret values and {} inputs, and this source has {} and {}",
         kMostSecretValues, kMostInputs, source.secrets(), source.inputs()));
   }
-  if (std::ranges::min(source.mass) < 1e-30) {
-    throw InputError("the solver needs each probability to be zero or at least 1e-30");
+  if (std::ranges::min(source.mass) < kLeastMass) {
+    throw InputError(
+        fmt::format("the solver needs each probability to be zero or at least {:g}", kLeastMass));
   }
   // No useful values resemble each other more than any others.
   const CellCodes cells(1, std::vector<std::uint32_t>(source.inputs()));
@@ -39,6 +55,20 @@ InformationRange optimum_of(const Joint& joint, Access access, double epsilon_bi
   const double lower = std::max(e.useful_bits - left / kNatsPerBit, 0.0);
   const double upper = std::min(e.useful_bits - solution.bound.uncertainty / kNatsPerBit, by_paper);
   return {lower, std::max(lower, upper)};
+}
+
+InformationRange unsolved_optimum(const Joint& joint, Access access) {
+  const ZeroLeakageBounds bounds = zero_leakage_formulas(joint);
+  if (common_part(joint).equals_mutual) {
+    return {bounds.u1_bits, bounds.u1_bits};
+  }
+  if (access == Access::kHidden) {
+    return {0, bounds.u2_bits};
+  }
+  const bool fits = joint.cells * joint.rows.size() <= kMostFunctionEntries;
+  const double lower = fits ? measures_of(joint, by_peeling(joint)).information_bits
+                            : std::max({bounds.l1_bits, bounds.l2_bits, 0.0});
+  return {lower, std::max(lower, bounds.u2_bits)};
 }
 
 InformationRange excess_from(const Joint& joint, const InformationRange& h0) {

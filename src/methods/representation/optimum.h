@@ -7,6 +7,9 @@
 
 namespace leakbound::representation {
 
+/// Whether the solver takes this source, and has a first answer within seconds.
+bool is_quick_to_solve(const Joint& joint);
+
 /// The solver's answer on source_of(joint, access), for I(S;U) <= epsilon. S and Y must be
 /// dependent. Throws InputError past the solver's limits.
 Solution solve_joint(const Joint& joint, Access access, double epsilon_bits, Control& control);
@@ -14,6 +17,9 @@ Solution solve_joint(const Joint& joint, Access access, double epsilon_bits, Con
 /// g or h: between the best mechanism found and the least upper bound, the paper's included.
 InformationRange optimum_of(const Joint& joint, Access access, double epsilon_bits,
                             Control& control);
+
+/// g0 or h0, as far as is known without the solver.
+InformationRange unsolved_optimum(const Joint& joint, Access access);
 
 /// The excess functional information, which is H(Y|S) - h0.
 InformationRange excess_from(const Joint& joint, const InformationRange& h0);

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "leakbound/error.h"
+#include "leakbound/representation.h"
+#include "methods/representation/joint.h"
+#include "solver/control.h"
+
+// A U that is independent of S and, with S, determines Y is a list of functions f from S to Y, with
+// weights such that those with f(s) = y sum to P(y|s). These are the ways to find such a list.
+
+namespace leakbound::representation {
+
+using Function = std::vector<std::uint32_t>;
+
+/// A construction cannot be had. A method passes the assumption on to refuse_method().
+class Unmet : public InputError {
+ public:
+  explicit Unmet(std::string assumption)
+      : InputError("this representation needs " + assumption), assumption_(std::move(assumption)) {}
+  [[nodiscard]] const std::string& assumption() const { return assumption_; }
+
+ private:
+  std::string assumption_;
+};
+
+/// The most functions times secret values, which is the size of the kernel.
+inline constexpr std::size_t kMostFunctionEntries = 20'000'000;
+
+/// Throws Unmet past that limit.
+void require_room(std::size_t functions, std::size_t secrets);
+
+/// The interval construction for these distributions of Y, one for each secret value.
+Representation by_intervals(const std::vector<Sparse>& rows);
+
+/// Takes as much of each function of `start` as fits, and peels what they leave.
+Representation by_peeling(const Joint& joint, const Representation& start = {});
+
+struct StrongRepresentation {
+  Representation representation;
+  /// What it keeps, and the most that any U could keep without leaking.
+  InformationRange h0;
+};
+
+/// The best list found. Throws Unmet unless it meets both bounds of Lemma 2.
+StrongRepresentation strongest(const Joint& joint, Control& control);
+
+}  // namespace leakbound::representation

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "info/source.h"
+#include "leakbound/representation.h"
+#include "methods/representation/joint.h"
+
+namespace leakbound::representation {
+
+/// Throws InputError unless `representation` is well formed and gives each secret its P(Y|s).
+void validate(const Joint& joint, const Representation& representation);
+
+RepresentationMeasures measures_of(const Joint& joint, const Representation& representation);
+
+/// As masses on cells_of(joint). Two outputs that show the same part of the secret, and whose
+/// functions agree on it, tell a reader the same; they become one.
+Mixture mixture_of(const Joint& joint, const Representation& representation);
+
+}  // namespace leakbound::representation

@@ -1,0 +1,103 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "methods/representation/formulas.h"
+#include "methods/representation/functions.h"
+#include "methods/representation/optimum.h"
+#include "methods/representation/outputs.h"
+
+// The paper draws U from a Poisson process, which has no finite kernel. But that U is a feasible
+// point of the linear program for h0, so the program's optimum meets the same bound. Where the
+// solver stops short of the optimum, nothing promises that, and so the bound is always checked.
+
+namespace leakbound::representation {
+namespace {
+
+// Below this a weight is an error of the solver.
+constexpr double kLeastWeight = 1e-12;
+
+// An output that leaves Y open for some secret is cut into functions, which can only keep more.
+Representation functions_of(const Joint& joint, const Mixture& mixture) {
+  const std::vector<Cell> cells = cells_of(joint);
+  std::map<Function, double> weights;
+  for (const Sparse& output : mixture) {
+    std::vector<Sparse> rows(joint.rows.size());
+    for (const auto& [x, mass] : output) {
+      rows[cells[x].secret].push_back({cells[x].useful, mass});
+    }
+    if (std::ranges::any_of(joint.secrets, [&](auto s) { return rows[s].empty(); })) {
+      continue;
+    }
+    const Representation pieces = by_intervals(rows);
+    for (std::size_t u = 0; u < pieces.weights.size(); ++u) {
+      weights[pieces.functions[u]] += pieces.weights[u] * sum(output);
+    }
+  }
+  Representation result;
+  for (const auto& [function, weight] : weights) {
+    if (weight > kLeastWeight) {
+      result.functions.push_back(function);
+      result.weights.push_back(weight);
+    }
+  }
+  return result;
+}
+
+class Contest {
+ public:
+  explicit Contest(const Joint& joint)
+      : joint_(joint),
+        promised_(representation_formulas(joint, 0)),
+        best_{{}, {-1, zero_leakage_formulas(joint).u2_bits}} {}
+
+  void enter(Representation representation) {
+    const double bits = measures_of(joint_, representation).information_bits;
+    if (bits > best_.h0.lower_bits && representation.weights.size() <= promised_.sfrl_outputs) {
+      best_ = {std::move(representation), {bits, std::max(bits, best_.h0.upper_bits)}};
+    }
+  }
+
+  void enter(const Solution& solution) {
+    enter(by_peeling(joint_, functions_of(joint_, solution.mixture)));
+    const double most = joint_.entropies.useful_bits - solution.bound.uncertainty / kNatsPerBit;
+    best_.h0.upper_bits = std::clamp(most, best_.h0.lower_bits, best_.h0.upper_bits);
+  }
+
+  [[nodiscard]] bool is_decided() const {
+    return best_.h0.upper_bits - best_.h0.lower_bits < 1e-12;
+  }
+
+  StrongRepresentation winner() && {
+    if (excess_bits() > promised_.sfrl_excess_bits) {
+      throw Unmet(fmt::format(
+          "I(S;U|Y) within Lemma 2's {:.4g} bits, and the least found on this table is {:.4g}",
+          promised_.sfrl_excess_bits, excess_bits()));
+    }
+    return std::move(best_);
+  }
+
+ private:
+  [[nodiscard]] double excess_bits() const { return excess_from(joint_, best_.h0).upper_bits; }
+
+  const Joint& joint_;
+  RepresentationBounds promised_;
+  StrongRepresentation best_;
+};
+
+}  // namespace
+
+StrongRepresentation strongest(const Joint& joint, Control& control) {
+  Contest contest(joint);
+  contest.enter(by_peeling(joint));
+  if (!contest.is_decided() && joint.cells * joint.rows.size() <= kMostFunctionEntries) {
+    contest.enter(by_intervals(joint.rows));
+  }
+  if (!contest.is_decided() && is_quick_to_solve(joint)) {
+    contest.enter(solve_joint(joint, Access::kObserved, 0, control));
+  }
+  return std::move(contest).winner();
+}
+
+}  // namespace leakbound::representation
