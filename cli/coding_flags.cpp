@@ -1,9 +1,169 @@
 #include "coding_flags.h"
 
-namespace leakbound::cli {
+#include <fmt/format.h>
 
-FlagGroup coding_flags() { return {"Bins, missing and rare values", {}}; }
-CodingRules read_coding_flags(const Arguments&, const Columns&) { return {}; }
-std::vector<std::string> describe_coding(const Coding&) { return {}; }
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <utility>
+
+#include "base/text.h"
+#include "leakbound/error.h"
+#include "table/columns.h"
+#include "wording.h"
+
+namespace leakbound::cli {
+namespace {
+
+constexpr std::size_t kMostEdgesShown = 11;
+
+/// One COL=VALUE. A column's name may hold an equals sign, and no value does.
+struct Setting {
+  std::string flag;
+  std::string text;
+
+  [[nodiscard]] bool names_a_column() const { return text.find('=') != std::string::npos; }
+  [[nodiscard]] std::string column() const { return text.substr(0, text.rfind('=')); }
+  [[nodiscard]] std::string value() const { return text.substr(text.rfind('=') + 1); }
+
+  [[noreturn]] void refuse(std::string_view rule) const {
+    throw InputError(fmt::format("{} is {}; {}", flag, in_quotes(text), rule));
+  }
+
+  [[nodiscard]] std::size_t whole() const {
+    const std::string digits = value();
+    const char* const end = digits.data() + digits.size();
+    std::size_t number = 0;
+    const auto [stop, error] = std::from_chars(digits.data(), end, number);
+    if (error != std::errc() || stop != end) {
+      refuse("it must end in a whole number");
+    }
+    return number;
+  }
+};
+
+void read_bins(const Arguments& arguments, CodingRules& rules) {
+  for (const auto& [flag, example] :
+       {std::pair("--bins", "18,40,65"), {"--bin-width", "10"}, {"--quantiles", "5"}}) {
+    for (const std::string& text : arguments.all(flag)) {
+      const Setting setting{flag, text};
+      if (!setting.names_a_column() || setting.value().empty()) {
+        setting.refuse(
+            fmt::format("it must name a column and its bins, as in {} age={}", flag, example));
+      }
+      BinRule rule;
+      if (setting.flag == "--bins") {
+        rule.edges = split_list(flag, setting.value());
+      } else if (setting.flag == "--bin-width") {
+        rule.width = setting.value();
+      } else {
+        rule.quantiles = setting.whole();
+      }
+      if (!rules.bins.try_emplace(setting.column(), std::move(rule)).second) {
+        setting.refuse("that column has bins already");
+      }
+    }
+  }
+}
+
+void read_pooling(const Arguments& arguments, const Columns& columns, CodingRules& rules) {
+  std::optional<std::size_t> for_all;
+  for (const std::string& text : arguments.all("--pool-below")) {
+    const Setting setting{"--pool-below", text};
+    const bool is_new = setting.names_a_column()
+                            ? rules.pool_below.try_emplace(setting.column(), setting.whole()).second
+                            : !std::exchange(for_all, setting.whole());
+    if (!is_new) {
+      setting.refuse("it was given already");
+    }
+  }
+  // Pooling a secret weakens its protection, so that must be asked for by name.
+  const Columns secret = arguments.columns("--secret");
+  for (const std::string& column : columns) {
+    if (for_all && !has_column(secret, column) && column != arguments.text("--survey-weight")) {
+      rules.pool_below.try_emplace(column, *for_all);
+    }
+  }
+}
+
+std::string describe_bins(const ColumnCoding& coding) {
+  Cells edges = coding.edges;
+  if (edges.size() > kMostEdgesShown) {
+    edges = {edges[0], edges[1], edges[2], "...", edges.back()};
+  }
+  std::string text = "in " + counted(coding.labels.size(), "bin");
+  if (!edges.empty()) {
+    text += fmt::format(", cut at {}", fmt::join(edges, ", "));
+  }
+  if (coding.decimal_mark == ',') {
+    text += " (read with a decimal comma)";
+  } else if (coding.date_order == "dmy" || coding.date_order == "mdy") {
+    text += coding.date_order == "dmy" ? " (read day first)" : " (read month first)";
+  }
+  return text;
+}
+
+}  // namespace
+
+FlagGroup coding_flags() {
+  return {
+      "Bins, missing and rare values",
+      {{"--bins", "COL=a,b,c", "Cut numbers or dates at these edges; each edge starts a bin", true},
+       {"--bin-width", "COL=W", "Bins of this width; for dates 7d, 1w, 6m, 1q or 5y", true},
+       {"--quantiles", "COL=N", "N bins of nearly equal size", true},
+       {"--missing", "a,b", "These cells and the empty one are one category, in every column",
+        true},
+       {"--pool-below", "[COL=]N",
+        "Pool values, or merge bins, that fewer than N rows hold;\n"
+        "without COL, in every column but the secret",
+        true},
+       {"--decimal-mark", "MARK", "point or comma, in binned columns; detected by default"},
+       {"--date-order", "ORDER", "dmy, mdy or ymd, in binned columns; detected by default"}}};
+}
+
+CodingRules read_coding_flags(const Arguments& arguments, const Columns& columns) {
+  CodingRules rules;
+  read_bins(arguments, rules);
+  read_pooling(arguments, columns, rules);
+  for (const std::string& list : arguments.all("--missing")) {
+    const Cells markers = list.empty() ? Cells{""} : split_list("--missing", list);
+    Cells& missing = rules.missing ? *rules.missing : rules.missing.emplace();
+    missing.insert(missing.end(), markers.begin(), markers.end());
+  }
+  if (const auto mark = arguments.text("--decimal-mark")) {
+    if (*mark != "point" && *mark != "." && *mark != "comma" && *mark != ",") {
+      arguments.refuse("--decimal-mark", "it must be point or comma");
+    }
+    rules.decimal_mark = *mark == "point" || *mark == "." ? '.' : ',';
+  }
+  if (arguments.has("--date-order")) {
+    rules.date_order = arguments.choice("--date-order", {"dmy", "mdy", "ymd"});
+  }
+  return rules;
+}
+
+std::vector<std::string> describe_coding(const Coding& coding) {
+  std::vector<std::string> lines;
+  Cells markers;
+  for (const auto& [column, column_coding] : coding) {
+    if (!column_coding.kind.empty()) {
+      lines.push_back(printable(column) + ' ' + describe_bins(column_coding));
+      continue;
+    }
+    if (!column_coding.pooled.empty()) {
+      lines.push_back(fmt::format("{} with {} pooled as {}", printable(column),
+                                  counted(column_coding.pooled.size(), "rare value"),
+                                  column_coding.pooled_label));
+    }
+    markers = union_of({markers, column_coding.missing});
+  }
+  if (!markers.empty()) {
+    for (std::string& marker : markers) {
+      marker = marker.empty() ? "an empty cell" : in_quotes(marker);
+    }
+    lines.push_back(fmt::format("{} means a missing value", fmt::join(markers, " or ")));
+  }
+  return lines;
+}
 
 }  // namespace leakbound::cli

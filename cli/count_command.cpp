@@ -1,6 +1,9 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "coding/advice.h"
+#include "coding/rules.h"
+#include "coding_flags.h"
 #include "command.h"
 #include "outputs.h"
 #include "table/columns.h"
@@ -10,30 +13,61 @@
 namespace leakbound::cli {
 namespace {
 
+/// Empty when the cells stand as they were.
+std::string describe_categories(const Counts& cells, const Coding& coding) {
+  if (coding.empty()) {
+    return "";
+  }
+  std::string text = "\n";
+  for (const std::string& line : describe_coding(coding)) {
+    text += "  " + line + '\n';
+  }
+  text += '\n';
+  for (const std::string& sentence : describe_missing(cells, coding)) {
+    text += "- " + sentence + '\n';
+  }
+  return text +
+         "- A mechanism designed on that file knows only these categories, and protects a secret "
+         "only as coded. To release the original rows, count them as they stand and give these "
+         "flags to design.\n";
+}
+
 ExitStatus run(const Arguments& arguments) {
   const Table table = read_table_flags(arguments);
   const Columns columns = arguments.required_columns("--columns");
   const std::string output = arguments.required("--output");
+  const CodingRules rules = read_coding_flags(arguments, columns);
+  validate_rules(rules, columns);
   check_outputs(arguments);
 
-  const Counts counts = count(table, columns);
+  const Counts cells = count(table, columns);
+  const Coding coding = fit_coding(cells, rules);
+  const Counts counts = recode(cells, coding);
   write_counts(counts, output);
 
   const std::string weight = unused_name("count", columns);
   const auto rows = counts.total().count();
+  JsonObject edges;
+  for (const auto& [column, column_coding] : coding) {
+    if (!column_coding.kind.empty()) {
+      edges.texts(column, column_coding.edges);
+    }
+  }
   JsonObject json;
   json.texts("columns", columns)
       .text("weight", weight)
       .whole("combinations", counts.size())
       .raw("total", counts.total().to_string())
+      .object("edges", edges)
       .text("output", output);
   print_result(
       arguments, json,
       fmt::format(
           "Counted {} in {}, and wrote them to {}.\n"
-          "Use that file as a table with --weight {}. It is as private as the rows were.\n",
+          "Use that file as a table with --weight {}. It is as private as the rows were.\n{}",
           rows ? counted(*rows, "row") : "a weight of " + figure(counts.total().to_double()),
-          counted(counts.size(), "combination"), in_quotes(output), weight),
+          counted(counts.size(), "combination"), in_quotes(output), weight,
+          describe_categories(cells, coding)),
       table_warnings(table));
   return ExitStatus::kDone;
 }
@@ -47,6 +81,7 @@ Command count_command() {
             {{"--columns", "COLS", "The columns to count, comma-separated", true},
              output_flag("FILE", "Where to write those columns and count, as CSV"),
              json_flag()}},
+           coding_flags(),
            table_flags()},
           {"leakbound count examples/staff.csv --columns sex,job -o counts.csv",
            "leakbound inspect counts.csv --weight count --secret sex --useful job"},

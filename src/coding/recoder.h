@@ -1,5 +1,8 @@
 #pragma once
 
+#include <memory>
+#include <vector>
+
 #include "leakbound/coding.h"
 
 namespace leakbound {
@@ -12,6 +15,10 @@ class Recoder {
 
   /// Throws InputError, naming the column and the cell, for a cell that fits no bin.
   [[nodiscard]] Cells apply(Cells cells) const;
+
+ private:
+  class Column;
+  std::vector<std::shared_ptr<const Column>> columns_;  // Null for one that stands as it is.
 };
 
 /// Throws InputError for a coding that fit_coding() could not have made.

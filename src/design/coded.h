@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "leakbound/design.h"
 
 namespace leakbound {
@@ -9,6 +12,9 @@ struct CodedProblem {
   Counts counts;
   Problem problem;
   Coding coding;
+  /// What only the cells as they stood could show, for attach_coding().
+  std::vector<std::string> notes{};
+  std::vector<std::string> warnings{};
 };
 
 /// Throws InputError for coding rules that no table could make fit `problem`.

@@ -8,29 +8,13 @@
 #include <string_view>
 #include <utility>
 
+#include "coding/labels.h"
 #include "design/rounding.h"
 #include "leakbound/error.h"
 #include "table/columns.h"
 
 namespace leakbound {
 namespace {
-
-// The values are in byte order, since any order by likelihood would hint at the secret.
-std::string label_of(const std::set<std::string_view>& values) {
-  std::string label;
-  for (const std::string_view value : values) {
-    for (const char c : value) {
-      label += c == '|' || c == '\\' ? std::string{'\\', c} : std::string{c};
-    }
-    label += '|';
-  }
-  label.pop_back();
-  // A list that began like a formula would be run by a spreadsheet; the backslash stands for
-  // nothing.
-  const bool is_formula =
-      values.size() > 1 && std::string_view("=+-@\t\r").find(label[0]) != std::string_view::npos;
-  return is_formula ? '\\' + label : label;
-}
 
 bool same_posterior(const Sparse& a, const Sparse& b) {
   const double ratio = sum(a) / sum(b);
@@ -68,15 +52,22 @@ Mixture in_group_order(Mixture mixture, bool join_equal) {
 
 MechanismSpec group_spec(const Problem& problem, const Encoding& encoding, const Mixture& mixture) {
   const std::size_t digits = std::max<std::size_t>(std::to_string(mixture.size()).size(), 2);
+  std::vector<std::set<std::string_view>> real_values(problem.useful.size());
+  for (const Cells& value : encoding.useful_values) {
+    for (std::size_t column = 0; column < value.size(); ++column) {
+      real_values[column].insert(value[column]);
+    }
+  }
   std::vector<Cells> outputs;
   for (const Sparse& output : mixture) {
     Cells cells{fmt::format("g{:0{}}", outputs.size() + 1, digits)};
     for (std::size_t column = 0; column < problem.useful.size(); ++column) {
+      // In byte order, since any order by likelihood would hint at the secret.
       std::set<std::string_view> values;
       for (const Entry& entry : output) {
         values.insert(encoding.useful_values[encoding.useful_of[entry.index]][column]);
       }
-      cells.push_back(label_of(values));
+      cells.push_back(group_label(values, real_values[column]));
     }
     outputs.push_back(std::move(cells));
   }

@@ -29,27 +29,9 @@ bool changes_nothing(const Problem& problem, const Encoding& encoding, const Mec
   return spec.outputs.size() == encoding.useful_values.size();
 }
 
-void warn_of_rare_values(const Counts& counts, const Encoding& encoding, Design& design) {
-  // Fractional weights do not say how many people stand behind a value.
-  if (!std::all_of(counts.begin(), counts.end(),
-                   [](const auto& row) { return row.second.count().has_value(); })) {
-    return;
-  }
-  const auto& occurrences = encoding.useful_counts;
-  const auto rare = static_cast<std::size_t>(std::count_if(
-      occurrences.begin(), occurrences.end(), [](double count) { return count <= 2; }));
-  if (2 * rare > occurrences.size()) {
-    design.warnings.push_back(fmt::format(
-        "{} of the {} useful values occur only once or twice. The design describes this table, not "
-        "the population that it came from, and such a value can point to one person. Bin the "
-        "columns, or name fewer.",
-        rare, occurrences.size()));
-  }
-}
-
 }  // namespace
 
-void add_remarks(const Counts& counts, const Problem& problem, const Encoding& encoding,
+void add_remarks(const Counts& /*counts*/, const Problem& problem, const Encoding& encoding,
                  Design& design) {
   const bool unchanged = changes_nothing(problem, encoding, design.mechanism);
   if (encoding.secret_values.size() == 1) {
@@ -75,7 +57,6 @@ void add_remarks(const Counts& counts, const Problem& problem, const Encoding& e
         "Each value is drawn from its group, which keeps less than the group itself. The upper "
         "bound is for mechanisms of any kind.");
   }
-  warn_of_rare_values(counts, encoding, design);
 }
 
 }  // namespace leakbound

@@ -50,8 +50,7 @@ TEST(Groups, MixTuplesThatShareMostOfTheirCells) {
         << output[2] << ' ' << output[3];
   }
   ASSERT_EQ(found.warnings.size(), 1U);
-  EXPECT_TRUE(
-      found.warnings[0].starts_with("600 of the 600 useful values occur only once or twice"));
+  EXPECT_TRUE(found.warnings[0].starts_with("600 of the 600 combinations"));
 }
 
 TEST(Groups, BecomeValuesUnderEveryCriterion) {

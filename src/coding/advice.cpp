@@ -1,0 +1,140 @@
+#include "coding/advice.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+#include "base/text.h"
+#include "coding/notation.h"
+#include "coding/recoder.h"
+#include "coding/text_cursor.h"
+
+namespace leakbound {
+namespace {
+
+constexpr std::size_t kSuggestedBins = 10;
+constexpr std::size_t kMostMarkersShown = 5;
+
+/// Such as the postcode 01067, which is no quantity.
+bool is_code(const std::string& cell) {
+  return cell.size() > 1 && cell.front() == '0' && TextCursor(cell).take_digits() == cell;
+}
+
+/// A round width that gives about kSuggestedBins over `range`.
+std::string round_width(double range, std::string_view kind) {
+  constexpr double kDaysInAYear = 365.25;
+  const bool dated = kind == kDateKind;
+  double width = range / kSuggestedBins;
+  if (dated && width < kDaysInAYear / 2) {
+    if (width < 15) {
+      return "1w";
+    }
+    return width < 60 ? "1m" : "1q";
+  }
+  width = dated ? std::max(width / kDaysInAYear, 1.0) : width;
+  const double exponent = std::floor(std::log10(width));
+  const double lead = width / std::pow(10, exponent);
+  const char* digits = lead < 1.5 ? "1" : "2";
+  if (lead >= 3.5) {
+    digits = lead < 7 ? "5" : "10";
+  }
+  return Decimal(false, digits, static_cast<int>(exponent)).to_string() + (dated ? "y" : "");
+}
+
+/// COL=VALUE, as a shell needs it.
+std::string flag_value(const std::string& column, const std::string& value) {
+  const bool is_plain = std::ranges::all_of(column, [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '-' || c == '.';
+  });
+  return is_plain ? column + '=' + value : in_quotes(column + '=' + value);
+}
+
+}  // namespace
+
+std::optional<std::string> suggest_bins(const Counts& counts, const std::string& column) {
+  if (counts.size() <= kMostUnbinnedValues) {
+    return std::nullopt;
+  }
+  Cells cells;
+  for (const auto& [row, weight] : counts.select({column})) {
+    cells.push_back(row.front());
+  }
+  if (cells.size() <= kMostUnbinnedValues || std::ranges::any_of(cells, is_code)) {
+    return std::nullopt;
+  }
+  const ColumnCoding coding{.kind = std::string(are_mostly_dates(cells) ? kDateKind : kNumberKind),
+                            .decimal_mark = kUnknownMark};
+  std::vector<double> values;
+  for (const std::string& cell : cells) {
+    const std::vector<Decimal> readings = readings_of(cell, coding);
+    if (!readings.empty() && std::isfinite(readings.front().to_double())) {
+      values.push_back(readings.front().to_double());
+    }
+  }
+  // The few others will be markers, such as NA or "refused".
+  if (values.size() <= kMostUnbinnedValues || 10 * values.size() < 9 * cells.size()) {
+    return std::nullopt;
+  }
+  // The middle nine tenths, so that an outlier does not set the width.
+  std::sort(values.begin(), values.end());
+  const std::size_t tail = values.size() / 20;
+  const double range = values[values.size() - 1 - tail] - values[tail];
+  const std::string width = std::isnormal(range) ? round_width(range / 0.9, coding.kind) : "1";
+  return fmt::format(
+      "column {} holds {} different {}s, and each is taken as a category of its own. Bin it with "
+      "--quantiles {}, --bin-width {} or --bins {}",
+      in_quotes(column), values.size(), coding.kind,
+      flag_value(column, std::to_string(kSuggestedBins)), flag_value(column, width),
+      flag_value(column, "EDGES"));
+}
+
+std::vector<std::string> coded_secret_limits(const Coding& coding, const Columns& secret) {
+  std::vector<std::string> limits;
+  for (const std::string& column : secret) {
+    const auto found = coding.find(column);
+    if (found != coding.end() && !found->second.kind.empty()) {
+      limits.push_back(
+          fmt::format("The secret {} is protected only as binned: the bound is on which bin a row "
+                      "is in, not on where in that bin it lies.",
+                      in_quotes(column)));
+    } else if (found != coding.end() && !found->second.pooled.empty()) {
+      limits.push_back(
+          fmt::format("The secret {} is protected only as pooled: the bound is on whether a row "
+                      "has a rare value, not on which one.",
+                      in_quotes(column)));
+    }
+  }
+  return limits;
+}
+
+std::vector<std::string> describe_missing(const Counts& counts, const Coding& coding) {
+  std::vector<std::string> sentences;
+  for (const auto& [column, column_coding] : coding) {
+    if (column_coding.missing.empty()) {
+      continue;
+    }
+    const Recoder recoder(coding, {column});
+    Cells markers;
+    Weight missing;
+    for (const auto& [cells, weight] : counts.select({column})) {
+      if (recoder.apply(cells).front() != column_coding.missing_label) {
+        continue;
+      }
+      missing += weight;
+      if (markers.size() < kMostMarkersShown) {
+        markers.push_back(cells.front().empty() ? "an empty cell" : in_quotes(cells.front()));
+      }
+    }
+    if (!markers.empty()) {
+      sentences.push_back(
+          fmt::format("In {}, {:.3g}% of the rows hold {}, and form the category {}.",
+                      in_quotes(column), 100 * missing.to_double() / counts.total().to_double(),
+                      fmt::join(markers, " or "), column_coding.missing_label));
+    }
+  }
+  return sentences;
+}
+
+}  // namespace leakbound

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "leakbound/coding.h"
+
+// What a user should be told about the columns.
+
+namespace leakbound {
+
+/// A column of numbers or dates with more values than this is better off in bins.
+inline constexpr std::size_t kMostUnbinnedValues = 50;
+
+/// The flags that would bin `column`, if it holds many numbers or dates. `counts` must be coded.
+std::optional<std::string> suggest_bins(const Counts& counts, const std::string& column);
+
+/// A sentence for each secret column that is protected only as binned or as pooled.
+std::vector<std::string> coded_secret_limits(const Coding& coding, const Columns& secret);
+
+/// A sentence for each column in which cells were taken as missing. `counts` must not be coded.
+std::vector<std::string> describe_missing(const Counts& counts, const Coding& coding);
+
+}  // namespace leakbound

@@ -1,0 +1,206 @@
+#include "coding/bins.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "coding/cuts.h"
+#include "coding/dates.h"
+#include "coding/labels.h"
+#include "coding/missing.h"
+#include "coding/notation.h"
+#include "coding/numbers.h"
+#include "leakbound/error.h"
+
+namespace leakbound {
+namespace {
+
+bool is_number(const std::string& text) { return read_number(text, '.') || read_number(text, ','); }
+bool is_date(const std::string& text) { return read_date(text, "dmy") || read_date(text, "mdy"); }
+
+[[noreturn]] void refuse(const std::string& column, const std::string& fault) {
+  throw InputError(fmt::format("column {} cannot be binned: {}", in_quotes(column), fault));
+}
+
+/// 20240131 is a number, unless something says that it is a date.
+bool holds_dates(const Cells& cells, const BinRule& rule, const CodingRules& rules) {
+  if (rule.width ? read_span(*rule.width).has_value()
+                 : !std::ranges::all_of(rule.edges, is_number)) {
+    return true;
+  }
+  const auto is_packed_date = [](const std::string& cell) {
+    return cell.size() == 8 && is_date(cell);
+  };
+  return are_mostly_dates(cells) || (rules.date_order == "ymd" && !cells.empty() &&
+                                     std::ranges::all_of(cells, is_packed_date));
+}
+
+/// An edge or a width. It may use either decimal mark, whichever the column has.
+Decimal read_given(const std::string& column, const std::string& text, const ColumnCoding& coding) {
+  const bool is_year = coding.kind == kDateKind && text.size() == 4;
+  std::vector<Decimal> readings = readings_of(is_year ? text + "-01" : text,
+                                              {.kind = coding.kind, .decimal_mark = kUnknownMark});
+  if (readings.size() == 2 && coding.kind == kDateKind) {
+    readings = readings_of(text, coding);
+  } else if (readings.size() == 2 && coding.decimal_mark != ',' &&
+             text.find(',') == std::string::npos) {
+    readings.pop_back();
+  }
+  if (readings.size() == 2) {
+    const bool is_dated = coding.kind == kDateKind;
+    refuse(column,
+           fmt::format("{} can mean {} or {}; write it {}", in_quotes(text),
+                       plain_text(readings[0], coding.kind), plain_text(readings[1], coding.kind),
+                       is_dated ? "year first" : "with no thousands mark, or one more decimal"));
+  }
+  if (readings.empty()) {
+    refuse(column,
+           fmt::format("it holds {0}s, and {1} is not a {0}", coding.kind, in_quotes(text)));
+  }
+  return readings.front();
+}
+
+std::vector<Decimal> given_edges(const std::string& column, const Cells& texts,
+                                 const ColumnCoding& coding) {
+  std::vector<Decimal> edges;
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    edges.push_back(read_given(column, texts[i], coding));
+    if (i > 0 && !(edges[i - 1] < edges[i])) {
+      refuse(column, fmt::format("its edges must rise, but {} follows {}", in_quotes(texts[i]),
+                                 in_quotes(texts[i - 1])));
+    }
+  }
+  return edges;
+}
+
+/// Only edges with a value on each side, so that no later value finds its end bin empty.
+std::vector<Decimal> even_edges(const std::string& column, const std::string& width,
+                                const WeightedValues& values, const ColumnCoding& coding) {
+  const Decimal& low = values.begin()->first;
+  const Decimal& high = values.rbegin()->first;
+  std::optional<std::vector<Decimal>> edges;
+  if (coding.kind == kNumberKind) {
+    edges = multiples_between(low, high, read_given(column, width, coding), kMostBins - 1);
+  } else if (!read_span(width)) {
+    refuse(column, fmt::format("it holds dates, so its width must be a span such as 7d, 1w, 6m, 1q "
+                               "or 5y, not {}",
+                               in_quotes(width)));
+  } else if (const auto days =
+                 span_starts(static_cast<Day>(low.to_double()), static_cast<Day>(high.to_double()),
+                             *read_span(width), kMostBins - 1)) {
+    edges.emplace(days->begin(), days->end());
+  }
+  if (!edges) {
+    refuse(column,
+           fmt::format("it runs from {} to {}, so a width of {} makes more than {} bins; "
+                       "widen them, or use --quantiles",
+                       in_quotes(plain_text(low, coding.kind)),
+                       in_quotes(plain_text(high, coding.kind)), in_quotes(width), kMostBins));
+  }
+  return *edges;
+}
+
+std::vector<Decimal> edges_by_rule(const std::string& column, const BinRule& rule,
+                                   const WeightedValues& values, const ColumnCoding& coding) {
+  if (!rule.edges.empty()) {
+    return given_edges(column, rule.edges, coding);
+  }
+  if (values.empty()) {
+    refuse(column, "it holds no number or date, only missing values or the labels of other bins");
+  }
+  return rule.width ? even_edges(column, *rule.width, values, coding)
+                    : quantile_edges(values, *rule.quantiles, coding.kind == kNumberKind);
+}
+
+ColumnCoding with_markers(const CodingRules& rules) {
+  std::set<std::string> markers(usual_markers().begin(), usual_markers().end());
+  if (rules.missing) {
+    markers.insert(rules.missing->begin(), rules.missing->end());
+  }
+  return {.kind = std::string(kNumberKind),
+          .missing = {markers.begin(), markers.end()},
+          .missing_label = word_label(kMissingWord)};
+}
+
+}  // namespace
+
+void validate_bin_rule(const std::string& column, const BinRule& rule) {
+  if ((rule.edges.empty() ? 0 : 1) + (rule.width ? 1 : 0) + (rule.quantiles ? 1 : 0) != 1) {
+    refuse(column, "give it just one of edges, a width and a number of quantiles");
+  }
+  if (rule.edges.size() >= kMostBins || rule.quantiles.value_or(2) > kMostBins ||
+      rule.quantiles.value_or(2) < 2) {
+    refuse(column, fmt::format("the number of bins must be from 2 to {}", kMostBins));
+  }
+  for (const std::string& edge : rule.edges) {
+    if (!is_number(edge) && !is_date(edge)) {
+      refuse(column, fmt::format("the edge {} is no number or date. The first and last bins are "
+                                 "open, and need no outer edge",
+                                 in_quotes(edge)));
+    }
+  }
+  if (rule.width && !read_span(*rule.width)) {
+    const auto widths =
+        readings_of(*rule.width, {.kind = std::string(kNumberKind), .decimal_mark = kUnknownMark});
+    if (widths.empty() || !(Decimal() < widths.front())) {
+      refuse(column, fmt::format("the width {} must be a number above 0, or for dates a span such "
+                                 "as 7d, 1w, 6m, 1q or 5y",
+                                 in_quotes(*rule.width)));
+    }
+  }
+}
+
+ColumnCoding fit_bins(const Counts& counts, const CodingRules& rules) {
+  const std::string& column = counts.columns().front();
+  const BinRule& rule = rules.bins.at(column);
+  ColumnCoding coding = with_markers(rules);
+
+  Cells cells;
+  Cells earlier_labels;
+  std::vector<const Weight*> weights;
+  const MissingCells markers(coding);
+  for (const auto& [row, weight] : counts) {
+    if (markers.has_text(row.front())) {
+      continue;
+    }
+    if (looks_like_bin_label(row.front())) {
+      earlier_labels.push_back(row.front());
+    } else {
+      cells.push_back(row.front());
+      weights.push_back(&weight);
+    }
+  }
+  const bool dated = holds_dates(cells, rule, rules);
+  coding.kind = dated ? kDateKind : kNumberKind;
+  coding.decimal_mark = dated ? kUnknownMark : rules.decimal_mark.value_or(kUnknownMark);
+  coding.date_order = dated ? rules.date_order.value_or("") : "";
+  settle_notation(column, cells, coding);
+
+  WeightedValues values;
+  const MissingCells missing(coding);
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const Decimal value = readings_of(cells[i], coding).front();
+    if (!missing.has_value(value)) {
+      values[value] += *weights[i];
+    }
+  }
+  std::vector<Decimal> edges = edges_by_rule(column, rule, values, coding);
+  if (rules.pool_below.contains(column)) {
+    edges = without_thin_bins(edges, values, rules.pool_below.at(column));
+  }
+  for (const Decimal& edge : edges) {
+    coding.edges.push_back(plain_text(edge, coding.kind));
+  }
+  coding.labels = bin_labels(coding.edges);
+  for (const std::string& label : earlier_labels) {
+    if (std::ranges::find(coding.labels, label) == coding.labels.end()) {
+      refuse(column, fmt::format("it is binned already, and {} is not one of the new bins",
+                                 in_quotes(label)));
+    }
+  }
+  return coding;
+}
+
+}  // namespace leakbound

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "leakbound/coding.h"
+
+namespace leakbound {
+
+/// Throws InputError for rules that no table could make right, or that name another column than
+/// those in use.
+void validate_rules(const CodingRules& rules, const Columns& in_use);
+
+/// Whether each weight is a number of rows. Fractional weights say nothing about people.
+bool counts_rows(const Counts& counts);
+
+}  // namespace leakbound

@@ -1,0 +1,159 @@
+#include "design/coded.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "coding/advice.h"
+#include "coding/labels.h"
+#include "coding/recoder.h"
+#include "coding/rules.h"
+#include "coding/small_values.h"
+#include "design/encoding.h"
+#include "leakbound/error.h"
+#include "table/columns.h"
+
+namespace leakbound {
+namespace {
+
+/// Every column of the problem but the survey weight, whose cells must stay numbers.
+Columns codable_columns(const Problem& problem) {
+  Columns columns = union_of({problem.secret, problem.useful, problem.target, problem.keep});
+  std::erase_if(columns, [&](const std::string& name) { return name == problem.survey_weight; });
+  return columns;
+}
+
+/// A pool takes the place of the first of its values.
+Cells coded_order(const Cells& order, const Recoder& recoder) {
+  Cells coded;
+  for (const std::string& cell : order) {
+    std::string category = recoder.apply({cell}).front();
+    if (category == cell || std::ranges::find(coded, category) == coded.end()) {
+      coded.push_back(std::move(category));
+    }
+  }
+  return coded;
+}
+
+/// Gives the distance loss the order of the categories of each coded useful column.
+void restate_orders(CodedProblem& coded) {
+  auto& orders = coded.problem.loss.orders;
+  for (const auto& [column, coding] : coded.coding) {
+    if (!has_column(coded.problem.useful, column)) {
+      continue;
+    }
+    if (orders.contains(column)) {
+      orders[column] = coded_order(orders[column], Recoder(coded.coding, {column}));
+    } else if (!coding.kind.empty()) {
+      orders[column] = coding.labels;
+      orders[column].push_back(coding.missing_label);
+      const Counts present = coded.counts.select({column});
+      const bool has_missing = std::any_of(present.begin(), present.end(), [&](const auto& row) {
+        return row.first.front() == orders[column].back();
+      });
+      coded.notes.push_back(fmt::format(
+          "Distance in {} is counted in bins{}.", in_quotes(column),
+          has_missing ? ", and a missing value lies one past the last; --order can move it" : ""));
+    }
+  }
+}
+
+void advise_bins(CodedProblem& coded) {
+  const Problem& problem = coded.problem;
+  for (const std::string& column : codable_columns(problem)) {
+    const auto advice = suggest_bins(coded.counts, column);
+    if (!advice) {
+      continue;
+    }
+    // The design is about to fail, and would lose a warning.
+    if (problem.keep.empty() && has_column(problem.secret, column) &&
+        coded.counts.select({column}).size() > kMostSecretValues) {
+      throw InputError(
+          fmt::format("the limit is {} secret values, but {}", kMostSecretValues, *advice));
+    }
+    coded.warnings.push_back(*advice);
+  }
+}
+
+void warn_of_fitted_categories(const Problem& problem, CodedProblem& coded) {
+  for (const auto& [column, coding] : coded.coding) {
+    const auto bins = problem.coding.bins.find(column);
+    const bool by_quantiles = bins != problem.coding.bins.end() && bins->second.quantiles;
+    const bool by_pooling = problem.coding.pool_below.contains(column) &&
+                            (!coding.kind.empty() || !coding.pooled.empty());
+    if (by_quantiles || by_pooling) {
+      coded.warnings.push_back(fmt::format(
+          "the confidence is proven for categories that are fixed beforehand, but those of {} were "
+          "chosen from the same rows, so it is approximate. Edges given with --bins are fixed",
+          in_quotes(column)));
+    }
+  }
+}
+
+/// Groups list their values in byte order, which puts [100, 200) before [20, 30).
+void put_bins_in_order(MechanismSpec& spec) {
+  for (std::size_t column = 0; column < spec.columns.size(); ++column) {
+    const auto coding = spec.coding.find(spec.columns[column]);
+    if (coding == spec.coding.end() || coding->second.kind.empty() ||
+        !has_column(spec.useful, coding->first)) {
+      continue;
+    }
+    for (Cells& output : spec.outputs) {
+      output[column] = with_bins_in_order(output[column], coding->second.labels);
+    }
+  }
+}
+
+void append(std::vector<std::string>& list, const std::vector<std::string>& more) {
+  list.insert(list.end(), more.begin(), more.end());
+}
+
+}  // namespace
+
+void validate_coding_rules(const Problem& problem) {
+  const CodingRules& rules = problem.coding;
+  if (const auto& weight = problem.survey_weight;
+      weight && (rules.bins.contains(*weight) || rules.pool_below.contains(*weight))) {
+    throw InputError(
+        fmt::format("column {} holds the survey weights, so it cannot be binned or pooled",
+                    in_quotes(*weight)));
+  }
+  validate_rules(rules, codable_columns(problem));
+}
+
+CodedProblem code_problem(const Counts& counts, const Problem& problem) {
+  const CodingRules& rules = problem.coding;
+  const bool has_rules = !rules.bins.empty() || rules.missing || !rules.pool_below.empty();
+  Coding coding = has_rules ? fit_coding(counts.select(codable_columns(problem)), rules) : Coding{};
+  CodedProblem coded{recode(counts, coding), problem, std::move(coding)};
+  coded.problem.coding = {};
+  coded.notes = describe_missing(counts, coded.coding);
+  if (problem.loss.kind == LossKind::kDistance) {
+    restate_orders(coded);
+  }
+  advise_bins(coded);
+  if (problem.confidence) {
+    warn_of_fitted_categories(problem, coded);
+  }
+  return coded;
+}
+
+void attach_coding(const CodedProblem& coded, Design& design) {
+  if (!coded.coding.empty()) {
+    MechanismSpec spec = design.mechanism.spec();
+    spec.coding = coded.coding;
+    put_bins_in_order(spec);
+    design.mechanism = Mechanism::certify(design.mechanism.counts(), std::move(spec));
+  }
+  append(design.notes, coded_secret_limits(coded.coding, coded.problem.secret));
+  append(design.notes, coded.notes);
+  append(design.warnings, coded.warnings);
+  const SmallValues small = find_small_values(coded.counts, design.mechanism.spec());
+  if (small.values > 0) {
+    design.warnings.push_back(small.description);
+  }
+}
+
+}  // namespace leakbound
