@@ -86,6 +86,18 @@ void read_pooling(const Arguments& arguments, const Columns& columns, CodingRule
   }
 }
 
+void read_missing(const Arguments& arguments, const Columns& columns, CodingRules& rules) {
+  for (const std::string& list : arguments.all("--missing")) {
+    const Setting setting{"--missing", list};
+    if (setting.names_a_column() && has_column(columns, setting.column())) {
+      setting.refuse("markers apply to every column, so list them alone");
+    }
+    const Cells markers = list.empty() ? Cells{""} : split_list("--missing", list);
+    Cells& missing = rules.missing ? *rules.missing : rules.missing.emplace();
+    missing.insert(missing.end(), markers.begin(), markers.end());
+  }
+}
+
 std::string describe_bins(const ColumnCoding& coding) {
   Cells edges = coding.edges;
   if (edges.size() > kMostEdgesShown) {
@@ -125,11 +137,7 @@ CodingRules read_coding_flags(const Arguments& arguments, const Columns& columns
   CodingRules rules;
   read_bins(arguments, rules);
   read_pooling(arguments, columns, rules);
-  for (const std::string& list : arguments.all("--missing")) {
-    const Cells markers = list.empty() ? Cells{""} : split_list("--missing", list);
-    Cells& missing = rules.missing ? *rules.missing : rules.missing.emplace();
-    missing.insert(missing.end(), markers.begin(), markers.end());
-  }
+  read_missing(arguments, columns, rules);
   if (const auto mark = arguments.text("--decimal-mark")) {
     if (*mark != "point" && *mark != "." && *mark != "comma" && *mark != ",") {
       arguments.refuse("--decimal-mark", "it must be point or comma");
