@@ -1,0 +1,154 @@
+#include "methods/watchdog/merging.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "criteria/criteria.h"
+#include "design/designer.h"
+#include "design/groups.h"
+#include "leakbound/audit.h"
+#include "leakbound/error.h"
+#include "methods/watchdog/search.h"
+#include "methods/watchdog/widening.h"
+
+namespace leakbound {
+namespace watchdog {
+namespace {
+
+constexpr double kMostWork = 1.5e9;
+constexpr double kWorkPerValue = 4e6;
+// Their tables take 24 bytes for each subset.
+constexpr std::size_t kMostValuesSolvedExactly = 22;
+
+Groups in_order(Groups groups) {
+  for (Group& group : groups) {
+    std::ranges::sort(group);
+  }
+  std::ranges::sort(groups);
+  return groups;
+}
+
+// Whole counts often put a group exactly on an l1 or chi2 bound, where floating point cannot tell
+// the side. Such groups are admitted first, and given up only if the exact check rejects one.
+template <typename Find>
+MergedSubsets certifiable(const MethodInput& input, const Find& find) {
+  const Source& source = input.encoding.source;
+  const Problem problem{.secret = input.problem.secret,
+                        .useful = input.problem.useful,
+                        .criterion = input.problem.criterion};
+  MergedSubsets found = find(Judge(source, problem.criterion, -kDesignMargin));
+  const Judge strict(source, problem.criterion, kDesignMargin);
+  const auto is_clear = [&](const Group& group) { return strict.allows_group(group); };
+  if (std::ranges::all_of(found.groups, is_clear) ||
+      audit(input.counts, group_spec(problem, input.encoding, mixture_of(source, found.groups)))
+          .holds) {
+    return found;
+  }
+  return {find(strict).groups};
+}
+
+MergedSubsets merged_subsets(const Judge& judge, Control& control, double effort) {
+  const Source& source = judge.source();
+  if (high_risk_values(judge).empty()) {
+    return {with_merged(source, {}), true};
+  }
+  const Group values = all_values(source);
+  const auto size = static_cast<double>(values.size());
+  const double work = kMostWork * effort;
+  // Growth must finish to be of any use, so only far more work than planned may end it.
+  Search search(judge, Budget::silent(control, 20 * std::max(work, kMostWork)));
+  if (values.size() <= kMostValuesSolvedExactly &&
+      best_groups_cost(search, values.size()) <= work) {
+    return {best_groups(search, values), true};
+  }
+  control.report("growing groups", 0);
+  const double candidates = std::clamp(work / 2 / size / search.step_cost, 8.0, 512.0);
+  Groups groups = grown_groups(search, values, static_cast<std::size_t>(candidates), 0);
+  search.budget = Budget(control, std::min(work, kWorkPerValue * effort * size));
+  return {refined_groups(search, std::move(groups))};
+}
+
+// Runs a method on a matrix, and names the values by its columns.
+template <typename Method>
+Groups groups_of(const Matrix& joint, const Criterion& criterion, const DesignOptions& options,
+                 std::optional<std::string> (*unfit)(const Criterion&), const Method& method) {
+  Problem problem{.secret = {"S"}, .useful = {"Y"}, .criterion = criterion};
+  validate(problem);
+  validate(options);
+  problem.criterion = canonical(criterion);
+  if (const auto needed = unfit(problem.criterion)) {
+    throw InputError("merging values this way needs " + *needed);
+  }
+  const Counts counts = counts_of(joint);
+  const Encoding encoding = encode(counts, problem);
+  Control control(options);
+  Groups groups = method(MethodInput{counts, problem, encoding, control});
+  for (Group& group : groups) {
+    for (std::size_t& y : group) {
+      y = std::stoul(encoding.useful_values[y][0]) - 1;
+    }
+  }
+  return groups;
+}
+
+}  // namespace
+
+double order_of(const Criterion& criterion) {
+  return criterion.alpha.value_or(std::numeric_limits<double>::infinity());
+}
+
+std::optional<std::string> unfit_for_watchdog(const Criterion& criterion) {
+  if (criterion.name == "alpha-lift" || criterion.name == "max-lift" || criterion.name == "lift") {
+    return std::nullopt;
+  }
+  return fmt::format("criterion alpha-lift, max-lift or lift, not {}", criterion.name);
+}
+
+std::optional<std::string> unfit_for_subset_merging(const Criterion& criterion) {
+  // At a bound of zero every criterion is a point, which would pass for one on each output.
+  const Criterion loose{.name = criterion.name, .epsilon = 1, .alpha = criterion.alpha};
+  if (region_of(loose, 0).is_per_output()) {
+    return std::nullopt;
+  }
+  return fmt::format("a criterion that bounds each output's posterior, which {} does not",
+                     criterion.name);
+}
+
+Groups certifiable_watchdog(const MethodInput& input) {
+  return certifiable(input,
+                     [](const Judge& judge) { return MergedSubsets{widened_watchdog(judge)}; })
+      .groups;
+}
+
+MergedSubsets certifiable_subsets(const MethodInput& input, double effort) {
+  const Source& source = input.encoding.source;
+  MergedSubsets found = certifiable(input, [&](const Judge& judge) {
+    return merged_subsets(judge, input.control, effort * input.control.effort());
+  });
+  if (Groups single = certifiable_watchdog(input);
+      uncertainty(source, mixture_of(source, single)) <
+      uncertainty(source, mixture_of(source, found.groups))) {
+    found.groups = std::move(single);
+  }
+  found.groups = in_order(std::move(found.groups));
+  return found;
+}
+
+}  // namespace watchdog
+
+Groups watchdog_groups(const Matrix& joint, const Criterion& criterion) {
+  return watchdog::groups_of(joint, criterion, {}, watchdog::unfit_for_watchdog,
+                             watchdog::certifiable_watchdog);
+}
+
+Groups subset_merging_groups(const Matrix& joint, const Criterion& criterion,
+                             const DesignOptions& options) {
+  return watchdog::groups_of(
+      joint, criterion, options, watchdog::unfit_for_subset_merging,
+      [](const MethodInput& input) { return watchdog::certifiable_subsets(input).groups; });
+}
+
+}  // namespace leakbound

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <random>
+#include <vector>
+
+#include "methods/watchdog/judge.h"
+#include "methods/watchdog/pile.h"
+#include "solver/control.h"
+
+namespace leakbound::watchdog {
+
+/// What the steps of subset merging share. Each step divides values that are allowed together, so
+/// leaving them as one group is always an answer.
+struct Search {
+  Search(const Judge& criterion, Budget allowance);
+
+  /// The standard's distributions differ between libraries, and results must repeat.
+  std::size_t below(std::size_t limit) { return random() % limit; }
+  double uniform() { return static_cast<double>(random() >> 11U) * 0x1p-53; }
+
+  /// Refills `pile` with `group`.
+  void load(Pile& pile, const Group& group);
+  /// The sum of Pile::loss_after() over the groups, or infinity if one is not allowed.
+  double loss_of(const Groups& groups);
+
+  const Judge& judge;
+  Budget budget;
+  /// The work of pricing one value against one group.
+  double step_cost;
+  /// One for each useful value.
+  std::vector<Part> parts;
+  /// Scratch space, which any step may overwrite.
+  Pile first;
+  Pile second;
+  std::mt19937_64 random;
+};
+
+/// The best division of a few values, in 3^n steps.
+Groups best_groups(Search& search, const Group& values);
+/// The work of that, for a Budget.
+double best_groups_cost(const Search& search, std::size_t values);
+
+/// Grows each failing value, heaviest first, by the best of about `candidates` other groups, until
+/// it is allowed. `noise`, from 0 to 1, varies the choices.
+Groups grown_groups(Search& search, const Group& values, std::size_t candidates, double noise);
+
+/// Improves allowed groups of all the values, a few groups at a time, until the budget is spent.
+Groups refined_groups(Search& search, Groups groups);
+
+}  // namespace leakbound::watchdog
