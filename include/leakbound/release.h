@@ -3,34 +3,84 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "leakbound/audit.h"
 #include "leakbound/mechanism.h"
+#include "leakbound/problem.h"
 #include "leakbound/table.h"
 
 namespace leakbound {
 
+/// What becomes of a row whose cells the mechanism has never seen. Those cells are never published,
+/// so where the kept cells are unseen, either policy leaves the whole row empty.
+enum class Unseen {
+  kStop,    ///< Nothing is released.
+  kBlank,   ///< The mechanism's columns are left empty.
+  kRandom,  ///< It gets the output of a random row of the design's table with the same kept cells.
+};
+
 struct ReleaseOptions {
   /// Release even when the bound does not hold on this table.
   bool accept_excess = false;
+  /// Release even when values that fewer than 5 rows hold cover more than 5% of the rows.
+  bool allow_small_values = false;
+  /// Release even when the method or the criterion lets an output give the secret away.
+  bool allow_revealing = false;
+  Unseen unseen = Unseen::kStop;
+  /// Write the rows in a uniformly random order.
+  bool shuffle = false;
+  /// A key file (see key.h). With it a row's output depends only on the key, the row's id, its
+  /// input and the mechanism. The mechanisms that it has met are noted in a file beside it.
+  std::optional<std::filesystem::path> key{};
+  /// The column that says whose row it is, for `key` and `publish_id`.
+  std::optional<std::string> id{};
+  bool publish_id = false;
+};
+
+/// What the groups of one released file show. They scatter around the probabilities that the bound
+/// limits, small groups most, so a figure above the bound is no breach of it.
+struct Realised {
+  /// With kept columns, what the outputs add to them.
+  Disclosure disclosure;
+  std::uint64_t groups = 0;
+  std::uint64_t smallest_group_rows = 0;
 };
 
 struct Release {
   /// The number of rows drawn; for a table of counts, their sum.
   std::uint64_t rows = 0;
+  /// Of those, the rows outside the guarantee, which `audit` and `realised` leave out.
+  std::uint64_t unseen_rows = 0;
+  /// The rows whose id an earlier row has too.
+  std::uint64_t repeated_id_rows = 0;
   /// The table's columns that the mechanism neither replaces nor publishes.
   Columns left_out;
-  /// The secret or useful columns, when the table is sorted by them. Rows keep their order, so a
-  /// row's position then reveals what the mechanism hides.
+  /// The secret, target and survey weight columns that the table lacks.
+  Columns lacking;
+  /// The secret and useful columns that the order of the rows follows. A row's position
+  /// then reveals what the mechanism hides. Empty after a shuffle without ids.
   Columns grouped_by;
-  /// The check on the rows just read. Absent when the table lacks the secret.
+  /// The check on the rows just read. Both are absent when the table lacks the secret, or when no
+  /// row is inside the guarantee.
   std::optional<Audit> audit;
+  std::optional<Realised> realised;
+  /// Sentences to show the user. Warnings are about what can undo the guarantee.
+  std::vector<std::string> notes;
+  std::vector<std::string> warnings;
 };
 
-/// Draws an output for each row and writes the mechanism's columns, and nothing else, as CSV. A
-/// table of whole counts is released as counts. Throws BoundError when the table has the secret
-/// and the bound does not hold on it. Any failure leaves an old file at `output` whole.
+/// Draws an output for each row and writes the kept columns and the mechanism's as CSV. A table of
+/// whole counts is released as counts. Throws BoundError when the table has the secret and the
+/// bound does not hold on it, and InputError for what `options` do not allow. Any failure leaves an
+/// old file at `output` whole.
 Release release(const Table& table, const Mechanism& mechanism, const std::filesystem::path& output,
                 const ReleaseOptions& options = {});
+
+/// Counts the columns that `problem` needs, and throws now, before any search, the InputError that
+/// release() would throw for every design of it.
+Counts count_for_release(const Table& table, const Problem& problem,
+                         const ReleaseOptions& options = {});
 
 }  // namespace leakbound

@@ -16,27 +16,34 @@ KernelLookup::KernelLookup(const MechanismSpec& spec) : spec_(spec) {
   }
 }
 
-std::size_t KernelLookup::row_for(const Cells& cells) const {
-  const Cells input(cells.begin(), cells.begin() + std::ssize(spec_.reads));
-  const auto found = rows_.find(input);
-  if (found == rows_.end()) {
-    refuse(input);
-  }
-  return found->second;
+Cells KernelLookup::input_of(const Cells& cells) const {
+  return {cells.begin(), cells.begin() + std::ssize(spec_.reads)};
 }
 
-void KernelLookup::refuse(const Cells& input) const {
+std::optional<std::size_t> KernelLookup::find(const Cells& cells) const {
+  const auto found = rows_.find(input_of(cells));
+  return found == rows_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::size_t KernelLookup::row_for(const Cells& cells) const {
+  if (const auto row = find(cells)) {
+    return *row;
+  }
+  throw InputError(describe_unseen(cells));
+}
+
+std::string KernelLookup::describe_unseen(const Cells& cells) const {
   constexpr std::string_view kWayOut = "design again on a table that has it";
+  const Cells input = input_of(cells);
   for (std::size_t column = 0; column < input.size(); ++column) {
     const auto has_value = [&](const KernelRow& row) { return row.input[column] == input[column]; };
     if (std::none_of(spec_.kernel.begin(), spec_.kernel.end(), has_value)) {
-      throw InputError(fmt::format("the mechanism has never seen the value {} in column {}; {}",
-                                   in_quotes(input[column]), in_quotes(spec_.reads[column]),
-                                   kWayOut));
+      return fmt::format("the mechanism has never seen the value {} in column {}; {}",
+                         in_quotes(input[column]), in_quotes(spec_.reads[column]), kWayOut);
     }
   }
-  throw InputError(fmt::format("the mechanism has never seen the combination {} in columns {}; {}",
-                               describe_cells(input), describe_cells(spec_.reads), kWayOut));
+  return fmt::format("the mechanism has never seen the combination {} in columns {}; {}",
+                     describe_cells(input), describe_cells(spec_.reads), kWayOut);
 }
 
 }  // namespace leakbound

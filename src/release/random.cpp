@@ -2,6 +2,7 @@
 
 #include <sodium.h>
 
+#include "base/uint128.h"
 #include "leakbound/error.h"
 
 namespace leakbound {
@@ -11,14 +12,14 @@ constexpr std::size_t kChaChaBlockBytes = 64;
 static_assert(sizeof(RandomKey::bytes) == crypto_stream_chacha20_KEYBYTES);
 static_assert(sizeof(std::uint64_t) == crypto_stream_chacha20_NONCEBYTES);
 
+}  // namespace
+
 void start_sodium() {
   static const bool started = sodium_init() >= 0;
   if (!started) {
     throw Error("the random generator of libsodium could not be started");
   }
 }
-
-}  // namespace
 
 RandomKey key_from_system() {
   start_sodium();
@@ -35,6 +36,17 @@ RandomStream::RandomStream(const RandomKey& key, std::uint64_t number)
 RandomStream::~RandomStream() {
   sodium_memzero(key_.bytes.data(), key_.bytes.size());
   sodium_memzero(words_.data(), sizeof(words_));
+}
+
+// Lemire's method: the high word of a product, redrawn in the 2^64 mod bound cases that bias it.
+std::uint64_t RandomStream::below(std::uint64_t bound) {
+  for (;;) {
+    const Uint128 product = Uint128{next()} * bound;
+    const auto low = static_cast<std::uint64_t>(product);
+    if (low >= bound || low >= (0 - bound) % bound) {
+      return static_cast<std::uint64_t>(product >> 64U);
+    }
+  }
 }
 
 void RandomStream::refill() {

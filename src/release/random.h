@@ -11,6 +11,9 @@ struct RandomKey {
   std::array<unsigned char, 32> bytes{};
 };
 
+/// Must precede any other use of libsodium.
+void start_sodium();
+
 RandomKey key_from_system();
 
 /// Uniform bits from ChaCha20. Streams with one key and different numbers are independent.
@@ -27,6 +30,9 @@ class RandomStream {
     }
     return words_[used_++];
   }
+
+  /// Exactly uniform on 0 to bound - 1.
+  std::uint64_t below(std::uint64_t bound);
 
  private:
   static constexpr std::size_t kWords = 512;

@@ -2,12 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "base/text.h"
 #include "leakbound/error.h"
-#include "release/kernel_lookup.h"
+#include "release/key_record.h"
+#include "release/refusals.h"
 #include "release/release_counts.h"
+#include "release/release_remarks.h"
 #include "release/release_rows.h"
 #include "release/staging.h"
 #include "table/columns.h"
@@ -16,87 +20,185 @@
 namespace leakbound {
 namespace {
 
-/// The reads first, then as much of what an audit needs as the table has.
-Columns columns_to_count(const CsvFile& file, const MechanismSpec& spec) {
-  const Columns& available = file.layout().columns;
-  if (!has_columns(available, spec.secret)) {
-    return spec.reads;
+/// `spec` without the target or the survey weight, where `counted` lacks it.
+MechanismSpec checkable_part(MechanismSpec spec, const Columns& counted) {
+  if (!has_columns(counted, spec.target)) {
+    spec.target.clear();
   }
-  return union_of(
-      {spec.reads, spec.secret, has_columns(available, spec.target) ? spec.target : Columns{}});
+  if (spec.survey_weight && !has_column(counted, *spec.survey_weight)) {
+    spec.survey_weight.reset();
+  }
+  return spec;
 }
 
-Columns columns_to_write(const Table& table, const MechanismSpec& spec) {
-  Columns columns = spec.columns;
+/// The reads first, then as much of what an audit needs as the table has.
+Columns columns_to_count(const CsvFile& file, const MechanismSpec& spec) {
+  if (!file.has(spec.secret)) {
+    return spec.reads;
+  }
+  const auto if_present = [&](const Columns& role) { return file.has(role) ? role : Columns{}; };
+  return union_of({spec.reads, spec.secret, if_present(spec.target),
+                   if_present(spec.survey_weight ? Columns{*spec.survey_weight} : Columns{})});
+}
+
+Columns columns_to_write(const Table& table, const MechanismSpec& spec,
+                         const ReleaseOptions& options) {
+  Columns columns = union_of({spec.keep, spec.columns});
+  if (options.publish_id) {
+    columns.insert(columns.begin(), unused_name(*options.id, columns));
+  }
   if (table.weight) {
     columns.push_back(unused_name(table.header ? *table.weight : "count", columns));
   }
   return columns;
 }
 
-Columns columns_left_out(const CsvFile& file, const MechanismSpec& spec) {
-  Columns columns = file.layout().columns;
-  std::erase_if(columns, [&](const std::string& name) {
-    return has_column(spec.useful, name) || name == file.table().weight;
-  });
+Columns columns_left_out(const CsvFile& file, const MechanismSpec& spec,
+                         const ReleaseOptions& options) {
+  const std::vector<std::size_t> used = file.find(
+      union_of({spec.useful, spec.keep, options.publish_id ? Columns{*options.id} : Columns{},
+                file.table().weight ? Columns{*file.table().weight} : Columns{}}));
+  Columns columns;
+  for (std::size_t position = 0; position < file.layout().columns.size(); ++position) {
+    if (std::ranges::find(used, position) == used.end()) {
+      columns.push_back(file.layout().columns[position]);
+    }
+  }
   return columns;
 }
 
-/// Counts without drawing, and refuses the rows that could not be released.
-Counts count_releasable(const CsvFile& file, const Columns& counted, const MechanismSpec& spec) {
-  const KernelLookup lookup(spec);
-  const auto require_known = [&](std::size_t /*worker*/, const Cells& cells) {
-    static_cast<void>(lookup.row_for(cells));
-  };
-  return Tally(file, counted, {.whole_weights_only = true, .on_new_tuple = require_known})
-      .count_all();
+[[noreturn]] void refuse_excess(const CsvFile& file, const MechanismSpec& spec,
+                                const Audit& audit) {
+  throw BoundError(fmt::format(
+      "the bound does not hold on {}{}: {}. Nothing was released. Design again on this table; or "
+      "design with --confidence on rows drawn from the same population, for a bound that carries "
+      "over to new rows; or give --accept-excess to release it all the same",
+      in_quotes(file.table().path.native()), spec.confidence ? ", beyond sampling noise" : "",
+      describe_excess(spec, audit)));
 }
 
-Release check(const CsvFile& file, const Counts& counts, MechanismSpec spec,
-              const ReleaseOptions& options) {
-  Release result{counts.total().count().value(), columns_left_out(file, spec), {}, std::nullopt};
-  if (!has_columns(counts.columns(), spec.secret)) {
+/// One release, from its checks to its finished file.
+class Releaser {
+ public:
+  Releaser(const CsvFile& file, const Mechanism& mechanism, const ReleaseOptions& options,
+           const RandomKey& seed)
+      : file_(file),
+        mechanism_(mechanism),
+        options_(options),
+        seed_(seed),
+        id_(find_id(file, mechanism.spec(), options)),
+        routes_(mechanism, options.unseen),
+        router_(routes_, columns_to_count(file, mechanism.spec())) {
+    if (options.key) {
+      key_.emplace(*options.key);
+      keyed_.emplace(*key_, routes_);
+    }
+  }
+
+  Release write(CsvWriter& writer) {
+    Release result = file_.table().weight ? write_counts(writer) : write_rows(writer);
+    writer.file().finish();
+    record_key();
+    std::ranges::move(key_warnings_, std::back_inserter(result.warnings));
+    add_release_remarks(mechanism_.spec(), options_, key_ ? &*key_ : nullptr, result);
     return result;
   }
-  if (!has_columns(counts.columns(), spec.target)) {
-    spec.target.clear();
+
+ private:
+  Release write_counts(CsvWriter& writer) const {
+    const auto require_route = [&](std::size_t /*worker*/, const Cells& cells) {
+      static_cast<void>(router_.kind_of(cells));
+    };
+    const Counts counts =
+        Tally(file_, router_.counted(), {.whole_weights_only = true, .on_new_tuple = require_route})
+            .count_all();
+    const Drawn drawn = draw_counts(counts, router_, seed_);
+    Release result = check(counts, drawn);
+    write_as_counts(drawn, routes_, writer);
+    return result;
   }
-  result.audit = audit(counts, spec);
-  if (!result.audit->holds && !options.accept_excess) {
-    throw BoundError(fmt::format(
-        "the bound does not hold on {}: {}. Nothing was released. Design again on this table, or "
-        "give --accept-excess to release it all the same",
-        in_quotes(file.table().path.native()), describe_excess(spec, *result.audit)));
+
+  Release write_rows(CsvWriter& writer) {
+    const bool is_direct = writer.file().is_direct();
+    if (is_direct && !options_.shuffle) {
+      // Rows sent down a pipe cannot be taken back, so the check needs a pass of its own first.
+      const RowsRead trial = release_rows(file_, router_, seed_, {.id = id_});
+      static_cast<void>(check(trial.counts, trial.drawn));
+      record_key();
+    }
+    RowWriter rows(writer, routes_, options_, seed_);
+    RowsRead read = release_rows(file_, router_, seed_, {id_, keyed_ ? &*keyed_ : nullptr, &rows});
+    Release result = check(read.counts, read.drawn);
+    result.grouped_by = std::move(read.grouped_by);
+    result.repeated_id_rows = read.repeated_id_rows;
+    if (is_direct) {
+      record_key();
+    }
+    rows.finish(read.drawn);
+    return result;
   }
-  return result;
-}
+
+  /// Throws for a table that must not be released.
+  [[nodiscard]] Release check(const Counts& counts, const Drawn& drawn) const {
+    const MechanismSpec& spec = mechanism_.spec();
+    Release result;
+    result.rows = counts.total().count().value();
+    result.unseen_rows = drawn.unseen_rows;
+    result.left_out = columns_left_out(file_, spec, options_);
+    result.lacking = audited_columns(spec);
+    std::erase_if(result.lacking, [&](const std::string& name) { return file_.has({name}); });
+
+    const Counts covered =
+        recode(drawn.unseen_rows == 0 ? counts : router_.covered(counts), spec.coding);
+    const SmallValues small = small_values_of(mechanism_, covered);
+    refuse_small_values(small, options_);
+    if (small.values > 0) {
+      result.warnings.push_back(small.description);
+    }
+    if (router_.has_secret() && covered.size() > 0) {
+      result.audit = audit(covered, checkable_part(spec, counts.columns()));
+      if (!result.audit->holds && !result.audit->within_sampling_noise && !options_.accept_excess) {
+        refuse_excess(file_, spec, *result.audit);
+      }
+      result.realised = measure_groups(drawn, routes_);
+    }
+    return result;
+  }
+
+  /// Once, when the release can no longer be refused.
+  void record_key() {
+    if (key_ && !std::exchange(key_is_recorded_, true)) {
+      key_warnings_ = record_use(*key_, keyed_->mechanism());
+    }
+  }
+
+  const CsvFile& file_;
+  const Mechanism& mechanism_;
+  const ReleaseOptions& options_;
+  const RandomKey& seed_;
+  std::optional<std::size_t> id_;
+  Routes routes_;
+  Router router_;
+  std::optional<SecretKey> key_;
+  std::optional<KeyedDraw> keyed_;
+  bool key_is_recorded_ = false;
+  std::vector<std::string> key_warnings_;
+};
 
 }  // namespace
 
 StagedRelease stage_release(const CsvFile& file, const Mechanism& mechanism,
                             const std::filesystem::path& output, const ReleaseOptions& options,
                             const RandomKey& key) {
-  const MechanismSpec& spec = mechanism.spec();
-  const Columns counted = columns_to_count(file, spec);
+  refuse_options(mechanism.spec(), options);
   require_distinct(output, file.table().path);
-  CsvWriter writer(output, columns_to_write(file.table(), spec));
-
-  Release result;
-
-  if (file.table().weight) {
-    const Counts counts = count_releasable(file, counted, spec);
-    result = check(file, counts, spec, options);
-    release_counts(counts, spec, key, writer);
-  } else {
-    if (writer.file().is_direct()) {
-      // Rows sent down a pipe cannot be taken back, so the check needs a pass of its own first.
-      check(file, count_releasable(file, counted, spec), spec, options);
-    }
-    RowsRead read = release_rows(file, counted, spec, key, writer);
-    result = check(file, read.counts, spec, options);
-    result.grouped_by = std::move(read.grouped_by);
+  if (options.key) {
+    require_distinct(output, *options.key);
+    require_distinct(output, record_path(*options.key));
   }
-  writer.file().finish();
+  Releaser releaser(file, mechanism, options, key);
+  CsvWriter writer(output, columns_to_write(file.table(), mechanism.spec(), options));
+  Release result = releaser.write(writer);
   return {std::move(result), std::move(writer.file())};
 }
 

@@ -4,31 +4,35 @@
 #include <cstdint>
 #include <map>
 #include <string>
-#include <vector>
 
-#include "release/kernel_lookup.h"
 #include "release/multinomial.h"
 
 namespace leakbound {
 
-void release_counts(const Counts& counts, const MechanismSpec& spec, const RandomKey& key,
-                    CsvWriter& writer) {
-  const KernelLookup lookup(spec);
-  RandomStream random(key, 0);
-  // Keyed by text: the certificate takes outputs that read alike as one, so separate rows for them
-  // would reveal more than it allows.
-  std::map<Cells, std::uint64_t> totals;
-  for (const auto& [input, weight] : counts.select(spec.reads)) {
-    const KernelRow& row = spec.kernel[lookup.row_for(input)];
-    const auto drawn = draw_multinomial(weight.count().value(), row.weights, random);
-    for (std::size_t i = 0; i < drawn.size(); ++i) {
-      totals[spec.outputs[row.outputs[i]]] += drawn[i];
+Drawn draw_counts(const Counts& counts, const Router& router, const RandomKey& seed) {
+  std::map<RowKind, std::uint64_t> kinds;
+  for (const auto& [cells, weight] : counts) {
+    kinds[router.kind_of(cells)] += weight.count().value();
+  }
+  RandomStream random(seed, 0);
+  Ledger ledger(router.routes());
+  for (const auto& [kind, rows] : kinds) {
+    const std::size_t first = ledger.admit(kind).second;
+    const auto shares = draw_multinomial(rows, router.routes().all()[kind.route].weights, random);
+    for (std::size_t i = 0; i < shares.size(); ++i) {
+      ledger.slots()[first + i].rows = shares[i];
     }
   }
-  for (const Cells& output : spec.outputs) {
-    if (const auto total = totals.extract(output); total && total.mapped() > 0) {
-      Cells cells = output;
-      cells.push_back(std::to_string(total.mapped()));
+  Drawn drawn;
+  ledger.add_to(drawn);
+  return drawn;
+}
+
+void write_as_counts(const Drawn& drawn, const Routes& routes, CsvWriter& writer) {
+  for (std::uint32_t line = 0; line < drawn.rows.size(); ++line) {
+    if (drawn.rows[line] > 0) {
+      Cells cells = routes.cells(line);
+      cells.push_back(std::to_string(drawn.rows[line]));
       writer.write_row(cells);
     }
   }

@@ -1,14 +1,15 @@
 #pragma once
 
-#include "leakbound/mechanism_spec.h"
+#include "release/ledger.h"
 #include "release/random.h"
 #include "table/csv_writer.h"
 
 namespace leakbound {
 
-/// Writes each output that was drawn, in the mechanism's order, and how often it was. `counts` must
-/// be whole numbers, of columns that begin with spec.reads. Committing is left to the caller.
-void release_counts(const Counts& counts, const MechanismSpec& spec, const RandomKey& key,
-                    CsvWriter& writer);
+/// `counts` must be whole numbers, of the router's columns.
+Drawn draw_counts(const Counts& counts, const Router& router, const RandomKey& seed);
+
+/// Writes each line that was drawn, in the mechanism's order, and how often it was.
+void write_as_counts(const Drawn& drawn, const Routes& routes, CsvWriter& writer);
 
 }  // namespace leakbound

@@ -1,11 +1,11 @@
 #include "release/release_rows.h"
 
-#include <cstddef>
-#include <cstdint>
+#include <numeric>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "release/kernel_lookup.h"
+#include "release/id_column.h"
 #include "release/row_order.h"
 #include "release/sampler.h"
 #include "table/columns.h"
@@ -14,81 +14,166 @@
 namespace leakbound {
 namespace {
 
-/// A label can be far longer than the row that it replaces, so the text of a chunk's outputs is
-/// made in pieces of about this size.
-constexpr std::size_t kPieceBytes = std::size_t{1} << 20U;
+/// The most that the chance of a warning about a shuffled table can be, over all its columns.
+constexpr double kFalseAlarms = 0.005;
+
+/// What a worker looks up for each row.
+struct Tuple {
+  const Sampler* sampler;
+  std::size_t first_slot;
+  const RowKind* kind;
+};
 
 /// Aligned so that two workers never share a cache line.
 struct alignas(128) Worker {
-  /// Indexed by this worker's tuple numbers.
-  std::vector<const Sampler*> samplers;
-  /// The outputs of the current chunk, of which `formatted` have been turned into text.
-  std::vector<std::uint32_t> drawn;
-  std::size_t formatted = 0;
-  std::string piece;
+  Ledger ledger;
+  /// By this worker's tuple numbers.
+  std::vector<Tuple> tuples{};
+  // The rest are about the current chunk.
+  std::span<const std::size_t> numbers{};
+  Batch batch{};
+  std::vector<CellSpan> cells{};
+  std::vector<Tag> id_tags{};
+};
 
-  void format_piece(const std::vector<std::string>& lines) {
-    piece.clear();
-    for (; formatted < drawn.size() && piece.size() < kPieceBytes; ++formatted) {
-      piece += lines[drawn[formatted]];
+/// Draws a place in the route.
+Sampler sampler_for(const Route& route) {
+  KernelRow row{{}, std::vector<std::uint32_t>(route.weights.size()), route.weights};
+  std::iota(row.outputs.begin(), row.outputs.end(), 0);
+  return Sampler(row);
+}
+
+/// `draw` gives the place in its route of each row in turn.
+template <typename Draw>
+void draw_chunk(Worker& worker, Draw draw) {
+  worker.batch.lines.resize(worker.numbers.size());
+  std::uint32_t* line = worker.batch.lines.data();
+  Ledger::Slot* const slots = worker.ledger.slots();
+  const Tuple* const tuples = worker.tuples.data();
+  for (const std::size_t number : worker.numbers) {
+    Ledger::Slot& slot = slots[tuples[number].first_slot + draw(tuples[number])];
+    ++slot.rows;
+    *line++ = slot.line;
+  }
+}
+
+class RowPass {
+ public:
+  RowPass(const CsvFile& file, const Router& router, const RandomKey& seed, const RowRules& rules)
+      : file_(file),
+        router_(router),
+        seed_(seed),
+        rules_(rules),
+        workers_(worker_count(file), Worker{Ledger(router.routes())}),
+        tally_(file, router.counted(),
+               {.on_new_tuple = [this](std::size_t worker,
+                                       const Cells& cells) { admit(workers_[worker], cells); }}),
+        wanted_(tally_.wanted()),
+        order_(workers_.size()) {
+    for (const Route& route : router.routes().all()) {
+      samplers_.push_back(sampler_for(route));
+    }
+    if (rules.id) {
+      wanted_.push_back(*rules.id);
     }
   }
+
+  RowsRead run() {
+    PassSteps steps{[this](std::size_t worker, const Rows& rows) { process(worker, rows); }};
+    if (rules_.writer != nullptr) {
+      steps.finish_in_order = [this](std::size_t worker) { write(worker); };
+    }
+    run_pass(file_, wanted_, steps);
+    RowsRead read{tally_.counts(), {}};
+    for (const Worker& worker : workers_) {
+      worker.ledger.add_to(read.drawn);
+    }
+    if (rules_.writer != nullptr && rules_.writer->shows_order()) {
+      read.grouped_by = columns_that_order_follows();
+    }
+    read.repeated_id_rows = repeated_ids_.count();
+    return read;
+  }
+
+ private:
+  void admit(Worker& worker, const Cells& cells) const {
+    const auto& [kind, first_slot] = worker.ledger.admit(router_.kind_of(cells));
+    worker.tuples.push_back({&samplers_[kind.route], first_slot, &kind});
+  }
+
+  void process(std::size_t number, const Rows& rows) {
+    Worker& worker = workers_[number];
+    worker.numbers =
+        tally_.add(number, rules_.id ? take_ids(file_, rows, wanted_.size(), *rules_.id,
+                                                worker.batch.ids, worker.cells)
+                                     : rows);
+    if (rules_.keyed != nullptr) {
+      Message scratch;
+      auto id = worker.batch.ids.begin();
+      draw_chunk(worker, [&](const Tuple& tuple) {
+        return rules_.keyed->draw(*id++, tuple.kind->route, scratch);
+      });
+    } else {
+      RandomStream random(seed_, rows.chunk);
+      draw_chunk(worker, [&](const Tuple& tuple) { return tuple.sampler->draw(random.next()); });
+    }
+    if (rules_.writer != nullptr) {
+      repeated_ids_.tag(worker.batch.ids, worker.id_tags);
+      rules_.writer->prepare(worker.batch);
+    }
+  }
+
+  void write(std::size_t number) {
+    Worker& worker = workers_[number];
+    if (rules_.writer->shows_order()) {
+      order_.add_rows(number, worker.numbers);
+    }
+    repeated_ids_.add(worker.id_tags);
+    rules_.writer->write(worker.batch);
+  }
+
+  /// Reads a secret or a useful column. Rows outside the guarantee count as one value.
+  [[nodiscard]] RowOrder::Reader reader_of(const std::string& name, bool is_secret) const {
+    const MechanismSpec& spec = router_.routes().spec();
+    const std::size_t position = find_columns(is_secret ? spec.secret : spec.reads, {name}).front();
+    return [this, position, is_secret](std::size_t worker, std::size_t tuple) {
+      const RowKind& kind = *workers_[worker].tuples[tuple].kind;
+      const Route& route = router_.routes().all()[kind.route];
+      const Cells& cells = is_secret ? kind.secret : route.input;
+      return RowOrder::Reading{kind.covered ? cells[position] : std::string_view(), route.stratum};
+    };
+  }
+
+  [[nodiscard]] Columns columns_that_order_follows() const {
+    const MechanismSpec& spec = router_.routes().spec();
+    const double each = kFalseAlarms / static_cast<double>(spec.secret.size() + spec.useful.size());
+    const auto followed = [&](Columns columns, bool is_secret) {
+      std::erase_if(columns, [&](const std::string& name) {
+        return !order_.follows(reader_of(name, is_secret), each);
+      });
+      return columns;
+    };
+    return union_of({followed(router_.has_secret() ? spec.secret : Columns(), true),
+                     followed(spec.useful, false)});
+  }
+
+  const CsvFile& file_;
+  const Router& router_;
+  const RandomKey& seed_;
+  RowRules rules_;
+  std::vector<Sampler> samplers_;
+  std::vector<Worker> workers_;
+  Tally tally_;
+  std::vector<std::size_t> wanted_;
+  RowOrder order_;
+  RepeatedIds repeated_ids_;
 };
 
 }  // namespace
 
-RowsRead release_rows(const CsvFile& file, const Columns& counted, const MechanismSpec& spec,
-                      const RandomKey& key, CsvWriter& writer) {
-  const KernelLookup lookup(spec);
-  const std::vector<Sampler> samplers(spec.kernel.begin(), spec.kernel.end());
-  std::vector<std::string> lines;
-  lines.reserve(spec.outputs.size());
-  for (const Cells& output : spec.outputs) {
-    lines.push_back(writer.format_row(output));
-  }
-
-  std::vector<Worker> workers(worker_count(file));
-  std::vector<RowOrder> orders;
-  for (const Columns& watched : {spec.secret, spec.useful}) {
-    if (has_columns(counted, watched)) {
-      orders.emplace_back(counted, watched, workers.size());
-    }
-  }
-  const auto find_sampler = [&](std::size_t number, const Cells& cells) {
-    workers[number].samplers.push_back(&samplers[lookup.row_for(cells)]);
-    for (RowOrder& order : orders) {
-      order.add_tuple(number, cells);
-    }
-  };
-  Tally tally(file, counted, {.on_new_tuple = find_sampler});
-  const auto draw = [&](std::size_t number, const Rows& rows) {
-    Worker& worker = workers[number];
-    RandomStream random(key, rows.chunk);
-    worker.drawn.clear();
-    const auto tuples = tally.add(number, rows);
-    for (RowOrder& order : orders) {
-      order.add_rows(number, tuples);
-    }
-    for (const std::size_t tuple : tuples) {
-      worker.drawn.push_back(worker.samplers[tuple]->draw(random.next()));
-    }
-    worker.formatted = 0;
-    worker.format_piece(lines);
-  };
-  const auto write = [&](std::size_t number) {
-    for (Worker& worker = workers[number]; !worker.piece.empty(); worker.format_piece(lines)) {
-      writer.file().write(worker.piece);
-    }
-  };
-  run_pass(file, tally.wanted(), {draw, write});
-  RowsRead read{tally.counts(), {}};
-  for (const RowOrder& order : orders) {
-    if (order.is_grouped(read.counts)) {
-      read.grouped_by = order.columns();
-      break;
-    }
-  }
-  return read;
+RowsRead release_rows(const CsvFile& file, const Router& router, const RandomKey& seed,
+                      const RowRules& rules) {
+  return RowPass(file, router, seed, rules).run();
 }
 
 }  // namespace leakbound

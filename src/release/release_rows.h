@@ -1,21 +1,37 @@
 #pragma once
 
-#include "leakbound/mechanism_spec.h"
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "release/keyed_draw.h"
+#include "release/ledger.h"
 #include "release/random.h"
+#include "release/row_writer.h"
 #include "table/csv_file.h"
-#include "table/csv_writer.h"
 
 namespace leakbound {
 
-struct RowsRead {
-  Counts counts;
-  /// The secret columns, or else the useful ones, if the order of the rows follows them.
-  Columns grouped_by;
+struct RowRules {
+  /// The position of the id column. No id may be empty.
+  std::optional<std::size_t> id{};
+  /// Draws from the ids, in place of the seed.
+  const KeyedDraw* keyed = nullptr;
+  /// Null for a pass that only checks, which looks for neither repeated ids nor order.
+  RowWriter* writer = nullptr;
 };
 
-/// Writes a drawn output for each row of `file`, in order, and counts `counted` in the same pass.
-/// `counted` must begin with spec.reads. Committing is left to the caller.
-RowsRead release_rows(const CsvFile& file, const Columns& counted, const MechanismSpec& spec,
-                      const RandomKey& key, CsvWriter& writer);
+struct RowsRead {
+  /// Of the router's columns, not coded.
+  Counts counts;
+  Drawn drawn;
+  /// As in a Release.
+  Columns grouped_by{};
+  std::uint64_t repeated_id_rows = 0;
+};
+
+/// Draws an output for each row of `file`, and counts in the same pass.
+RowsRead release_rows(const CsvFile& file, const Router& router, const RandomKey& seed,
+                      const RowRules& rules);
 
 }  // namespace leakbound

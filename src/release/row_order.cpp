@@ -1,50 +1,107 @@
 #include "release/row_order.h"
 
-#include <functional>
-#include <string>
-#include <utility>
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
 
-#include "table/columns.h"
+#include "release/order_evidence.h"
 
 namespace leakbound {
+namespace {
 
-RowOrder::RowOrder(const Columns& counted, Columns columns, std::size_t workers)
-    : columns_(std::move(columns)), positions_(find_columns(counted, columns_)), shares_(workers) {}
+constexpr std::size_t kRunRows = 64;
+constexpr std::size_t kMostSampledRows = 512 * kRunRows;
 
-void RowOrder::add_tuple(std::size_t worker, const Cells& cells) {
-  std::size_t hash = 0;
-  for (const std::size_t position : positions_) {
-    hash = 31 * hash + std::hash<std::string>()(cells[position]);
-  }
-  shares_[worker].hashes.push_back(hash);
+template <typename Key>
+std::uint32_t number_of(std::unordered_map<Key, std::uint32_t>& numbers, const Key& key) {
+  return numbers.try_emplace(key, static_cast<std::uint32_t>(numbers.size())).first->second;
 }
+
+}  // namespace
 
 void RowOrder::add_rows(std::size_t worker, std::span<const std::size_t> tuples) {
-  Share& share = shares_[worker];
-  std::uint64_t changes = 0;
-  for (std::size_t row = 1; row < tuples.size(); ++row) {
-    changes += share.hashes[tuples[row]] != share.hashes[tuples[row - 1]] ? 1 : 0;
+  std::vector<Extent>& extents = extents_[worker];
+  std::uint64_t row = rows_;
+  for (const std::size_t tuple : tuples) {
+    if (tuple == extents.size()) [[unlikely]] {
+      extents.push_back({.first = row});
+    }
+    extents[tuple].last = row++;
+    ++extents[tuple].rows;
   }
-  share.changes += changes;
-  share.neighbours += tuples.empty() ? 0 : tuples.size() - 1;
+  while (!tuples.empty()) {
+    const auto run =
+        tuples.first(std::min<std::size_t>(tuples.size(), kRunRows - rows_ % kRunRows));
+    if (rows_ / kRunRows % stride_ == 0) {
+      // The run that finds the sample full has an even place in it, so it stays wanted.
+      if (sample_.size() == kMostSampledRows) {
+        halve_sample();
+      }
+      for (const std::size_t tuple : run) {
+        sample_.push_back({worker, tuple});
+      }
+    }
+    rows_ += run.size();
+    tuples = tuples.subspan(run.size());
+  }
 }
 
-bool RowOrder::is_grouped(const Counts& counts) const {
-  // With fewer, a shuffled table could look grouped by chance.
-  constexpr double kFewestExpectedChanges = 20;
-  double chance_of_change = 1;
-  for (const auto& [cells, weight] : counts.select(columns_)) {
-    const double share = weight.to_double() / counts.total().to_double();
-    chance_of_change -= share * share;
+void RowOrder::halve_sample() {
+  for (std::size_t i = 0; i < sample_.size() / 2; ++i) {
+    sample_[i] = sample_[i + i / kRunRows * kRunRows];
   }
-  std::uint64_t neighbours = 0;
-  std::uint64_t changes = 0;
-  for (const Share& share : shares_) {
-    neighbours += share.neighbours;
-    changes += share.changes;
+  sample_.resize(sample_.size() / 2);
+  stride_ *= 2;
+}
+
+bool RowOrder::follows(const Reader& column, double false_alarms) const {
+  if (stride_ == 1) {
+    return sample_has_pattern(column, false_alarms);
   }
-  const double expected = chance_of_change * static_cast<double>(neighbours);
-  return expected >= kFewestExpectedChanges && static_cast<double>(changes) < expected / 2;
+  // The second test has no slack in its bound, and on so many rows needs little of the allowance.
+  return sample_has_pattern(column, 0.9 * false_alarms) ||
+         has_confined_value(column, 0.1 * false_alarms);
+}
+
+bool RowOrder::sample_has_pattern(const Reader& column, double false_alarms) const {
+  std::unordered_map<std::string_view, std::uint32_t> values;
+  std::unordered_map<std::uint32_t, std::uint32_t> strata;
+  std::vector<std::vector<std::uint32_t>> sequences;
+  for (const Sampled& row : sample_) {
+    const Reading reading = column(row.worker, row.tuple);
+    const std::uint32_t stratum = number_of(strata, reading.stratum);
+    sequences.resize(strata.size());
+    sequences[stratum].push_back(number_of(values, reading.cell));
+  }
+  return evidence_of_order(sequences, static_cast<std::uint32_t>(values.size())) >=
+         -std::log(false_alarms);
+}
+
+/// A sample can miss a rare value whose rows all lie together.
+bool RowOrder::has_confined_value(const Reader& column, double false_alarms) const {
+  std::unordered_map<std::string_view, Extent> values;
+  const std::uint32_t stratum = column(sample_.front().worker, sample_.front().tuple).stratum;
+  for (std::size_t worker = 0; worker < extents_.size(); ++worker) {
+    for (std::size_t tuple = 0; tuple < extents_[worker].size(); ++tuple) {
+      const Reading reading = column(worker, tuple);
+      if (reading.stratum != stratum) {
+        // The value may be confined only because its kept cells are.
+        return false;
+      }
+      const Extent& part = extents_[worker][tuple];
+      Extent& whole = values.try_emplace(reading.cell, Extent{.first = part.first}).first->second;
+      whole = {std::min(whole.first, part.first), std::max(whole.last, part.last),
+               whole.rows + part.rows};
+    }
+  }
+  // A shuffle puts n rows within a share f of the table with a chance of at most n f^(n - 1).
+  return std::ranges::any_of(values, [&](const auto& value) {
+    const Extent& extent = value.second;
+    const auto n = static_cast<double>(extent.rows);
+    const double f =
+        static_cast<double>(extent.last - extent.first) / static_cast<double>(rows_ - 1);
+    return n * std::pow(f, n - 1) * static_cast<double>(values.size()) <= false_alarms;
+  });
 }
 
 }  // namespace leakbound

@@ -2,40 +2,55 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
+#include <string_view>
 #include <vector>
-
-#include "leakbound/counts.h"
 
 namespace leakbound {
 
-/// Notices a table that is sorted or grouped by some columns. A release keeps the order of the
-/// rows, so there a row's position tells what the mechanism was to hide.
+/// Notices when the order of the rows follows a column. A release keeps that order, so a row's
+/// position would tell what the mechanism was to hide. Its memory does not grow with the rows.
 class RowOrder {
  public:
-  /// Watches `columns`, which are among the `counted` ones of a Tally.
-  RowOrder(const Columns& counted, Columns columns, std::size_t workers);
+  /// One column's cell in a tuple, and the number of the tuple's kept cells. Those are published,
+  /// so only the order among rows that share them matters.
+  struct Reading {
+    std::string_view cell;
+    std::uint32_t stratum = 0;
+  };
+  using Reader = std::function<Reading(std::size_t worker, std::size_t tuple)>;
 
-  /// Call with each tuple that a worker numbers, in order of number.
-  void add_tuple(std::size_t worker, const Cells& cells);
-  /// Takes a worker's numbers for a run of neighbouring rows.
+  explicit RowOrder(std::size_t workers) : extents_(workers) {}
+
+  /// Takes the next rows of the table, as the numbers that a worker's Tally gave them.
   void add_rows(std::size_t worker, std::span<const std::size_t> tuples);
 
-  /// Whether neighbours differ less than half as often as they would after a shuffle.
-  [[nodiscard]] bool is_grouped(const Counts& counts) const;
-  [[nodiscard]] const Columns& columns() const { return columns_; }
+  /// For a shuffled table this is true with a chance of at most `false_alarms`.
+  [[nodiscard]] bool follows(const Reader& column, double false_alarms) const;
 
  private:
-  struct Share {
-    /// Of the watched cells, by tuple number.
-    std::vector<std::size_t> hashes;
-    std::uint64_t neighbours = 0;
-    std::uint64_t changes = 0;
+  /// Where the rows of one tuple or value lie.
+  struct Extent {
+    std::uint64_t first = 0;
+    std::uint64_t last = 0;
+    std::uint64_t rows = 0;
+  };
+  struct Sampled {
+    std::size_t worker;
+    std::size_t tuple;
   };
 
-  Columns columns_;
-  std::vector<std::size_t> positions_;
-  std::vector<Share> shares_;
+  void halve_sample();
+  [[nodiscard]] bool sample_has_pattern(const Reader& column, double false_alarms) const;
+  [[nodiscard]] bool has_confined_value(const Reader& column, double false_alarms) const;
+
+  /// By worker and tuple.
+  std::vector<std::vector<Extent>> extents_;
+  /// Of the runs of neighbouring rows that make up the table, one in every `stride_`.
+  std::vector<Sampled> sample_;
+  std::uint64_t stride_ = 1;
+  std::uint64_t rows_ = 0;
 };
 
 }  // namespace leakbound

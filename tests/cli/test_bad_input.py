@@ -143,7 +143,7 @@ def test_a_bad_table(command, text, parts):
 def test_fractional_weights_cannot_be_released():
     Path("t.csv").write_text("s,y,p\n0,a,0.5\n1,b,0.5\n")
     line = f"release t.csv --weight p --secret s --useful y --epsilon 1 {OUTPUTS}"
-    assert_refused(line, "'p' has fractional weights")
+    assert_refused(line, "'0.5' is not a whole number")
 
 
 def test_a_value_that_the_mechanism_has_never_seen():

@@ -49,7 +49,12 @@ def test_the_documented_mechanism_file_is_one_that_leakbound_would_write():
 def test_the_readme_shows_what_its_first_command_prints():
     readme = (ROOT / "README.md").read_text()
     command = re.search(r"^    scripts/run (.*)$", readme, re.MULTILINE)[1]
-    assert run(command).stdout == re.search(r"```text\n(.*?)```", readme, re.DOTALL)[1]
+    shown = re.search(r"```text\n(.*?)```", readme, re.DOTALL)[1]
+
+    def without_the_draw(text):
+        return re.sub(r"As drawn .*", lambda line: re.sub(r"[\d.]+", "N", line[0]), text)
+
+    assert without_the_draw(run(command).stdout) == without_the_draw(shown)
 
 
 def test_the_library_page_quotes_the_example_program():

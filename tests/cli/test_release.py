@@ -89,7 +89,10 @@ def test_an_order_that_gives_rows_away_gets_a_warning(order, told):
     rows = sorted(read_table(STAFF), key=lambda row: [row[name] for name in order.split()])
     write_table("t.csv", [rows[0].keys(), *(row.values() for row in rows)])
     (warning,) = run_json("release t.csv --mechanism m.json -o out.csv")["warnings"]
-    assert f"grouped by {told}," in warning
+    assert "the order of the rows follows" in warning
+    assert f"'{told}'" in warning
+    assert "--shuffle" in warning
+    assert run_json("release t.csv --mechanism m.json --shuffle -o out.csv")["warnings"] == []
 
 
 def test_a_table_without_the_secret_is_released_with_a_warning():

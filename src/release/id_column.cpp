@@ -1,0 +1,62 @@
+#include "release/id_column.h"
+
+#include <fmt/core.h>
+#include <sodium.h>
+
+#include <optional>
+
+#include "base/text.h"
+
+namespace leakbound {
+
+static_assert(sizeof(Tag) == crypto_shorthash_siphashx24_BYTES);
+static_assert(sizeof(RandomKey::bytes) >= crypto_shorthash_siphashx24_KEYBYTES);
+
+Rows take_ids(const CsvFile& file, const Rows& rows, std::size_t width, std::size_t id_position,
+              std::vector<std::string>& ids, std::vector<CellSpan>& others) {
+  ids.clear();
+  others.clear();
+  for (std::size_t first = 0; first < rows.cells.size(); first += width) {
+    const auto row = rows.cells.subspan(first, width);
+    others.insert(others.end(), row.begin(), row.end() - 1);
+    const std::string& id = ids.emplace_back(file.cell_text(rows.raw(row.back())));
+    const bool is_empty = id.find_first_not_of(" \t") == std::string::npos;
+    if (is_empty || !is_utf8(id)) {
+      file.refuse_line(
+          rows.line_of(row.back()),
+          fmt::format("the id in column {} is {}", in_quotes(file.layout().columns[id_position]),
+                      is_empty ? "empty; give every row an id of its own"
+                               : "not UTF-8; save the file as UTF-8"));
+    }
+  }
+  Rows rest = rows;
+  rest.cells = others;
+  return rest;
+}
+
+void RepeatedIds::tag(const std::vector<std::string>& ids, std::vector<Tag>& tags) const {
+  tags.resize(ids.size());
+  for (std::size_t row = 0; row < ids.size(); ++row) {
+    crypto_shorthash_siphashx24(reinterpret_cast<unsigned char*>(tags[row].data()),
+                                reinterpret_cast<const unsigned char*>(ids[row].data()),
+                                ids[row].size(), key_.bytes.data());
+  }
+}
+
+void RepeatedIds::add(const std::vector<Tag>& tags) {
+  for (const Tag& tag : tags) {
+    tags_.add(tag);
+  }
+}
+
+std::uint64_t RepeatedIds::count() {
+  std::uint64_t repeats = 0;
+  std::optional<Tag> previous;
+  tags_.drain([&](const Tag& tag, std::string_view /*text*/) {
+    repeats += previous == tag ? 1 : 0;
+    previous = tag;
+  });
+  return repeats;
+}
+
+}  // namespace leakbound

@@ -1,0 +1,118 @@
+#include "release/key_record.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <optional>
+#include <set>
+#include <span>
+#include <system_error>
+
+#include "base/text.h"
+#include "table/descriptor.h"
+
+namespace leakbound {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kLineStart = "leakbound-key-use ";
+constexpr std::size_t kMarkBytes = 16;
+
+std::string mark(const SecretKey& key, const Message& message) {
+  const Digest digest = key.hash(message);
+  return fmt::format("{:02x}", fmt::join(std::span(digest).first(kMarkBytes), ""));
+}
+
+struct Record {
+  std::set<std::string> lines;
+  /// Why it is not to be added to.
+  std::optional<std::string> fault;
+};
+
+Record read_record(const fs::path& path) {
+  std::error_code error;
+  if (!fs::exists(fs::symlink_status(path, error))) {
+    return {};
+  }
+  std::ifstream file;
+  if (fs::is_regular_file(path, error)) {
+    file.open(path);
+  }
+  if (!file.is_open()) {
+    return {{}, "it cannot be read"};
+  }
+  Record record;
+  for (std::string line; std::getline(file, line);) {
+    if (!line.starts_with(kLineStart)) {
+      return {record.lines, "it is some other file"};
+    }
+    record.lines.insert(line);
+  }
+  return record;
+}
+
+/// One appending write, so that two releases at once lose neither line. Returns why it failed.
+std::optional<std::string> append(const fs::path& path, const std::string& line) {
+  errno = ENOSPC;  // What a short write means.
+  const Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
+  if (file.is_open() && ::write(file.number(), line.data(), line.size()) == std::ssize(line) &&
+      ::fsync(file.number()) == 0) {
+    return std::nullopt;
+  }
+  return std::generic_category().message(errno);
+}
+
+}  // namespace
+
+fs::path record_path(const fs::path& key) {
+  // Every link to a key shares its record.
+  std::error_code error;
+  fs::path path = fs::is_symlink(key, error) ? fs::canonical(key, error) : key;
+  return (error ? fs::path(key) : path) += ".used";
+}
+
+std::vector<std::string> record_use(const SecretKey& key, const Digest& mechanism) {
+  const std::string name = in_quotes(key.path().native());
+  const fs::path path = record_path(key.path());
+  const std::string own =
+      fmt::format("{}{} ", kLineStart, mark(key, Message().text("leakbound record key 1")));
+  const std::string line =
+      own + mark(key, Message().text("leakbound record use 1").digest(mechanism));
+
+  std::error_code error;
+  Record record =
+      fs::is_regular_file(key.path(), error) ? read_record(path) : Record{{}, "the key is a pipe"};
+  const bool is_known = record.lines.contains(line);
+  const auto uses = std::ranges::count_if(
+      record.lines, [&](const std::string& other) { return other.starts_with(own); });
+  std::vector<std::string> warnings;
+  if (uses > (is_known ? 1 : 0)) {
+    warnings.push_back(fmt::format(
+        "the key {} has also been used with another mechanism. A second mechanism draws everyone "
+        "again, and two releases of the same people can reveal far more together than either "
+        "bound allows. Apply one saved mechanism every time, or measure them together with audit",
+        name));
+  } else if (uses == 0 && !record.lines.empty()) {
+    warnings.push_back(fmt::format(
+        "the key {} has changed since its last release, so everyone is drawn again, and the old "
+        "and new releases can reveal far more together than the bound allows",
+        name));
+  }
+  if (!is_known && !record.fault) {
+    record.fault = append(path, line + '\n');
+  }
+  if (!is_known && record.fault) {
+    warnings.push_back(fmt::format(
+        "this use of the key could not be noted in {} ({}), so no warning will come if the key "
+        "later meets a different mechanism",
+        in_quotes(path.native()), *record.fault));
+  }
+  return warnings;
+}
+
+}  // namespace leakbound

@@ -1,0 +1,120 @@
+#include "release/refusals.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+#include "design/coded.h"
+#include "leakbound/error.h"
+#include "release/secret_key.h"
+#include "table/columns.h"
+#include "table/tally.h"
+
+namespace leakbound {
+
+std::optional<std::string> why_revealing(const std::string& method, const Criterion& criterion) {
+  if (method == "efrl" || method == "esfrl") {
+    return fmt::format("method {} publishes the secret outright for a share of the rows", method);
+  }
+  if (criterion.name == "weighted-l1") {
+    return "criterion weighted-l1 lets a rare output reveal the secret outright";
+  }
+  return std::nullopt;
+}
+
+void refuse_options(const MechanismSpec& spec, const ReleaseOptions& options) {
+  if (options.key && !options.id) {
+    throw InputError("--key needs --id, the column that says whose row each is");
+  }
+  if (options.publish_id && !options.id) {
+    throw InputError("--publish-id needs --id, the column to publish");
+  }
+  if (options.id && !options.key && !options.publish_id) {
+    throw InputError(
+        "--id does nothing alone; add --key to give each id the same output every time, or "
+        "--publish-id to write the ids out");
+  }
+  if (const auto why = why_revealing(spec.method, spec.criterion);
+      why && !options.allow_revealing) {
+    throw InputError(*why +
+                     ". Nothing was released. Design with a criterion that bounds every output, "
+                     "such as lift, or give --allow-revealing to release it all the same");
+  }
+}
+
+std::optional<std::size_t> find_id(const CsvFile& file, const MechanismSpec& spec,
+                                   const ReleaseOptions& options) {
+  if (!options.id) {
+    return std::nullopt;
+  }
+  if (file.table().weight) {
+    throw InputError(
+        "--id cannot be combined with --weight: a line of a table of counts is not one person");
+  }
+  const std::size_t position = file.find({*options.id}).front();
+  for (const std::string& name : audited_columns(spec)) {
+    if (file.has({name}) && file.find({name}).front() == position) {
+      throw InputError(fmt::format(
+          "the id column {} is one that the mechanism names; --id must name a column that does "
+          "nothing but tell people apart",
+          in_quotes(name)));
+    }
+  }
+  return position;
+}
+
+void refuse_small_values(const SmallValues& small, const ReleaseOptions& options) {
+  if (small.share_of_rows > kMostExposedShare && !options.allow_small_values) {
+    throw InputError(small.description +
+                     ". Nothing was released; --allow-small-values releases them all the same");
+  }
+}
+
+SmallValues small_values_of(const Mechanism& mechanism, const Counts& batch) {
+  const Columns columns = union_of({mechanism.spec().keep, mechanism.spec().useful});
+  std::map<Cells, std::uint64_t> holders;
+  for (const Counts* counts : {&mechanism.counts(), &batch}) {
+    for (const auto& [cells, weight] : counts->select(columns)) {
+      // A fraction of a row, as in a table of probabilities, vouches for nobody.
+      const std::uint64_t rows =
+          weight.count().value_or(static_cast<std::uint64_t>(std::min(weight.to_double(), 0x1p63)));
+      holders[cells] = std::max(holders[cells], rows);
+    }
+  }
+  Counts held(columns);
+  for (const auto& [cells, rows] : holders) {
+    held.add(cells, Weight(rows));
+  }
+  return held.size() == 0 ? SmallValues() : find_small_values(held, mechanism.spec());
+}
+
+Counts count_for_release(const Table& table, const Problem& problem,
+                         const ReleaseOptions& options) {
+  validate(problem);
+  MechanismSpec roles;
+  roles.secret = problem.secret;
+  roles.useful = problem.useful;
+  roles.target = problem.target;
+  roles.keep = problem.keep;
+  roles.survey_weight = problem.survey_weight;
+  roles.criterion = problem.criterion;
+  roles.method = problem.method;
+  refuse_options(roles, options);
+  // A pipe can be read only once, and the release needs it.
+  if (std::error_code error; options.key && !std::filesystem::is_fifo(*options.key, error)) {
+    const SecretKey trial(*options.key);
+  }
+  const CsvFile file(table);
+  find_id(file, roles, options);
+  Counts counts = Tally(file, counted_columns(problem), {.whole_weights_only = true}).count_all();
+  if (!options.allow_small_values) {
+    const CodedProblem coded = code_problem(counts, problem);
+    roles.coding = coded.coding;
+    refuse_small_values(find_small_values(coded.counts, roles), options);
+  }
+  return counts;
+}
+
+}  // namespace leakbound

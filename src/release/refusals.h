@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "coding/small_values.h"
+#include "leakbound/release.h"
+#include "table/csv_file.h"
+
+// What stops a release unless its options allow it. Each function throws InputError.
+
+namespace leakbound {
+
+/// How the method or the criterion lets an output give the secret away, if it does.
+std::optional<std::string> why_revealing(const std::string& method, const Criterion& criterion);
+
+/// What can be known without a table. Only the criterion and the method of `spec` are used.
+void refuse_options(const MechanismSpec& spec, const ReleaseOptions& options);
+
+/// The position of the id column, if the options name one. It can have no other role in `spec`.
+std::optional<std::size_t> find_id(const CsvFile& file, const MechanismSpec& spec,
+                                   const ReleaseOptions& options);
+
+void refuse_small_values(const SmallValues& small, const ReleaseOptions& options);
+
+/// The small values of a mechanism that is applied to `batch`, which is coded. A value is held by
+/// as many rows as either table shows. So a small batch is not refused for labels that describe a
+/// large design table, nor a large batch for a design made on a small sample.
+SmallValues small_values_of(const Mechanism& mechanism, const Counts& batch);
+
+}  // namespace leakbound

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "leakbound/release.h"
+#include "release/secret_key.h"
+
+namespace leakbound {
+
+/// Puts the rest of `release` into words, in its notes and warnings. `key` may be null.
+void add_release_remarks(const MechanismSpec& spec, const ReleaseOptions& options,
+                         const SecretKey* key, Release& release);
+
+}  // namespace leakbound

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "coding/recoder.h"
+#include "release/kernel_lookup.h"
+#include "release/routes.h"
+
+namespace leakbound {
+
+/// All that a release needs to know about a row.
+struct RowKind {
+  std::size_t route = 0;
+  /// Whether the guarantee covers it.
+  bool covered = true;
+  /// Coded. Empty when the row is not covered or the table lacks the secret.
+  Cells secret{};
+
+  auto operator<=>(const RowKind& other) const = default;
+};
+
+/// Codes a table's cells and finds their route. It is slow, so ask once for each distinct tuple.
+/// Safe to share between threads. The routes must outlive it.
+class Router {
+ public:
+  /// `counted` must begin with spec.reads.
+  Router(const Routes& routes, Columns counted);
+
+  /// Throws InputError, naming the cell, for a row that is unseen when no policy covers it.
+  [[nodiscard]] RowKind kind_of(const Cells& cells) const;
+  /// The part of `counts` that the guarantee covers.
+  [[nodiscard]] Counts covered(const Counts& counts) const;
+
+  [[nodiscard]] const Routes& routes() const { return routes_; }
+  [[nodiscard]] const Columns& counted() const { return counted_; }
+  [[nodiscard]] bool has_secret() const { return !secret_.empty(); }
+
+ private:
+  /// Nothing for a cell that fits no bin, if a policy covers that.
+  [[nodiscard]] std::optional<Cells> code(const Recoder& recoder, Cells cells) const;
+  [[nodiscard]] std::size_t route_of_uncovered(const Cells& cells) const;
+
+  const Routes& routes_;
+  Columns counted_;
+  KernelLookup lookup_;
+  Recoder all_recoder_;
+  Recoder reads_recoder_;
+  Recoder kept_recoder_;
+  std::vector<std::size_t> reads_;
+  std::vector<std::size_t> kept_;
+  std::vector<std::size_t> secret_;
+};
+
+}  // namespace leakbound
