@@ -11,6 +11,9 @@ namespace leakbound {
 /// InputError for a cell that is no weight.
 Counts survey_weighted(const Counts& counts, const std::string& column);
 
+/// Throws InputError unless `confidence` is a probability, and one can be given for `criterion`.
+void validate_confidence(double confidence, const Criterion& criterion);
+
 // These take coded counts and a valid spec that has a confidence. It may have kept columns.
 
 /// Why the bound cannot be certified for the population behind `counts`, or nothing when it can.

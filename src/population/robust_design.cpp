@@ -1,12 +1,195 @@
 #include "population/robust_design.h"
 
-#include "leakbound/error.h"
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "base/text.h"
+#include "certify/population.h"
+#include "criteria/criteria.h"
+#include "design/conflicting_demands.h"
+#include "design/designer.h"
+#include "design/loss.h"
+#include "population/candidates.h"
+#include "table/columns.h"
 
 namespace leakbound {
+namespace {
 
-void validate_population(const Problem&) {}
-Design design_for_population(const Counts&, const Problem&, const Encoding&, Control&) {
-  throw Error("PENDING");
+using population::Candidates;
+using population::Setting;
+
+void validate_survey_weight(const Problem& problem, const std::string& column) {
+  for (const auto& [role, columns] : {std::pair{"secret", &problem.secret},
+                                      {"useful", &problem.useful},
+                                      {"a target", &problem.target}}) {
+    if (has_column(*columns, column)) {
+      throw InputError(fmt::format(
+          "the column {} is both the survey weight and {}; to publish the weights, keep them",
+          in_quotes(column), role));
+    }
+  }
+  if (problem.coding.bins.contains(column) || problem.coding.pool_below.contains(column)) {
+    throw InputError(fmt::format(
+        "the survey weights {} must stay numbers, so they cannot be binned or pooled; to publish "
+        "coarser weights, round them in the table",
+        in_quotes(column)));
+  }
+}
+
+// The confidence limits are for categories that were fixed before the rows were seen.
+void validate_fixed_categories(const CodingRules& coding) {
+  if (!coding.pool_below.empty()) {
+    throw InputError(fmt::format(
+        "pooling lets the rows choose the categories of {}, which a confidence cannot allow for; "
+        "leave the values unpooled, and the design will hide the rare ones itself",
+        in_quotes(coding.pool_below.begin()->first)));
+  }
+  for (const auto& [column, rule] : coding.bins) {
+    if (rule.quantiles) {
+      throw InputError(
+          fmt::format("quantiles let the rows choose the bins of {}, which a confidence cannot "
+                      "allow for; bin it by edges or by width",
+                      in_quotes(column)));
+    }
+  }
+}
+
+// Every mechanism that passes meets the bound on the rows, so none is better than their optimum.
+Design design_for_rows(const Counts& counts, Problem problem, const Encoding& encoding,
+                       Control& control) {
+  problem.survey_weight.reset();
+  problem.confidence.reset();
+  problem.as_values = false;
+  return design_encoded(counts.select(counted_columns(problem)), problem, encoding, control);
+}
+
+// "mi" bounds a mean over the outputs, so the rows' optimum can take turns with a mechanism that
+// leaks nothing.
+void search_mean(const Setting& setting, Candidates& candidates, Control& control) {
+  Mixture bold = setting.hints;
+  Mixture safe = population::search(setting, {}, control);
+  if (setting.costs == nullptr) {
+    safe.insert(safe.begin(), bold.size(), {});
+    bold.resize(safe.size());
+  }
+  candidates.offer_blend(bold, safe);
+  if (!candidates.best()) {
+    candidates.offer_repaired(safe);
+  }
+}
+
+// With N outputs of equal probability, "weighted-l1" would be plain l1 at N times epsilon.
+void search_capped(const Setting& setting, Candidates& candidates, Control& control) {
+  const Criterion& criterion = setting.problem.criterion;
+  candidates.offer_blend(setting.hints, candidates.uninformed(setting.hints));
+  for (std::size_t outputs = std::min(*criterion.max_outputs, setting.encoding.source.inputs());
+       outputs > 0; outputs = criterion.epsilon > 0 ? outputs / 3 : 0) {
+    const double level = std::min(static_cast<double>(outputs) * criterion.epsilon, 2.0);
+    const Mixture mixture = population::search(setting, {.name = "l1", .epsilon = level}, control);
+    if (candidates.offer(mixture)) {
+      return;
+    }
+    if (setting.costs != nullptr) {
+      candidates.offer_blend(setting.hints, mixture);
+    }
+  }
+}
+
+void search_views(const Setting& setting, Candidates& candidates, Control& control) {
+  const Criterion& criterion = setting.problem.criterion;
+  if (criterion.max_outputs) {
+    search_capped(setting, candidates, control);
+  } else if (criterion.name == "mi") {
+    search_mean(setting, candidates, control);
+  } else {
+    candidates.offer_repaired(population::search(setting, criterion, control));
+  }
+  if (!candidates.best() && setting.costs == nullptr) {
+    candidates.offer({to_sparse(setting.encoding.source.mass)});
+  }
+}
+
+void add_assumptions(const Problem& problem, Design& design) {
+  if (!problem.confidence) {
+    design.notes.emplace_back(
+        "The bound holds for the rows as they stand and for the rows times their survey weights. "
+        "It takes the weights as exact, and allows for no sampling error. Utility is measured on "
+        "the rows.");
+    return;
+  }
+  design.notes.push_back(fmt::format(
+      "The confidence assumes that the rows are independent draws from the population, one for "
+      "each person and with no clusters. It covers the people whose {} in this table.",
+      problem.access == Access::kObserved ? "secret and useful values occur together"
+                                          : "secret value and whose useful value each occur"));
+  if (problem.survey_weight) {
+    design.notes.emplace_back(
+        "It covers both the people who get sampled and the weighted population. It assumes that "
+        "each weight is right, does not depend on the other rows, and that no one could have had a "
+        "larger weight than the largest here.");
+  }
+}
+
+}  // namespace
+
+void validate_population(const Problem& problem) {
+  if (problem.survey_weight) {
+    validate_survey_weight(problem, *problem.survey_weight);
+  }
+  if ((problem.survey_weight || problem.confidence) && !problem.priority.empty()) {
+    throw InputError(
+        "a priority is designed for one known distribution, so it takes neither survey weights nor "
+        "a confidence; leave one of them out");
+  }
+  if (problem.confidence) {
+    validate_confidence(*problem.confidence, canonical(problem.criterion));
+    validate_fixed_categories(problem.coding);
+  }
+}
+
+Design design_for_population(const Counts& counts, const Problem& problem, const Encoding& encoding,
+                             Control& control) {
+  const std::vector<population::View> views = population::views_of(counts, problem, encoding);
+  const Design for_rows = design_for_rows(counts, problem, encoding, control);
+  const bool is_accuracy = problem.utility == Utility::kAccuracy;
+  const std::unique_ptr<MoveCosts> costs = is_accuracy ? loss_costs(problem, encoding) : nullptr;
+  const Mixture hints = population::mixture_of(for_rows.mechanism.spec(), encoding, is_accuracy);
+  const Setting setting{problem, encoding, views, costs.get(), hints};
+  Candidates candidates(counts, setting);
+  const bool costs_nothing = candidates.offer(hints);
+  if (!costs_nothing) {
+    search_views(setting, candidates, control);
+  }
+  if (!candidates.best()) {
+    throw ConflictingDemands(
+        fmt::format("no mechanism was found that uses only the allowed moves and meets the bound "
+                    "{}; allow more "
+                    "moves, raise epsilon, or give the search more time or effort",
+                    problem.confidence ? "for the population" : "under the survey weights too"));
+  }
+
+  Design design{.mechanism = *candidates.best(), .bound_source = "the bound for the rows alone"};
+  const double bits = design.mechanism.certificate().information_bits;
+  design.upper_bound_bits = std::max(for_rows.upper_bound_bits, bits);
+  bool is_optimal = design.upper_bound_bits - bits <= kOptimalGap;
+  if (is_accuracy) {
+    design.loss = candidates.cost();
+    design.loss_lower_bound = std::min(for_rows.loss_lower_bound.value(), candidates.cost());
+    is_optimal = (costs_nothing && for_rows.status == Status::kOptimal) ||
+                 *design.loss - *design.loss_lower_bound <= kOptimalGap;
+  }
+  design.status = is_optimal ? Status::kOptimal : Status::kFeasible;
+  add_assumptions(problem, design);
+  if (problem.confidence && bits < for_rows.mechanism.certificate().information_bits / 2) {
+    design.warnings.emplace_back(
+        "Allowing for sampling error costs more than half of the information, because the values "
+        "have too few rows each. Use fewer or coarser useful and secret values, or a larger "
+        "epsilon.");
+  }
+  return design;
 }
 
 }  // namespace leakbound

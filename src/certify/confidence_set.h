@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "certify/mean_limits.h"
+#include "certify/sample.h"
+
+namespace leakbound::certify {
+
+/// The populations whose chances lie within all these limits. Only people whose secret value is in
+/// the sample, and whose input the mechanism takes, are counted.
+struct ConfidenceSet {
+  std::vector<Limits> prior;                ///< P(s)
+  std::vector<std::vector<Limits>> inputs;  ///< P(x|s), by s and then x
+};
+
+/// One set for each sample. With probability `confidence` or more, each holds its true population.
+/// They depend on no kernel, so a kernel may be chosen with the same rows in view.
+std::vector<ConfidenceSet> confidence_sets(const std::vector<Sample>& samples, double confidence);
+
+/// Limits on the shares that parts within these limits have of their sum.
+std::vector<Limits> as_shares(const std::vector<Limits>& parts);
+
+}  // namespace leakbound::certify

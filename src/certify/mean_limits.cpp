@@ -1,0 +1,103 @@
+// A mean p is ruled out when a sum as extreme as the one seen has less than the allowed chance. For
+// n draws that sum to c, that chance is at most exp(-n KL(c/n || p)), by Hoeffding's first theorem.
+// For draws of 0 or 1 it is also at most the binomial's term at c, continued as a geometric series.
+
+#include "certify/mean_limits.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+#include "base/uint128.h"
+
+namespace leakbound::certify {
+namespace {
+
+// Hundreds of times what the few operations below can lose, each relative to its size.
+constexpr long double kRoundingAllowance = 1024 * std::numeric_limits<long double>::epsilon();
+// The same for a sum of fractions, which reaches this file through doubles.
+constexpr long double kSumAllowance = 1e-14L;
+// In nats: for the logarithms of moderate size, and for the risk's own rounding.
+constexpr long double kFixedAllowance = 1e-9L;
+
+std::uint64_t rounded_up(Uint128 dividend, std::uint64_t divisor) {
+  return static_cast<std::uint64_t>((dividend + divisor - 1) / divisor);
+}
+
+/// No less than the logarithm of the chance of at least `hits`, where each of hits + misses draws
+/// has mean `p`, which is at most their share. `q` is 1 - p.
+long double log_tail(long double hits, long double misses, long double p, long double q,
+                     bool is_binary) {
+  const long double n = hits + misses;
+  const long double of_hits = hits * std::log(hits / (n * p));
+  const long double of_misses = misses > 0 ? misses * std::log(misses / (n * q)) : 0;
+  long double bound =
+      kRoundingAllowance * (n + std::abs(of_hits) + std::abs(of_misses)) - of_hits - of_misses;
+  if (is_binary && misses > 0) {
+    // Each later term is at most this times the one before.
+    const long double decay = misses * p / ((hits + 1) * q) + kRoundingAllowance;
+    // Stirling's formula, which overstates a binomial coefficient.
+    const long double term = std::sqrt(n / (2 * std::numbers::pi_v<long double> * hits * misses));
+    bound += term < 1 - decay ? std::log(term / (1 - decay)) : 0;
+  }
+  return bound + kFixedAllowance;
+}
+
+/// The point nearest to `inside` that is found to be ruled out, or `outside` when there is none.
+template <typename Test>
+std::uint64_t bisect(std::uint64_t inside, std::uint64_t outside, const Test& is_ruled_out) {
+  while (std::max(inside, outside) - std::min(inside, outside) > 1) {
+    const std::uint64_t middle = (inside + outside) / 2;
+    (is_ruled_out(middle) ? outside : inside) = middle;
+  }
+  return outside;
+}
+
+Limits limits(const Draws& draws, double risk, bool is_proportional) {
+  if (draws.number == 0 || !(risk > 0)) {
+    return {0, kCertain};
+  }
+  const auto n = static_cast<long double>(draws.number);
+  const auto chance = [](std::uint64_t units) {
+    return static_cast<long double>(units) / kCertain;
+  };
+  const auto log_risk = [&](std::uint64_t p) {
+    return std::log(risk * (is_proportional ? chance(p) : 1));
+  };
+  const long double slack = draws.is_binary ? 0 : kSumAllowance * draws.sum;
+  const long double least = std::min(draws.sum - slack, n);
+  const long double most = std::min(draws.sum + slack, n);
+  // Up to (sum - 1) / n the tail grows faster than p, so whatever is below a point that is ruled
+  // out is ruled out too.
+  const long double start = std::max(least - (is_proportional ? 1 : 0), 0.0L) / n;
+  return {bisect(static_cast<std::uint64_t>(start * kCertain), 0,
+                 [&](std::uint64_t p) {
+                   return log_tail(least, n - least, chance(p), chance(kCertain - p),
+                                   draws.is_binary) < log_risk(p);
+                 }),
+          bisect(static_cast<std::uint64_t>(std::ceil(most / n * kCertain)), kCertain,
+                 [&](std::uint64_t p) {
+                   return log_tail(n - most, most, chance(kCertain - p), chance(p),
+                                   draws.is_binary) < log_risk(p);
+                 })};
+}
+
+}  // namespace
+
+Limits product(Limits a, Limits b) {
+  return {static_cast<std::uint64_t>(Uint128{a.low} * b.low / kCertain),
+          rounded_up(Uint128{a.high} * b.high, kCertain)};
+}
+
+Limits quotient(Limits part, Limits whole) {
+  const std::uint64_t most = std::max({whole.high, part.low, std::uint64_t{1}});
+  return {static_cast<std::uint64_t>(Uint128{part.low} * kCertain / most),
+          part.high >= whole.low ? kCertain : rounded_up(Uint128{part.high} * kCertain, whole.low)};
+}
+
+Limits mean_limits(const Draws& draws, double risk) { return limits(draws, risk, false); }
+
+Limits share_limits(const Draws& draws, double risk) { return limits(draws, risk, true); }
+
+}  // namespace leakbound::certify

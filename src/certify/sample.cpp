@@ -1,0 +1,100 @@
+#include "certify/sample.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+#include "certify/population.h"
+#include "certify/survey_weight.h"
+#include "leakbound/error.h"
+#include "table/columns.h"
+
+namespace leakbound::certify {
+namespace {
+
+// With observed access an input names its secret value, or some cells of it.
+std::vector<bool> inputs_open_to(const Cells& value, const Columns& secret, const Inputs& inputs) {
+  std::vector<bool> is_open(inputs.tuples.size(), true);
+  for (std::size_t i = 0; i < secret.size(); ++i) {
+    if (has_column(inputs.reads, secret[i])) {
+      const std::size_t position = find_columns(inputs.reads, {secret[i]})[0];
+      for (std::size_t x = 0; x < is_open.size(); ++x) {
+        is_open[x] = is_open[x] && inputs.tuples[x][position] == value[i];
+      }
+    }
+  }
+  return is_open;
+}
+
+double heaviest_weight(const Counts& counts, const std::string& column) {
+  double heaviest = 0;
+  for (const auto& [cell, weight] : read_survey_weights(counts, column)) {
+    heaviest = std::max(heaviest, weight.to_double());
+  }
+  if (heaviest < 1e-100) {
+    throw InputError(fmt::format("the survey weights {} are all below 1e-100; scale them up",
+                                 in_quotes(column)));
+  }
+  return heaviest;
+}
+
+}  // namespace
+
+bool has_whole_counts(const Counts& counts) {
+  return std::all_of(counts.begin(), counts.end(),
+                     [](const auto& row) { return row.second.count().has_value(); });
+}
+
+std::vector<Sample> samples_of(const Counts& counts, const Columns& secret, const Inputs& inputs,
+                               const std::optional<std::string>& survey_weight) {
+  if (!has_whole_counts(counts)) {
+    throw InputError(
+        "a confidence needs the number of people sampled, and fractional counts do not give it; "
+        "give the rows or whole counts, and name survey weights as --survey-weight");
+  }
+  const Counts secrets = counts.select(secret);
+  if (secrets.size() * inputs.tuples.size() > kMostSampleCells) {
+    throw InputError(fmt::format(
+        "{} secret values times {} inputs are too many for a confidence, where the limit is {}; "
+        "bin numbers into ranges or name fewer columns",
+        secrets.size(), inputs.tuples.size(), kMostSampleCells));
+  }
+  Sample empty{.rows = counts.total().count().value(), .secrets = {}};
+  std::map<Cells, std::size_t> secret_numbers;
+  for (const auto& [value, count] : secrets) {
+    secret_numbers.emplace(value, empty.secrets.size());
+    empty.secrets.push_back({count.count().value(), {}, inputs_open_to(value, secret, inputs)});
+  }
+  std::map<Cells, std::uint32_t> input_numbers;
+  for (std::uint32_t x = 0; x < inputs.tuples.size(); ++x) {
+    input_numbers.emplace(inputs.tuples[x], x);
+  }
+
+  const Columns columns = union_of({secret, inputs.reads});
+  const auto secret_at = find_columns(columns, secret);
+  const auto input_at = find_columns(columns, inputs.reads);
+  std::vector<Sample> samples;
+  const auto add = [&](const Counts& weighted, long double heaviest) {
+    Sample& sample = samples.emplace_back(empty);
+    sample.is_weighted = samples.size() > 1;
+    for (const auto& [cells, weight] : weighted.select(columns)) {
+      const auto input = input_numbers.find(pick(cells, input_at));
+      if (input == input_numbers.end()) {
+        throw InputError("the mechanism has never seen " + describe_cells(pick(cells, input_at)));
+      }
+      sample.secrets[secret_numbers.at(pick(cells, secret_at))].weights[input->second] =
+          (weight.count() ? static_cast<long double>(*weight.count()) : weight.to_double()) /
+          heaviest;
+    }
+  };
+  add(counts, 1);
+  if (survey_weight) {
+    const Counts weighted = survey_weighted(counts, *survey_weight);
+    add(weighted, heaviest_weight(counts, *survey_weight));
+  }
+  return samples;
+}
+
+}  // namespace leakbound::certify

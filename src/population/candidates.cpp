@@ -1,0 +1,140 @@
+#include "population/candidates.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "design/accuracy_certifier.h"
+#include "design/groups.h"
+#include "design/rounding.h"
+#include "leakbound/error.h"
+#include "solver/assignment/pricing.h"
+
+namespace leakbound::population {
+namespace {
+
+// Output by output, so both must number their outputs alike.
+Mixture blended(Mixture first, const Mixture& second, double share_of_second) {
+  for (std::size_t u = 0; u < first.size(); ++u) {
+    first[u] =
+        added(scaled(std::move(first[u]), 1 - share_of_second), scaled(second[u], share_of_second));
+  }
+  return first;
+}
+
+// Rounding moves the lifts of a light output most, and those of the heaviest least.
+Mixture with_light_outputs_merged(Mixture mixture, double least_mass) {
+  Sparse& heaviest = *std::ranges::max_element(mixture, {}, sum);
+  for (Sparse& output : mixture) {
+    if (&output != &heaviest && !output.empty() && sum(output) < least_mass) {
+      heaviest = added(std::move(heaviest), std::exchange(output, {}));
+    }
+  }
+  return mixture;
+}
+
+bool has_distribution(const Mixture& mixture, const std::vector<double>& masses) {
+  return std::ranges::equal(mixture, masses, [](const Sparse& output, double mass) {
+    return std::abs(sum(output) - mass) <= kDistributionTolerance;
+  });
+}
+
+}  // namespace
+
+Mixture mixture_of(const MechanismSpec& spec, const Encoding& encoding, bool by_value) {
+  const auto& values = encoding.useful_values;
+  std::vector<std::size_t> positions;
+  for (const Cells& output : spec.outputs) {
+    positions.push_back(by_value ? std::ranges::lower_bound(values, output) - values.begin()
+                                 : std::ssize(positions));
+  }
+  Mixture mixture(by_value ? values.size() : positions.size());
+  for (std::uint32_t x = 0; x < spec.kernel.size(); ++x) {
+    const KernelRow& row = spec.kernel[x];
+    for (std::size_t i = 0; i < row.outputs.size(); ++i) {
+      const double share =
+          static_cast<double>(row.weights[i]) / static_cast<double>(kKernelDenominator);
+      mixture[positions[row.outputs[i]]].push_back({x, encoding.source.mass[x] * share});
+    }
+  }
+  return mixture;
+}
+
+std::optional<MechanismSpec> Candidates::spec_of(const Mixture& mixture) const {
+  const Problem& problem = setting_.problem;
+  const Encoding& encoding = setting_.encoding;
+  if (setting_.costs == nullptr) {
+    const Mixture groups = in_group_order(mixture, !problem.criterion.max_outputs);
+    return problem.as_values ? value_spec(problem, encoding, drawn_values(encoding, groups))
+                             : group_spec(problem, encoding, groups);
+  }
+  MechanismSpec spec = value_spec(problem, encoding, mixture);
+  const Mixture rounded = mixture_of(spec, encoding, true);
+  if (expected_cost(*setting_.costs, rounded) == kForbidden ||
+      (problem.keep_distribution && !has_distribution(rounded, useful_distribution(encoding)))) {
+    return std::nullopt;
+  }
+  return spec;
+}
+
+bool Candidates::offer(const Mixture& mixture) {
+  std::optional<MechanismSpec> spec = spec_of(mixture);
+  if (!spec) {
+    return false;
+  }
+  try {
+    Mechanism mechanism = Mechanism::certify(counts_, std::move(*spec));
+    const double cost =
+        setting_.costs != nullptr
+            ? expected_cost(*setting_.costs, mixture_of(mechanism.spec(), setting_.encoding, true))
+            : -mechanism.certificate().information_bits;
+    if (cost < cost_) {
+      best_ = std::move(mechanism);
+      cost_ = cost;
+    }
+    return true;
+  } catch (const BoundError&) {
+    return false;
+  }
+}
+
+Mixture Candidates::uninformed(const Mixture& mixture) const {
+  const Sparse whole = to_sparse(setting_.encoding.source.mass);
+  Mixture result;
+  for (const Sparse& output : mixture) {
+    result.push_back(compacted(scaled(whole, sum(output))));
+  }
+  return result;
+}
+
+void Candidates::offer_repaired(const Mixture& mixture) {
+  if (offer(mixture)) {
+    return;
+  }
+  for (const double amount : {1e-10, 1e-8, 1e-6, 1e-4, 1e-2, 0.1, 1.0}) {
+    const Mixture merged = with_light_outputs_merged(
+        mixture, setting_.problem.keep_distribution ? kDistributionTolerance / 10 : amount);
+    // Blending gives every output every input.
+    constexpr double kMostEntries = 2e7;
+    const bool can_blend =
+        static_cast<double>(merged.size() * setting_.encoding.source.inputs()) <= kMostEntries;
+    if (offer(merged) || (can_blend && offer(blended(merged, uninformed(merged), amount)))) {
+      return;
+    }
+  }
+}
+
+void Candidates::offer_blend(const Mixture& bold, const Mixture& safe) {
+  constexpr int kHalvings = 16;
+  double enough = 1;
+  double too_little = 0;
+  // The criteria are convex in the kernel, so the shares that pass form an interval.
+  for (int halving = 0; halving < kHalvings; ++halving) {
+    const double share = (enough + too_little) / 2;
+    const std::optional<MechanismSpec> spec = spec_of(blended(bold, safe, share));
+    (spec && audit(counts_, *spec).holds ? enough : too_little) = share;
+  }
+  offer(blended(bold, safe, enough));
+}
+
+}  // namespace leakbound::population

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+
+#include "leakbound/mechanism.h"
+#include "population/search.h"
+
+namespace leakbound::population {
+
+/// The masses that the integer weights of `spec` stand for. Its kernel must be in the order of the
+/// encoding's inputs. With `by_value`, output v is useful value v.
+Mixture mixture_of(const MechanismSpec& spec, const Encoding& encoding, bool by_value);
+
+/// Turns mixtures into certified mechanisms, and keeps the best. With costs, output v of a mixture
+/// is useful value v.
+class Candidates {
+ public:
+  /// The arguments must outlive it.
+  Candidates(const Counts& counts, const Setting& setting) : counts_(counts), setting_(setting) {}
+
+  /// Certifies `mixture` as it stands, and says whether it met every demand.
+  bool offer(const Mixture& mixture);
+  /// For a mixture that is within a per-output bound but for rounding: gives up as little as it
+  /// takes to pass.
+  void offer_repaired(const Mixture& mixture);
+  /// Offers the blend of the two that has the most of `bold` and passes.
+  void offer_blend(const Mixture& bold, const Mixture& safe);
+
+  /// The mixture that has the same outputs as often, whatever the input.
+  [[nodiscard]] Mixture uninformed(const Mixture& mixture) const;
+
+  [[nodiscard]] const std::optional<Mechanism>& best() const { return best_; }
+  /// The best's expected loss, or minus its information.
+  [[nodiscard]] double cost() const { return cost_; }
+
+ private:
+  /// Nothing when it breaks a demand other than the bound.
+  [[nodiscard]] std::optional<MechanismSpec> spec_of(const Mixture& mixture) const;
+
+  const Counts& counts_;
+  const Setting& setting_;
+  std::optional<Mechanism> best_;
+  double cost_ = kForbidden;
+};
+
+}  // namespace leakbound::population

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "design/encoding.h"
+#include "population/views.h"
+#include "solver/assignment/move_costs.h"
+#include "solver/control.h"
+
+namespace leakbound::population {
+
+/// What a search is for, whatever the criterion. Everything must outlive the search.
+struct Setting {
+  const Problem& problem;
+  const Encoding& encoding;
+  const std::vector<View>& views;
+  /// Null for information utility.
+  const MoveCosts* costs;
+  /// Outputs to search from, such as those of the optimum for the rows alone.
+  const Mixture& hints;
+};
+
+/// A mixture whose outputs meet a per-output criterion under all the views' distributions, as far
+/// as floating point can tell. With costs, output v is useful value v, and forbidden moves are used
+/// only when the search found no way around them.
+Mixture search(const Setting& setting, const Criterion& criterion, Control& control);
+
+}  // namespace leakbound::population
