@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "base/text.h"
+#include "coding/advice.h"
 #include "coding_flags.h"
 #include "table/columns.h"
 #include "wording.h"
@@ -156,7 +157,12 @@ void Summary::add(std::string_view label, const std::vector<std::string>& lines)
   }
 }
 
-void Summary::note(const std::string& sentence) { notes_ += "- " + printable(sentence) + '\n'; }
+void Summary::note(const std::string& sentence) {
+  const std::string line = "- " + printable(sentence) + '\n';
+  if (notes_.find(line) == std::string::npos) {
+    notes_ += line;
+  }
+}
 
 std::string Summary::str() const {
   std::string text = printable(headline_) + '\n';
@@ -277,9 +283,13 @@ void describe_limits(Summary& summary, const MechanismSpec& spec, const Audit& a
         "published with it.",
         listed(spec.keep)));
   }
+  for (const std::string& limit : coded_secret_limits(spec.coding, spec.secret)) {
+    summary.note(limit);
+  }
   if (spec.method == "efrl" || spec.method == "esfrl") {
-    summary.note(fmt::format("Method {} PUBLISHES THE SECRET outright for a share of the rows.",
-                             spec.method));
+    summary.note(fmt::format(
+        "Method {} spends its budget by PUBLISHING THE SECRET outright for a share of the rows.",
+        spec.method));
   }
   if (audit.holds || audit.within_sampling_noise) {
     const std::string scope =

@@ -83,7 +83,7 @@ Design design_encoded(const Counts& counts, const Problem& problem, const Encodi
   }
   Design result = dispatch(counts, settled, encoding, control);
   result.cut_short = control.was_stopped();
-  add_remarks(counts, problem, encoding, result);
+  add_remarks(problem, encoding, result);
   return result;
 }
 

@@ -6,7 +6,6 @@
 namespace leakbound {
 
 /// Fills in the notes and warnings of `design`. `problem` is as the user stated it.
-void add_remarks(const Counts& counts, const Problem& problem, const Encoding& encoding,
-                 Design& design);
+void add_remarks(const Problem& problem, const Encoding& encoding, Design& design);
 
 }  // namespace leakbound

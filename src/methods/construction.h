@@ -27,6 +27,8 @@ struct Construction {
   Mixture mixture;
   /// The bound to certify, when it is not the problem's own.
   std::optional<Criterion> criterion{};
+  /// When the method has proven, along the way, that no mechanism for the problem keeps more.
+  std::optional<double> most_bits{};
   std::vector<std::string> notes{};
   std::vector<std::string> warnings{};
   std::map<std::string, std::variant<double, Matrix>> details{};

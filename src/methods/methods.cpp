@@ -81,7 +81,11 @@ Design design_by_method(const MethodInput& input) {
   Problem claimed = input.problem;
   claimed.criterion = built.criterion.value_or(claimed.criterion);
   const Source& source = input.encoding.source;
-  const Bound bound = simple_bound(source, region_of(claimed.criterion, 0));
+  Bound bound = simple_bound(source, region_of(claimed.criterion, 0));
+  if (built.most_bits) {
+    bound.improve(
+        {target_entropy(source) - *built.most_bits * kNatsPerBit, "the method's own proof"});
+  }
   Mechanism mechanism =
       certified_mixture(input.counts, claimed, input.encoding, std::move(built.mixture));
   const double bits = mechanism.certificate().information_bits;
