@@ -1,0 +1,81 @@
+"""The deterministic methods, watchdog and subset-merging, and each value's risk."""
+
+import json
+import math
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+from harness import (
+    PROBLEM,
+    SEX_BY_JOB,
+    SHARED,
+    STAFF,
+    assert_refused,
+    needs_shared,
+    read_json,
+    read_table,
+    run,
+    run_json,
+)
+
+METHODS = ["watchdog", "subset-merging"]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_published_groups_themselves_meet_the_bound(method):
+    run(f"release {SEX_BY_JOB} --epsilon 0.3 --method {method} -o out.csv")
+    sexes = [row["sex"] for row in read_table(STAFF)]
+    groups = [row["group"] for row in read_table("out.csv")]
+    cells = Counter(zip(sexes, groups, strict=True))
+    assert len(set(groups)) > 1
+    for sex, with_sex in Counter(sexes).items():
+        for group, in_group in Counter(groups).items():
+            assert abs(math.log(cells[sex, group] * len(sexes) / with_sex / in_group)) <= 0.3
+
+
+def test_each_method_keeps_at_least_as_much_as_the_one_before():
+    results = [run_json(f"design {PROBLEM} --method {m} -o m.json") for m in [*METHODS, "optimal"]]
+    kept = [result["information_bits"] for result in results]
+    assert kept[0] < kept[1] < kept[2]
+    entropy = run_json(f"inspect {SEX_BY_JOB}")["useful_bits"]
+    for result in results[:2]:
+        assert result["details"]["nmil"] == pytest.approx(1 - result["information_bits"] / entropy)
+        assert result["details"]["sibson_bits"] <= 0.1 / math.log(2)
+
+
+@pytest.mark.parametrize(
+    ("flags", "assumption"),
+    [
+        ("--method watchdog --criterion chi2", "alpha-lift, max-lift or lift"),
+        ("--method watchdog --access observed", "hidden access"),
+        ("--method subset-merging --access observed", "hidden access"),
+        ("--method subset-merging --criterion mi", "each output"),
+        ("--method subset-merging --criterion weighted-l1", "each output"),
+    ],
+)
+def test_names_the_assumption(flags, assumption):
+    assert_refused(f"design {PROBLEM} {flags} -o m.json", assumption, "--method optimal")
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--method watchdog --criterion alpha-lift --alpha 2 --epsilon 0.05",
+        "--method watchdog --criterion max-lift --epsilon 0.3",
+        "--method subset-merging --criterion lift --epsilon 0.1",
+        "--method subset-merging --criterion t-closeness --epsilon 0.05",
+        "--method subset-merging --criterion ldp --epsilon 0.2 --target salary-class",
+    ],
+)
+def test_a_separate_checker_agrees_on_a_real_table(flags):
+    adult = SHARED / "data/adult.csv"
+    problem = f"--secret sex --useful occupation,education {flags} --effort 0.05"
+    result = run_json(f"design {problem} -o m.json", adult)
+    checker = [sys.executable, SHARED / "check-mechanism", adult, "m.json", "--sep", ";"]
+    checked = json.loads(subprocess.check_output(checker))
+    assert result["information_bits"] == pytest.approx(checked["information_bits"], abs=1e-9)
+    assert result["information_bits"] > 0
+    assert all(len(row["outputs"]) == 1 for row in read_json("m.json")["kernel"])
