@@ -65,10 +65,14 @@ std::optional<std::size_t> find_id(const CsvFile& file, const MechanismSpec& spe
   return position;
 }
 
-void refuse_small_values(const SmallValues& small, const ReleaseOptions& options) {
+void refuse_small_values(const CsvFile& file, const SmallValues& small,
+                         const ReleaseOptions& options) {
   if (small.share_of_rows > kMostExposedShare && !options.allow_small_values) {
-    throw InputError(small.description +
-                     ". Nothing was released; --allow-small-values releases them all the same");
+    const bool may_be_counts = !file.table().weight && file.has({"count"});
+    throw InputError(
+        fmt::format("{}. Nothing was released; --allow-small-values releases them all the same{}",
+                    small.description,
+                    may_be_counts ? ". If this is a table of counts, give --weight count" : ""));
   }
 }
 
@@ -112,7 +116,7 @@ Counts count_for_release(const Table& table, const Problem& problem,
   if (!options.allow_small_values) {
     const CodedProblem coded = code_problem(counts, problem);
     roles.coding = coded.coding;
-    refuse_small_values(find_small_values(coded.counts, roles), options);
+    refuse_small_values(file, find_small_values(coded.counts, roles), options);
   }
   return counts;
 }

@@ -22,7 +22,8 @@ void refuse_options(const MechanismSpec& spec, const ReleaseOptions& options);
 std::optional<std::size_t> find_id(const CsvFile& file, const MechanismSpec& spec,
                                    const ReleaseOptions& options);
 
-void refuse_small_values(const SmallValues& small, const ReleaseOptions& options);
+void refuse_small_values(const CsvFile& file, const SmallValues& small,
+                         const ReleaseOptions& options);
 
 /// The small values of a mechanism that is applied to `batch`, which is coded. A value is held by
 /// as many rows as either table shows. So a small batch is not refused for labels that describe a

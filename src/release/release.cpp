@@ -151,7 +151,7 @@ class Releaser {
     const Counts covered =
         recode(drawn.unseen_rows == 0 ? counts : router_.covered(counts), spec.coding);
     const SmallValues small = small_values_of(mechanism_, covered);
-    refuse_small_values(small, options_);
+    refuse_small_values(file_, small, options_);
     if (small.values > 0) {
       result.warnings.push_back(small.description);
     }

@@ -63,7 +63,9 @@ def test_the_codebook_is_the_chance_of_each_true_value():
 
 def test_counts_are_released_as_counts():
     run(f"count {STAFF} --columns sex,job -o counts.csv")
-    run("release counts.csv --weight count --secret sex --useful job --epsilon 0.1 -o out.csv")
+    line = "release counts.csv --secret sex --useful job --epsilon 0.1 -o out.csv"
+    assert_refused(line, "give --weight count")
+    run(f"{line} --weight count")
     assert sum(int(row["count"]) for row in read_table("out.csv")) == 2000
 
 
@@ -74,7 +76,7 @@ def test_counts_are_released_as_counts():
         "inspect counts.csv --secret sex --useful job",
         "count counts.csv --columns sex -o out.csv",
         "design counts.csv --secret sex --useful job --epsilon 0.1 -o m.json",
-        "release counts.csv --secret sex --useful job --epsilon 0.1 -o out.csv",
+        "release counts.csv --secret sex --useful job --epsilon 0.1 -o o.csv --allow-small-values",
     ],
 )
 def test_a_table_of_counts_read_as_rows_gets_a_warning(line):

@@ -149,7 +149,9 @@ def test_a_value_is_small_only_if_neither_table_shows_more_holders():
 
 
 def test_the_coding_is_applied_to_rows_and_to_counts():
-    run(f"design {STAFF} --secret sex --useful job --keep age BINS --epsilon 0.1 -o m.json")
+    run(
+        f"design {STAFF} --secret sex --useful job --keep age --bins age=40 --epsilon 0.1 -o m.json"
+    )
     run(f"release {STAFF} --mechanism m.json -o rows.csv")
     run(f"count {STAFF} --columns sex,job,age -o t.csv")
     run(f"{SAVED} --weight count")
@@ -168,7 +170,7 @@ def test_the_coding_is_applied_to_rows_and_to_counts():
 
 
 def test_a_secret_that_fits_no_bin_does_not_show_in_the_output():
-    run(f"design {STAFF} --secret age --useful job BINS --epsilon 0.1 -o m.json")
+    run(f"design {STAFF} --secret age --useful job --bins age=40 --epsilon 0.1 -o m.json")
     rows = read_table(STAFF)
     write_rows([rows[0] | {"age": "forty"}, *rows])
     assert run_json(f"{SAVED} --unseen blank")["unseen_rows"] == 1

@@ -34,7 +34,8 @@ inline MechanismSpec certain_spec() {
   return spec;
 }
 
-inline constexpr std::string_view kIndependent = "id,s,y,t\n1,f,a,x\n2,m,b,x\n3,m,a,z\n4,f,\"b\",z\n";
+inline constexpr std::string_view kIndependent =
+    "id,s,y,t\n1,f,a,x\n2,m,b,x\n3,m,a,z\n4,f,\"b\",z\n";
 
 class ReleaseTest : public testing::Test {
  protected:

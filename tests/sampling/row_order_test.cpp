@@ -112,9 +112,8 @@ TEST_F(RowOrderTest, NoticesARareValueThatTheSampleMisses) {
 
 TEST_F(RowOrderTest, LooksOnlyAmongRowsThatShareTheirKeptCells) {
   for (const std::size_t rows : {400, 40'000}) {
-    EXPECT_FALSE(is_noticed(table(rows, [&](auto row) {
-      return row < rows / 2 ? random.below(2) : 101 + random.below(2);
-    })));
+    EXPECT_FALSE(is_noticed(table(
+        rows, [&](auto row) { return row < rows / 2 ? random.below(2) : 101 + random.below(2); })));
     // Sorted one way in the first stratum, and the other way in the second.
     EXPECT_TRUE(is_noticed(table(rows, [&](auto row) {
       const bool second = chance(50);
