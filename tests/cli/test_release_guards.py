@@ -148,17 +148,20 @@ def test_a_value_is_small_only_if_neither_table_shows_more_holders():
     assert run_json(SAVED)["warnings"] == []
 
 
+def staff_with_years():
+    rows = [row | {"age": 20 + number * 7 % 45} for number, row in enumerate(read_table(STAFF))]
+    write_rows(rows, "d.csv")
+    return rows
+
+
 def test_the_coding_is_applied_to_rows_and_to_counts():
-    run(
-        f"design {STAFF} --secret sex --useful job --keep age --bins age=40 --epsilon 0.1 -o m.json"
-    )
-    run(f"release {STAFF} --mechanism m.json -o rows.csv")
-    run(f"count {STAFF} --columns sex,job,age -o t.csv")
+    rows = staff_with_years()
+    run("design d.csv --secret sex --useful job --keep age --bins age=40 --epsilon 0.1 -o m.json")
+    run("release d.csv --mechanism m.json -o rows.csv")
+    run("count d.csv --columns sex,job,age -o t.csv")
     run(f"{SAVED} --weight count")
     bins = Counter(row["age"] for row in read_table("rows.csv"))
-    assert sorted(bins.values()) == sorted(
-        Counter(int(row["age"]) < 40 for row in read_table(STAFF)).values()
-    )
+    assert sorted(bins.values()) == sorted(Counter(row["age"] < 40 for row in rows).values())
     for row in read_table("out.csv"):
         bins[row["age"]] -= int(row["count"])
     assert set(bins.values()) == {0}
@@ -170,8 +173,8 @@ def test_the_coding_is_applied_to_rows_and_to_counts():
 
 
 def test_a_secret_that_fits_no_bin_does_not_show_in_the_output():
-    run(f"design {STAFF} --secret age --useful job --bins age=40 --epsilon 0.1 -o m.json")
-    rows = read_table(STAFF)
+    rows = staff_with_years()
+    run("design d.csv --secret age --useful job --bins age=40 --epsilon 0.1 -o m.json")
     write_rows([rows[0] | {"age": "forty"}, *rows])
     assert run_json(f"{SAVED} --unseen blank")["unseen_rows"] == 1
     assert rows[0]["job"] in read_table("out.csv")[0]["job"].split("|")
