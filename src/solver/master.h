@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 
 #include "solver/pricer.h"
@@ -8,11 +9,19 @@
 
 namespace leakbound {
 
+/// A second limit on a mean over the outputs, of a measure that may have either sign. It is in the
+/// units of the divergence, and goes only with Shape::kAverage.
+struct SideLimit {
+  std::function<double(const Sparse& posterior)> measure;
+  double most = 0;
+};
+
 /// The linear program that mixes known posteriors q_u into the prior at least uncertainty:
 ///
 ///     minimise    sum_u w_u H(T | q_u)
 ///     subject to  sum_u w_u q_u(x) = P(x)          for each input x
 ///                 sum_u w_u D(q_u) <= level        for Shape::kAverage only
+///                 sum_u w_u measure(q_u) <= most   with a SideLimit only
 ///
 /// It starts from a feasible mixture, so there is an answer at every moment. Row x is divided by
 /// P(x) and each column by its largest entry, so that the entries are those of the kernel, and the
@@ -33,11 +42,13 @@ class Master {
 
   [[nodiscard]] const Mixture& mixture() const { return mixture_; }
   [[nodiscard]] const Prices& prices() const { return prices_; }
+  /// The price of one unit of the side limit's measure.
+  [[nodiscard]] double side_price() const { return side_price_; }
   /// Posteriors whose reduced cost is zero, to search from.
   [[nodiscard]] virtual Mixture basis() const = 0;
 
  protected:
-  Master(const Source& source, const Region& region, Mixture start);
+  Master(const Source& source, const Region& region, Mixture start, SideLimit side);
 
   /// Every pivot reads every column, so those furthest from entering are let go. Pricing finds them
   /// again if they come to matter.
@@ -46,8 +57,10 @@ class Master {
 
   /// The entries in the input rows of a column that has these masses.
   [[nodiscard]] Sparse input_entries(Sparse masses) const;
-  /// The entry in the row of the mean divergence, if there is one, per unit of weight.
-  [[nodiscard]] Sparse leakage_entry(const Sparse& posterior) const;
+  /// The entries, of either sign, in the rows that limit a mean, per unit of weight.
+  [[nodiscard]] Sparse mean_entries(const Sparse& posterior) const;
+  /// The weight at which those entries add up to 1 in size.
+  [[nodiscard]] static double weight_to_fill(const Sparse& entries);
   /// The objective counts in nats times this, so that a typical column costs about 1.
   [[nodiscard]] double scale() const { return static_cast<double>(source_.inputs()); }
 
@@ -58,11 +71,13 @@ class Master {
  private:
   Mixture mixture_;
   Prices prices_;
+  SideLimit side_;
+  double side_price_ = 0;
   bool is_from_program_ = false;
 };
 
 /// The master that suits the source.
 std::unique_ptr<Master> make_master(const Source& source, const Region& region,
-                                    const Mixture& start);
+                                    const Mixture& start, const SideLimit& side = {});
 
 }  // namespace leakbound

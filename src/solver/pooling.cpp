@@ -31,6 +31,7 @@ Pooling::Pooling(const Source& source) {
       }
     }
     members_[found->second].push_back({x, source.mass[x]});
+    class_of_.push_back(found->second);
   }
   for (const auto& members : members_) {
     long double mass = 0;
@@ -39,6 +40,16 @@ Pooling::Pooling(const Source& source) {
     }
     pooled_.mass.push_back(static_cast<double>(mass));
   }
+}
+
+Mixture Pooling::on_classes(Mixture mixture) const {
+  for (Sparse& output : mixture) {
+    for (Entry& entry : output) {
+      entry.index = class_of_[entry.index];
+    }
+    output = compacted(std::move(output));
+  }
+  return mixture;
 }
 
 Mixture Pooling::split(const Mixture& mixture, const CellCodes& cells) const {

@@ -17,6 +17,9 @@ class Pooling {
   /// One input per class.
   [[nodiscard]] const Source& pooled() const { return pooled_; }
 
+  /// A mixture of the whole source as one of the classes. It leaks the same, and loses no more.
+  [[nodiscard]] Mixture on_classes(Mixture mixture) const;
+
   /// Splits each output so that it holds one member of each of its classes. Any split is as good,
   /// so members that share the most of their `cells` go together.
   [[nodiscard]] Mixture split(const Mixture& mixture, const CellCodes& cells) const;
@@ -24,6 +27,7 @@ class Pooling {
  private:
   Source pooled_;
   std::vector<Sparse> members_;  // The masses of each class's inputs.
+  std::vector<std::uint32_t> class_of_;
 };
 
 }  // namespace leakbound

@@ -5,8 +5,9 @@
 
 namespace leakbound {
 
-PosteriorMaster::PosteriorMaster(const Source& source, const Region& region, const Mixture& start)
-    : Master(source, region, start) {
+PosteriorMaster::PosteriorMaster(const Source& source, const Region& region, const Mixture& start,
+                                 const SideLimit& side)
+    : Master(source, region, start, side) {
   // Column 0 releases nothing. It is exactly feasible, whatever rounding did to the others.
   PosteriorMaster::add(to_sparse(source.mass));
   for (const auto& output : start) {
@@ -24,10 +25,13 @@ bool PosteriorMaster::add(const Sparse& posterior) {
   if (!keys_.insert(key).second) {
     return false;
   }
-  const Sparse leakage = leakage_entry(posterior);
-  const double capacity = std::min(capacity_of(source_, posterior), 1 / sum(leakage));
-  program_.add_column(added(input_entries(scaled(posterior, capacity)), scaled(leakage, capacity)),
-                      scale() * capacity * uncertainty(source_, posterior));
+  const Sparse means = mean_entries(posterior);
+  const double capacity = std::min(capacity_of(source_, posterior), weight_to_fill(means));
+  Sparse entries = compacted(input_entries(scaled(posterior, capacity)));
+  for (const auto& [row, entry] : means) {
+    entries.push_back({row, entry * capacity});
+  }
+  program_.add_column(std::move(entries), scale() * capacity * uncertainty(source_, posterior));
   columns_.push_back({posterior, capacity, key});
   return true;
 }

@@ -11,7 +11,8 @@ namespace leakbound {
 /// The master with one column for each posterior.
 class PosteriorMaster : public Master {
  public:
-  PosteriorMaster(const Source& source, const Region& region, const Mixture& start);
+  PosteriorMaster(const Source& source, const Region& region, const Mixture& start,
+                  const SideLimit& side = {});
 
   bool add(const Sparse& posterior) override;
   [[nodiscard]] Mixture basis() const override;

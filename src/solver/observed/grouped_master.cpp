@@ -15,8 +15,9 @@ constexpr unsigned kMixBits = 42;
 
 }  // namespace
 
-GroupedMaster::GroupedMaster(const Source& source, const Region& region, const Mixture& start)
-    : Master(source, region, start),
+GroupedMaster::GroupedMaster(const Source& source, const Region& region, const Mixture& start,
+                             const SideLimit& side)
+    : Master(source, region, start, side),
       first_mix_row_(program_.rows()),
       targets_(inputs_by_target(source)) {
   for (const Sparse& output : start) {
@@ -92,9 +93,9 @@ bool GroupedMaster::include(const Sparse& posterior, double start_weight) {
   }
   // Two groups of one mix are dealt the same target value, so they count as one.
   pattern = compacted(std::move(pattern));
-  const Sparse leakage = leakage_entry(posterior);
-  const double capacity = std::min(1 / scale(), 1 / sum(leakage));
-  return include_column({{}, pattern, capacity, key}, leakage, entropy(pattern), start_weight) ||
+  const Sparse means = mean_entries(posterior);
+  const double capacity = std::min(1 / scale(), weight_to_fill(means));
+  return include_column({{}, pattern, capacity, key}, means, entropy(pattern), start_weight) ||
          is_new;
 }
 

@@ -21,7 +21,8 @@ namespace leakbound {
 /// have to find one by one.
 class GroupedMaster : public Master {
  public:
-  GroupedMaster(const Source& source, const Region& region, const Mixture& start);
+  GroupedMaster(const Source& source, const Region& region, const Mixture& start,
+                const SideLimit& side = {});
 
   bool add(const Sparse& posterior) override { return include(posterior, 0); }
   bool extend(Budget& budget) override;

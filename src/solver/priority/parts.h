@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "info/source.h"
+
+namespace leakbound {
+
+/// For each secret value, the numbers of its more private part S1 and of the rest, S2.
+struct SecretParts {
+  std::vector<std::uint32_t> first_of;
+  std::vector<std::uint32_t> second_of;
+};
+
+/// A source whose secret has two parts.
+struct PrioritySource {
+  PrioritySource(const Source& source, SecretParts secret_parts);
+
+  /// D(P(S1|u) || P(S1)) - D(P(S2|u) || P(S2)), in nats. A priority holds when its mean over the
+  /// outputs is not positive.
+  [[nodiscard]] double imbalance(const Sparse& output) const;
+  /// I(U;S1) - I(U;S2)
+  [[nodiscard]] double imbalance(const Mixture& mixture) const;
+  /// I(S1;S2)
+  [[nodiscard]] double shared_information() const;
+  /// The source with a made-up secret, which an output is independent of exactly when it says
+  /// nothing about S1 that does not follow from what it says about S2.
+  [[nodiscard]] Source first_given_second() const;
+
+  const Source& whole;
+  SecretParts parts;
+  /// The same inputs, with one part as the secret.
+  Source first;
+  Source second;
+};
+
+/// I(S;U), in nats.
+double leakage_of(const Source& source, const Mixture& mixture);
+
+}  // namespace leakbound
