@@ -11,6 +11,7 @@
 #include "design/weighted_bound.h"
 #include "design/weighted_descent.h"
 #include "design/weighted_fit.h"
+#include "methods/l1/programs.h"
 #include "solver/assignment/linear_program.h"
 #include "solver/assignment/repair.h"
 #include "solver/assignment/splitting.h"
@@ -53,6 +54,12 @@ class WeightedSearch {
       fit(guess, kPenalties.front());
     }
     if (!done()) {
+      // A local search could otherwise end below the published mechanism.
+      if (auto published = l1::weighted_mechanism_if_any(source_, regions_.stated.level,
+                                                         room_.outputs, budget_.control())) {
+        consider(*published);
+        guesses.push_back(std::move(*published));
+      }
       solve_in_parts();
     }
     if (room_.outputs * (source_.secrets() + 2) <= kAffordableRows) {

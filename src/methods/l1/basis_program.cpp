@@ -1,0 +1,125 @@
+#include "methods/l1/basis_program.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "solver/assignment/linear_program.h"
+
+namespace leakbound::l1 {
+namespace {
+
+// Kernel entries below this are the noise of a degenerate basis.
+constexpr double kNoise = 1e-13;
+
+// The simplex method takes long to learn what this shows at once.
+bool covers_every_value(const Source& source, const std::vector<Slot>& slots) {
+  std::vector<bool> covered(source.inputs());
+  for (const Slot& slot : slots) {
+    for (const std::size_t y : slot.basis->useful) {
+      covered[y] = true;
+    }
+  }
+  return std::ranges::find(covered, false) == covered.end();
+}
+
+// The rows are those of the useful values, then of the allowances, then one for each slot and
+// secret value. Each slot has a column for P(u|y) at each value of its basis, then one for the rise
+// of each secret value. Rises and falls balance, so the distance is twice the rises. A slot's rows
+// are divided by the most probability that it can have without leaking.
+class Layout {
+ public:
+  Layout(const Source& source, const std::vector<Slot>& slots,
+         const std::vector<Allowance>& allowances)
+      : rows(source.inputs(), {1, 1}),
+        source_(source),
+        allowances_(allowances),
+        units_(allowances.size()) {
+    for (const Slot& slot : slots) {
+      units_[slot.allowance] = std::max(units_[slot.allowance], capacity(*slot.basis));
+    }
+    for (std::size_t a = 0; a < allowances.size(); ++a) {
+      rows.push_back({-HUGE_VAL, units_[a] > 0 ? allowances[a].fixed / units_[a] : 0});
+    }
+    for (const Slot& slot : slots) {
+      add(slot);
+    }
+  }
+
+  std::vector<LinearProgram::Row> rows;
+  std::vector<LinearProgram::Column> columns;
+  std::vector<double> costs;
+
+ private:
+  [[nodiscard]] double capacity(const L1Basis& basis) const {
+    double most = 1;
+    for (std::size_t i = 0; i < basis.useful.size(); ++i) {
+      most = std::min(most, source_.mass[basis.useful[i]] / basis.posterior[i]);
+    }
+    return most;
+  }
+
+  void add(const Slot& slot) {
+    const L1Basis& basis = *slot.basis;
+    const auto limit = static_cast<std::uint32_t>(source_.inputs() + slot.allowance);
+    const auto first = static_cast<std::uint32_t>(rows.size());
+    const double unit = capacity(basis);
+    const double limit_unit = units_[slot.allowance];
+    rows.insert(rows.end(), source_.secrets(), {-HUGE_VAL, 0});
+    for (std::size_t i = 0; i < basis.useful.size(); ++i) {
+      const auto y = static_cast<std::uint32_t>(basis.useful[i]);
+      const double mass = source_.mass[y];
+      auto& column = columns.emplace_back();
+      column = {{y, 1}, {limit, -allowances_[slot.allowance].per_mass * mass / limit_unit}};
+      const std::vector<double> lifts = lifts_of(source_, {{y, 1}});
+      for (std::uint32_t s = 0; s < source_.secrets(); ++s) {
+        column.push_back({first + s, mass * source_.secret_prior[s] * (lifts[s] - 1) / unit});
+      }
+      costs.push_back(-mass * std::log(basis.posterior[i]));
+    }
+    for (std::uint32_t s = 0; s < source_.secrets(); ++s) {
+      columns.push_back({{limit, 2 * unit / limit_unit}, {first + s, -1}});
+      costs.push_back(0);
+    }
+  }
+
+  const Source& source_;
+  const std::vector<Allowance>& allowances_;
+  std::vector<double> units_;
+};
+
+}  // namespace
+
+std::optional<Filling> fill(const Source& source, const std::vector<Slot>& slots,
+                            const std::vector<Allowance>& allowances, Precision precision,
+                            Budget& budget) {
+  if (!covers_every_value(source, slots)) {
+    return std::nullopt;
+  }
+  const Layout layout(source, slots, allowances);
+  LinearProgram program(layout.rows);
+  program.add_columns(layout.columns);
+  for (std::size_t column = 0; column < layout.costs.size(); ++column) {
+    // Scaled so that a typical cost is about 1.
+    program.set_cost(column, layout.costs[column] * static_cast<double>(source.inputs()));
+  }
+  if (!program.solve(LinearProgram::Method::kDual, budget)) {
+    return std::nullopt;
+  }
+  const std::vector<double> values =
+      precision == Precision::kFull ? program.refined_values(budget)
+                                    : std::vector(program.values().begin(), program.values().end());
+  Filling filling{Mixture(slots.size())};
+  for (std::size_t u = 0; u < slots.size(); ++u) {
+    for (std::size_t i = 0; i < source.secrets(); ++i) {
+      const std::size_t column = 2 * source.secrets() * u + i;
+      const auto y = static_cast<std::uint32_t>(slots[u].basis->useful[i]);
+      filling.cost += values[column] * layout.costs[column];
+      if (values[column] > kNoise) {
+        filling.outputs[u].push_back({y, values[column] * source.mass[y]});
+      }
+    }
+  }
+  return filling;
+}
+
+}  // namespace leakbound::l1

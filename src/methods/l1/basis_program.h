@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "info/source.h"
+#include "leakbound/l1_tradeoff.h"
+#include "solver/control.h"
+
+namespace leakbound::l1 {
+
+/// One output that is confined to a basis.
+struct Slot {
+  const L1Basis* basis = nullptr;
+  /// Which of the allowances its weighted distance comes out of.
+  std::size_t allowance = 0;
+};
+
+/// A limit on the sum of some outputs' weighted distances: `fixed`, plus `per_mass` times their
+/// probability.
+struct Allowance {
+  double fixed = 0;
+  double per_mass = 0;
+};
+
+struct Filling {
+  /// One output for each slot, which may be empty.
+  Mixture outputs;
+  /// The minimum, in nats. It is a cross-entropy, so never below H(Y|U).
+  double cost = 0;
+};
+
+enum class Precision { kCostOnly, kFull };
+
+/// With η = P(Y, U = u) on the basis of slot u, and t that basis's own posterior:
+///
+///     minimise    -Σ η·ln t
+///     subject to  Σ η = P(Y),  η >= 0,  and the allowances on ‖P(S|Y) η - (1·η) P(S)‖₁
+///
+/// Returns nothing when there is no solution, or the budget ends.
+std::optional<Filling> fill(const Source& source, const std::vector<Slot>& slots,
+                            const std::vector<Allowance>& allowances, Precision precision,
+                            Budget& budget);
+
+}  // namespace leakbound::l1

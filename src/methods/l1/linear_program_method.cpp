@@ -1,0 +1,86 @@
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "methods/construction.h"
+#include "methods/l1/assumptions.h"
+#include "methods/l1/geometry.h"
+#include "methods/l1/programs.h"
+
+namespace leakbound {
+namespace {
+
+void check_problem(const MethodInput& input) {
+  const Problem& problem = input.problem;
+  if (problem.criterion.name != "l1" && problem.criterion.name != "weighted-l1") {
+    refuse_method(input, "criterion l1 or weighted-l1");
+  }
+  if (problem.access != Access::kHidden) {
+    refuse_method(input, "hidden access");
+  }
+  if (!problem.target.empty()) {
+    refuse_method(input, "information about the useful columns themselves, so no target");
+  }
+  if (problem.as_values && problem.criterion.max_outputs) {
+    refuse_method(input,
+                  "to release groups under weighted-l1, since values drawn from them can break it");
+  }
+}
+
+void describe_error(const L1Geometry& geometry, double epsilon, Construction& built) {
+  const L1Margin margin = l1_margins(geometry, epsilon).sharp;
+  if (geometry.degenerate) {
+    built.warnings.emplace_back(
+        "This source is degenerate: the paper's error margins do not hold, and --method optimal "
+        "may keep far more.");
+  } else if (epsilon >= margin.epsilon_limit) {
+    built.notes.push_back(
+        fmt::format("The approximation has no error margin from an epsilon of {:.4g} on. The "
+                    "mechanism is valid, but --method optimal may keep more.",
+                    margin.epsilon_limit));
+  } else {
+    built.notes.push_back(
+        fmt::format("The optimum is at most {:.3g} bits above that approximation.", margin.bits));
+    built.details["error_margin_bits"] = margin.bits;
+  }
+}
+
+Construction construct(const MethodInput& input) {
+  const Source& source = input.encoding.source;
+  const Criterion& criterion = input.problem.criterion;
+  const L1Geometry geometry = l1::geometry_of(source);
+  l1::Filling filling = criterion.max_outputs
+                            ? l1::solve_multisets(source, geometry, criterion.epsilon,
+                                                  *criterion.max_outputs, input.control)
+                            : l1::solve_strong(source, geometry, criterion.epsilon, input.control);
+  const double approximation = (target_entropy(source) - filling.cost) / kNatsPerBit;
+  Construction built{.mixture = std::move(filling.outputs)};
+  built.notes.push_back(
+      fmt::format("The linear program, over {} bases, puts the utility at {:.4g} bits.",
+                  geometry.bases.size(), approximation));
+  built.details = {{"approximation_bits", approximation},
+                   {"bases", static_cast<double>(geometry.bases.size())},
+                   {"epsilon2", geometry.epsilon2}};
+  if (!criterion.max_outputs) {
+    describe_error(geometry, criterion.epsilon, built);
+  }
+  return built;
+}
+
+}  // namespace
+
+Construction linear_program_method(const MethodInput& input) {
+  check_problem(input);
+  try {
+    return construct(input);
+  } catch (const l1::Unmet& unmet) {
+    if (!input.control.was_stopped()) {
+      refuse_method(input, unmet.what());
+    }
+    return {.mixture = {to_sparse(input.encoding.source.mass)},
+            .warnings = {"The linear program was stopped before it had a solution, so this is one "
+                         "group, which keeps nothing."}};
+  }
+}
+
+}  // namespace leakbound
