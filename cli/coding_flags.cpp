@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "coding/advice.h"
 #include "leakbound/error.h"
 #include "table/columns.h"
 #include "wording.h"
@@ -166,10 +167,7 @@ std::vector<std::string> describe_coding(const Coding& coding) {
     markers = union_of({markers, column_coding.missing});
   }
   if (!markers.empty()) {
-    for (std::string& marker : markers) {
-      marker = marker.empty() ? "an empty cell" : in_quotes(marker);
-    }
-    lines.push_back(fmt::format("{} means a missing value", fmt::join(markers, " or ")));
+    lines.push_back(describe_markers(markers) + " means a missing value");
   }
   return lines;
 }

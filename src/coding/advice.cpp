@@ -5,17 +5,18 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <set>
 
 #include "base/text.h"
 #include "coding/notation.h"
 #include "coding/recoder.h"
 #include "coding/text_cursor.h"
+#include "table/columns.h"
 
 namespace leakbound {
 namespace {
 
 constexpr std::size_t kSuggestedBins = 10;
-constexpr std::size_t kMostMarkersShown = 5;
 
 /// Such as the postcode 01067, which is no quantity.
 bool is_code(const std::string& cell) {
@@ -109,6 +110,13 @@ std::vector<std::string> coded_secret_limits(const Coding& coding, const Columns
   return limits;
 }
 
+std::string describe_markers(Cells markers) {
+  for (std::string& marker : markers) {
+    marker = marker.empty() ? "an empty cell" : in_quotes(marker);
+  }
+  return fmt::format("{}", fmt::join(markers, " or "));
+}
+
 std::vector<std::string> describe_missing(const Counts& counts, const Coding& coding) {
   std::vector<std::string> sentences;
   for (const auto& [column, column_coding] : coding) {
@@ -116,22 +124,20 @@ std::vector<std::string> describe_missing(const Counts& counts, const Coding& co
       continue;
     }
     const Recoder recoder(coding, {column});
-    Cells markers;
+    const std::size_t position = find_columns(counts.columns(), {column}).front();
+    std::set<std::string> markers;
     Weight missing;
-    for (const auto& [cells, weight] : counts.select({column})) {
-      if (recoder.apply(cells).front() != column_coding.missing_label) {
-        continue;
-      }
-      missing += weight;
-      if (markers.size() < kMostMarkersShown) {
-        markers.push_back(cells.front().empty() ? "an empty cell" : in_quotes(cells.front()));
+    for (const auto& [cells, weight] : counts) {
+      if (recoder.apply({cells[position]}).front() == column_coding.missing_label) {
+        missing += weight;
+        markers.insert(cells[position]);
       }
     }
     if (!markers.empty()) {
-      sentences.push_back(
-          fmt::format("In {}, {:.3g}% of the rows hold {}, and form the category {}.",
-                      in_quotes(column), 100 * missing.to_double() / counts.total().to_double(),
-                      fmt::join(markers, " or "), column_coding.missing_label));
+      sentences.push_back(fmt::format(
+          "In {}, {:.3g}% of the rows hold {}, and form the category {}.", in_quotes(column),
+          100 * missing.to_double() / counts.total().to_double(),
+          describe_markers({markers.begin(), markers.end()}), column_coding.missing_label));
     }
   }
   return sentences;

@@ -20,6 +20,9 @@ std::optional<std::string> suggest_bins(const Counts& counts, const std::string&
 /// A sentence for each secret column that is protected only as binned or as pooled.
 std::vector<std::string> coded_secret_limits(const Coding& coding, const Columns& secret);
 
+/// "an empty cell or 'NA'"
+std::string describe_markers(Cells markers);
+
 /// A sentence for each column in which cells were taken as missing. `counts` must not be coded.
 std::vector<std::string> describe_missing(const Counts& counts, const Coding& coding);
 

@@ -162,7 +162,8 @@ ColumnCoding fit_bins(const Counts& counts, const CodingRules& rules) {
   std::vector<const Weight*> weights;
   const MissingCells markers(coding);
   for (const auto& [row, weight] : counts) {
-    if (markers.has_text(row.front())) {
+    // An infinity lies in an end bin wherever the edges are.
+    if (markers.has_text(row.front()) || infinite_sign(row.front()) != 0) {
       continue;
     }
     if (looks_like_bin_label(row.front())) {

@@ -21,6 +21,11 @@ std::string_view take_currency(TextCursor& cursor) {
 
 std::string_view take_sign(TextCursor& cursor) { return cursor.take_one({"+", "-", "\u2212"}); }
 
+/// Accountants put a negative number in brackets.
+std::string_view take_opening_sign(TextCursor& cursor) {
+  return cursor.rest().starts_with('(') ? cursor.take_one({"("}) : take_sign(cursor);
+}
+
 bool is_minus(std::string_view sign) { return !sign.empty() && sign != "+"; }
 
 /// The digits before the decimal mark. A thousands mark that is out of place is left unread.
@@ -66,27 +71,38 @@ std::optional<int> take_exponent(TextCursor& cursor) {
 
 }  // namespace
 
+int infinite_sign(std::string_view text) {
+  TextCursor cursor(without_padding(text));
+  const int sign = is_minus(take_sign(cursor)) ? -1 : 1;
+  const bool is_infinite = cursor.skip({"Infinity", "infinity", "inf", "Inf", "INF", "∞"});
+  return is_infinite && cursor.rest().empty() ? sign : 0;
+}
+
 std::optional<WrittenNumber> read_number(std::string_view text, char decimal_mark) {
   if (text.size() > kLongestNumber) {
     return std::nullopt;
   }
   TextCursor cursor(without_padding(text));
-  std::string_view sign = take_sign(cursor);
+  std::string_view sign = take_opening_sign(cursor);
   std::string_view unit = take_currency(cursor);
   if (!unit.empty()) {
     take_space(cursor);
-    sign = sign.empty() ? take_sign(cursor) : sign;
+    sign = sign.empty() ? take_opening_sign(cursor) : sign;
   }
   std::string digits = take_whole_part(cursor, decimal_mark);
   const std::string_view decimals =
       cursor.skip({decimal_mark == '.' ? "." : ","}) ? cursor.take_digits() : "";
   digits += decimals;
   const std::optional<int> exponent = take_exponent(cursor);
+  // Ledgers write 12.50- too. Without decimals it is as likely a range, such as the ages 65-.
+  if (sign.empty() && !decimals.empty()) {
+    sign = cursor.take_one({"-"});
+  }
   if (unit.empty()) {
     take_space(cursor);
-    unit = cursor.rest() == "%" ? cursor.take_one({"%"}) : take_currency(cursor);
+    unit = cursor.rest().starts_with('%') ? cursor.take_one({"%"}) : take_currency(cursor);
   }
-  if (digits.empty() || !exponent || !cursor.rest().empty()) {
+  if (digits.empty() || !exponent || cursor.rest() != (sign == "(" ? ")" : "")) {
     return std::nullopt;
   }
   return WrittenNumber{{is_minus(sign), digits, *exponent - static_cast<int>(decimals.size())},

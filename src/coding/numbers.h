@@ -17,4 +17,7 @@ struct WrittenNumber {
 /// that most cells can be read with only one of the two decimal marks.
 std::optional<WrittenNumber> read_number(std::string_view text, char decimal_mark);
 
+/// 1 for "inf", -1 for "-Infinity" and the like, and otherwise 0.
+int infinite_sign(std::string_view text);
+
 }  // namespace leakbound

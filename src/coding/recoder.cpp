@@ -11,6 +11,7 @@
 #include "coding/labels.h"
 #include "coding/missing.h"
 #include "coding/notation.h"
+#include "coding/numbers.h"
 #include "leakbound/error.h"
 
 namespace leakbound {
@@ -85,6 +86,9 @@ class Recoder::Column {
     }
     if (coding_.kind.empty()) {
       return pooled_.contains(cell) ? coding_.pooled_label : cell;
+    }
+    if (const int sign = infinite_sign(cell); sign != 0) {
+      return sign < 0 ? coding_.labels.front() : coding_.labels.back();
     }
     const std::vector<Decimal> readings = readings_of(cell, coding_);
     if (readings.empty()) {

@@ -8,6 +8,9 @@ namespace leakbound {
 /// those in use.
 void validate_rules(const CodingRules& rules, const Columns& in_use);
 
+/// As fit_coding(), for some of the columns.
+Coding fit_columns(const Counts& counts, const CodingRules& rules, const Columns& columns);
+
 /// Whether each weight is a number of rows. Fractional weights say nothing about people.
 bool counts_rows(const Counts& counts);
 

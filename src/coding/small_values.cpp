@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "coding/advice.h"
 #include "coding/rules.h"
 #include "table/columns.h"
 
@@ -16,20 +17,38 @@ bool is_small(const std::pair<const Cells, Weight>& value) {
   return *value.second.count() < kFewestSafeRows;
 }
 
-/// Pooling goes column by column, so it cannot help when only the combinations are rare.
-std::string way_out(const Counts& values, const Coding& coding) {
+/// Starts with the column that has most rare values of its own. Pooling goes column by column, so
+/// pooling at the limit cannot help when only the combinations are rare.
+std::string way_out(const Counts& values, const MechanismSpec& spec) {
+  const std::string* worst = nullptr;
+  std::ptrdiff_t most = 0;
   for (const std::string& column : values.columns()) {
     const Counts alone = values.select({column});
-    const bool is_pooled = coding.contains(column) && !coding.at(column).pooled.empty();
-    if (!is_pooled && std::any_of(alone.begin(), alone.end(), is_small)) {
-      return fmt::format(
-          "Pool them with --pool-below {}, or bin numbers and dates with --quantiles",
-          kFewestSafeRows);
+    const bool has_pool = spec.coding.contains(column) && !spec.coding.at(column).pooled.empty();
+    const auto small = has_pool ? 0 : std::count_if(alone.begin(), alone.end(), is_small);
+    if (small > most) {
+      worst = &column;
+      most = small;
     }
   }
-  return values.columns().size() > 1
-             ? "Name fewer columns, or coarsen them with wider bins or a higher --pool-below"
-             : "Raise --pool-below, so that the pool takes in more values";
+  if (worst == nullptr) {
+    return values.columns().size() > 1
+               ? "Name fewer columns, or coarsen them with wider bins or a higher --pool-below"
+               : "Raise --pool-below, so that the pool takes in more values";
+  }
+  if (*worst == spec.survey_weight) {
+    return fmt::format("Round the weights in {}, or do not keep them", in_quotes(*worst));
+  }
+  if (suggest_bins(values, *worst)) {
+    return fmt::format(
+        "Bin {} with --quantiles, --bin-width or --bins, or pool with --pool-below {}",
+        in_quotes(*worst), kFewestSafeRows);
+  }
+  // A confidence refuses categories that the rows chose.
+  return spec.confidence
+             ? fmt::format("Merge the rare values of {} in the table, or widen its bins",
+                           in_quotes(*worst))
+             : fmt::format("Pool them with --pool-below {}", kFewestSafeRows);
 }
 
 }  // namespace
@@ -57,10 +76,10 @@ SmallValues find_small_values(const Counts& counts, const MechanismSpec& spec) {
   small.description = fmt::format(
       "{} of the {} {} of {} {} held by fewer than {} rows, and cover{} {}% of the table. A "
       "release "
-      "spells values out, and so rare a one can point to a person and their secret. {}",
+      "spells values out, and one so rare can point to a person and their secret. {}",
       small.values, values.size(), values.columns().size() > 1 ? "combinations" : "values",
       describe_cells(values.columns()), small.values == 1 ? "is" : "are", kFewestSafeRows,
-      small.values == 1 ? "s" : "", percent, way_out(values, spec.coding));
+      small.values == 1 ? "s" : "", percent, way_out(values, spec));
   return small;
 }
 

@@ -77,21 +77,6 @@ void advise_bins(CodedProblem& coded) {
   }
 }
 
-void warn_of_fitted_categories(const Problem& problem, CodedProblem& coded) {
-  for (const auto& [column, coding] : coded.coding) {
-    const auto bins = problem.coding.bins.find(column);
-    const bool by_quantiles = bins != problem.coding.bins.end() && bins->second.quantiles;
-    const bool by_pooling = problem.coding.pool_below.contains(column) &&
-                            (!coding.kind.empty() || !coding.pooled.empty());
-    if (by_quantiles || by_pooling) {
-      coded.warnings.push_back(fmt::format(
-          "the confidence is proven for categories that are fixed beforehand, but those of {} were "
-          "chosen from the same rows, so it is approximate. Edges given with --bins are fixed",
-          in_quotes(column)));
-    }
-  }
-}
-
 /// Groups list their values in byte order, which puts [100, 200) before [20, 30).
 void put_bins_in_order(MechanismSpec& spec) {
   for (std::size_t column = 0; column < spec.columns.size(); ++column) {
@@ -113,20 +98,11 @@ void append(std::vector<std::string>& list, const std::vector<std::string>& more
 }  // namespace
 
 void validate_coding_rules(const Problem& problem) {
-  const CodingRules& rules = problem.coding;
-  if (const auto& weight = problem.survey_weight;
-      weight && (rules.bins.contains(*weight) || rules.pool_below.contains(*weight))) {
-    throw InputError(
-        fmt::format("column {} holds the survey weights, so it cannot be binned or pooled",
-                    in_quotes(*weight)));
-  }
-  validate_rules(rules, codable_columns(problem));
+  validate_rules(problem.coding, counted_columns(problem));
 }
 
 CodedProblem code_problem(const Counts& counts, const Problem& problem) {
-  const CodingRules& rules = problem.coding;
-  const bool has_rules = !rules.bins.empty() || rules.missing || !rules.pool_below.empty();
-  Coding coding = has_rules ? fit_coding(counts.select(codable_columns(problem)), rules) : Coding{};
+  Coding coding = fit_columns(counts, problem.coding, codable_columns(problem));
   CodedProblem coded{recode(counts, coding), problem, std::move(coding)};
   coded.problem.coding = {};
   coded.notes = describe_missing(counts, coded.coding);
@@ -134,9 +110,6 @@ CodedProblem code_problem(const Counts& counts, const Problem& problem) {
     restate_orders(coded);
   }
   advise_bins(coded);
-  if (problem.confidence) {
-    warn_of_fitted_categories(problem, coded);
-  }
   return coded;
 }
 

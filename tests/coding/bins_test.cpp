@@ -34,6 +34,12 @@ TEST(Bins, OfOneWidthLieOnItsMultiples) {
   EXPECT_TRUE(is_refused({"0", "1e9"}, binned({.width = "1"}), {"more than 10000 bins"}));
 }
 
+TEST(Bins, TakeInfinitiesAtTheEnds) {
+  const Counts counts = column_of({"-Infinity", "5", "15", "inf", "+Inf"});
+  EXPECT_EQ(recode(counts, fit_coding(counts, binned({.width = "10"}))),
+            weighted_column({{"(-inf, 10)", 2}, {"[10, inf)", 3}}));
+}
+
 TEST(Bins, OfDatesFollowTheCalendar) {
   const Counts dates = column_of({"1969-12-17", "1970-04-01"});
   EXPECT_EQ(edges_of(dates, binned({.width = "10y"})), Cells{"1970-01-01"});

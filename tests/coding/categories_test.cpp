@@ -148,6 +148,26 @@ std::string advice_for(int values, const std::function<std::string(int)>& cell) 
   return suggest_bins(column_of(cells), "x").value_or("none");
 }
 
+TEST(SmallValues, ComeWithAWayOutThatFitsTheColumn) {
+  MechanismSpec spec;
+  spec.useful = {"x"};
+  const auto suggests = [&](const Counts& counts, const char* words) {
+    return find_small_values(counts, spec).description.find(words) != std::string::npos;
+  };
+  Counts numbers({"x"});
+  for (int i = 0; i < 60; ++i) {
+    numbers.add({std::to_string(i)});
+  }
+  const Counts names = weighted_column({{"a", 9}, {"b", 1}});
+  EXPECT_TRUE(suggests(numbers, "Bin 'x'"));
+  EXPECT_TRUE(suggests(names, "Pool them"));
+  spec.coding = fit_coding(names, {.pool_below = {{"x", 5}}});
+  EXPECT_TRUE(suggests(recode(names, spec.coding), "Raise --pool-below"));
+  spec.coding = {};
+  spec.survey_weight = "x";
+  EXPECT_TRUE(suggests(numbers, "Round the weights"));
+}
+
 TEST(Advice, IsForManyNumbersOrDates) {
   const auto hundreds = [](int i) { return std::to_string(100 * i); };
   EXPECT_EQ(advice_for(50, hundreds), "none");
