@@ -89,11 +89,11 @@ bool counts_rows(const Counts& counts) {
 }
 
 Coding fit_coding(const Counts& counts, const CodingRules& rules) {
+  validate_rules(rules, counts.columns());
   return fit_columns(counts, rules, counts.columns());
 }
 
 Coding fit_columns(const Counts& counts, const CodingRules& rules, const Columns& columns) {
-  validate_rules(rules, columns);
   if (!rules.pool_below.empty() && !counts_rows(counts)) {
     throw InputError(
         "rare values are pooled by their number of rows, which fractional weights do not give; "

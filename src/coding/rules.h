@@ -8,7 +8,7 @@ namespace leakbound {
 /// those in use.
 void validate_rules(const CodingRules& rules, const Columns& in_use);
 
-/// As fit_coding(), for some of the columns.
+/// As fit_coding(), for some of the columns. `rules` must be valid, and may name others too.
 Coding fit_columns(const Counts& counts, const CodingRules& rules, const Columns& columns);
 
 /// Whether each weight is a number of rows. Fractional weights say nothing about people.

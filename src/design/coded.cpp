@@ -102,6 +102,7 @@ void validate_coding_rules(const Problem& problem) {
 }
 
 CodedProblem code_problem(const Counts& counts, const Problem& problem) {
+  validate_coding_rules(problem);
   Coding coding = fit_columns(counts, problem.coding, codable_columns(problem));
   CodedProblem coded{recode(counts, coding), problem, std::move(coding)};
   coded.problem.coding = {};
