@@ -1,16 +1,24 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "certify/validate.h"
+#include "coding/advice.h"
+#include "coding/rules.h"
+#include "coding_flags.h"
 #include "column_survey.h"
 #include "command.h"
+#include "distribution.h"
+#include "leakbound/error.h"
 #include "outputs.h"
 #include "problem_flags.h"
 #include "result_fields.h"
 #include "summary.h"
 #include "table/columns.h"
 #include "table_flags.h"
+#include "value_risks.h"
 #include "wording.h"
 
 namespace leakbound::cli {
@@ -31,26 +39,60 @@ std::vector<std::string> describe_leakage(const Disclosure& disclosure, double a
   return lines;
 }
 
-void inspect_together(const Arguments& arguments, const Table& table, const Columns& secret,
-                      double alpha) {
+/// Nothing for "inf", the order at which alpha-lift is max-lift.
+std::optional<double> read_alpha(const Arguments& arguments) {
+  if (arguments.text("--alpha") == "inf") {
+    return std::nullopt;
+  }
+  const double alpha = arguments.number("--alpha").value_or(kDefaultAlpha);
+  validate_criterion({.name = "alpha-lift", .alpha = alpha});
+  return alpha;
+}
+
+void inspect_together(const Arguments& arguments, const Distribution& input,
+                      const Columns& secret) {
   const Columns useful = arguments.columns("--useful");
-  validate_roles(secret, useful);
-  const Inspection result =
-      inspect(count(table, union_of({secret, useful})), secret, useful, alpha);
+  const Columns keep = arguments.columns("--keep");
+  const Columns columns = union_of({secret, useful, keep});
+  const std::optional<double> finite_alpha = read_alpha(arguments);
+  const double alpha = finite_alpha.value_or(HUGE_VAL);
+  const CodingRules rules = read_coding_flags(arguments, columns);
+  validate_roles(secret, useful, keep);
+  validate_rules(rules, columns);
+
+  const Counts cells = input.count(columns);
+  const Coding coding = fit_coding(cells, rules);
+  const Counts counts = recode(cells, coding);
+  Inspection result = inspect(counts, secret, useful, finite_alpha.value_or(kDefaultAlpha), keep);
+  if (!finite_alpha) {
+    result.disclosure.leakage.at("alpha-lift") = result.disclosure.leakage.at("max-lift");
+  }
 
   JsonObject json;
-  json.texts("secret", secret).texts("useful", useful).number("alpha", alpha);
+  json.texts("secret", secret).texts("useful", useful).texts("keep", keep).number("alpha", alpha);
   add_inspection_fields(json, result);
 
-  const auto describe = [](const Columns& columns, std::size_t values, double bits) {
-    return fmt::format("{} ({}, {} bits)", listed(columns), counted(values, "value"), figure(bits));
+  const auto describe = [](const Columns& names, std::size_t values, double bits) {
+    return fmt::format("{} ({}, {} bits)", listed(names), counted(values, "value"), figure(bits));
   };
-  Summary summary("What the useful columns reveal as they stand:");
-  summary.add("Secret", describe(secret, result.disclosure.beliefs.size(), result.secret_bits));
+  Summary summary(keep.empty()
+                      ? "What the useful columns reveal as they stand:"
+                      : "What the useful columns, as they stand, add to " + listed(keep) + ':');
+  summary.add("Secret", describe(secret, counts.select(secret).size(), result.secret_bits));
   summary.add("Useful", describe(useful, result.useful_values, result.useful_bits));
+  summary.add("Coding", describe_coding(coding));
   summary.add("Reveals", describe_exposure(result.disclosure));
   summary.add("Leakage", describe_leakage(result.disclosure, alpha));
-  print_result(arguments, json, summary.str(), table_warnings(table));
+  // A value's risk is against the whole table's prior, which kept columns replace.
+  const std::string risks =
+      keep.empty() ? describe_value_risks(counts, secret, useful, alpha, json) : "";
+  std::vector<std::string> warnings;
+  for (const std::string& column : columns) {
+    if (auto suggestion = suggest_bins(counts, column)) {
+      warnings.push_back(std::move(*suggestion));
+    }
+  }
+  print_result(arguments, json, summary.str() + risks, input.warnings(std::move(warnings)));
 }
 
 /// The name comes last, where neither its length nor its script can upset the columns.
@@ -89,8 +131,19 @@ std::string describe_survey(const Survey& survey, const Columns& secret) {
   return text + "- Columns can reveal more together than apart; --useful A,B measures that.\n";
 }
 
-void inspect_each(const Arguments& arguments, const Table& table, const Columns& secret,
-                  double alpha) {
+void inspect_each(const Arguments& arguments, const Table& table, const Columns& secret) {
+  std::vector<Flag> joint_only = coding_flags().flags;
+  joint_only.push_back({"--keep", "", ""});
+  for (const Flag& flag : joint_only) {
+    // The mark also says how to read a weight.
+    if (arguments.has(flag.name) && flag.name != "--decimal-mark") {
+      throw InputError(flag.name + " needs --useful");
+    }
+  }
+  if (!read_alpha(arguments)) {
+    throw InputError("--alpha inf needs --useful; the ranking shows that order as max-lift");
+  }
+  const double alpha = *read_alpha(arguments);
   const Survey survey = survey_columns(table, secret, alpha);
   std::vector<JsonObject> columns;
   for (const SurveyedColumn& column : survey.columns) {
@@ -107,14 +160,12 @@ void inspect_each(const Arguments& arguments, const Table& table, const Columns&
 }
 
 ExitStatus run(const Arguments& arguments) {
-  const Table table = read_table_flags(arguments);
+  const Distribution input(arguments);
   const Columns secret = arguments.required_columns("--secret");
-  const double alpha = arguments.number("--alpha").value_or(kDefaultAlpha);
-  validate_criterion({.name = "alpha-lift", .alpha = alpha});
   if (arguments.has("--useful")) {
-    inspect_together(arguments, table, secret, alpha);
+    inspect_together(arguments, input, secret);
   } else {
-    inspect_each(arguments, table, secret, alpha);
+    inspect_each(arguments, input.table(), secret);
   }
   return ExitStatus::kDone;
 }
@@ -128,9 +179,11 @@ Command inspect_command() {
       {{"Options",
         {secret_flag(),
          {"--useful", "COLS", "Measure these together; by default each column on its own", true},
-         {"--alpha", "A", "The order at which alpha-lift is measured (default 2)"},
+         {"--alpha", "A", "The order at which alpha-lift is measured (default 2), or inf"},
+         {"--keep", "COLS", "Measure what the useful columns add to these", true},
          json_flag()}},
-       table_flags()},
+       coding_flags(),
+       distribution_flags()},
       {"leakbound inspect examples/staff.csv --secret sex",
        "leakbound inspect examples/staff.csv --secret sex --useful job,grade"},
       run};

@@ -12,6 +12,24 @@
 namespace leakbound::cli {
 namespace {
 
+std::string matrix_json(const Matrix& matrix) {
+  std::vector<std::string> rows;
+  for (const std::vector<double>& row : matrix) {
+    std::vector<std::string> entries;
+    std::ranges::transform(row, std::back_inserter(entries), json_number);
+    rows.push_back(fmt::format("[{}]", fmt::join(entries, ", ")));
+  }
+  return fmt::format("[{}]", fmt::join(rows, ", "));
+}
+
+void add_if_known(JsonObject& json, std::string_view name, std::optional<double> value) {
+  if (value) {
+    json.number(name, *value);
+  }
+}
+
+}  // namespace
+
 void add_disclosure_fields(JsonObject& json, const Disclosure& disclosure) {
   JsonObject leakage;
   for (const auto& [name, value] : disclosure.leakage) {
@@ -39,24 +57,6 @@ void add_disclosure_object(JsonObject& json, std::string_view name,
     json.object(name, fields);
   }
 }
-
-std::string matrix_json(const Matrix& matrix) {
-  std::vector<std::string> rows;
-  for (const std::vector<double>& row : matrix) {
-    std::vector<std::string> entries;
-    std::ranges::transform(row, std::back_inserter(entries), json_number);
-    rows.push_back(fmt::format("[{}]", fmt::join(entries, ", ")));
-  }
-  return fmt::format("[{}]", fmt::join(rows, ", "));
-}
-
-void add_if_known(JsonObject& json, std::string_view name, std::optional<double> value) {
-  if (value) {
-    json.number(name, *value);
-  }
-}
-
-}  // namespace
 
 void add_inspection_fields(JsonObject& json, const Inspection& inspection) {
   json.whole("useful_values", inspection.useful_values)

@@ -8,6 +8,10 @@
 
 namespace leakbound::cli {
 
+void add_disclosure_fields(JsonObject& json, const Disclosure& disclosure);
+void add_disclosure_object(JsonObject& json, std::string_view name,
+                           const std::optional<Disclosure>& disclosure);
+
 void add_inspection_fields(JsonObject& json, const Inspection& inspection);
 
 /// All but `holds`, which a release cannot always give.

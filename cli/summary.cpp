@@ -81,22 +81,6 @@ std::vector<std::string> describe_beliefs(const std::vector<Belief>& beliefs,
   return lines;
 }
 
-std::string describe_bound(const Criterion& criterion) {
-  const double lower = criterion.epsilon_lower.value_or(criterion.epsilon);
-  const double upper = criterion.epsilon_upper.value_or(criterion.epsilon);
-  std::string text = fmt::format("{} at most {}", criterion.name, criterion.epsilon);
-  if (lower != criterion.epsilon || upper != criterion.epsilon) {
-    text = fmt::format("lift at most {} downwards and {} upwards", lower, upper);
-  } else if (criterion.alpha) {
-    text += fmt::format(" at alpha {}", *criterion.alpha);
-  } else if (criterion.max_outputs) {
-    text += " with at most " + counted(*criterion.max_outputs, "output");
-  } else if (criterion.name == "mi") {
-    text += " bits";
-  }
-  return text;
-}
-
 /// Rounded to four digits, unless that would show a bound that holds as broken.
 std::string measured_leakage(const Criterion& criterion, const Audit& audit) {
   const double leakage = audit.disclosure.leakage.at(criterion.name);
@@ -150,6 +134,22 @@ std::string describe_gap(const Design& design) {
 
 }  // namespace
 
+std::string describe_bound(const Criterion& criterion) {
+  const double lower = criterion.epsilon_lower.value_or(criterion.epsilon);
+  const double upper = criterion.epsilon_upper.value_or(criterion.epsilon);
+  std::string text = fmt::format("{} at most {}", criterion.name, criterion.epsilon);
+  if (lower != criterion.epsilon || upper != criterion.epsilon) {
+    text = fmt::format("lift at most {} downwards and {} upwards", lower, upper);
+  } else if (criterion.alpha) {
+    text += fmt::format(" at alpha {}", *criterion.alpha);
+  } else if (criterion.max_outputs) {
+    text += " with at most " + counted(*criterion.max_outputs, "output");
+  } else if (criterion.name == "mi") {
+    text += " bits";
+  }
+  return text;
+}
+
 void Summary::add(std::string_view label, const std::vector<std::string>& lines) {
   for (const std::string& line : lines) {
     facts_ += fmt::format("  {:<10}{}\n", label, printable(line));
@@ -174,6 +174,10 @@ std::string Summary::str() const {
 
 std::vector<std::string> describe_exposure(const Disclosure& before) {
   return describe_beliefs(before.beliefs, values_to_show(before.beliefs), false);
+}
+
+std::vector<std::string> describe_protection(const Disclosure& now) {
+  return describe_beliefs(now.beliefs, values_to_show(now.beliefs), true);
 }
 
 void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& audit,

@@ -31,6 +31,11 @@ class Summary {
 /// Sentences on how far the useful columns, as they stand, move the chance of each secret value.
 std::vector<std::string> describe_exposure(const Disclosure& before);
 
+/// The same for the released values.
+std::vector<std::string> describe_protection(const Disclosure& now);
+
+std::string describe_bound(const Criterion& criterion);
+
 /// The columns, what they revealed `before` (if known), what they reveal now, and what is kept.
 void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& audit,
                     const Inspection* before);

@@ -3,6 +3,7 @@
 #include <leakbound/leakbound.h>
 
 #include <iostream>
+#include <string>
 
 int main(int argc, char** argv) {
   if (argc != 3) {
@@ -18,6 +19,9 @@ int main(int argc, char** argv) {
     const leakbound::Design best = design(counts, problem);
     const leakbound::Release released = release(table, best.mechanism, argv[2]);
 
+    for (const std::string& warning : released.warnings) {
+      std::cerr << "warning: " << warning << '\n';
+    }
     std::cout << "Released " << released.rows << " rows, keeping "
               << best.mechanism.certificate().information_bits << " bits\n";
   } catch (const leakbound::Error& error) {

@@ -93,7 +93,10 @@ class Designer {
       mixture = in_group_order(std::move(mixture), !is_weighted_);
       std::vector<std::uint32_t> failing;
       if (can_merge) {
-        failing = outputs_outside(source_, regions_of(problem_.criterion, 0).accepted, mixture);
+        // On the bound itself, the certificate decides first.
+        const double margin = repair == 0 ? -kDesignMargin : 0;
+        failing =
+            outputs_outside(source_, regions_of(problem_.criterion, margin).accepted, mixture);
       }
       if (failing.empty()) {
         MechanismSpec spec = spec_of(mixture);

@@ -46,10 +46,15 @@ void add_remarks(const Problem& problem, const Encoding& encoding, Design& desig
   }
   const Criterion& met = design.mechanism.spec().criterion;
   if (met.name != problem.criterion.name) {
-    design.notes.push_back(
-        fmt::format("{} at {} is {} at {:.6g}. A randomised release meets it in expectation only: "
-                    "the groups of one released file scatter around the bound, small groups most.",
-                    problem.criterion.name, problem.criterion.epsilon, met.name, met.epsilon));
+    const bool draws =
+        std::ranges::any_of(design.mechanism.spec().kernel,
+                            [](const KernelRow& row) { return row.outputs.size() > 1; });
+    design.notes.push_back(fmt::format(
+        "{} at {} is {} at {:.6g}. {}", problem.criterion.name, problem.criterion.epsilon, met.name,
+        met.epsilon,
+        draws ? "A randomised release meets it in expectation only: the groups of one released "
+                "file scatter around the bound, small groups most."
+              : "Nothing is drawn, so the groups meet it as they are published."));
   }
   if (problem.as_values && !unchanged) {
     design.notes.emplace_back(

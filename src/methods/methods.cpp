@@ -11,6 +11,7 @@
 #include "criteria/criteria.h"
 #include "design/information.h"
 #include "leakbound/error.h"
+#include "methods/chi2/mechanisms.h"
 #include "solver/bounds/simple_bounds.h"
 #include "table/columns.h"
 
@@ -61,8 +62,16 @@ void refuse_method(const MethodInput& input, const std::string& assumption) {
 }
 
 void validate_method(const Problem& problem) {
-  if (!problem.reverse_channel.empty() && problem.method != "singular-vector") {
-    throw InputError("a reverse channel applies only to method singular-vector");
+  if (!problem.reverse_channel.empty()) {
+    if (problem.method != "singular-vector") {
+      throw InputError("a reverse channel applies only to method singular-vector");
+    }
+    chi2::validate_reverse_channel(problem.reverse_channel);
+    if (problem.as_values || !problem.keep.empty()) {
+      throw InputError(
+          "a reverse channel acts on two groups, so it goes with neither as-values nor kept "
+          "columns");
+    }
   }
   if (problem.method == "optimal") {
     return;

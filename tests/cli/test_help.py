@@ -6,11 +6,25 @@ from pathlib import Path
 import pytest
 from harness import ROOT, assert_refused, run
 
-COMMANDS = ["inspect", "count", "design", "release", "audit"]
+COMMANDS = [
+    "inspect",
+    "count",
+    "design",
+    "release",
+    "key",
+    "audit",
+    "estimate",
+    "bounds",
+    "figures",
+]
 
 
 def examples_in(text):
-    return re.findall(r"^ +leakbound (.*examples/.*|.* counts\.csv .*)$", text, re.MULTILINE)
+    return re.findall(
+        r"^ +leakbound (.*examples/.*|.* (?:counts|released)\.csv .*|\w+ -o .*)$",
+        text,
+        re.MULTILINE,
+    )
 
 
 @pytest.mark.parametrize("command", ["", *COMMANDS])

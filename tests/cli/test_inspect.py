@@ -97,3 +97,24 @@ def test_json_is_valid_whatever_the_path():
     name = os.fsdecode(b'a"\\\n\xff.csv')
     assert "\\xff" in run_json(f"count {STAFF} --columns sex -o", name)["output"]
     assert Path(name).exists()
+
+
+def test_lists_each_value_s_risk_at_any_order():
+    write_table(
+        "t.csv", [("s", "y", "n"), ("f", "a", 9), ("m", "a", 1), ("f", "b", 11), ("m", "b", 19)]
+    )
+    line = "inspect t.csv --weight n --secret s --useful y --alpha inf"
+    result = run_json(line)
+    assert [risk["value"] for risk in result["value_risks"]] == [["a"], ["b"]]
+    assert result["leakage"]["alpha-lift"] == pytest.approx(math.log(1.8))
+    assert result["value_risks"][0]["leakage"]["alpha-lift"] == pytest.approx(math.log(1.8))
+
+
+def test_measures_the_bins_and_what_is_added_to_kept_columns():
+    rows = [(k, s, 10 * k + i) for k, s in enumerate("fm") for i in range(5)]
+    write_table("t.csv", [("k", "s", "y"), *rows])
+    line = "inspect t.csv --secret s --useful y"
+    assert run_json(f"{line} --bins y=10")["useful_values"] == 2
+    assert run_json(f"{line} --bins y=10")["leakage"]["mi"] == pytest.approx(1)
+    assert run_json(f"{line} --keep k")["leakage"]["mi"] == 0
+    assert "--keep needs --useful" in run("inspect t.csv --secret s --keep k", status=2).stderr
