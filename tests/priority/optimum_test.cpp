@@ -100,6 +100,22 @@ TEST(PriorityOptimum, IsProvenWhenTheRestIsAFunctionOfThePrioritisedPart) {
   }
 }
 
+// Here a is b and a coin, and y is a noisy copy of b and that coin. The coin must stay hidden,
+// which leaves the plain problem of b and its copy.
+TEST(PriorityOptimum, FindsExactTiesWithinATightBound) {
+  const Matrix joint{{7, 2}, {1, 5}};
+  Counts counts({"a", "b", "y"});
+  for (const std::string coin : {"heads", "tails"}) {
+    for (const auto& [cells, weight] : counts_of(joint)) {
+      counts.add({cells[0] + coin, cells[0], cells[1] + coin}, weight);
+    }
+  }
+  const Problem problem = problem_of(0.05, Access::kHidden);
+  const Design plain = quick_design(
+      counts_of(joint), {.secret = {"S"}, .useful = {"Y"}, .criterion = problem.criterion});
+  EXPECT_NEAR(bits(quick_design(counts, problem)), bits(plain), 1e-5);
+}
+
 TEST(PriorityOptimum, IsThePlainOneWhenThatKeepsThePriority) {
   std::mt19937_64 random(4);
   const Counts counts = random_counts(2, 4, random);

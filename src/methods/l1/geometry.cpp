@@ -116,7 +116,7 @@ double combinations(double n, double k) {
   return std::round(ways);
 }
 
-L1Geometry geometry_of(const Source& source) {
+L1Geometry geometry_of(const Source& source, std::size_t most_bases) {
   const std::size_t secrets = source.secrets();
   const std::size_t values = source.inputs();
   if (values <= secrets) {
@@ -135,6 +135,9 @@ L1Geometry geometry_of(const Source& source) {
   std::iota(subset.begin(), subset.end(), 0);
   do {
     finder.examine(subset);
+    if (finder.geometry.bases.size() > most_bases) {
+      throw Unmet(fmt::format("at most {} bases", most_bases));
+    }
   } while (next_subset(subset, values));
 
   L1Geometry geometry = std::move(finder.geometry);

@@ -199,14 +199,17 @@ Filling solve_multisets(const Source& source, const L1Geometry& geometry, double
 
 std::optional<Mixture> weighted_mechanism_if_any(const Source& source, double epsilon,
                                                  std::size_t max_outputs, Control& control) {
-  // It takes this many bases to cover the useful values, which often spares listing them.
-  const std::size_t fewest = (source.inputs() + source.secrets() - 1) / source.secrets();
-  if (source.has_target() || max_outputs < fewest || max_outputs > kMostOutputs ||
-      has_too_many_multisets(fewest, max_outputs) || control.should_stop()) {
+  if (source.has_target() || max_outputs > kMostOutputs ||
+      max_outputs * source.secrets() < source.inputs() || control.should_stop()) {
     return std::nullopt;
   }
+  std::size_t most_bases = 1;
+  while (!has_too_many_multisets(most_bases + 1, max_outputs)) {
+    ++most_bases;
+  }
   try {
-    return solve_multisets(source, geometry_of(source), epsilon, max_outputs, control).outputs;
+    return solve_multisets(source, geometry_of(source, most_bases), epsilon, max_outputs, control)
+        .outputs;
   } catch (const Unmet&) {
     return std::nullopt;
   }

@@ -24,6 +24,9 @@ struct PrioritySource {
   [[nodiscard]] double imbalance(const Mixture& mixture) const;
   /// I(S1;S2)
   [[nodiscard]] double shared_information() const;
+  /// Whether S2 is a function of S1. No output can then say less about S1 than about S2, so the
+  /// priority makes each one say exactly as much.
+  [[nodiscard]] bool is_nested() const { return first.secrets() == whole.secrets(); }
   /// The source with a made-up secret, which an output is independent of exactly when it says
   /// nothing about S1 that does not follow from what it says about S2.
   [[nodiscard]] Source first_given_second() const;

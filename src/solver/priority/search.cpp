@@ -1,11 +1,13 @@
 #include "solver/priority/search.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
 #include "solver/bounds/branching.h"
 #include "solver/observed/maps.h"
+#include "solver/priority/ties.h"
 
 namespace leakbound {
 
@@ -47,6 +49,24 @@ bool PrioritySearch::add_best(Offer offer, const PriorityPrices& prices) {
   return added > 0;
 }
 
+Offer PrioritySearch::ties_near(const Offer& offer, Budget& budget) const {
+  Mixture starts = master_->basis();
+  for (const Candidate& candidate : offer.candidates) {
+    starts.push_back(candidate.posterior);
+  }
+  const double allowed = budget.left() * kShareForOneRound;
+  double work = 0;
+  Offer ties;
+  for (std::size_t i = 0; i < starts.size() && work < allowed && !budget.exhausted(); ++i) {
+    if (Sparse tie = nearest_tie(source_, starts[i], work); !tie.empty()) {
+      ties.candidates.push_back(
+          {descended_tie(source_, regions_.aimed, master_->prices(), std::move(tie), work)});
+    }
+  }
+  budget.spend(work);
+  return ties;
+}
+
 bool PrioritySearch::price(const Mixture& starts, int stalls, Budget& budget) {
   const PriorityPrices now = prices();
   bool found = false;
@@ -60,9 +80,20 @@ bool PrioritySearch::price(const Mixture& starts, int stalls, Budget& budget) {
     }
     found = add_best(maps_->price(raised, starts, stalls, budget), now);
   }
-  folded_ = fold(source_, regions_.aimed, now);
+  PriorityPrices followed = now;
+  if (source_.is_nested()) {
+    // The price of imbalance then grows without end, and a search that follows it can hardly move.
+    constexpr std::array kCeilings{4.0, 30.0, 300.0, HUGE_VAL};
+    followed.imbalance =
+        std::min(now.imbalance, (1 + now.plain.leakage) * kCeilings[rounds_++ % kCeilings.size()]);
+  }
+  folded_ = fold(source_, regions_.aimed, followed);
   budget.spend(300 * static_cast<double>(source_.whole.inputs()));
-  found = add_best(smooth_.price(folded_.prices, starts, stalls, budget), now) || found;
+  Offer offer = smooth_.price(folded_.prices, starts, stalls, budget);
+  if (source_.is_nested()) {
+    found = add_best(ties_near(offer, budget), now) || found;
+  }
+  found = add_best(std::move(offer), now) || found;
   return master_->extend(budget) || found;
 }
 

@@ -28,6 +28,7 @@ class PrioritySearch {
  private:
   [[nodiscard]] PriorityPrices prices() const;
   bool add_best(Offer offer, const PriorityPrices& prices);
+  [[nodiscard]] Offer ties_near(const Offer& offer, Budget& budget) const;
   bool price(const Mixture& starts, int stalls, Budget& budget);
 
   const PrioritySource& source_;
@@ -36,6 +37,7 @@ class PrioritySearch {
   Folded folded_;  // Folded again in each round. The smooth search points into it.
   SmoothSearch smooth_;
   std::unique_ptr<MapSearch> maps_;
+  std::size_t rounds_ = 0;
 };
 
 }  // namespace leakbound

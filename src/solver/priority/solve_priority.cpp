@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "solver/bounds/simple_bounds.h"
+#include "solver/assignment/repair.h"
 #include "solver/pooling.h"
 #include "solver/priority/search.h"
 #include "solver/solve.h"
@@ -66,7 +66,7 @@ class PrioritySolver {
   }
 
   bool consider(Mixture mixture) {
-    const bool is_allowed = !mixture.empty() &&
+    const bool is_allowed = place_exactly(source_.whole, mixture) &&
                             is_accepted(source_.whole, regions_.accepted, mixture) &&
                             source_.imbalance(mixture) <= kAcceptedImbalance;
     if (is_allowed) {
@@ -97,7 +97,13 @@ class PrioritySolver {
     add_independent(source_.whole);
     add_independent(source_.first);
     if (source_.whole.inputs() * source_.whole.secrets() <= kMostDenseEntries) {
-      add_independent(source_.first_given_second());
+      const Goal goal = source_.is_nested() ? Goal::kOptimum : Goal::kStart;
+      Solution tied = solve_for(source_.first_given_second(), Region::point(), goal, control_);
+      seeds_.push_back(std::move(tied.mixture));
+      if (source_.is_nested()) {
+        best_.bound.improve({tied.bound.uncertainty,
+                             "the most that can be kept by telling only the rest of the secret"});
+      }
     }
   }
 
