@@ -17,10 +17,10 @@ from design import COMMAND, print_row
 OBSERVED = "--access observed"
 # The singular-vector method needs as many useful values as secret ones.
 CASES = [
-    ("singular-vector", "sex", "salary-class", "--criterion chi2 --epsilon 0.05"),
     ("singular-vector", "sex", "salary-class", "--criterion chi2 --epsilon 0.1"),
-    ("linear-program", "sex", "occupation", "--criterion l1 --epsilon 0.01"),
+    ("singular-vector", "marital-status", "workclass", "--criterion chi2 --epsilon 0.00004"),
     ("linear-program", "sex", "occupation", "--criterion l1 --epsilon 0.1"),
+    ("linear-program", "race", "occupation", "--criterion l1 --epsilon 0.02"),
     ("watchdog", "sex", "occupation", "--criterion lift --epsilon 0.1"),
     ("watchdog", "sex", "occupation", "--criterion max-lift --epsilon 0.3"),
     ("watchdog", "race", "occupation", "--criterion alpha-lift --alpha 2 --epsilon 0.01"),
@@ -63,7 +63,7 @@ def main() -> None:
         unproven = (
             "" if best["status"] == "optimal" else f" (at most {best['upper_bound_bits']:.4f})"
         )
-        gain = f"{kept / published - 1:.1%}" if published > 0 else "all"
+        gain = f"{kept / published - 1:z.1%}" if published > 0 else "all"
         shown = " ".join(word for word in bound.split() if not word.startswith("--"))
         figures = [f"{published:.4f}", f"{kept:.4f}{unproven}", gain]
         print_row([f"`{method}`", secret, useful, shown, *figures])

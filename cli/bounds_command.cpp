@@ -1,9 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <map>
 
+#include "base/text.h"
 #include "command.h"
 #include "distribution.h"
 #include "leakbound/bounds.h"
@@ -44,13 +46,30 @@ std::string section(const std::string& title, const std::vector<PaperBound>& row
   std::string text;
   for (const PaperBound& row : rows) {
     if (belongs(row)) {
-      text += fmt::format("  {:<{}}  ", row.name, width);
-      text += row.value ? fmt::format("{:<15}{:<19}{} ({}, {})\n", name_of(row.kind),
-                                      shown_value(row), row.about, row.paper, row.place)
-                        : row.reason + '\n';
+      text += fmt::format("  {:<{}}  {:<15}{:<19}{} ({}, {})\n", row.name, width, name_of(row.kind),
+                          shown_value(row), row.about, row.paper, row.place);
     }
   }
   return text.empty() ? "" : '\n' + title + '\n' + text;
+}
+
+/// Many rows share a reason, which is given once.
+std::string section_of_reasons(const std::vector<PaperBound>& rows) {
+  std::vector<std::string> reasons;
+  std::map<std::string, std::vector<std::string>> names;
+  for (const PaperBound& row : rows) {
+    if (!row.value) {
+      if (!names.contains(row.reason)) {
+        reasons.push_back(row.reason);
+      }
+      names[row.reason].push_back(row.name);
+    }
+  }
+  std::string text = "\nThese do not apply:\n";
+  for (const std::string& reason : reasons) {
+    text += fmt::format("  {}\n    {}\n", fmt::join(names.at(reason), ", "), printable(reason));
+  }
+  return text;
 }
 
 JsonObject row_json(const PaperBound& row) {
@@ -92,7 +111,7 @@ ExitStatus run(const Arguments& arguments) {
               [](const PaperBound& row) { return row.about_optimum; }) +
       section("On the source, and on related problems:", rows,
               [](const PaperBound& row) { return row.value && !row.about_optimum; }) +
-      section("These do not apply:", rows, [](const PaperBound& row) { return !row.value; });
+      section_of_reasons(rows);
   print_result(arguments, json, text, input.warnings(found.design.warnings));
   return ExitStatus::kDone;
 }

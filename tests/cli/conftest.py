@@ -5,8 +5,8 @@ pytest.register_assert_rewrite("harness")
 
 @pytest.fixture(autouse=True)
 def in_empty_folder(request, tmp_path, monkeypatch):
-    """Each test runs in a folder of its own, with a copy of the example table."""
-    table = (request.config.rootpath / "examples/staff.csv").read_bytes()
+    """Each test runs in a folder of its own, with a copy of the example tables."""
     (tmp_path / "examples").mkdir()
-    (tmp_path / "examples/staff.csv").write_bytes(table)
+    for table in (request.config.rootpath / "examples").glob("*.csv"):
+        (tmp_path / "examples" / table.name).write_bytes(table.read_bytes())
     monkeypatch.chdir(tmp_path)

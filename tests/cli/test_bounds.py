@@ -1,6 +1,7 @@
 """The bounds and figures commands."""
 
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -49,14 +50,17 @@ def test_every_problem_gets_the_same_rows_from_all_three_papers():
 def test_the_summary_shows_the_optimum_and_each_row_or_its_reason():
     text, result = run(MI).stdout, run_json(MI)
     assert f"{result['information_bits']:.4g} of" in text
-    lines = {line.split()[0]: line for line in text.splitlines() if line.startswith("  ")}
     for row in result["bounds"]:
-        assert row.get("reason", row["unit"]) in lines[row["name"]]
+        name = re.escape(row["name"])
+        if row["value"] is None:
+            assert re.search(rf" {name}(, .*)?\n    {re.escape(row['reason'])}\n", text), row
+        else:
+            assert re.search(rf"\n  {name} +{row['kind']} .*{row['unit']}", text), row
 
 
 @pytest.mark.parametrize("flags", ["--keep site", "--utility accuracy"])
 def test_no_bound_is_said_to_speak_of_a_problem_that_the_papers_do_not_pose(flags):
-    rows = run_json(f"{MI} {flags} --effort 0.05")["bounds"]
+    rows = run_json(f"bounds {SEX_BY_JOB} --epsilon 0.05 {flags}")["bounds"]
     assert not any(row["about_optimum"] for row in rows)
 
 

@@ -120,7 +120,7 @@ def test_a_stratum_that_leaks_nothing_lends_its_budget(utility):
     ],
 )
 def test_works_with_every_kind_of_problem(flags):
-    result = run_json(f"design {PROBLEM} --keep site {flags} -o m.json")
+    result = run_json(f"design {PROBLEM} --keep site {flags} --effort 0.1 -o m.json")
     assert 0 < result["information_bits"] <= result["upper_bound_bits"]
     assert run_json(f"audit {STAFF} --mechanism m.json")["leakage"] == result["leakage"]
 
