@@ -5,6 +5,7 @@
 #include "population/block_master.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "solver/pricer.h"
@@ -22,8 +23,11 @@ double median(Column column) {
 
 }  // namespace
 
-BlockMaster::BlockMaster(const Block& block)
+BlockMaster::BlockMaster(const Block& block, const std::vector<View>& views,
+                         const std::optional<Region>& mean)
     : block_(block),
+      views_(views),
+      mean_(mean),
       classes_(static_cast<std::uint32_t>(block.source.inputs())),
       prices_(classes_) {
   Sparse carrier;
@@ -35,6 +39,9 @@ BlockMaster::BlockMaster(const Block& block)
   carrier.push_back({classes_, -1});
   program_.add_column(std::move(carrier), 0);
   program_.add_to_start(0, 1);
+  for (std::size_t view = 0; mean && view < views.size(); ++view) {
+    program_.add_row(1, true);
+  }
 
   const Column constant(classes_, 1);
   for (std::uint32_t v = 0; v < block.value_masses.size(); ++v) {
@@ -70,12 +77,37 @@ double BlockMaster::cost(const Output& output) const {
                               : leakbound::dot(posterior, block_.costs[output.value]);
 }
 
-double BlockMaster::reduced_cost(const Output& output) const {
-  const double of_value = block_.value_masses.empty()
-                              ? 0
-                              : program_.dual(classes_ + 1 + output.value) / classes_ /
-                                    block_.value_masses[output.value];
-  return cost(output) - leakbound::dot(normalised(masses(output.column)), prices_) - of_value;
+Sparse BlockMaster::side_entries(const Output& output) const {
+  Sparse entries;
+  std::uint32_t row = classes_ + 1;
+  for (std::size_t view = 0; mean_ && view < views_.size(); ++view) {
+    const std::size_t secrets = views_[view].prior.size();
+    std::vector<double> prior;
+    std::vector<double> lifts(secrets);
+    for (std::size_t s = 0; s < secrets; ++s) {
+      prior.push_back(views_[view].prior[s].low);
+      for (std::uint32_t c = 0; c < classes_; ++c) {
+        lifts[s] += output.column[c] * block_.profiles[c][2 * (view * secrets + s)];
+      }
+    }
+    const double chance = std::max(dot(prior, lifts), 1e-300);
+    std::ranges::transform(lifts, lifts.begin(), [&](double given) { return given / chance; });
+    entries.push_back({row++, chance * mean_->divergence_of(lifts, prior) / mean_->level});
+  }
+  if (!block_.value_masses.empty()) {
+    entries.push_back({row + output.value,
+                       dot(output.column, block_.source.mass) / block_.value_masses[output.value]});
+  }
+  return entries;
+}
+
+double BlockMaster::reduced_cost(const Output& output, const std::vector<double>& prices) const {
+  const Sparse of_classes = masses(output.column);
+  double worth = leakbound::dot(of_classes, prices);
+  for (const auto& [row, entry] : side_entries(output)) {
+    worth += entry * program_.dual(row) / classes_;
+  }
+  return cost(output) - worth / sum(of_classes);
 }
 
 bool BlockMaster::add(Output output) {
@@ -96,9 +128,7 @@ bool BlockMaster::add(Output output) {
   if (level > 0) {
     entries.push_back({classes_, level});
   }
-  if (!block_.value_masses.empty()) {
-    entries.push_back({classes_ + 1 + output.value, mass / block_.value_masses[output.value]});
-  }
+  std::ranges::copy(side_entries(output), std::back_inserter(entries));
   // Counted in units that make a typical column cost about 1.
   program_.add_column(std::move(entries), classes_ * mass * cost(output));
   outputs_.push_back(std::move(output));

@@ -66,27 +66,12 @@ Design design_for_rows(const Counts& counts, Problem problem, const Encoding& en
   return design_encoded(counts.select(counted_columns(problem)), problem, encoding, control);
 }
 
-// "mi" bounds a mean over the outputs, so the rows' optimum can take turns with a mechanism that
-// leaks nothing.
-void search_mean(const Setting& setting, Candidates& candidates, Control& control) {
-  Mixture bold = setting.hints;
-  Mixture safe = population::search(setting, {}, control);
-  if (setting.costs == nullptr) {
-    safe.insert(safe.begin(), bold.size(), {});
-    bold.resize(safe.size());
-  }
-  candidates.offer_blend(bold, safe);
-  if (!candidates.best()) {
-    candidates.offer_repaired(safe);
-  }
-}
-
 // With N outputs of equal probability, "weighted-l1" would be plain l1 at N times epsilon.
 void search_capped(const Setting& setting, Candidates& candidates, Control& control) {
   const Criterion& criterion = setting.problem.criterion;
   candidates.offer_blend(setting.hints, candidates.uninformed(setting.hints));
   for (std::size_t outputs = std::min(*criterion.max_outputs, setting.encoding.source.inputs());
-       outputs > 0; outputs = criterion.epsilon > 0 ? outputs / 3 : 0) {
+       outputs > 0; outputs = criterion.epsilon > 0 ? outputs / 2 : 0) {
     const double level = std::min(static_cast<double>(outputs) * criterion.epsilon, 2.0);
     const Mixture mixture = population::search(setting, {.name = "l1", .epsilon = level}, control);
     if (candidates.offer(mixture)) {
@@ -102,8 +87,6 @@ void search_views(const Setting& setting, Candidates& candidates, Control& contr
   const Criterion& criterion = setting.problem.criterion;
   if (criterion.max_outputs) {
     search_capped(setting, candidates, control);
-  } else if (criterion.name == "mi") {
-    search_mean(setting, candidates, control);
   } else {
     candidates.offer_repaired(population::search(setting, criterion, control));
   }

@@ -20,9 +20,9 @@ struct Setting {
   const Mixture& hints;
 };
 
-/// A mixture whose outputs meet a per-output criterion under all the views' distributions, as far
-/// as floating point can tell. With costs, output v is useful value v, and forbidden moves are used
-/// only when the search found no way around them.
+/// A mixture that meets a criterion other than "weighted-l1" under all the views' distributions, as
+/// far as floating point can tell. With costs, output v is useful value v, and forbidden moves are
+/// used only when the search found no way around them.
 Mixture search(const Setting& setting, const Criterion& criterion, Control& control);
 
 }  // namespace leakbound::population
