@@ -39,7 +39,7 @@ BlockMaster::BlockMaster(const Block& block, const std::vector<View>& views,
   carrier.push_back({classes_, -1});
   program_.add_column(std::move(carrier), 0);
   program_.add_to_start(0, 1);
-  for (std::size_t view = 0; mean && view < views.size(); ++view) {
+  for (std::size_t row = 0; mean && row < views.size() * rows_per_view(); ++row) {
     program_.add_row(1, true);
   }
 
@@ -77,6 +77,11 @@ double BlockMaster::cost(const Output& output) const {
                               : leakbound::dot(posterior, block_.costs[output.value]);
 }
 
+std::uint32_t BlockMaster::rows_per_view() const {
+  return mean_->shape == Region::Shape::kWeighted ? static_cast<std::uint32_t>(block_.values.size())
+                                                  : 1;
+}
+
 Sparse BlockMaster::side_entries(const Output& output) const {
   Sparse entries;
   std::uint32_t row = classes_ + 1;
@@ -92,7 +97,9 @@ Sparse BlockMaster::side_entries(const Output& output) const {
     }
     const double chance = std::max(dot(prior, lifts), 1e-300);
     std::ranges::transform(lifts, lifts.begin(), [&](double given) { return given / chance; });
-    entries.push_back({row++, chance * mean_->divergence_of(lifts, prior) / mean_->level});
+    entries.push_back({row + output.value % rows_per_view(),
+                       chance * mean_->divergence_of(lifts, prior) / mean_->level});
+    row += rows_per_view();
   }
   if (!block_.value_masses.empty()) {
     entries.push_back({row + output.value,

@@ -23,6 +23,7 @@ struct Output {
 ///                 sum_u w_u mass(k_u) = P(v), over u of v   with keep_distribution, for each v
 ///                 sum_u w_u mass(k_u) D(k_u) <= level       with a `mean` region, for each view
 ///
+/// A region of Shape::kWeighted, which needs accuracy utility, has that last row for each v.
 /// It starts from a kernel that says nothing, so there is an answer at every moment.
 class BlockMaster {
  public:
@@ -50,6 +51,7 @@ class BlockMaster {
 
  private:
   [[nodiscard]] std::uint64_t key(const Output& output) const;
+  [[nodiscard]] std::uint32_t rows_per_view() const;
   /// The entries in the rows after the classes' and the levels'.
   [[nodiscard]] Sparse side_entries(const Output& output) const;
   void drop_unpromising();

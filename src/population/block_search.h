@@ -14,9 +14,8 @@ struct Allowed {
   std::optional<Region> mean;
 };
 
-/// Column generation: the best kernel that it finds for one block. `hints` are masses of classes
-/// to search from.
+/// Column generation: the best kernel that it finds for one block.
 std::vector<Output> search_block(const Block& block, const std::vector<View>& views,
-                                 const Allowed& allowed, const Mixture& hints, Budget& budget);
+                                 const Allowed& allowed, Budget& budget);
 
 }  // namespace leakbound::population

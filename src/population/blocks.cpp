@@ -73,15 +73,12 @@ Source with_views_as_secret(const Source& source, const std::vector<View>& views
   return both;
 }
 
-void divide(const Source& source, const Sparse& part, std::vector<std::vector<Sparse>>& parts) {
+void divide(const Source& source, const Sparse& part, std::vector<Sparse>& parts) {
   if (const auto halves = part.size() > kMostExactClasses ? halve(source, part) : std::nullopt) {
     divide(source, (*halves)[0], parts);
     divide(source, (*halves)[1], parts);
-    return;
-  }
-  std::vector<Sparse>& classes = parts.emplace_back();
-  for (const auto& [x, mass] : part) {
-    classes.push_back({{x, mass / source.mass[x]}});
+  } else {
+    parts.push_back(part);
   }
 }
 
@@ -186,18 +183,27 @@ void add_costs(const Encoding& encoding, const MoveCosts& costs, double typical,
 
 std::vector<Block> blocks_of(const Problem& problem, const Encoding& encoding,
                              const std::vector<View>& views, const MoveCosts* costs) {
-  std::vector<std::vector<Sparse>> parts;
-  if (problem.confidence) {
-    parts.push_back(with_light_inputs_joined(encoding));
-  } else {
-    const Source both = with_views_as_secret(encoding.source, views);
-    divide(both, to_sparse(both.mass), parts);
-  }
-  const double typical = costs != nullptr ? typical_cost(*costs, encoding.source.inputs()) : 1;
   std::vector<Block> blocks;
-  for (std::vector<Sparse>& classes : parts) {
-    Block& block = blocks.emplace_back(block_of(std::move(classes), problem, encoding, views));
-    if (costs != nullptr) {
+  if (problem.confidence) {
+    blocks.push_back(block_of(with_light_inputs_joined(encoding), problem, encoding, views));
+  } else {
+    const Source all_views = with_views_as_secret(encoding.source, views);
+    std::vector<Sparse> parts;
+    divide(all_views, to_sparse(all_views.mass), parts);
+    for (const Sparse& part : parts) {
+      std::vector<Sparse> classes;
+      for (const auto& [x, mass] : part) {
+        classes.push_back({{x, mass / all_views.mass[x]}});
+      }
+      Block& block = blocks.emplace_back(block_of(std::move(classes), problem, encoding, views));
+      block.all_views = restricted(all_views, part);
+      block.all_views->targets = block.source.targets;
+      block.all_views->target_values = block.source.target_values;
+    }
+  }
+  if (costs != nullptr) {
+    const double typical = typical_cost(*costs, encoding.source.inputs());
+    for (Block& block : blocks) {
       choose_values(problem, encoding, block);
       add_costs(encoding, *costs, typical, block);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "design/encoding.h"
@@ -20,6 +21,9 @@ struct Block {
   std::vector<Profile> profiles;
   /// Sets of classes whose chances given some secret value sum to 1, though each is uncertain.
   std::vector<std::vector<std::uint32_t>> wholes;
+  /// When the views are exact: the classes as a source whose secret is a view and a secret value
+  /// together. Its masses are the mean of the views'.
+  std::optional<Source> all_views;
 
   /// For accuracy utility: the useful values that can be released, and for each of them the cost
   /// of each class per unit of mass, in typical costs.

@@ -13,13 +13,20 @@
 namespace leakbound::population {
 namespace {
 
-// Output by output, so both must number their outputs alike.
-Mixture blended(Mixture first, const Mixture& second, double share_of_second) {
-  for (std::size_t u = 0; u < first.size(); ++u) {
-    first[u] =
-        added(scaled(std::move(first[u]), 1 - share_of_second), scaled(second[u], share_of_second));
+// This share of the time the output is drawn whatever the input. Each stays as frequent as it was.
+Mixture with_noise(Mixture mixture, const Source& source, double share) {
+  const Sparse whole = to_sparse(source.mass);
+  for (Sparse& output : mixture) {
+    const Sparse noise = scaled(whole, share * sum(output));
+    output = added(scaled(std::move(output), 1 - share), noise);
   }
-  return first;
+  return mixture;
+}
+
+// Noise gives every output every input.
+bool has_room_for_noise(const Mixture& mixture, const Source& source) {
+  constexpr std::size_t kMostEntries = 5'000'000;
+  return mixture.size() * source.inputs() <= kMostEntries;
 }
 
 // Rounding moves the lifts of a light output most, and those of the heaviest least.
@@ -98,43 +105,36 @@ bool Candidates::offer(const Mixture& mixture) {
   }
 }
 
-Mixture Candidates::uninformed(const Mixture& mixture) const {
-  const Sparse whole = to_sparse(setting_.encoding.source.mass);
-  Mixture result;
-  for (const Sparse& output : mixture) {
-    result.push_back(compacted(scaled(whole, sum(output))));
-  }
-  return result;
-}
-
 void Candidates::offer_repaired(const Mixture& mixture) {
   if (offer(mixture)) {
     return;
   }
+  const Source& source = setting_.encoding.source;
   for (const double amount : {1e-10, 1e-8, 1e-6, 1e-4, 1e-2, 0.1, 1.0}) {
     const Mixture merged = with_light_outputs_merged(
         mixture, setting_.problem.keep_distribution ? kDistributionTolerance / 10 : amount);
-    // Blending gives every output every input.
-    constexpr double kMostEntries = 2e7;
-    const bool can_blend =
-        static_cast<double>(merged.size() * setting_.encoding.source.inputs()) <= kMostEntries;
-    if (offer(merged) || (can_blend && offer(blended(merged, uninformed(merged), amount)))) {
+    if (offer(merged) ||
+        (has_room_for_noise(merged, source) && offer(with_noise(merged, source, amount)))) {
       return;
     }
   }
 }
 
-void Candidates::offer_blend(const Mixture& bold, const Mixture& safe) {
-  constexpr int kHalvings = 16;
+void Candidates::offer_diluted(const Mixture& mixture) {
+  constexpr int kHalvings = 12;
+  const Source& source = setting_.encoding.source;
+  if (!has_room_for_noise(mixture, source)) {
+    return;
+  }
   double enough = 1;
   double too_little = 0;
   // The criteria are convex in the kernel, so the shares that pass form an interval.
   for (int halving = 0; halving < kHalvings; ++halving) {
     const double share = (enough + too_little) / 2;
-    const std::optional<MechanismSpec> spec = spec_of(blended(bold, safe, share));
+    const std::optional<MechanismSpec> spec = spec_of(with_noise(mixture, source, share));
     (spec && audit(counts_, *spec).holds ? enough : too_little) = share;
   }
-  offer(blended(bold, safe, enough));
+  offer(with_noise(mixture, source, enough));
 }
 
 }  // namespace leakbound::population

@@ -23,11 +23,9 @@ class Candidates {
   /// For a mixture that is within a per-output bound but for rounding: gives up as little as it
   /// takes to pass.
   void offer_repaired(const Mixture& mixture);
-  /// Offers the blend of the two that has the most of `bold` and passes.
-  void offer_blend(const Mixture& bold, const Mixture& safe);
-
-  /// The mixture that has the same outputs as often, whatever the input.
-  [[nodiscard]] Mixture uninformed(const Mixture& mixture) const;
+  /// For a problem with no confidence: offers `mixture` with its outputs drawn at random, whatever
+  /// the input, as seldom as it takes to pass.
+  void offer_diluted(const Mixture& mixture);
 
   [[nodiscard]] const std::optional<Mechanism>& best() const { return best_; }
   /// The best's expected loss, or minus its information.

@@ -66,19 +66,21 @@ Design design_for_rows(const Counts& counts, Problem problem, const Encoding& en
   return design_encoded(counts.select(counted_columns(problem)), problem, encoding, control);
 }
 
-// With N outputs of equal probability, "weighted-l1" would be plain l1 at N times epsilon.
+// The master cannot express a cap on outputs, so several mixtures are tried against it.
 void search_capped(const Setting& setting, Candidates& candidates, Control& control) {
   const Criterion& criterion = setting.problem.criterion;
-  candidates.offer_blend(setting.hints, candidates.uninformed(setting.hints));
+  if (setting.costs != nullptr) {
+    candidates.offer(population::search(setting, criterion, control));
+    return;
+  }
+  // With N outputs of equal probability, "weighted-l1" would be plain l1 at N times epsilon.
   for (std::size_t outputs = std::min(*criterion.max_outputs, setting.encoding.source.inputs());
-       outputs > 0; outputs = criterion.epsilon > 0 ? outputs / 2 : 0) {
+       outputs > 0 && !control.should_stop(); outputs = criterion.epsilon > 0 ? outputs / 2 : 0) {
     const double level = std::min(static_cast<double>(outputs) * criterion.epsilon, 2.0);
     const Mixture mixture = population::search(setting, {.name = "l1", .epsilon = level}, control);
-    if (candidates.offer(mixture)) {
+    // A smaller level would not give fewer outputs.
+    if (candidates.offer(mixture) || mixture.size() > *criterion.max_outputs) {
       return;
-    }
-    if (setting.costs != nullptr) {
-      candidates.offer_blend(setting.hints, mixture);
     }
   }
 }
@@ -136,15 +138,17 @@ void validate_population(const Problem& problem) {
 Design design_for_population(const Counts& counts, const Problem& problem, const Encoding& encoding,
                              Control& control) {
   const std::vector<population::View> views = population::views_of(counts, problem, encoding);
-  const Design for_rows = design_for_rows(counts, problem, encoding, control);
   const bool is_accuracy = problem.utility == Utility::kAccuracy;
   const std::unique_ptr<MoveCosts> costs = is_accuracy ? loss_costs(problem, encoding) : nullptr;
-  const Mixture hints = population::mixture_of(for_rows.mechanism.spec(), encoding, is_accuracy);
-  const Setting setting{problem, encoding, views, costs.get(), hints};
+  const Setting setting{problem, encoding, views, costs.get()};
   Candidates candidates(counts, setting);
-  const bool costs_nothing = candidates.offer(hints);
-  if (!costs_nothing) {
-    search_views(setting, candidates, control);
+  search_views(setting, candidates, control);
+  // This comes second so that a time limit costs the upper bound its strength, not the mechanism.
+  const Design for_rows = design_for_rows(counts, problem, encoding, control);
+  const Mixture plain = population::mixture_of(for_rows.mechanism.spec(), encoding, is_accuracy);
+  const bool costs_nothing = candidates.offer(plain);
+  if (!costs_nothing && problem.criterion.max_outputs) {
+    candidates.offer_diluted(plain);
   }
   if (!candidates.best()) {
     throw ConflictingDemands(

@@ -1,7 +1,6 @@
 #include "population/search.h"
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "base/parallel.h"
@@ -43,10 +42,10 @@ Allowed allowed_by(const Criterion& criterion, std::size_t secrets) {
   if (regions.aimed.is_per_output()) {
     return {{regions}, std::nullopt};
   }
-  // "mi" bounds only the mean, so outputs are sought both nearer and further than that.
+  // The bound is on a sum over outputs, so outputs are sought both nearer and further than that.
   Allowed allowed{{regions_for({}, secrets)}, regions.aimed};
   allowed.mean->level = region_of(criterion, 100 * kDesignMargin).level;
-  for (const double factor : {0.25, 1.0, 3.0, 10.0, 50.0}) {
+  for (const double factor : {0.25, 1.0, 3.0, 8.0, 20.0, 60.0}) {
     Region ball = regions.aimed;
     ball.shape = Region::Shape::kBall;
     ball.level *= factor;
@@ -55,26 +54,6 @@ Allowed allowed_by(const Criterion& criterion, std::size_t secrets) {
     allowed.regions.push_back({wider, wider, ball});
   }
   return allowed;
-}
-
-// The hints that lie wholly on inputs which are classes of their own in this block.
-Mixture hints_within(const Block& block, const Mixture& hints) {
-  std::map<std::uint32_t, std::uint32_t> class_of;
-  for (std::uint32_t c = 0; c < block.members.size(); ++c) {
-    if (block.members[c].size() == 1) {
-      class_of.emplace(block.members[c][0].index, c);
-    }
-  }
-  Mixture within;
-  for (const Sparse& hint : hints) {
-    if (!hint.empty() &&
-        std::ranges::all_of(hint, [&](Entry e) { return class_of.contains(e.index); })) {
-      Sparse masses = hint;
-      std::ranges::for_each(masses, [&](Entry& entry) { entry.index = class_of[entry.index]; });
-      within.push_back(compacted(std::move(masses)));
-    }
-  }
-  return within;
 }
 
 }  // namespace
@@ -89,8 +68,7 @@ Mixture search(const Setting& setting, const Criterion& criterion, Control& cont
   std::vector<std::vector<Output>> kernels(blocks.size());
   parallel_for(blocks.size(), control.threads(), [&](std::size_t b) {
     Budget budget = blocks.size() == 1 ? Budget(control, work) : Budget::silent(control, work);
-    kernels[b] = search_block(blocks[b], setting.views, allowed,
-                              hints_within(blocks[b], setting.hints), budget);
+    kernels[b] = search_block(blocks[b], setting.views, allowed, budget);
   });
 
   Mixture mixture(setting.costs != nullptr ? setting.costs->outputs() : 0);

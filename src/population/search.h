@@ -16,13 +16,12 @@ struct Setting {
   const std::vector<View>& views;
   /// Null for information utility.
   const MoveCosts* costs;
-  /// Outputs to search from, such as those of the optimum for the rows alone.
-  const Mixture& hints;
 };
 
-/// A mixture that meets a criterion other than "weighted-l1" under all the views' distributions, as
+/// A mixture that meets the criterion under all the views' distributions, as
 /// far as floating point can tell. With costs, output v is useful value v, and forbidden moves are
 /// used only when the search found no way around them.
+/// Any cap on outputs is ignored, and "weighted-l1" needs costs.
 Mixture search(const Setting& setting, const Criterion& criterion, Control& control);
 
 }  // namespace leakbound::population
