@@ -1,0 +1,82 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "leakbound/bounds.h"
+#include "leakbound/tradeoff.h"
+#include "representation/sources.h"
+
+namespace leakbound {
+namespace {
+
+// The curved criteria would spend the default effort on their last digits.
+DesignOptions brief() { return {.effort = 0.004, .threads = 1}; }
+
+class Optimum : public testing::TestWithParam<std::size_t> {
+ protected:
+  std::mt19937_64 random{100 + GetParam()};
+  const Matrix joint = random_source(2 + GetParam() % 2, 2 + GetParam() % 3, random);
+  const Counts counts = counts_of(joint);
+  const double epsilon = entropies_of(joint).mutual_bits / 3;
+};
+
+// Lemma 6 and Proposition 12. The argument adds outputs, so it does not cover weighted-l1.
+TEST_P(Optimum, WithTheSecretItDeterminesTheUsefulValue) {
+  for (const std::string criterion : {"mi", "l1", "lift", "max-lift", "ldp", "chi2"}) {
+    for (const double bound : {0.0, epsilon}) {
+      const Design best = design(counts, method_problem("optimal", criterion, bound), brief());
+      EXPECT_LT(undetermined_bits(best.mechanism), 1e-7) << criterion << " at " << bound;
+    }
+  }
+}
+
+// Proposition 13.
+TEST_P(Optimum, SoItDoesWithAPriority) {
+  const Counts pairs = paired_counts(random_source(4, 3, random), 2);
+  const Design best = design(pairs, priority_problem("optimal", epsilon), brief());
+  EXPECT_LT(undetermined_bits(best.mechanism), 1e-7);
+  EXPECT_GE(kept_bits(best), kept_bits(design(pairs, priority_problem("esfrl", epsilon))) - 1e-8);
+}
+
+TEST_P(Optimum, NoMethodKeepsMore) {
+  const double best = kept_bits(design(counts, method_problem("optimal", "mi", epsilon), brief()));
+  for (const std::string method : {"frl", "sfrl", "efrl", "esfrl"}) {
+    const Design built = design(counts, method_problem(method, "mi", epsilon));
+    EXPECT_LE(kept_bits(built), best + 1e-8) << method;
+    EXPECT_GE(built.upper_bound_bits, best - 1e-8) << method;
+  }
+  EXPECT_NEAR(kept_bits(design(counts, method_problem("sfrl", "lift", 0))),
+              kept_bits(design(counts, method_problem("optimal", "lift", 0))), 1e-8);
+}
+
+void expect_between_the_rows(const Counts& counts, const Problem& problem) {
+  const Design best = design(counts, problem, brief());
+  int compared = 0;
+  for (const PaperBound& row : paper_bounds(counts, problem, brief())) {
+    if (row.paper != "tradeoff" || !row.about_optimum || row.unit != "bits") {
+      continue;
+    }
+    ++compared;
+    if (row.kind == BoundKind::kLower) {
+      EXPECT_LE(row.value.value(), kept_bits(best) + 1e-6) << row.name;
+    } else if (row.kind == BoundKind::kUpper) {
+      EXPECT_GE(row.value.value(), kept_bits(best) - 1e-8) << row.name;
+    }
+  }
+  EXPECT_GE(compared, 3);
+}
+
+TEST_P(Optimum, ItLiesBetweenTheRowsThatSpeakOfIt) {
+  for (const Access access : {Access::kHidden, Access::kObserved}) {
+    for (const double bound : {0.0, epsilon}) {
+      Problem problem = method_problem("optimal", "mi", bound);
+      problem.access = access;
+      expect_between_the_rows(counts, problem);
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, Optimum, testing::Range<std::size_t>(0, 6));
+
+}  // namespace
+}  // namespace leakbound
