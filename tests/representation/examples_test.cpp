@@ -50,7 +50,7 @@ TEST(Examples, BinarySymmetricChannel) {
   expect_exactly(excess_functional_information(joint), binary_entropy(0.2) - 0.4);
   EXPECT_TRUE(tradeoff_bounds(joint, 0.1).may_exceed_epsilon);
   EXPECT_FALSE(tradeoff_bounds(joint, 0.1).must_exceed_epsilon);
-  // S xor Y satisfies Lemma 1 only here, where S is uniform, and keeps nothing.
+  // S xor Y satisfies Lemma 1 too, and keeps nothing.
   const Representation parity{{{0, 1}, {1, 0}}, {0.8, 0.2}};
   EXPECT_NEAR(measure(joint, parity).information_bits, 0, 1e-12);
 }

@@ -109,7 +109,7 @@ TEST_P(Lemmas, WeightedFormsSpendWhatPinskerAllows) {
 }
 
 TEST_P(Lemmas, ACommonPartMakesTheUpperBoundTight) {
-  // Two independent blocks, from the first two rows.
+  // Two blocks, within each of which S and Y are independent.
   Matrix blocks(4, std::vector<double>(2 * joint[0].size()));
   for (std::size_t s = 0; s < 4; ++s) {
     for (std::size_t y = 0; y < joint[0].size(); ++y) {

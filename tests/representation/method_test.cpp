@@ -98,6 +98,26 @@ TEST(Method, StoppedAtOnceItIsStillARepresentation) {
   EXPECT_EQ(undetermined_bits(built.mechanism), 0);
 }
 
+TEST(Method, AtZeroLeakageTheStrongOneIsProvenOptimal) {
+  const Counts counts = counts_of(three_by_three());
+  EXPECT_EQ(design(counts, method_problem("sfrl", "lift", 0)).status, Status::kOptimal);
+  EXPECT_EQ(design(counts, method_problem("sfrl", "lift", 0.1)).status, Status::kFeasible);
+  EXPECT_EQ(design(counts, method_problem("frl", "lift", 0)).status, Status::kFeasible);
+}
+
+TEST(Method, SolvedInBlocksTheStrongOneKeepsBothItsGainAndItsFewOutputs) {
+  std::mt19937_64 random(4);
+  Matrix joint(4, std::vector<double>(650));
+  for (auto& row : joint) {
+    std::generate(row.begin(), row.end(), [&] { return static_cast<double>(1 + random() % 9999); });
+  }
+  const RepresentationMeasures strong =
+      measure(joint, strong_representation(joint, {.effort = 0.002}));
+  EXPECT_LE(strong.outputs, representation_bounds(joint).sfrl_outputs);
+  EXPECT_GT(strong.information_bits,
+            measure(joint, peeled_representation(joint)).information_bits + 0.01);
+}
+
 TEST(Method, RefusalsNameTheAssumption) {
   const auto refuses = [](const Problem& problem, std::string_view assumption) {
     return fails_with([&] { design(counts_of(three_by_three()), problem); },

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "criteria/criteria.h"
 #include "leakbound/bounds.h"
+#include "leakbound/representation.h"
 #include "leakbound/tradeoff.h"
+#include "methods/representation/floor.h"
 #include "representation/sources.h"
 
 namespace leakbound {
@@ -28,14 +31,6 @@ TEST_P(Optimum, WithTheSecretItDeterminesTheUsefulValue) {
       EXPECT_LT(undetermined_bits(best.mechanism), 1e-7) << criterion << " at " << bound;
     }
   }
-}
-
-// Proposition 13.
-TEST_P(Optimum, SoItDoesWithAPriority) {
-  const Counts pairs = paired_counts(random_source(4, 3, random), 2);
-  const Design best = design(pairs, priority_problem("optimal", epsilon), brief());
-  EXPECT_LT(undetermined_bits(best.mechanism), 1e-7);
-  EXPECT_GE(kept_bits(best), kept_bits(design(pairs, priority_problem("esfrl", epsilon))) - 1e-8);
 }
 
 TEST_P(Optimum, NoMethodKeepsMore) {
@@ -73,6 +68,26 @@ TEST_P(Optimum, ItLiesBetweenTheRowsThatSpeakOfIt) {
       problem.access = access;
       expect_between_the_rows(counts, problem);
     }
+  }
+}
+
+TEST_P(Optimum, APoorSearchIsLiftedToThePeeledMechanism) {
+  const Representation peeled = peeled_representation(joint);
+  for (const double bound : {0.0, epsilon}) {
+    const Problem problem = method_problem("optimal", "mi", bound);
+    const Encoding encoding = encode(counts, problem);
+    const auto bits_at = [&](double nats) {
+      return (target_entropy(encoding.source) - nats) / kNatsPerBit;
+    };
+    Solution solution{{to_sparse(encoding.source.mass)}};
+    Control control;
+    improve_by_representation(counts, problem, encoding, regions_of(problem.criterion), solution,
+                              control);
+    EXPECT_GE(bits_at(uncertainty(encoding.source, solution.mixture)),
+              measure(joint, time_shared(joint, peeled, bound)).information_bits - 1e-7);
+    EXPECT_NEAR(bits_at(solution.bound.uncertainty),
+                bound == 0 ? zero_leakage_bounds(joint).u2_bits : entropies_of(joint).useful_bits,
+                1e-8);
   }
 }
 

@@ -41,6 +41,10 @@ Representation by_intervals(const std::vector<Sparse>& rows);
 /// Takes as much of each function of `start` as fits, and peels what they leave.
 Representation by_peeling(const Joint& joint, const Representation& start = {});
 
+/// The functions in a mixture over cells_of(joint) that is independent of S. They keep no less, and
+/// as far as the work allows are cut down to the number in Lemma 2.
+Representation from_solver(const Joint& joint, const Mixture& mixture, Control& control);
+
 struct StrongRepresentation {
   Representation representation;
   /// What it keeps, and the most that any U could keep without leaking.

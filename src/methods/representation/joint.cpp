@@ -37,21 +37,20 @@ Joint from_columns(std::vector<Sparse> columns, std::size_t secrets) {
   Joint joint;
   joint.columns = std::move(columns);
   joint.rows.resize(secrets);
-  double total = 0;
   for (std::uint32_t y = 0; y < joint.columns.size(); ++y) {
     for (const auto& [s, weight] : joint.columns[y]) {
       joint.rows[s].push_back({y, weight});
     }
     joint.useful_prior.push_back(sum(joint.columns[y]));
-    total += joint.useful_prior.back();
+    joint.total += joint.useful_prior.back();
     joint.useful_values += joint.columns[y].empty() ? 0 : 1;
     joint.cells += joint.columns[y].size();
   }
   for (double& prior : joint.useful_prior) {
-    prior /= total;
+    prior /= joint.total;
   }
   for (std::uint32_t s = 0; s < secrets; ++s) {
-    joint.secret_prior.push_back(sum(joint.rows[s]) / total);
+    joint.secret_prior.push_back(sum(joint.rows[s]) / joint.total);
     if (!joint.rows[s].empty()) {
       joint.secrets.push_back(s);
       joint.rows[s] = normalised(std::move(joint.rows[s]));
@@ -116,8 +115,8 @@ Source source_of(const Joint& joint, Access access) {
     if (joint.columns[y].empty()) {
       continue;
     }
-    Sparse posterior = normalised(joint.columns[y]);
     if (access == Access::kHidden) {
+      Sparse posterior = normalised(joint.columns[y]);
       for (Entry& entry : posterior) {
         entry = {code[entry.index], entry.value / joint.secret_prior[entry.index]};
       }
@@ -125,8 +124,8 @@ Source source_of(const Joint& joint, Access access) {
       source.lifts.push_back(std::move(posterior));
       continue;
     }
-    for (const auto& [s, share] : posterior) {
-      source.mass.push_back(joint.useful_prior[y] * share);
+    for (const auto& [s, weight] : joint.columns[y]) {
+      source.mass.push_back(weight / joint.total);
       source.lifts.push_back({{code[s], 1 / joint.secret_prior[s]}});
       source.targets.push_back({{static_cast<std::uint32_t>(source.target_values), 1}});
     }

@@ -16,6 +16,7 @@ struct Joint {
   /// For each useful value, the weights of its secrets at the caller's scale. Whole counts stay
   /// whole, so that equal ratios stay equal and the solver can pool them.
   std::vector<Sparse> columns;
+  double total = 0;
   /// P(y|s), for each s.
   std::vector<Sparse> rows;
   std::vector<double> secret_prior;

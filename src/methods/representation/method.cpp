@@ -33,6 +33,9 @@ class Builder {
   }
 
   Construction build() && {
+    if (problem_.criterion.epsilon == 0) {
+      built_.most_bits = zero_leakage_formulas(joint_).u2_bits;
+    }
     const Representation chosen = representation();
     built_.mixture = mixture_of(joint_, chosen);
     describe(chosen);
@@ -89,6 +92,9 @@ class Builder {
 
   Representation strong_base() {
     auto [base, h0] = strongest(joint_, input_.control);
+    if (problem_.criterion.epsilon == 0) {
+      built_.most_bits = h0.upper_bits;
+    }
     built_.details["h0_lower_bits"] = h0.lower_bits;
     built_.details["h0_upper_bits"] = h0.upper_bits;
     built_.notes.push_back(

@@ -7,6 +7,7 @@
 #include "methods/representation/functions.h"
 #include "methods/representation/optimum.h"
 #include "methods/representation/outputs.h"
+#include "solver/posterior_master.h"
 
 // The paper draws U from a Poisson process, which has no finite kernel. But that U is a feasible
 // point of the linear program for h0, so the program's optimum meets the same bound. Where the
@@ -17,6 +18,7 @@ namespace {
 
 // Below this a weight is an error of the solver.
 constexpr double kLeastWeight = 1e-12;
+constexpr double kVertexWork = 1e10;
 
 // An output that leaves Y open for some secret is cut into functions, which can only keep more.
 Representation functions_of(const Joint& joint, const Mixture& mixture) {
@@ -42,7 +44,8 @@ Representation functions_of(const Joint& joint, const Mixture& mixture) {
       result.weights.push_back(weight);
     }
   }
-  return result;
+  // Peeling makes up for the solver's errors, so that the weights add up to each P(y|s).
+  return by_peeling(joint, result);
 }
 
 class Contest {
@@ -59,8 +62,9 @@ class Contest {
     }
   }
 
-  void enter(const Solution& solution) {
-    enter(by_peeling(joint_, functions_of(joint_, solution.mixture)));
+  void enter_solver(Control& control) {
+    const Solution solution = solve_joint(joint_, Access::kObserved, 0, control);
+    enter(from_solver(joint_, solution.mixture, control));
     const double most = joint_.entropies.useful_bits - solution.bound.uncertainty / kNatsPerBit;
     best_.h0.upper_bits = std::clamp(most, best_.h0.lower_bits, best_.h0.upper_bits);
   }
@@ -88,6 +92,21 @@ class Contest {
 
 }  // namespace
 
+Representation from_solver(const Joint& joint, const Mixture& mixture, Control& control) {
+  Representation found = functions_of(joint, mixture);
+  if (found.weights.size() <= representation_formulas(joint, 0).sfrl_outputs) {
+    return found;
+  }
+  // Solving in blocks leaves a few more functions than the lemma allows. A vertex of the program
+  // over those same functions has few enough, and keeps no less.
+  const Source source = source_of(joint, Access::kObserved);
+  PosteriorMaster master(source, Region::point(), mixture_of(joint, found));
+  Budget budget(control, kVertexWork * std::max(control.effort(), 1.0));
+  master.solve(budget);
+  master.refine();
+  return functions_of(joint, master.mixture());
+}
+
 StrongRepresentation strongest(const Joint& joint, Control& control) {
   Contest contest(joint);
   contest.enter(by_peeling(joint));
@@ -95,7 +114,7 @@ StrongRepresentation strongest(const Joint& joint, Control& control) {
     contest.enter(by_intervals(joint.rows));
   }
   if (!contest.is_decided() && is_quick_to_solve(joint)) {
-    contest.enter(solve_joint(joint, Access::kObserved, 0, control));
+    contest.enter_solver(control);
   }
   return std::move(contest).winner();
 }
