@@ -1,8 +1,8 @@
 #pragma once
 
-#include <compare>
 #include <cstddef>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "coding/recoder.h"
@@ -19,7 +19,9 @@ struct RowKind {
   /// Coded. Empty when the row is not covered or the table lacks the secret.
   Cells secret{};
 
-  auto operator<=>(const RowKind& other) const = default;
+  bool operator<(const RowKind& other) const {
+    return std::tie(route, covered, secret) < std::tie(other.route, other.covered, other.secret);
+  }
 };
 
 /// Codes a table's cells and finds their route. It is slow, so ask once for each distinct tuple.

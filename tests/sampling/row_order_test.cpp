@@ -73,7 +73,8 @@ TEST_F(RowOrderTest, SeldomWarnsOfAShuffledTable) {
   int alarms = 0;
   for (int trial = 0; trial < 600; ++trial) {
     const std::uint64_t values = 2 + random.below(trial % 2 == 0 ? 2 : 40);
-    alarms += is_noticed(table(5 + random.below(300), [&](auto) { return random.below(values); }));
+    const Values rows = table(5 + random.below(300), [&](auto) { return random.below(values); });
+    alarms += is_noticed(rows) ? 1 : 0;
   }
   EXPECT_LE(alarms, 2);
   EXPECT_FALSE(is_noticed(table(100'000, [&](auto) { return random.below(60); })));
