@@ -10,6 +10,7 @@
 #include "leakbound/error.h"
 #include "table/columns.h"
 #include "table/csv_pass.h"
+#include "table/lookalikes.h"
 #include "table/tally.h"
 
 namespace leakbound::cli {
@@ -54,15 +55,24 @@ std::uint64_t people_in(Table table, const Columns& secret) {
   return *count(table, secret).total().count();
 }
 
+/// Lookalikes in a column get a warning here, since the column may never be used.
+Table keeping_lookalikes(Table table) {
+  for (Lookalikes* kind : {&table.spellings, &table.numbers}) {
+    *kind = *kind == Lookalikes::kRefuse ? Lookalikes::kKeep : *kind;
+  }
+  return table;
+}
+
 }  // namespace
 
 Survey survey_columns(const Table& table, const Columns& secret, double alpha) {
   // This first pass also finds what is wrong with the file as a whole.
   const std::uint64_t people = people_in(table, secret);
-  const CsvFile file(table);
+  const CsvFile file(keeping_lookalikes(table));
   Survey survey;
   for (const std::string& name : union_of({file.layout().columns})) {
-    if (has_column(secret, name) || name == table.weight) {
+    const auto is_this = [&](const std::string& other) { return file.same_column(name, other); };
+    if (std::ranges::any_of(secret, is_this) || (table.weight && is_this(*table.weight))) {
       continue;
     }
     std::optional<Counts> counts;
@@ -78,6 +88,10 @@ Survey survey_columns(const Table& table, const Columns& secret, double alpha) {
       const std::size_t values = column.inspection->useful_values;
       column.identifies_rows =
           values >= kFewestIdentifyingValues && values > people / kFewestPeoplePerValue;
+      const auto pair = find_lookalikes(*counts, secret.size(), table);
+      if (pair && !column.identifies_rows) {
+        survey.warnings.push_back(pair->message);
+      }
     }
     survey.columns.push_back(std::move(column));
   }

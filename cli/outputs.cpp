@@ -11,6 +11,7 @@
 #include "console.h"
 #include "leakbound/error.h"
 #include "table/output_file.h"
+#include "table_flags.h"
 
 namespace leakbound::cli {
 namespace {
@@ -31,8 +32,12 @@ std::vector<fs::path> output_paths(const Arguments& arguments) {
   return paths_of(arguments, {"--output", "--save-mechanism", "--codebook"});
 }
 
-/// A terminal and /dev/null do not count, since nothing is kept of what they are sent.
+/// By any other name than "-", a terminal and /dev/null do not count, since nothing is kept of what
+/// they are sent.
 bool is_standard_output(const fs::path& path) {
+  if (path == kStandardStream) {
+    return true;
+  }
   struct stat file {};
   struct stat standard {};
   return ::stat(path.c_str(), &file) == 0 && ::fstat(STDOUT_FILENO, &standard) == 0 &&
@@ -52,31 +57,31 @@ Flag output_flag(const std::string& value, const std::string& help) {
 Flag json_flag() { return {"--json", "", "Print one JSON object in place of the summary"}; }
 
 void check_outputs(const Arguments& arguments) {
+  if (files_on_standard_output(arguments) + (arguments.has("--json") ? 1 : 0) > 1) {
+    throw InputError("standard output can take only one file, and none with --json");
+  }
   std::vector<fs::path> taken =
       paths_of(arguments, {"TABLE", "--mechanism", "--costs", "--matrix", "--key", "--released"});
   for (const fs::path& output : output_paths(arguments)) {
-    if (output == "-") {
-      throw InputError("an output cannot be '-'; name a file, or /dev/stdout");
-    }
     for (const fs::path& other : taken) {
       require_distinct(output, other);
     }
-    taken.push_back(output);
+    // Among those that are taken, "-" means standard input.
+    taken.push_back(output == kStandardStream ? "/dev/stdout" : output);
     // Opening a pipe only to close it would tell its reader that nothing is coming.
     if (std::error_code ignored; !fs::is_fifo(output, ignored)) {
       const OutputFile trial(output);
     }
   }
-  if (files_on_standard_output(arguments) + (arguments.has("--json") ? 1 : 0) > 1) {
-    throw InputError("standard output can take only one file, and none with --json");
-  }
 }
 
 void print_result(const Arguments& arguments, JsonObject json, const std::string& text,
                   const std::vector<std::string>& warnings) {
-  print_warnings(warnings);
+  std::vector<std::string> all_warnings = warnings;
+  report_tables_read(json, all_warnings);
+  print_warnings(all_warnings);
   if (arguments.has("--json")) {
-    print(json.texts("warnings", warnings).str() + '\n');
+    print(json.texts("warnings", all_warnings).str() + '\n');
   } else if (files_on_standard_output(arguments) > 0) {
     // The summary tells of the secret, and must not end up inside a release.
     print_to_stderr(text);

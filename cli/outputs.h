@@ -12,7 +12,8 @@ Flag json_flag();
 /// another output. It knows every flag that names a file.
 void check_outputs(const Arguments& arguments);
 
-/// Prints the warnings, then the object with --json and otherwise the text.
+/// Prints what was detected in the tables and the warnings, then the object with --json and
+/// otherwise the text.
 void print_result(const Arguments& arguments, JsonObject json, const std::string& text,
                   const std::vector<std::string>& warnings = {});
 

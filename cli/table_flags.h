@@ -1,6 +1,7 @@
 #pragma once
 
 #include "command.h"
+#include "json_object.h"
 #include "leakbound/table.h"
 
 namespace leakbound::cli {
@@ -11,5 +12,9 @@ Table read_table_flags(const Arguments& arguments);
 
 /// `others`, and before them what suggests that the table is being misread.
 std::vector<std::string> table_warnings(const Table& table, std::vector<std::string> others = {});
+
+/// Says on standard error what was detected in each table that came from read_table_flags() or is a
+/// copy of one. Adds that to `json`, and the doubts about those tables to `warnings`.
+void report_tables_read(JsonObject& json, std::vector<std::string>& warnings);
 
 }  // namespace leakbound::cli

@@ -42,7 +42,7 @@ void ChunkReader::read(Chunk& chunk) {
   after_cut_.clear();
   do {
     const std::size_t old_size = chunk.text().size();
-    const std::size_t count = file_.input().read_at(offset_, chunk.extend(settings.chunk_bytes));
+    const std::size_t count = file_.read_at(offset_, chunk.extend(settings.chunk_bytes));
     chunk.truncate(old_size + count);
     offset_ += count;
     if (count < settings.chunk_bytes) {

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "leakbound/error.h"
+#include "table/cell_text.h"
 
 namespace leakbound {
 namespace {
@@ -16,13 +17,7 @@ constexpr std::size_t kMostNamesListed = 20;
 constexpr std::size_t kLongestComparedName = 200;
 
 std::string folded(std::string_view name) {
-  std::string result(name.substr(0, kLongestComparedName));
-  for (char& c : result) {
-    if (c >= 'A' && c <= 'Z') {
-      c = static_cast<char>(c - 'A' + 'a');
-    }
-  }
-  return result;
+  return ascii_lower_case(name.substr(0, kLongestComparedName));
 }
 
 /// Edit distance, where swapping two neighbours is one edit.
@@ -45,6 +40,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+}  // namespace
+
 std::string unknown_column_message(const std::string& name, const Columns& available) {
   if (const auto nearest = nearest_name(name, available)) {
     return fmt::format("there is no column {}; did you mean {}?", in_quotes(name),
@@ -60,8 +57,6 @@ std::string unknown_column_message(const std::string& name, const Columns& avail
   return fmt::format("there is no column {}; the {} {}", in_quotes(name),
                      available.size() == 1 ? "only column is" : "columns are", list);
 }
-
-}  // namespace
 
 std::vector<std::size_t> find_columns(const Columns& available, const Columns& wanted) {
   std::vector<std::size_t> positions;

@@ -15,6 +15,9 @@ namespace leakbound {
 /// unknown, giving the nearest one, and for a name that several columns share.
 std::vector<std::size_t> find_columns(const Columns& available, const Columns& wanted);
 
+/// Gives the nearest name, or else lists them.
+std::string unknown_column_message(const std::string& name, const Columns& available);
+
 /// Each name once, in order of first appearance.
 Columns union_of(std::initializer_list<Columns> lists);
 

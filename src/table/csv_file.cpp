@@ -1,172 +1,229 @@
+// Opening a table. Finding its columns and refusing it are in csv_file_errors.cpp.
+
 #include "table/csv_file.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "base/text.h"
 #include "leakbound/error.h"
-#include "table/columns.h"
-#include "table/file_kind.h"
-#include "table/separator.h"
+#include "table/cell_text.h"
+#include "table/lookalikes.h"
+#include "table/table_ends.h"
+#include "table/transcode.h"
+#include "table/weight_text.h"
 
 namespace leakbound {
 namespace {
 
-constexpr std::size_t kSampleBytes = std::size_t{64} << 10U;
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+constexpr std::size_t kFirstTopBytes = std::size_t{64} << 10U;
+/// Holds the longest row that is allowed, below as much again.
+constexpr std::size_t kMostTopBytes = 2 * kMaxRowBytes;
+/// The top of a table of long rows is widened until it holds this many.
+constexpr std::size_t kFewestSampleRows = 20;
 
-void validate_separator(char separator) {
-  const auto byte = static_cast<unsigned char>(separator);
-  if (byte == 0 || byte >= 0x80 || separator == '"' || is_line_end(separator)) {
+void validate(const Table& table) {
+  if (table.separator && !can_separate(*table.separator)) {
     throw InputError(fmt::format(
         "the separator cannot be {}: it must be an ASCII character, and no quote or line end",
-        separator_name(separator)));
+        separator_name(*table.separator)));
   }
-}
-
-std::string cells_in_words(std::size_t count) {
-  return fmt::format("{} cell{}", count, count == 1 ? "" : "s");
+  if (table.decimal_mark && *table.decimal_mark != '.' && *table.decimal_mark != ',') {
+    throw InputError("the decimal mark must be a point or a comma");
+  }
+  if (!table.header && table.skip_after_header > 0) {
+    throw InputError("--skip-after-header needs a header; with --no-header, use --skip");
+  }
+  if (table.skip_after_header >= kSampleRows / 2) {
+    throw InputError(fmt::format("--skip-after-header must be below {}", kSampleRows / 2));
+  }
 }
 
 }  // namespace
 
 CsvFile::CsvFile(Table table, const ReadSettings& settings)
-    : table_(std::move(table)), settings_(settings), input_(table_.path) {
-  if (table_.separator) {
-    validate_separator(*table_.separator);
-  }
-  std::size_t bytes = kSampleBytes;
-  while (!read_first_row(bytes)) {
+    : table_(std::move(table)), settings_(settings) {
+  validate(table_);
+  text_ = open_text(table_);
+  rows_end_ = table_.skip_last > 0 ? start_of_last_lines(*text_->file, table_.skip_last)
+                                   : std::numeric_limits<std::uint64_t>::max();
+  std::size_t bytes = kFirstTopBytes;
+  while (!read_top(bytes)) {
     bytes *= 4;
   }
+  remember_layout(table_, layout_);
 }
 
-bool CsvFile::read_first_row(std::size_t bytes) {
-  std::string text(bytes, '\0');
-  text.resize(input_.read_at(0, text));
-  if (const auto verdict = why_not_text(text)) {
-    refuse(*verdict);
+std::size_t CsvFile::read_at(std::uint64_t offset, std::span<char> bytes) const {
+  const std::uint64_t left = rows_end_ - std::min(offset, rows_end_);
+  return text_->file->read_at(offset, bytes.first(std::min<std::uint64_t>(left, bytes.size())));
+}
+
+bool CsvFile::read_top(std::size_t bytes) {
+  std::string buffer(bytes, '\0');
+  buffer.resize(read_at(0, buffer));
+  const bool whole_file = buffer.size() < bytes;
+  if (whole_file && !buffer.ends_with('\n')) {
+    buffer += '\n';
   }
-  const bool whole_file = text.size() < bytes;
-  if (whole_file && !text.ends_with('\n')) {
-    text += '\n';
-  }
-  const std::size_t origin = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
-  const std::size_t start = std::min(text.find_first_not_of("\r\n", origin), text.size());
-  if (start == text.size() && whole_file) {
-    refuse("is empty");
-  }
-  if (start > kMaxRowBytes) {
-    refuse(fmt::format("begins with more than {} bytes of blank lines", kMaxRowBytes));
+  const std::size_t origin = buffer.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+  const std::string_view top = std::string_view(buffer).substr(origin);
+  if (top.find('\0') < top.find_first_of("\r\n")) {
+    refuse("has a zero byte in its first line, so it is not text; if it is, give --encoding");
   }
 
-  const std::string separators = table_.separator
-                                     ? std::string(1, *table_.separator)
-                                     : likely_separators(std::string_view(text).substr(start));
-  layout_.separator = separators.front();
-  std::vector<CellSpan> cells;
-  const ParsedRow row = parse_row(text, start, layout_.separator, settings_.max_row_bytes, cells);
-  // A CR at the very end may be half of a CRLF.
-  if (!whole_file && (row.status == RowStatus::kUnfinished || row.offset == text.size())) {
+  Dialect dialect = detect_dialect(top, table_);
+  std::vector<SampleRow>& rows = dialect.rows;
+  // The last row may be cut short, if only in the middle of a CRLF.
+  if (!whole_file && rows.size() > 1 && rows.back().end == top.size()) {
+    rows.pop_back();
+  }
+  if (!whole_file && bytes < kMostTopBytes &&
+      rows.size() < kFewestSampleRows + table_.skip_after_header) {
     return false;
   }
-  if (row.status != RowStatus::kComplete) {
-    refuse_row(row, text, 1);
+  if (rows.empty()) {
+    if (!whole_file) {
+      refuse(fmt::format("begins with more than {} bytes of blank lines and titles", kMaxRowBytes));
+    }
+    const bool skips = table_.skip_lines.value_or(0) > 0 || table_.skip_last > 0;
+    refuse(skips ? "has nothing but the lines that --skip and --skip-last leave out" : "is empty");
   }
-  if (separators.size() > 1) {
+  if (dialect.rival && rows.front().width > 0) {
     refuse(fmt::format("could be separated by {} or by {}; choose with --sep",
-                       separator_name(separators[0]), separator_name(separators[1])));
+                       separator_name(dialect.separator), separator_name(*dialect.rival)));
   }
-  if (row.cells > kMaxColumns) {
-    refuse(fmt::format("has {} columns, and the limit is {}", row.cells, kMaxColumns));
+
+  layout_.separator = dialect.separator;
+  std::vector<CellSpan> cells;
+  const ParsedRow first =
+      parse_row(top, rows.front().begin, layout_.separator, settings_.max_row_bytes, cells);
+  if (first.status != RowStatus::kComplete) {
+    refuse_row(first, top, 1);
   }
-  name_columns(text, cells);
-  rows_offset_ = table_.header ? row.offset : origin;
-  rows_line_ = 1 + count_line_ends(std::string_view(text).substr(0, rows_offset_));
+  if (first.cells > kMaxColumns) {
+    refuse(fmt::format("has {} columns, and the limit is {}", first.cells, kMaxColumns));
+  }
+  const std::size_t skipped = std::min(table_.skip_after_header, rows.size() - 1);
+  const std::size_t start = table_.header ? rows[skipped].end : dialect.start;
+  rows_offset_ = origin + start;
+  rows_line_ = 1 + count_line_ends(top.substr(0, start));
+  rows.erase(rows.begin() + 1, rows.begin() + 1 + static_cast<std::ptrdiff_t>(skipped));
+
+  shape_ = detect_shape(rows, table_);
+  settle_encoding(top.substr(0, top.find_last_of("\r\n")));
+  name_columns(top, cells);
+  describe(top, dialect, rows);
   return true;
 }
 
-void CsvFile::name_columns(std::string_view text, const std::vector<CellSpan>& first_row) {
-  for (const CellSpan& cell : first_row) {
-    std::string name = table_.header ? unquote(text.substr(cell.begin, cell.size))
-                                     : std::to_string(layout_.columns.size() + 1);
-    if (!is_utf8(name)) {
-      header_is_utf8_ = false;
-      name = printable(name);
+/// A file may be ASCII for a million rows before its first accent. So unless its top shows it to be
+/// UTF-8, each cell that is used decides for itself.
+void CsvFile::settle_encoding(std::string_view top) {
+  const bool valid = is_ascii(top) || is_utf8(top);
+  may_be_windows_1252_ = !text_->encoding && (!valid || is_ascii(top));
+  if (may_be_windows_1252_ && !valid) {
+    findings().windows_1252 = true;
+  }
+  layout_.encoding = text_->encoding.value_or(std::string(kUtf8));
+  layout_.compression = compression_name(text_->compression);
+}
+
+void CsvFile::name_columns(std::string_view top, const std::vector<CellSpan>& first_row) {
+  for (std::size_t column = 0; column < shape_.columns; ++column) {
+    std::string name = std::to_string(column + 1);
+    if (table_.header) {
+      const std::string bytes =
+          unquote(top.substr(first_row[column].begin, first_row[column].size));
+      name = decoded(bytes).value_or(printable(bytes));
     }
-    layout_.columns.push_back(std::move(name));
+    layout_.columns.push_back(table_.exact_text ? name : tidied(name));
   }
-}
-
-std::vector<std::size_t> CsvFile::find(const Columns& wanted) const {
-  std::vector<std::size_t> positions;
-  for (const std::string& name : wanted) {
-    if (!table_.header && !has_column(layout_.columns, name)) {
-      // The nearest number would be no help, and a stray first line is the likelier cause.
-      refuse(fmt::format(
-          "has no column {}: without a header, columns go by number, and its first row has {} (the "
-          "separator is {})",
-          in_quotes(name), cells_in_words(layout_.columns.size()),
-          separator_name(layout_.separator)));
+  for (const auto& [position, name] : table_.rename) {
+    if (position == 0 || position > shape_.columns) {
+      refuse(fmt::format("has no column {} to rename: they go from 1 to {}", position,
+                         shape_.columns));
     }
-    try {
-      positions.push_back(find_columns(layout_.columns, {name}).front());
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("{}: {}{}", in_quotes(table_.path.native()), error.what(),
-                                   has_column(layout_.columns, name) ? "" : unknown_column_hint()));
+    layout_.columns[position - 1] = name;
+  }
+}
+
+void CsvFile::describe(std::string_view top, const Dialect& dialect, Sample rows) {
+  std::vector<std::string>& notes = layout_.notes;
+  if (!layout_.compression.empty()) {
+    notes.push_back("compressed with " + layout_.compression);
+  }
+  if (!table_.encoding && layout_.encoding != kUtf8) {
+    notes.push_back(fmt::format("read as {} (--encoding)", layout_.encoding));
+  }
+  if (!table_.separator && layout_.separator != ',') {
+    notes.push_back(fmt::format("the separator is {} (--sep)", separator_name(layout_.separator)));
+  }
+  const std::string_view above = top.substr(0, table_.header ? rows.front().begin : dialect.start);
+  layout_.skipped_lines = count_line_ends(above);
+  if (const std::string_view titles = trimmed(above); !table_.skip_lines && !titles.empty()) {
+    const std::string title(titles.substr(0, titles.find_first_of("\r\n")));
+    notes.push_back(fmt::format(
+        "skipped {} above the table, {}{} (--skip)",
+        layout_.skipped_lines == 1 ? "1 line" : fmt::format("{} lines", layout_.skipped_lines),
+        layout_.skipped_lines == 1 ? "" : "from ", in_quotes(decoded(title).value_or(title))));
+  }
+
+  const Sample data = rows.subspan(table_.header ? 1 : 0);
+  if (const auto weights =
+          table_.weight ? answering_to(*table_.weight) : std::vector<std::size_t>();
+      !weights.empty()) {
+    decimal_mark_ = table_.decimal_mark
+                        ? table_.decimal_mark
+                        : detect_decimal_mark(data, weights.front(), layout_.separator);
+  }
+  if (data.empty()) {
+    return;
+  }
+  const std::uint64_t end = std::min(rows_end_, text_->file->size());
+  for (const auto& doubt :
+       {doubt_about_top(rows, table_),
+        doubt_about_bottom(*text_->file, rows_offset_, end, layout_.separator, data, table_)}) {
+    if (doubt) {
+      layout_.warnings.push_back(*doubt);
     }
   }
-  return positions;
 }
 
-std::string CsvFile::unknown_column_hint() const {
-  if (!header_is_utf8_) {
-    return " (the header is not UTF-8; save the file as UTF-8)";
+std::optional<std::string> CsvFile::decoded(std::string bytes) const {
+  if (is_ascii(bytes) || is_utf8(bytes)) {
+    return bytes;
   }
-  // A title above the header reads as one name, which a spreadsheet follows with empty ones.
-  if (layout_.columns.size() == 1 || layout_.columns[1].empty()) {
-    return " (the table must start on the first line; if it does, give its separator with --sep)";
+  if (!may_be_windows_1252_) {
+    return std::nullopt;
   }
-  return "";
+  findings().windows_1252 = true;
+  return from_windows_1252(bytes);
 }
 
-void CsvFile::refuse(std::string_view predicate) const {
-  throw InputError(fmt::format("{} {}", in_quotes(table_.path.native()), predicate));
-}
-
-void CsvFile::refuse_line(std::uint64_t line, std::string_view reason) const {
-  throw InputError(fmt::format("{}, line {}: {}", in_quotes(table_.path.native()), line, reason));
-}
-
-void CsvFile::refuse_row(const ParsedRow& row, std::string_view text,
-                         std::uint64_t first_line) const {
-  const std::uint64_t line = first_line + count_line_ends(text.substr(0, row.offset));
-  switch (row.status) {
-    case RowStatus::kRagged:
-      refuse_line(line,
-                  fmt::format("the row has {}, but the {} has {} (the separator is {})",
-                              cells_in_words(row.cells), table_.header ? "header" : "first row",
-                              layout_.columns.size(), separator_name(layout_.separator)));
-    case RowStatus::kTextAfterQuote:
-      refuse_line(line,
-                  "a quoted cell starts here and has text after its closing quote; a quote is "
-                  "missing, or one inside the cell must be doubled");
-    case RowStatus::kQuoteTooLong:
-      refuse_line(line, fmt::format("a quote opens here and is not closed within {} bytes, the "
-                                    "limit on a row",
-                                    settings_.max_row_bytes));
-    case RowStatus::kTooLong:
-      refuse_line(line, fmt::format("the row is longer than the limit of {} bytes",
-                                    settings_.max_row_bytes));
-    default:
-      refuse_line(line, "a quote opens here and is never closed");
+std::string CsvFile::unmerged_text(std::string_view raw) const {
+  std::optional<std::string> text = decoded(unquote(raw));
+  if (!text) {
+    throw InputError(fmt::format("the cell {} is {}; name the file's encoding with --encoding",
+                                 in_quotes(unquote(raw)),
+                                 may_be_windows_1252_ ? "neither UTF-8 nor Windows-1252"
+                                                      : "not UTF-8, as the rest was taken to be"));
   }
+  if (table_.exact_text) {
+    return std::move(*text);
+  }
+  std::string tidy = tidied(*text);
+  if (tidy != *text && !findings().tidied_cells) {
+    findings().tidied_cells = true;
+  }
+  return tidy;
 }
 
-bool CsvFile::has(const Columns& wanted) const { return has_columns(layout_.columns, wanted); }
-
-std::string CsvFile::cell_text(std::string_view raw) const { return unquote(raw); }
+std::string CsvFile::cell_text(std::string_view raw) const {
+  return merged(unmerged_text(raw), table_);
+}
 
 }  // namespace leakbound

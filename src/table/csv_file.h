@@ -2,37 +2,54 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "leakbound/table.h"
 #include "table/csv_scanner.h"
+#include "table/dialect.h"
 #include "table/input_file.h"
+#include "table/table_cache.h"
 
 namespace leakbound {
 
-/// An open CSV file whose first row has been read.
+/// An open table, of which all is settled that its two ends can show.
 class CsvFile {
  public:
   explicit CsvFile(Table table, const ReadSettings& settings = {});
 
   [[nodiscard]] const Table& table() const { return table_; }
   [[nodiscard]] const ReadSettings& settings() const { return settings_; }
-  [[nodiscard]] const InputFile& input() const { return input_; }
-  /// A name that is not UTF-8 appears with those bytes escaped.
+  /// Without the findings. A name that is not text appears with those bytes escaped.
   [[nodiscard]] const TableLayout& layout() const { return layout_; }
-  /// Where the rows begin: after the header, if there is one.
+  [[nodiscard]] Findings& findings() const { return text_->findings; }
+  [[nodiscard]] const RowShape& shape() const { return shape_; }
+  /// That of the weight column, when it is known.
+  [[nodiscard]] std::optional<char> decimal_mark() const { return decimal_mark_; }
+
+  /// Where the rows begin: after the titles and the header.
   [[nodiscard]] std::uint64_t rows_offset() const { return rows_offset_; }
   [[nodiscard]] std::uint64_t rows_line() const { return rows_line_; }
+  /// Returns how many bytes were read: fewer than asked for only at the end of the rows.
+  [[nodiscard]] std::size_t read_at(std::uint64_t offset, std::span<char> bytes) const;
 
-  /// Like find_columns(), with an error that names the file and what may have gone wrong in it.
+  /// The position of each column. A name that no column has may be that of one in another case. The
+  /// error names the file and what may have gone wrong in it.
   [[nodiscard]] std::vector<std::size_t> find(const Columns& wanted) const;
-
-  /// Whether find() would find them all.
+  /// Whether some column answers to each name. If several do, find() says so.
   [[nodiscard]] bool has(const Columns& wanted) const;
-  /// The text that a cell of the file stands for, as it is counted.
+  /// Whether both names mean one column.
+  [[nodiscard]] bool same_column(const std::string& first, const std::string& second) const;
+
+  /// The text that a cell stands for, as it is counted. These two throw an InputError without the
+  /// file's name for bytes that are not text.
   [[nodiscard]] std::string cell_text(std::string_view raw) const;
+  /// The same for a column that holds no categories, such as ids: lookalikes are never merged.
+  [[nodiscard]] std::string unmerged_text(std::string_view raw) const;
 
   /// These throw InputError, naming the file. `text` is the part of it that begins at `first_line`.
   [[noreturn]] void refuse(std::string_view predicate) const;
@@ -41,18 +58,28 @@ class CsvFile {
                                std::uint64_t first_line) const;
 
  private:
-  /// Returns false when the first row needs more than `bytes` bytes of the file.
-  bool read_first_row(std::size_t bytes);
-  void name_columns(std::string_view text, const std::vector<CellSpan>& first_row);
-  [[nodiscard]] std::string unknown_column_hint() const;
+  /// Returns false when it needs more than `bytes` bytes of the file.
+  bool read_top(std::size_t bytes);
+  void settle_encoding(std::string_view top);
+  void name_columns(std::string_view top, const std::vector<CellSpan>& first_row);
+  /// `rows` begins with the header, if there is one.
+  void describe(std::string_view top, const Dialect& dialect, Sample rows);
+  [[nodiscard]] std::optional<std::string> decoded(std::string bytes) const;
+  [[nodiscard]] std::vector<std::size_t> answering_to(const std::string& name) const;
+  [[noreturn]] void refuse_unknown(const std::string& name) const;
+  [[nodiscard]] std::string unknown_column_hint(const std::string& name) const;
 
   Table table_;
   ReadSettings settings_;
-  InputFile input_;
+  std::shared_ptr<TableText> text_;
   TableLayout layout_;
+  RowShape shape_;
+  std::optional<char> decimal_mark_;
   std::uint64_t rows_offset_ = 0;
   std::uint64_t rows_line_ = 1;
-  bool header_is_utf8_ = true;
+  std::uint64_t rows_end_ = 0;
+  /// Whether a cell that is not UTF-8 is read as Windows-1252.
+  bool may_be_windows_1252_ = false;
 };
 
 }  // namespace leakbound

@@ -32,6 +32,7 @@ class Pass {
     if (error_) {
       std::rethrow_exception(error_);
     }
+    file_.findings().empty_rows = empty_rows_;
   }
 
  private:
@@ -44,8 +45,7 @@ class Pass {
   };
 
   void work(std::size_t worker) {
-    const TableLayout& layout = file_.layout();
-    Job job{CsvScanner(layout.separator, layout.columns.size(), wanted_, file_.settings())};
+    Job job{CsvScanner(file_.layout().separator, file_.shape(), wanted_, file_.settings())};
     try {
       while (read(job) && handle(job, worker)) {
       }
@@ -81,6 +81,7 @@ class Pass {
     if (!faulty) {
       unfinished_row_ = rows.text.substr(scan->bytes);
       line_ += scan->lines;
+      empty_rows_ += scan->empty_rows;
       end_turn(chunks_confirmed_);
     }
     // The rows before a fault may hold an earlier error.
@@ -132,6 +133,7 @@ class Pass {
   // These belong to the worker whose turn it is to confirm.
   std::string unfinished_row_;
   std::uint64_t line_;
+  std::uint64_t empty_rows_ = 0;
 
   std::mutex mutex_;
   std::condition_variable changed_;

@@ -1,5 +1,7 @@
 #include "table/csv_row.h"
 
+#include <algorithm>
+
 namespace leakbound {
 namespace {
 
@@ -15,10 +17,40 @@ std::size_t end_of_quoted(std::string_view text, std::size_t opening) {
 }
 
 std::size_t end_of_unquoted(std::string_view text, std::size_t offset, char separator) {
-  while (offset < text.size() && text[offset] != separator && !is_line_end(text[offset])) {
+  const char also = separator == ' ' ? '\t' : separator;
+  while (offset < text.size() && text[offset] != separator && text[offset] != also &&
+         !is_line_end(text[offset])) {
     ++offset;
   }
   return offset;
+}
+
+std::size_t skip_padding(std::string_view text, std::size_t offset, char separator) {
+  while (offset < text.size() &&
+         (text[offset] == ' ' || (text[offset] == '\t' && separator != '\t'))) {
+    ++offset;
+  }
+  return offset;
+}
+
+struct FoundCell {
+  std::size_t begin = 0;
+  /// kNotFound when a quote is not closed.
+  std::size_t end = 0;
+  /// Past the padding that is no part of the cell.
+  std::size_t after = 0;
+  bool quoted = false;
+};
+
+FoundCell find_cell(std::string_view text, std::size_t offset, char separator) {
+  const std::size_t first = skip_padding(text, offset, separator);
+  if (first < text.size() && text[first] == '"') {
+    const std::size_t end = end_of_quoted(text, first);
+    return {first, end, skip_padding(text, end, separator), true};
+  }
+  const std::size_t end = end_of_unquoted(text, first, separator);
+  return separator == ' ' ? FoundCell{first, end, skip_padding(text, end, separator)}
+                          : FoundCell{offset, end, end};
 }
 
 }  // namespace
@@ -33,6 +65,13 @@ std::size_t count_line_ends(std::string_view text) {
   return count;
 }
 
+bool is_empty_row(std::string_view text, char separator) {
+  // 0x1a ends the files of some old Windows programs.
+  return std::ranges::all_of(text, [separator](char c) {
+    return c == separator || c == ' ' || c == '\t' || c == '\x1a' || is_line_end(c);
+  });
+}
+
 ParsedRow parse_row(std::string_view text, std::size_t start, char separator,
                     std::size_t max_row_bytes, std::vector<CellSpan>& cells) {
   // Looking no further than the limit makes the verdict independent of how much text follows.
@@ -40,14 +79,12 @@ ParsedRow parse_row(std::string_view text, std::size_t start, char separator,
   const bool at_limit = window.size() - start > max_row_bytes;
   cells.clear();
   ParsedRow row;
-  for (std::size_t begin = start;;) {
-    const bool quoted = begin < window.size() && window[begin] == '"';
-    const std::size_t end =
-        quoted ? end_of_quoted(window, begin) : end_of_unquoted(window, begin, separator);
+  for (std::size_t offset = start;;) {
+    const auto [begin, end, after, quoted] = find_cell(window, offset, separator);
     if (end == kNotFound) {
       return {at_limit ? RowStatus::kQuoteTooLong : RowStatus::kUnfinished, begin};
     }
-    if (end == window.size()) {
+    if (after == window.size()) {
       return {at_limit ? RowStatus::kTooLong : RowStatus::kUnfinished, start};
     }
     if (quoted) {
@@ -56,14 +93,14 @@ ParsedRow parse_row(std::string_view text, std::size_t start, char separator,
     if (++row.cells <= kMaxColumns) {
       cells.push_back({static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end - begin)});
     }
-    if (is_line_end(window[end])) {
-      row.offset = skip_line_end(text, end);
+    if (is_line_end(window[after])) {
+      row.offset = skip_line_end(text, after);
       return row;
     }
-    if (window[end] != separator) {
+    if (separator == ' ' ? after == end : window[after] != separator) {
       return {RowStatus::kTextAfterQuote, begin};
     }
-    begin = end + 1;
+    offset = separator == ' ' ? after : after + 1;
   }
 }
 

@@ -44,14 +44,28 @@ constexpr std::size_t skip_line_end(std::string_view text, std::size_t offset) {
   return offset + (crlf ? 2 : 1);
 }
 
+constexpr bool can_separate(char c) {
+  return c != 0 && static_cast<unsigned char>(c) < 0x80 && c != '"' && !is_line_end(c);
+}
+
 std::size_t count_line_ends(std::string_view text);
 
+/// Whether the text holds nothing but separators, padding and line ends.
+bool is_empty_row(std::string_view text, char separator);
+
 /// Parses the row at `start`, and so defines the grammar: RFC 4180, with any line end, where a
-/// quote is special only at the start of a cell. `cells` gets the first kMaxColumns cells.
+/// quote is special only at the start of a cell, and padding around a quoted cell is no part of
+/// it. A space as the separator stands for any run of spaces and tabs between two cells. `cells`
+/// gets the first kMaxColumns cells.
 ParsedRow parse_row(std::string_view text, std::size_t start, char separator,
                     std::size_t max_row_bytes, std::vector<CellSpan>& cells);
 
 /// The text of a cell that parse_row() accepted.
 std::string unquote(std::string_view cell);
+
+/// Leaves doubled quotes doubled, which is enough for a number or a guess.
+constexpr std::string_view without_outer_quotes(std::string_view cell) {
+  return cell.starts_with('"') ? cell.substr(1, cell.size() - 2) : cell;
+}
 
 }  // namespace leakbound

@@ -3,24 +3,30 @@
 #include <algorithm>
 #include <string_view>
 
+#include "table/dialect.h"
+#include "table/transcode.h"
+
 namespace leakbound {
 namespace {
 
 char separator_for(const std::filesystem::path& path) {
-  return path.extension() == ".tsv" || path.extension() == ".TSV" ? '\t' : ',';
+  const auto name = compression_of_name(path) == Compression::kNone ? path : path.stem();
+  return name.extension() == ".tsv" || name.extension() == ".TSV" ? '\t' : ',';
 }
 
 /// The reader takes the separator and the kind of file from the header, so a name is quoted when it
-/// holds any separator, a control character or a byte order mark.
-bool could_mislead_detection(std::string_view name) {
-  return name.starts_with("\xef\xbb\xbf") || std::any_of(name.begin(), name.end(), [](char c) {
-           return static_cast<unsigned char>(c) < ' ' || c == ',' || c == ';' || c == '|';
-         });
+/// holds a usual separator, a control character or a byte order mark. A lone name is quoted when it
+/// holds any separator.
+bool could_mislead_detection(std::string_view name, bool alone) {
+  return name.starts_with(kByteOrderMark) || name.starts_with("sep=") ||
+         name.find_first_of(kUsualSeparators) != std::string_view::npos ||
+         (alone && name.find_first_of(kRareSeparators) != std::string_view::npos) ||
+         std::ranges::any_of(name, [](char c) { return static_cast<unsigned char>(c) < ' '; });
 }
 
 bool needs_quotes(std::string_view cell, char separator, bool alone) {
-  // A lone empty cell would look like a blank line, and one column is read as comma-separated.
-  if (alone && (cell.empty() || cell.find(',') != std::string_view::npos)) {
+  // Lone cells with a separator in them could pass for a table below a title.
+  if (alone && cell.find_first_of(kUsualSeparators) != std::string_view::npos) {
     return true;
   }
   return std::any_of(cell.begin(), cell.end(), [separator](char c) {
@@ -37,13 +43,16 @@ void append_quoted(std::string& line, std::string_view cell) {
 }
 
 std::string format_line(const Cells& cells, char separator, bool is_header) {
+  // Unquoted, a row of empty cells would be skipped.
+  const bool is_empty = std::ranges::all_of(
+      cells, [&](const std::string& cell) { return is_empty_row(cell, separator); });
   std::string line;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     if (i > 0) {
       line += separator;
     }
-    if (needs_quotes(cells[i], separator, cells.size() == 1) ||
-        (is_header && could_mislead_detection(cells[i]))) {
+    if ((i == 0 && is_empty) || needs_quotes(cells[i], separator, cells.size() == 1) ||
+        (is_header && could_mislead_detection(cells[i], cells.size() == 1))) {
       append_quoted(line, cells[i]);
     } else {
       line += cells[i];
@@ -55,7 +64,7 @@ std::string format_line(const Cells& cells, char separator, bool is_header) {
 }  // namespace
 
 CsvWriter::CsvWriter(const std::filesystem::path& path, const Columns& columns, Readers readers)
-    : file_(path, readers), separator_(separator_for(path)) {
+    : file_(path, readers, compression_of_name(path)), separator_(separator_for(path)) {
   file_.write(format_line(columns, separator_, true));
 }
 

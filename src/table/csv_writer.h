@@ -9,7 +9,8 @@
 namespace leakbound {
 
 /// Writes a header and rows that the reader reads back unchanged, without being told the
-/// separator. That is a comma, or a tab when the name ends in .tsv. Lines end in LF.
+/// separator. That is a comma, or a tab when the name ends in .tsv. Lines end in LF. A further
+/// .gz or .zst compresses the file.
 class CsvWriter {
  public:
   CsvWriter(const std::filesystem::path& path, const Columns& columns,

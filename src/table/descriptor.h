@@ -1,7 +1,11 @@
 #pragma once
 
+#include <poll.h>
 #include <unistd.h>
 
+#include <cerrno>
+#include <cstddef>
+#include <string_view>
 #include <utility>
 
 namespace leakbound {
@@ -26,6 +30,23 @@ class Descriptor {
   [[nodiscard]] int number() const { return number_; }
   /// Leaves closing to the caller, who can then see it fail.
   int disown() { return std::exchange(number_, -1); }
+
+  /// Returns false, with errno set, when it fails.
+  [[nodiscard]] bool write_all(std::string_view bytes) const {
+    while (!bytes.empty()) {
+      const ssize_t written = ::write(number_, bytes.data(), bytes.size());
+      if (written >= 0) {
+        bytes.remove_prefix(static_cast<std::size_t>(written));
+      } else if (errno == EAGAIN) {
+        // Some programs hand over a pipe that does not block.
+        pollfd writable{number_, POLLOUT, 0};
+        ::poll(&writable, 1, -1);
+      } else if (errno != EINTR) {
+        return false;
+      }
+    }
+    return true;
+  }
 
  private:
   int number_ = -1;

@@ -5,7 +5,8 @@
 
 namespace leakbound {
 
-/// When the start of a file shows that it is not UTF-8 text: what it is, and what to do about it.
+/// When the start of a file shows that it is no text that can be read: what it is, and what to do
+/// about it.
 std::optional<std::string_view> why_not_text(std::string_view start);
 
 }  // namespace leakbound

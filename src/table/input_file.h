@@ -4,25 +4,60 @@
 #include <cstdint>
 #include <filesystem>
 #include <span>
+#include <string>
+#include <string_view>
 
 #include "table/descriptor.h"
 
 namespace leakbound {
 
-/// A regular file, open for reading. It is read and not mapped, because a mapped file that shrinks
-/// kills the process.
+/// As a path, standard input or standard output.
+inline constexpr std::string_view kStandardStream = "-";
+
+/// For messages: the path in quotes, or "standard input".
+std::string input_name(const std::filesystem::path& path);
+
+/// Whether the path gives its bytes only once: standard input, a pipe or a socket.
+bool is_stream(const std::filesystem::path& path);
+
+/// Bytes that can be read many times. They are read and not mapped, because a mapped file that
+/// shrinks kills the process.
 class InputFile {
  public:
-  /// Throws InputError for a file that is missing or unreadable, a folder, a pipe or a device.
+  /// A stream is read to its end, into a Spool. Throws InputError for a file that is missing or
+  /// unreadable, a folder or a device.
   explicit InputFile(std::filesystem::path path);
+  /// `file` stands in for `path`.
+  InputFile(std::filesystem::path path, Descriptor file);
 
   /// Returns how many bytes were read: fewer than asked for only at the end of the file.
   [[nodiscard]] std::size_t read_at(std::uint64_t offset, std::span<char> bytes) const;
+  [[nodiscard]] std::string text_at(std::uint64_t offset, std::size_t bytes) const;
+  [[nodiscard]] std::uint64_t size() const;
+  /// Changes when the file is replaced or written.
+  [[nodiscard]] std::string fingerprint() const;
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
  private:
   std::filesystem::path path_;
+  Descriptor file_;
+};
+
+/// A temporary copy of a table. It holds secrets, so it has no name and only its owner may read it.
+class Spool {
+ public:
+  /// `path` is the table that it stands in for.
+  explicit Spool(std::filesystem::path path);
+
+  void write(std::string_view bytes);
+  InputFile finish() &&;
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::filesystem::path path_;
+  std::string folder_;
   Descriptor file_;
 };
 

@@ -27,7 +27,9 @@ constexpr int kMostLinks = 40;
 [[noreturn]] void fail(const fs::path& path, int code) {
   const std::string cause =
       code == ENOENT ? "its folder does not exist" : std::generic_category().message(code);
-  const std::string message = fmt::format("cannot write {}: {}", in_quotes(path.native()), cause);
+  const std::string message =
+      fmt::format("cannot write {}: {}",
+                  path == kStandardStream ? "to standard output" : in_quotes(path.native()), cause);
   for (const int bad_name : {ENOENT, ENOTDIR, EISDIR, ENAMETOOLONG, ELOOP, EACCES, EROFS}) {
     if (code == bad_name) {
       throw InputError(message);
@@ -83,9 +85,17 @@ void try_to_sync(const fs::path& folder) {
 
 }  // namespace
 
-OutputFile::OutputFile(fs::path path, Readers readers) : path_(std::move(path)) {
+OutputFile::OutputFile(fs::path path, Readers readers, Compression compression)
+    : path_(std::move(path)), compressor_(Compressor::make(compression)) {
   if (path_.empty()) {
     throw InputError("the name of the output file is empty");
+  }
+  if (path_ == kStandardStream) {
+    file_ = Descriptor(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
+    if (!file_.is_open()) {
+      fail(path_, errno);
+    }
+    return;
   }
   struct stat old {};
   const bool exists = ::stat(path_.c_str(), &old) == 0;
@@ -119,6 +129,7 @@ OutputFile::OutputFile(OutputFile&& other) noexcept
       destination_(std::move(other.destination_)),
       temporary_(std::exchange(other.temporary_, {})),
       file_(std::move(other.file_)),
+      compressor_(std::move(other.compressor_)),
       buffer_(std::move(other.buffer_)),
       unsynced_bytes_(other.unsynced_bytes_),
       finished_(other.finished_) {}
@@ -161,14 +172,10 @@ void OutputFile::write(std::string_view bytes) {
 #endif
 }
 
-void OutputFile::write_through(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(file_.number(), bytes.data(), bytes.size());
-    if (written >= 0) {
-      bytes.remove_prefix(static_cast<std::size_t>(written));
-    } else if (errno != EINTR) {
-      fail(path_, errno);
-    }
+void OutputFile::write_through(std::string_view bytes, bool is_last) {
+  const std::string packed = compressor_ ? compressor_->pack(bytes, is_last) : "";
+  if (!file_.write_all(compressor_ ? packed : bytes)) {
+    fail(path_, errno);
   }
 }
 
@@ -176,7 +183,7 @@ void OutputFile::finish() {
   if (finished_) {
     return;
   }
-  write_through(buffer_);
+  write_through(buffer_, true);
   buffer_.clear();
   if (is_direct()) {
     file_ = Descriptor();
@@ -210,17 +217,19 @@ void OutputFile::commit() {
 void require_distinct(const fs::path& output, const fs::path& input) {
   std::error_code error;
   bool same = false;
-  if (fs::exists(output, error)) {
-    same = fs::is_regular_file(output, error) && fs::equivalent(output, input, error);
+  const fs::path written = output == kStandardStream ? "/dev/stdout" : output;
+  const fs::path read = input == kStandardStream ? "/dev/stdin" : input;
+  if (output == kStandardStream || fs::exists(written, error)) {
+    same = fs::is_regular_file(written, error) && fs::equivalent(written, read, error);
   } else {
     const fs::path first = follow_links(output).value_or(output);
-    const fs::path second = follow_links(input).value_or(input);
+    const fs::path second = follow_links(read).value_or(read);
     same = first.filename() == second.filename() &&
            fs::equivalent(folder_of(first), folder_of(second), error);
   }
   if (same) {
     throw InputError(fmt::format("the output {} would overwrite {}; choose another name",
-                                 in_quotes(output.native()), in_quotes(input.native())));
+                                 in_quotes(output.native()), input_name(input)));
   }
 }
 

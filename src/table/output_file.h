@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 
+#include "table/compression.h"
 #include "table/descriptor.h"
 
 namespace leakbound {
@@ -15,12 +17,14 @@ enum class Readers {
 };
 
 /// A file that appears under its name, complete, at commit() or not at all. A symbolic link is
-/// followed. A device or a pipe cannot be replaced, so it is written directly.
+/// followed. A device or a pipe cannot be replaced, so it is written directly, as is
+/// standard output, which is "-".
 ///
 /// A name that cannot be used throws InputError; a failure of the disk throws Error.
 class OutputFile {
  public:
-  explicit OutputFile(std::filesystem::path path, Readers readers = Readers::kUsual);
+  explicit OutputFile(std::filesystem::path path, Readers readers = Readers::kUsual,
+                      Compression compression = Compression::kNone);
   OutputFile(OutputFile&& other) noexcept;
   OutputFile& operator=(OutputFile&&) = delete;
   ~OutputFile();
@@ -36,19 +40,21 @@ class OutputFile {
 
  private:
   void open_temporary(unsigned mode);
-  void write_through(std::string_view bytes);
+  void write_through(std::string_view bytes, bool is_last = false);
 
   std::filesystem::path path_;         // As the caller spelled it, for messages.
   std::filesystem::path destination_;  // With links followed. Empty when written directly.
   std::filesystem::path temporary_;    // Empty while the file has no name.
   Descriptor file_;
+  std::unique_ptr<Compressor> compressor_;
   std::string buffer_;
   std::size_t unsynced_bytes_ = 0;
   bool finished_ = false;
 };
 
 /// Throws InputError when both paths lead to one file, through any link or spelling. Neither has
-/// to exist, so two outputs can be compared too.
+/// to exist, so two outputs can be compared too. "-" is standard output in the first, and standard
+/// input in the second.
 void require_distinct(const std::filesystem::path& output, const std::filesystem::path& input);
 
 }  // namespace leakbound

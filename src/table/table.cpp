@@ -7,7 +7,10 @@
 
 namespace leakbound {
 
-TableLayout read_layout(const Table& table) { return CsvFile(table).layout(); }
+TableLayout read_layout(const Table& table) {
+  const CsvFile file(table);
+  return with_findings(file.layout(), file.findings());
+}
 
 Counts count(const Table& table, const Columns& columns) {
   const CsvFile file(table);

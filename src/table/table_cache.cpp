@@ -1,9 +1,118 @@
-#include "leakbound/table.h"
+#include "table/table_cache.h"
+
+#include <fmt/core.h>
+
+#include <mutex>
+#include <utility>
+
+#include "leakbound/error.h"
+#include "table/file_kind.h"
+#include "table/transcode.h"
 
 namespace leakbound {
 
-struct TableCache::State {};
+struct TableCache::State {
+  struct Entry {
+    /// Kept as it came, since it cannot be opened again.
+    std::shared_ptr<const InputFile> stream;
+    /// What `text` was made from.
+    std::string fingerprint;
+    std::optional<std::string> encoding;
+    std::shared_ptr<TableText> text;
+    std::optional<TableLayout> layout;
+  };
+
+  std::mutex mutex;
+  std::map<std::filesystem::path, Entry> entries;
+};
+
+namespace {
+
+constexpr std::size_t kSniffedBytes = 4096;
+
+std::shared_ptr<TableText> decode(std::shared_ptr<const InputFile> file,
+                                  const std::optional<std::string>& encoding) {
+  auto text = std::make_shared<TableText>();
+  text->compression = compression_of_data(file->text_at(0, kSniffedBytes));
+  if (text->compression != Compression::kNone) {
+    file = std::make_shared<InputFile>(decompress(*file, text->compression));
+  }
+  const std::string start = file->text_at(0, kSniffedBytes);
+  if (const auto verdict = why_not_text(start)) {
+    throw InputError(fmt::format("{} {}", input_name(file->path()), *verdict));
+  }
+  text->encoding = encoding ? encoding : encoding_of_data(start);
+  if (text->encoding && names_utf8(*text->encoding)) {
+    text->encoding = kUtf8;
+  } else if (text->encoding) {
+    file = std::make_shared<InputFile>(transcode(*file, *text->encoding));
+  }
+  text->file = std::move(file);
+  return text;
+}
+
+}  // namespace
 
 TableCache::TableCache() : state_(std::make_shared<State>()) {}
+
+std::shared_ptr<TableText> open_text(const Table& table) {
+  TableCache::State& state = table.cache.state();
+  const std::scoped_lock lock(state.mutex);
+  TableCache::State::Entry& entry = state.entries[table.path];
+  const auto file = entry.stream ? entry.stream : std::make_shared<const InputFile>(table.path);
+  if (is_stream(table.path)) {
+    entry.stream = file;
+  }
+  std::string fingerprint = file->fingerprint();
+  if (!entry.text || entry.fingerprint != fingerprint || entry.encoding != table.encoding) {
+    entry.text = decode(file, table.encoding);
+    entry.fingerprint = std::move(fingerprint);
+    entry.encoding = table.encoding;
+    entry.layout.reset();
+  }
+  return entry.text;
+}
+
+TableLayout with_findings(TableLayout layout, const Findings& findings) {
+  if (findings.windows_1252) {
+    layout.encoding = kWindows1252;
+    layout.notes.emplace_back("not UTF-8, so read as Windows-1252 (--encoding)");
+  }
+  layout.empty_rows = findings.empty_rows;
+  if (layout.empty_rows > 0) {
+    layout.notes.push_back(fmt::format("skipped {} empty row{} (--empty-rows)", layout.empty_rows,
+                                       layout.empty_rows == 1 ? "" : "s"));
+  }
+  if (findings.tidied_cells) {
+    layout.notes.emplace_back("trimmed cells or unified their Unicode form (--exact-text)");
+  }
+  if (findings.decimal_comma) {
+    layout.notes.emplace_back("weights have a decimal comma (--weight-decimal)");
+  }
+  if (findings.repeated_header) {
+    layout.warnings.emplace_back(
+        "a row repeats the names of the columns, as when files are joined, and was counted as "
+        "data; if it is a header, delete it");
+  }
+  return layout;
+}
+
+void remember_layout(const Table& table, const TableLayout& layout) {
+  TableCache::State& state = table.cache.state();
+  const std::scoped_lock lock(state.mutex);
+  state.entries[table.path].layout = layout;
+}
+
+std::map<std::filesystem::path, TableLayout> layouts_read(const TableCache& cache) {
+  TableCache::State& state = cache.state();
+  const std::scoped_lock lock(state.mutex);
+  std::map<std::filesystem::path, TableLayout> layouts;
+  for (const auto& [path, entry] : state.entries) {
+    if (entry.layout) {
+      layouts.emplace(path, with_findings(*entry.layout, entry.text->findings));
+    }
+  }
+  return layouts;
+}
 
 }  // namespace leakbound

@@ -8,17 +8,12 @@
 
 #include "base/text.h"
 #include "leakbound/error.h"
+#include "table/cell_text.h"
 #include "table/columns.h"
+#include "table/lookalikes.h"
+#include "table/weight_text.h"
 
 namespace leakbound {
-namespace {
-
-/// Enough for a number, which cannot hold a doubled quote.
-std::string_view without_outer_quotes(std::string_view cell) {
-  return cell.starts_with('"') ? cell.substr(1, cell.size() - 2) : cell;
-}
-
-}  // namespace
 
 Tally::Tally(const CsvFile& file, const Columns& columns, TallyRules rules)
     : file_(file),
@@ -26,13 +21,26 @@ Tally::Tally(const CsvFile& file, const Columns& columns, TallyRules rules)
       rules_(std::move(rules)),
       wanted_(file.find(columns)),
       shares_(worker_count(file)) {
+  const auto is_among = [&](const Columns& names, const std::string& column) {
+    return std::ranges::any_of(names,
+                               [&](const auto& name) { return file.same_column(name, column); });
+  };
+  const Columns exempt = union_of({file.table().not_categories, rules_.not_categories});
+  is_category_.reserve(columns.size());
+  for (const std::string& column : columns) {
+    is_category_.push_back(!is_among(exempt, column));
+  }
   if (const auto& weight = file.table().weight) {
-    if (has_column(columns, *weight)) {
+    if (is_among(columns, *weight)) {
       throw InputError(fmt::format("the column {} cannot be both the weight and a column of data",
                                    in_quotes(*weight)));
     }
     wanted_.push_back(file.find({*weight}).front());
   }
+}
+
+std::string Tally::text_of(std::size_t column, std::string_view raw) const {
+  return is_category_[column] ? file_.cell_text(raw) : file_.unmerged_text(raw);
 }
 
 std::span<const std::size_t> Tally::add(std::size_t worker, const Rows& rows) {
@@ -75,14 +83,20 @@ std::span<const std::size_t> Tally::add_unweighted(std::size_t worker, const Row
 /// A worker takes chunks in file order, so checking a tuple once finds its first line.
 std::size_t Tally::admit(std::size_t worker, const Rows& rows, std::span<const CellSpan> cells) {
   Cells tuple;
+  bool repeats_header = file_.table().header && cells.size() > 1;
   for (const CellSpan cell : cells) {
-    tuple.push_back(unquote(rows.raw(cell)));
-    if (!is_utf8(tuple.back())) {
+    const std::size_t column = tuple.size();
+    try {
+      tuple.push_back(text_of(column, rows.raw(cell)));
+    } catch (const InputError& error) {
       file_.refuse_line(
           rows.line_of(cell),
-          fmt::format("the cell {} in column {} is not UTF-8; save the file as UTF-8",
-                      in_quotes(tuple.back()), in_quotes(none_.columns()[tuple.size() - 1])));
+          fmt::format("in column {}, {}", in_quotes(none_.columns()[column]), error.what()));
     }
+    repeats_header = repeats_header && tuple.back() == file_.layout().columns[wanted_[column]];
+  }
+  if (repeats_header) {
+    file_.findings().repeated_header = true;
   }
   if (rules_.on_new_tuple) {
     try {
@@ -107,17 +121,41 @@ void Tally::add_weighted(std::size_t worker, const Rows& rows, std::span<const C
       shares_[worker].sums[tuple].add(weight);
     }
   };
-  if (const auto fixed = FixedWeight::parse(without_outer_quotes(rows.raw(row.back())))) {
-    record(*fixed, fixed->fraction == 0, fixed->whole == 0 && fixed->fraction == 0);
-    return;
+  const std::string_view bare = without_outer_quotes(rows.raw(row.back()));
+  std::optional<FixedWeight> fixed;
+  if (file_.decimal_mark() == '.' || bare.find('.') == std::string_view::npos) {
+    fixed = FixedWeight::parse(bare);
   }
   Weight weight;
-  try {
-    weight = Weight::parse(unquote(rows.raw(row.back())));
-  } catch (const InputError& error) {
-    file_.refuse_line(rows.line_of(row.back()), error.what());
+  if (!fixed) {
+    try {
+      const std::string text = weight_text(rows.raw(row.back()));
+      fixed = FixedWeight::parse(text);
+      weight = fixed ? Weight() : Weight::parse(text);
+    } catch (const InputError& error) {
+      const std::uint64_t line = rows.line_of(row.back());
+      const bool may_be_units =
+          file_.table().header && line == file_.rows_line() && !looks_numeric(bare);
+      file_.refuse_line(
+          line,
+          fmt::format("{}{}", error.what(),
+                      may_be_units ? " (--skip-after-header leaves out a row of units)" : ""));
+    }
   }
-  record(weight, weight.count().has_value(), weight == Weight());
+  if (fixed) {
+    record(*fixed, fixed->fraction == 0, fixed->whole == 0 && fixed->fraction == 0);
+  } else {
+    record(weight, weight.count().has_value(), weight == Weight());
+  }
+}
+
+std::string Tally::weight_text(std::string_view raw) const {
+  const std::string text = file_.unmerged_text(raw);
+  const auto mark = file_.decimal_mark() ? file_.decimal_mark() : decimal_mark_in(text);
+  if (mark == ',' && !file_.table().decimal_mark && !file_.findings().decimal_comma) {
+    file_.findings().decimal_comma = true;
+  }
+  return plain_weight(text, mark);
 }
 
 void Tally::check_fraction(const Rows& rows, CellSpan cell) const {
@@ -139,7 +177,11 @@ Counts Tally::counts() const {
   try {
     for (const Share& share : shares_) {
       for (std::size_t number = 0; number < share.index.size(); ++number) {
-        result.add(share.index.tuple(number, result.columns().size()), share.sums[number].total());
+        Cells cells = share.index.tuple(number, result.columns().size());
+        for (std::size_t column = 0; column < cells.size(); ++column) {
+          cells[column] = text_of(column, cells[column]);
+        }
+        result.add(cells, share.sums[number].total());
       }
     }
   } catch (const InputError& error) {
@@ -151,7 +193,28 @@ Counts Tally::counts() const {
     file_.refuse(has_rows ? "has no row that occurs: every weight is zero"
                           : "has a header but no rows");
   }
+  refuse_lookalikes(result);
   return result;
+}
+
+void Tally::refuse_lookalikes(const Counts& counts) const {
+  for (std::size_t column = 0; column < is_category_.size(); ++column) {
+    const auto pair =
+        is_category_[column] ? find_lookalikes(counts, column, file_.table()) : std::nullopt;
+    if (!pair) {
+      continue;
+    }
+    // Counting keeps no lines, so another pass finds the one to name.
+    Tally search(file_, {counts.columns()[column]},
+                 {.on_new_tuple = [&](std::size_t, const Cells& cells) {
+                   if (cells.front() == pair->rarer) {
+                     throw InputError(pair->message);
+                   }
+                 }});
+    run_pass(file_, search.wanted(),
+             {[&](std::size_t worker, const Rows& rows) { search.add(worker, rows); }});
+    file_.refuse("changed while it was read");
+  }
 }
 
 }  // namespace leakbound

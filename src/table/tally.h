@@ -18,6 +18,8 @@ struct TallyRules {
   /// Sees each tuple that a worker numbers, in order of number. An InputError that it throws gets
   /// the file and the line put before it.
   std::function<void(std::size_t worker, const Cells& cells)> on_new_tuple{};
+  /// Adds to the table's list of columns whose lookalikes are neither refused nor merged.
+  Columns not_categories{};
 };
 
 /// Counts some columns during a pass. Each worker counts raw bytes by itself, and they become
@@ -36,7 +38,7 @@ class Tally {
 
   /// Runs a pass that does nothing but add(), and returns its counts.
   Counts count_all();
-  /// Throws InputError when no row occurred.
+  /// Throws InputError when no row occurred, and for lookalikes that the table refuses.
   [[nodiscard]] Counts counts() const;
 
  private:
@@ -53,12 +55,17 @@ class Tally {
   template <std::size_t Width>
   std::span<const std::size_t> add_unweighted(std::size_t worker, const Rows& rows);
   void add_weighted(std::size_t worker, const Rows& rows, std::span<const CellSpan> row);
+  /// The weight as Weight::parse() wants it.
+  [[nodiscard]] std::string weight_text(std::string_view raw) const;
+  [[nodiscard]] std::string text_of(std::size_t column, std::string_view raw) const;
+  void refuse_lookalikes(const Counts& counts) const;
   void check_fraction(const Rows& rows, CellSpan cell) const;
 
   const CsvFile& file_;
   Counts none_;  // Holds the columns, and has checked them.
   TallyRules rules_;
   std::vector<std::size_t> wanted_;  // The columns, then the weight.
+  std::vector<bool> is_category_;
   std::vector<Share> shares_;
 };
 

@@ -46,7 +46,7 @@ Cells TupleIndex::tuple(std::size_t number, std::size_t width) const {
   Cells cells;
   for (std::size_t word = key_starts_[number]; cells.size() < width;) {
     const std::size_t size = keys_[word];
-    cells.push_back(unquote({reinterpret_cast<const char*>(&keys_[word + 1]), size}));
+    cells.emplace_back(reinterpret_cast<const char*>(&keys_[word + 1]), size);
     word += 1 + words_for(size);
   }
   return cells;

@@ -41,7 +41,7 @@ class TupleIndex {
   /// Numbers a tuple that find() did not know.
   std::size_t insert(const char* text, std::span<const CellSpan> cells);
 
-  /// The tuple with that number, unquoted.
+  /// The tuple with that number, as it was in the text.
   [[nodiscard]] Cells tuple(std::size_t number, std::size_t width) const;
   [[nodiscard]] std::size_t size() const { return key_starts_.size(); }
 

@@ -27,12 +27,14 @@ std::string awkward_text(std::mt19937& random) {
 TEST(CsvWriter, WritesWhatReadsBackUnchanged) {
   const TempDir dir;
   std::mt19937 random(1);
-  for (int round = 0; round < 300; ++round) {
+  for (int round = 0; round < 600; ++round) {
     Columns columns;
     for (auto width = 1 + random() % 3; width > 0; --width) {
-      columns.push_back(unused_name(awkward_text(random), columns));
+      // Only the first of several columns can go without a name.
+      columns.push_back(
+          unused_name(awkward_text(random) + (width > 1 && columns.empty() ? "" : "z"), columns));
     }
-    const auto path = dir / (round % 2 == 0 ? "t.csv" : "t.tsv");
+    const auto path = dir / (std::array{"t.csv", "t.tsv", "t.csv.gz", "t.tsv.zst"}[round % 4]);
     CsvWriter writer(path, columns);
     Counts written(columns);
     for (auto rows = 1 + random() % 4; rows > 0; --rows) {
@@ -45,8 +47,9 @@ TEST(CsvWriter, WritesWhatReadsBackUnchanged) {
     }
     writer.commit();
     SCOPED_TRACE(printable(read_file(path)));
-    ASSERT_EQ(read_layout({path}).columns, columns);
-    ASSERT_EQ(count({path}, columns), written);
+    const Table table{.path = path, .exact_text = true};
+    ASSERT_EQ(read_layout(table).columns, columns);
+    ASSERT_EQ(count(table, columns), written);
   }
 }
 

@@ -91,7 +91,7 @@ class Generator {
 
   void damage(Case& damaged) {
     for (std::size_t edits = below(4); edits > 0; --edits) {
-      damaged.text[below(damaged.text.size())] = ",\"\"\n\rx\xff"[below(7)];
+      damaged.text[below(damaged.text.size())] = ",,\"\"\n\r x\x81"[below(9)];
     }
     if (below(3) == 0) {
       damaged.max_row_bytes = 10 + below(150);
@@ -116,7 +116,8 @@ std::string listing(const Counts& counts) {
 std::string outcome(const Table& table, const Columns& columns, const ReadSettings& settings) {
   try {
     const CsvFile file(table, settings);
-    return listing(Tally(file, columns).count_all());
+    const Counts counts = Tally(file, columns).count_all();
+    return listing(counts) + std::string(file.findings().empty_rows, '-');
   } catch (const InputError& error) {
     return std::string("error: ") + error.what();
   }
@@ -136,6 +137,16 @@ TEST_P(Differential, AgreesWithThePlainScannerOnOneChunk) {
     const Case c = generator.next();
     SCOPED_TRACE(printable(c.text));
     Table table{dir.write(std::to_string(round), c.text), ',', false, c.weight, 1};
+    // Half of the damaged texts are read with every guess left on.
+    if (c.expected || round % 2 == 0) {
+      table.skip_lines = 0;
+      table.keep_empty_rows = true;
+      table.exact_text = true;
+    } else {
+      table.separator.reset();
+      table.header = round % 4 == 1;
+      table.rename = {{1, "1"}};
+    }
     const std::size_t whole = c.text.size() + 1;
     const std::string plain = outcome(table, c.columns, {false, whole, c.max_row_bytes});
     if (c.expected) {

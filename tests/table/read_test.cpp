@@ -1,7 +1,5 @@
 #include <gtest/gtest.h>
-#include <sys/stat.h>
 
-#include <map>
 #include <nlohmann/json.hpp>
 #include <string>
 
@@ -9,36 +7,12 @@
 #include "support/errors.h"
 #include "support/files.h"
 #include "table/csv_row.h"
+#include "table/read_fixture.h"
 
 namespace leakbound {
 namespace {
 
 using std::string_literals::operator""s;
-using Totals = std::map<Cells, std::string>;
-
-class Read : public testing::Test {
- protected:
-  Table& holding(std::string_view text) {
-    table.path = dir.write("t.csv", text);
-    return table;
-  }
-
-  Totals totals(std::string_view text, const Columns& columns = {"a", "b"}) {
-    Totals result;
-    for (const auto& [cells, weight] : count(holding(text), columns)) {
-      result[cells] = weight.to_string();
-    }
-    return result;
-  }
-
-  testing::AssertionResult refuses(std::string_view text, std::string_view message,
-                                   const Columns& columns = {"a"}) {
-    return fails_with([&] { count(holding(text), columns); }, {"t.csv'", message});
-  }
-
-  TempDir dir;
-  Table table;
-};
 
 TEST_F(Read, AcceptsTheUsualWaysOfSavingATable) {
   const Totals expected = {{{"1", "x"}, "2"}, {{"2", ""}, "1"}};
@@ -55,9 +29,10 @@ TEST_F(Read, AcceptsTheUsualWaysOfSavingATable) {
   }
 }
 
-TEST_F(Read, TakesCellsAsTheyStand) {
+TEST_F(Read, TakesCellsAsTheyStandOnRequest) {
+  table.exact_text = true;
   EXPECT_EQ(totals("a,b\n5'10\", 007 \n\"x,\"\"y\"\"\r\nz\", \"q\"\n"),
-            (Totals{{{"5'10\"", " 007 "}, "1"}, {{"x,\"y\"\r\nz", " \"q\""}, "1"}}));
+            (Totals{{{"5'10\"", " 007 "}, "1"}, {{"x,\"y\"\r\nz", "q"}, "1"}}));
   EXPECT_EQ(totals("a,b\nx,\nx\0,\n,x\n"s).size(), 3);
 }
 
@@ -73,7 +48,7 @@ TEST_F(Read, NumbersTheColumnsWithoutAHeader) {
   table.header = false;
   EXPECT_EQ(totals("\xef\xbb\xbfx,y\nx,z\n", {"1"}), (Totals{{{"x"}, "2"}}));
   EXPECT_TRUE(refuses("x,y\n", "columns go by number"));
-  EXPECT_TRUE(refuses("|title\na,b,c\n", "first row has 2 cells (the separator is pipe)", {"3"}));
+  EXPECT_EQ(totals("|a title\na,b,c\nd,e,c\n", {"3"}), (Totals{{{"c"}, "2"}}));
   EXPECT_TRUE(refuses("x,y\nz\n", "line 2: the row has 1 cell, but the first row has 2", {"1"}));
 }
 
@@ -85,7 +60,7 @@ TEST_F(Read, DetectsTheSeparator) {
   EXPECT_EQ(separator("a,\"b|c\"\n1,\"2|3\"\n"), ',');
   EXPECT_EQ(separator("a;height, cm\nx;180\n"), ';');
   EXPECT_EQ(separator("a;height, cm\nx;1,8\ny;2\n"), ';');
-  EXPECT_TRUE(refuses("a;height, m\nx;1,8\n", "semicolon or by comma; choose with --sep"));
+  EXPECT_TRUE(refuses("a;height, m\nx;1,8\n", "comma or by semicolon; choose with --sep"));
   table.separator = ':';
   EXPECT_EQ(totals("a:b\n1,2:3\n"), (Totals{{{"1,2", "3"}, "1"}}));
   table.separator = '"';
@@ -128,7 +103,7 @@ TEST_F(Read, RefusesBadWeights) {
   EXPECT_TRUE(refuses("a,w\nx,10000000000000000000\nx,10000000000000000000\n", "add up to 2^64"));
   EXPECT_TRUE(refuses("a,w\nx,1e19\ny,1e19\n", "add up to 2^64"));
   EXPECT_TRUE(refuses("a,w\nx,0\ny,0.0\n", "every weight is zero"));
-  EXPECT_TRUE(refuses("a,W\nx,1\n", "did you mean 'W'?"));
+  EXPECT_TRUE(refuses("a,v\nx,1\n", "there is no column 'w'"));
   EXPECT_TRUE(fails_with([&] { totals("a,w\nx,1\n", {"w"}); }, {"both the weight and"}));
 }
 
@@ -140,7 +115,7 @@ TEST_F(Read, NamesThePhysicalLineOfAFault) {
   EXPECT_TRUE(
       refuses(start + "\"x\"y,1\n", "line 6: a quoted cell starts here and has text after"));
   EXPECT_TRUE(
-      refuses(start + "\xfc,1\n1\n", R"(line 6: the cell '\xfc' in column 'a' is not UTF-8)"));
+      refuses(start + "\x81,1\n1\n", R"(line 6: in column 'a', the cell '\x81' is neither)"));
   EXPECT_TRUE(refuses("\"a,b\n1,2\n", "line 1: a quote opens"));
 }
 
@@ -152,14 +127,14 @@ TEST_F(Read, LimitsRowsAndColumns) {
   EXPECT_TRUE(refuses("a\n\"" + std::string(kMaxRowBytes + 9, '\n'),
                       "line 2: a quote opens here and is not closed within"));
   EXPECT_TRUE(refuses(std::string(2 * kMaxRowBytes + 9, '\n'), "blank lines"));
-  EXPECT_TRUE(refuses(std::string(kMaxColumns, ','), "has 100001 columns"));
+  EXPECT_TRUE(refuses('a' + std::string(kMaxColumns, ','), "has 100001 columns"));
 }
 
 TEST_F(Read, MindsOnlyTheColumnsThatAreUsed) {
-  const std::string text = "a,b,b,Gr\xf6\xdf\n1,2,3,\xff\n";
+  const std::string text = "a,b,b,Gr\xf6\x81\n1,2,3,\x81\n";
   EXPECT_EQ(totals(text, {"a"}).size(), 1);
   EXPECT_TRUE(refuses(text, "columns 2 and 3 are both named 'b'", {"b"}));
-  EXPECT_TRUE(refuses(text, "the header is not UTF-8", {"Größ"}));
+  EXPECT_TRUE(refuses(text, "the file is not UTF-8", {"Größ"}));
 }
 
 TEST_F(Read, NamesWhatIsNoTable) {
@@ -167,17 +142,12 @@ TEST_F(Read, NamesWhatIsNoTable) {
   EXPECT_TRUE(refuses("\xef\xbb\xbf\r\n\r\n", "is empty"));
   EXPECT_TRUE(refuses("a,b", "a header but no rows"));
   EXPECT_TRUE(refuses("a,b\n\n", "a header but no rows"));
-  EXPECT_TRUE(refuses("Title,\na,b\n1,2\n", "must start on the first line"));
-  EXPECT_TRUE(refuses("Title\na,b\n1,2\n", "must start on the first line"));
-  EXPECT_TRUE(refuses("\xff\xfex\0\n\0"s, "UTF-16"));
-  EXPECT_TRUE(refuses("a\0\n\0"s, "UTF-16"));
-  EXPECT_TRUE(refuses("\x1f\x8b\x08", "gzip"));
+  EXPECT_TRUE(refuses("abc\0\n"s, "zero byte"));
   EXPECT_TRUE(refuses("PK\x03\x04", "spreadsheet"));
 }
 
 TEST_F(Read, RefusesWhatIsNoFile) {
-  ASSERT_EQ(::mkfifo((dir / "fifo").c_str(), 0600), 0);
-  EXPECT_TRUE(fails_with([&] { read_layout({dir / "fifo"}); }, {"a pipe"}));
+  EXPECT_TRUE(fails_with([&] { read_layout({"/dev/null"}); }, {"a device"}));
   EXPECT_TRUE(fails_with([&] { read_layout({dir / "none"}); }, {"none'", "No such file"}));
   EXPECT_TRUE(fails_with([&] { read_layout({dir.path()}); }, {"directory"}));
 }
@@ -211,8 +181,19 @@ TEST(ReadShared, RealTables) {
   };
   EXPECT_EQ(rows("adult.csv", {"sex", "salary-class"}), 30'162);
   EXPECT_EQ(rows("adult.data", {"7", "10"}, false), 32'561);
+  EXPECT_EQ(rows("adult.test", {"7", "10"}, false), 16'281);
   EXPECT_EQ(rows("bank.csv", {"job", "y"}), 4'521);
   EXPECT_EQ(rows("nonvoters.csv", {"race", "voter_category"}), 5'836);
+  const Counts deaths = count({.path = shared_path("data/rki-deaths.csv"), .weight = "Todesfaelle"},
+                              {"Region_Id", "Region_Name"});
+  EXPECT_EQ(std::ranges::count_if(deaths,
+                                  [](const auto& row) {
+                                    return row.first == Cells{"08", "Baden-Württemberg"};
+                                  }),
+            1);
+  for (const char* name : {"adult.csv", "bank.csv", "nonvoters.csv", "rki-deaths.csv"}) {
+    EXPECT_EQ(read_layout({shared_path("data") / name}).warnings, Cells{}) << name;
+  }
 }
 
 }  // namespace

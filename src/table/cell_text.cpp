@@ -1,0 +1,179 @@
+#include "table/cell_text.h"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstdlib>
+#include <memory>
+#include <new>
+
+namespace leakbound {
+namespace {
+
+using std::string_view_literals::operator""sv;
+
+constexpr std::string_view kDigits = "0123456789";
+constexpr std::string_view kPadding = " \t\r\n\v\f\0"sv;
+constexpr utf8proc_int32_t kDropped = -1;
+/// Beyond this, text such as 12e345 is likelier to be a code.
+constexpr int kLargestExponent = 40;
+
+const utf8proc_uint8_t* bytes_of(std::string_view text) {
+  return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+}
+
+/// `text` must be UTF-8.
+std::string replace_characters(std::string_view text,
+                               utf8proc_int32_t (*replace)(utf8proc_int32_t)) {
+  std::string result;
+  while (!text.empty()) {
+    utf8proc_int32_t code = 0;
+    const auto size = utf8proc_iterate(bytes_of(text), std::ssize(text), &code);
+    text.remove_prefix(static_cast<std::size_t>(std::max<utf8proc_ssize_t>(size, 1)));
+    if (code = replace(code); code != kDropped) {
+      std::array<utf8proc_uint8_t, 4> encoded{};
+      result.append(encoded.begin(), encoded.begin() + utf8proc_encode_char(code, encoded.data()));
+    }
+  }
+  return result;
+}
+
+std::string normalised(std::string_view text, int options) {
+  utf8proc_uint8_t* mapped = nullptr;
+  const auto size =
+      utf8proc_map(bytes_of(text), std::ssize(text), &mapped,
+                   static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | options));
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(mapped, std::free);
+  if (size < 0) {
+    throw std::bad_alloc();
+  }
+  return {mapped, mapped + size};
+}
+
+utf8proc_int32_t plain_form(utf8proc_int32_t code) {
+  // The soft hyphen, the zero-width space, two marks of direction, the word joiner and the byte
+  // order mark. The joiners that shape scripts and emoji stay.
+  constexpr std::array kInvisible = {0xad, 0x200b, 0x200e, 0x200f, 0x2060, 0xfeff};
+  if (std::ranges::count(kInvisible, code) > 0) {
+    return kDropped;
+  }
+  if (utf8proc_category(code) == UTF8PROC_CATEGORY_ZS) {
+    return ' ';
+  }
+  const utf8proc_int32_t narrow = code - 0xfee0;
+  const bool is_full_width = (narrow >= '0' && narrow <= '9') || (narrow >= 'A' && narrow <= 'Z') ||
+                             (narrow >= 'a' && narrow <= 'z');
+  return is_full_width ? narrow : code;
+}
+
+/// Undoes what a word processor does to apostrophes, quotes and hyphens.
+utf8proc_int32_t typed_form(utf8proc_int32_t code) {
+  if (code == 0x2018 || code == 0x2019) {
+    return '\'';
+  }
+  if (code == 0x201c || code == 0x201d) {
+    return '"';
+  }
+  return (code >= 0x2010 && code <= 0x2014) || code == 0x2212 ? '-' : code;
+}
+
+std::string_view take_digits(std::string_view& text) {
+  const std::string_view digits = text.substr(0, text.find_first_not_of(kDigits));
+  text.remove_prefix(digits.size());
+  return digits;
+}
+
+/// Removes the first character if it is one of `any`, and returns it, or else zero.
+char take_one_of(std::string_view& text, std::string_view any) {
+  if (text.empty() || any.find(text.front()) == std::string_view::npos) {
+    return 0;
+  }
+  const char taken = text.front();
+  text.remove_prefix(1);
+  return taken;
+}
+
+std::optional<int> take_exponent(std::string_view& text) {
+  if (take_one_of(text, "eE") == 0) {
+    return 0;
+  }
+  const int sign = take_one_of(text, "+-") == '-' ? -1 : 1;
+  const std::string_view digits = take_digits(text);
+  int size = 0;
+  const auto error = std::from_chars(digits.data(), digits.data() + digits.size(), size).ec;
+  return error == std::errc() && size <= kLargestExponent ? std::optional(sign * size)
+                                                          : std::nullopt;
+}
+
+}  // namespace
+
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
+}
+
+std::string ascii_lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) {
+    c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  }
+  return result;
+}
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(kPadding), text.size()));
+  return text.substr(0, text.find_last_not_of(kPadding) + 1);
+}
+
+std::string tidied(std::string_view text) {
+  if (is_ascii(text)) {
+    return std::string(trimmed(text));
+  }
+  return normalised(trimmed(replace_characters(text, plain_form)), 0);
+}
+
+std::string standard_spelling(std::string_view text) {
+  std::string result = is_ascii(text) ? ascii_lower_case(text)
+                                      : normalised(replace_characters(text, typed_form),
+                                                   UTF8PROC_COMPAT | UTF8PROC_CASEFOLD);
+  const auto both_spaces = [](char a, char b) { return a == ' ' && b == ' '; };
+  result.erase(std::unique(result.begin(), result.end(), both_spaces), result.end());
+  result = std::string(trimmed(result));
+  // Full stops alone are a value: several programs write one for "missing".
+  const std::size_t last = result.find_last_not_of(". \t\r\n");
+  if (last != std::string::npos) {
+    result.resize(last + 1);
+  }
+  return result;
+}
+
+std::optional<std::string> standard_number(std::string_view text) {
+  const bool negative = take_one_of(text, "+-") == '-';
+  const std::string_view whole = take_digits(text);
+  const char mark = take_one_of(text, ".,");
+  const std::string_view decimals = take_digits(text);
+  const bool may_be_thousands = mark == ',' && decimals.size() == 3 && whole != "0" && text.empty();
+  const auto exponent = take_exponent(text);
+  if (!exponent || !text.empty() || whole.size() + decimals.size() == 0 || may_be_thousands ||
+      (whole.size() > 1 && whole.front() == '0')) {
+    return std::nullopt;
+  }
+  // With zeros on both sides, the point lands among the digits wherever the exponent moves it.
+  const std::string zeros(static_cast<std::size_t>(std::abs(*exponent)) + 1, '0');
+  std::string digits = zeros + std::string(whole) + std::string(decimals) + zeros;
+  const auto point = static_cast<std::size_t>(std::ssize(zeros) + std::ssize(whole) + *exponent);
+  digits.insert(point, 1, mark == 0 ? '.' : mark);
+  const std::size_t last = digits.find_last_not_of('0');
+  digits.resize(last == point ? point : last + 1);
+  digits.erase(0, std::min(digits.find_first_not_of('0'), point - 1));
+  return negative && digits != "0" ? '-' + digits : digits;
+}
+
+bool looks_numeric(std::string_view text) {
+  return text.find_first_of(kDigits) != std::string_view::npos &&
+         (text.find_first_not_of("0123456789+-.,:/ ") == std::string_view::npos ||
+          standard_number(text).has_value());
+}
+
+}  // namespace leakbound

@@ -1,0 +1,158 @@
+// Finding the columns of an open table, and saying what is wrong with it.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "leakbound/error.h"
+#include "table/cell_text.h"
+#include "table/columns.h"
+#include "table/csv_file.h"
+
+namespace leakbound {
+namespace {
+
+constexpr std::size_t kSearchedBytes = std::size_t{64} << 10U;
+constexpr std::size_t kSearchedRows = 50;
+
+std::string cells_in_words(std::size_t count) {
+  return fmt::format("{} cell{}", count, count == 1 ? "" : "s");
+}
+
+std::string name_key(std::string_view name) {
+  return is_utf8(name) ? standard_spelling(tidied(name)) : std::string(name);
+}
+
+}  // namespace
+
+std::vector<std::size_t> CsvFile::answering_to(const std::string& name) const {
+  const auto positions = [&](const auto& matches) {
+    std::vector<std::size_t> found;
+    for (std::size_t i = 0; i < layout_.columns.size(); ++i) {
+      if (matches(layout_.columns[i])) {
+        found.push_back(i);
+      }
+    }
+    return found;
+  };
+  if (has_column(layout_.columns, name)) {
+    return positions([&](const std::string& column) { return column == name; });
+  }
+  const std::string key = name_key(name);
+  return positions([&](const std::string& column) { return name_key(column) == key; });
+}
+
+bool CsvFile::has(const Columns& wanted) const {
+  return std::ranges::none_of(wanted,
+                              [&](const std::string& name) { return answering_to(name).empty(); });
+}
+
+bool CsvFile::same_column(const std::string& first, const std::string& second) const {
+  return first == second || (has({first}) && answering_to(first) == answering_to(second));
+}
+
+std::vector<std::size_t> CsvFile::find(const Columns& wanted) const {
+  std::vector<std::size_t> positions;
+  for (const std::string& name : wanted) {
+    const std::vector<std::size_t> found = answering_to(name);
+    if (found.empty()) {
+      refuse_unknown(name);
+    }
+    if (found.size() > 1) {
+      throw InputError(fmt::format(
+          "{}: columns {} and {} are both named {}; give the one that you do not mean another "
+          "name, "
+          "as in --rename {}=other",
+          input_name(table_.path), found[0] + 1, found[1] + 1, in_quotes(name), found[1] + 1));
+    }
+    const auto earlier =
+        static_cast<std::size_t>(std::ranges::find(positions, found.front()) - positions.begin());
+    if (earlier < positions.size() && wanted[earlier] != name) {
+      throw InputError(fmt::format("{}: {} and {} are the same column", input_name(table_.path),
+                                   in_quotes(wanted[earlier]), in_quotes(name)));
+    }
+    positions.push_back(found.front());
+  }
+  return positions;
+}
+
+void CsvFile::refuse_unknown(const std::string& name) const {
+  if (!table_.header) {
+    // The nearest number would be no help, and a stray first line is the likelier cause.
+    refuse(fmt::format(
+        "has no column {}: without a header, columns go by number, and its first row has {} (the "
+        "separator is {})",
+        in_quotes(name), cells_in_words(layout_.columns.size()),
+        separator_name(layout_.separator)));
+  }
+  throw InputError(fmt::format("{}: {}{}", input_name(table_.path),
+                               unknown_column_message(name, layout_.columns),
+                               unknown_column_hint(name)));
+}
+
+std::string CsvFile::unknown_column_hint(const std::string& name) const {
+  if (!name.empty() && name.find_first_not_of("0123456789") == std::string::npos) {
+    return " (if the first row is data, give --no-header, and columns go by number)";
+  }
+  const std::string top = text_->file->text_at(0, kSearchedBytes);
+  const std::string key = name_key(name);
+  for (const SampleRow& row : sample_rows(top, 0, layout_.separator, false, kSearchedRows)) {
+    const std::size_t above = count_line_ends(std::string_view(top).substr(0, row.begin));
+    if (above != layout_.skipped_lines &&
+        std::ranges::any_of(row.cells, [&](auto cell) { return name_key(cell) == key; })) {
+      return fmt::format(" (line {} has that name; if it is the header, give --skip {})", above + 1,
+                         above);
+    }
+  }
+  if (findings().windows_1252 && !is_ascii(name)) {
+    return " (the file is not UTF-8, and was read as Windows-1252; --encoding names another)";
+  }
+  if (layout_.columns.size() == 1) {
+    return " (give the separator with --sep, or the number of lines above the table with --skip)";
+  }
+  return layout_.warnings.empty() ? "" : " (" + layout_.warnings.front() + ')';
+}
+
+void CsvFile::refuse(std::string_view predicate) const {
+  throw InputError(fmt::format("{} {}", input_name(table_.path), predicate));
+}
+
+void CsvFile::refuse_line(std::uint64_t line, std::string_view reason) const {
+  throw InputError(fmt::format("{}, line {}: {}", input_name(table_.path), line, reason));
+}
+
+void CsvFile::refuse_row(const ParsedRow& row, std::string_view text,
+                         std::uint64_t first_line) const {
+  const std::uint64_t line = first_line + count_line_ends(text.substr(0, row.offset));
+  switch (row.status) {
+    case RowStatus::kRagged: {
+      const std::string_view rest = text.substr(row.offset);
+      refuse_line(
+          line,
+          fmt::format(
+              "the row has {}, but the {} has {} (the separator is {}): {}. {}",
+              cells_in_words(row.cells), table_.header ? "header" : "first row", shape_.columns,
+              separator_name(layout_.separator),
+              in_quotes(rest.substr(0, rest.find_first_of("\r\n"))),
+              row.cells < shape_.columns
+                  ? "If it is a note below the table, --skip-last N leaves out N lines"
+                  : "Quote a cell that holds the separator, or leave out titles with --skip"));
+    }
+    case RowStatus::kTextAfterQuote:
+      refuse_line(line,
+                  "a quoted cell starts here and has text after its closing quote; a quote is "
+                  "missing, or one inside the cell must be doubled");
+    case RowStatus::kQuoteTooLong:
+      refuse_line(line, fmt::format("a quote opens here and is not closed within {} bytes, the "
+                                    "limit on a row",
+                                    settings_.max_row_bytes));
+    case RowStatus::kTooLong:
+      refuse_line(line, fmt::format("the row is longer than the limit of {} bytes",
+                                    settings_.max_row_bytes));
+    default:
+      refuse_line(line, "a quote opens here and is never closed");
+  }
+}
+
+}  // namespace leakbound

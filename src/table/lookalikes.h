@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "leakbound/table.h"
+
+namespace leakbound {
+
+/// Two cells of a column that may be one value.
+struct LookalikePair {
+  /// The one with less weight, which is likelier to be the slip.
+  std::string rarer;
+  /// Names both, and the flag that settles it.
+  std::string message;
+};
+
+/// The first pair in a column, of the kinds that `table` refuses.
+std::optional<LookalikePair> find_lookalikes(const Counts& counts, std::size_t column,
+                                             const Table& table);
+
+/// The tidied cell in the standard forms that `table` asks for.
+std::string merged(std::string text, const Table& table);
+
+}  // namespace leakbound

@@ -1,0 +1,86 @@
+#include "table/weight_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "leakbound/error.h"
+
+namespace leakbound {
+namespace {
+
+constexpr std::size_t kNotFound = std::string_view::npos;
+constexpr std::size_t kGroupDigits = 3;
+
+char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+/// Whether the text is digits in groups of thousands, such as 12,345,678.
+bool is_grouped(std::string_view text, char between) {
+  const std::size_t first = text.find(between);
+  if (first == 0 || first > kGroupDigits || text.front() == '0' ||
+      (text.size() - first) % (kGroupDigits + 1) != 0) {
+    return false;
+  }
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool is_between = i % (kGroupDigits + 1) == first;
+    if (is_between ? text[i] != between : !is_digit(text[i])) {
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+std::optional<char> decimal_mark_in(std::string_view number) {
+  const std::size_t last = number.find_last_of(".,");
+  if (last == kNotFound) {
+    return std::nullopt;
+  }
+  const char mark = number[last];
+  if (!is_grouped(number, mark)) {
+    return mark;
+  }
+  return number.find(mark) < last ? std::optional(other_mark(mark)) : std::nullopt;
+}
+
+std::optional<char> detect_decimal_mark(Sample rows, std::size_t column, char separator) {
+  bool has_comma = false;
+  for (const SampleRow& row : rows) {
+    if (const auto mark = decimal_mark_in(row.cell(column))) {
+      return mark;
+    }
+    has_comma = has_comma || row.cell(column).find(',') != kNotFound;
+  }
+  return separator == ';' || has_comma ? std::nullopt : std::optional('.');
+}
+
+std::string plain_weight(std::string_view text, std::optional<char> mark) {
+  const std::string_view hint = "give --weight-decimal point or comma";
+  if (!mark) {
+    mark = decimal_mark_in(text);
+  }
+  if (!mark && text.find_first_of(".,") != kNotFound) {
+    throw InputError(
+        fmt::format("the weight {} may have decimals or thousands; {}", in_quotes(text), hint));
+  }
+  const char decimal = mark.value_or('.');
+  std::string whole(text.substr(0, text.find(decimal)));
+  const std::string_view rest = text.substr(whole.size());
+  for (const char between : {other_mark(decimal), ' ', '\''}) {
+    if (is_grouped(whole, between)) {
+      std::erase(whole, between);
+    }
+  }
+  if ((whole + std::string(rest)).find(other_mark(decimal)) != kNotFound) {
+    throw InputError(
+        fmt::format("the weight {} is not a number with a decimal {}; correct it, or {}",
+                    in_quotes(text), decimal == '.' ? "point" : "comma", hint));
+  }
+  return rest.empty() ? whole : whole + '.' + std::string(rest.substr(1));
+}
+
+}  // namespace leakbound
