@@ -1,14 +1,16 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
-#include <numeric>
+#include <set>
+#include <tuple>
 #include <utility>
 #include <vector>
 
+#include "audit/codebook_format.h"
 #include "certify/arithmetic.h"
-#include "certify/channel.h"
 #include "certify/joint.h"
-#include "leakbound/mechanism.h"
+#include "certify/validate.h"
+#include "leakbound/estimate.h"
 #include "release/staging.h"
 #include "table/columns.h"
 #include "table/csv_writer.h"
@@ -16,76 +18,133 @@
 namespace leakbound {
 namespace {
 
-/// The positions of the released cells that name an output. A group's code is enough; its labels
-/// would be repeated for each value that they list.
-std::vector<std::size_t> naming_positions(const MechanismSpec& spec, std::size_t distinct_outputs) {
-  certify::Alphabet codes({0});
-  for (const Cells& output : spec.outputs) {
-    codes.add(output);
+/// The released columns that name an output. A group's code is enough; its labels would be repeated
+/// for each value that they list.
+Columns naming_columns(const MechanismSpec& spec) {
+  const std::set<Cells> outputs(spec.outputs.begin(), spec.outputs.end());
+  std::set<std::string> codes;
+  for (const Cells& output : outputs) {
+    codes.insert(output.front());
   }
   const bool has_codes =
-      !has_column(spec.useful, spec.columns[0]) && codes.size() == distinct_outputs;
-  std::vector<std::size_t> positions(has_codes ? 1 : spec.columns.size());
-  std::iota(positions.begin(), positions.end(), 0);
-  return positions;
+      !has_column(spec.useful, spec.columns[0]) && codes.size() == outputs.size();
+  return has_codes ? Columns{spec.columns[0]} : spec.columns;
 }
 
-/// The useful columns keep their names, and the others give way.
-Columns codebook_header(const Columns& released, const Columns& useful) {
-  Columns header;
-  for (const std::string& name : released) {
-    header.push_back(has_column(useful, name)
-                         ? unused_name("released_" + name, union_of({header, released, useful}))
+bool reads_secret(const MechanismSpec& spec) {
+  return spec.reads.size() > spec.useful.size() + spec.keep.size();
+}
+
+/// A kernel row's share in the two probabilities of an entry.
+struct RowMass {
+  mpz_class on_table;
+  /// What it counts for among the rows with its input, which differ only in the secret.
+  mpz_class within_input;
+};
+
+Codebook make_codebook(const MechanismSpec& spec, const Columns& inputs,
+                       const std::vector<RowMass>& masses) {
+  Codebook book{spec.keep, naming_columns(spec), spec.useful, inputs};
+  const auto naming = find_columns(spec.columns, book.columns);
+  const auto kept_at = find_columns(spec.reads, spec.keep);
+  const auto input_at = find_columns(spec.reads, inputs);
+  // Outputs that read alike are one, and keep the place of the first.
+  std::map<Cells, std::size_t> first_listed;
+  for (std::size_t u = 0; u < spec.outputs.size(); ++u) {
+    first_listed.try_emplace(spec.outputs[u], u);
+  }
+
+  std::map<std::tuple<Cells, std::size_t, Cells>, RowMass> entries;
+  std::map<std::pair<Cells, std::size_t>, mpz_class> output_totals;
+  std::map<std::pair<Cells, Cells>, mpz_class> input_totals;
+  for (std::size_t x = 0; x < spec.kernel.size(); ++x) {
+    const KernelRow& row = spec.kernel[x];
+    const Cells kept = pick(row.input, kept_at);
+    const Cells input = pick(row.input, input_at);
+    for (std::size_t i = 0; i < row.outputs.size() && sgn(masses[x].within_input) > 0; ++i) {
+      const std::size_t u = first_listed.at(spec.outputs[row.outputs[i]]);
+      const auto weight = static_cast<unsigned long>(row.weights[i]);
+      RowMass& entry = entries[{kept, u, input}];
+      entry.on_table += masses[x].on_table * weight;
+      entry.within_input += masses[x].within_input * weight;
+      output_totals[{kept, u}] += masses[x].on_table * weight;
+      input_totals[{kept, input}] += masses[x].within_input * weight;
+    }
+  }
+  for (const auto& [key, mass] : entries) {
+    const auto& [kept, u, input] = key;
+    book.entries.push_back(
+        {kept, pick(spec.outputs[u], naming), input,
+         sgn(mass.on_table) == 0 ? 0
+                                 : certify::nearest_ratio(mass.on_table, output_totals[{kept, u}]),
+         certify::nearest_ratio(mass.within_input, input_totals[{kept, input}])});
+  }
+  return book;
+}
+
+/// The table's columns keep their names, and the others give way.
+Columns codebook_header(const Codebook& book) {
+  Columns header = book.keep;
+  for (const std::string& name : book.columns) {
+    header.push_back(has_column(book.useful, name)
+                         ? unused_name(std::string(codebook_format::kReleasedPrefix) + name,
+                                       union_of({header, book.columns, book.useful}))
                          : name);
   }
-  header.insert(header.end(), useful.begin(), useful.end());
-  header.push_back(unused_name("probability", header));
+  header.insert(header.end(), book.useful.begin(), book.useful.end());
+  for (const std::string_view name : codebook_format::kLastColumns) {
+    header.push_back(unused_name(std::string(name), header));
+  }
   return header;
 }
 
-/// The mass that each useful value sends to one output.
-std::map<Cells, mpz_class> origins(const certify::Joint& joint,
-                                   const std::vector<certify::Arc>& arcs) {
-  std::map<Cells, mpz_class> masses;
-  for (const certify::Arc& arc : arcs) {
-    const certify::Input& input = joint.inputs[arc.input];
-    mpz_class& mass = masses[joint.useful_values.tuple(input.useful)];
-    for (const certify::Mass& secret : input.secrets) {
-      mpz_addmul_ui(mass.get_mpz_t(), secret.amount.get_mpz_t(), arc.weight);
-    }
-  }
-  return masses;
+std::string roles_of(const Codebook& book) {
+  std::vector roles(book.keep.size(), codebook_format::kKept);
+  roles.insert(roles.end(), book.columns.size(), codebook_format::kReleased);
+  roles.insert(roles.end(), book.useful.size(), codebook_format::kTrue);
+  return fmt::format("{}", fmt::join(roles, " "));
 }
 
 }  // namespace
 
-OutputFile stage_codebook(const Mechanism& mechanism, const std::filesystem::path& path) {
-  const MechanismSpec& spec = mechanism.spec();
-  const auto joint =
-      certify::make_joint(mechanism.counts(), spec.secret, spec.useful, spec.reads, {});
-  const certify::Channel channel = make_channel(joint, spec);
-  const std::vector<std::size_t> naming = naming_positions(spec, channel.arcs.size());
+Codebook codebook_of(const MechanismSpec& spec) {
+  validate_spec(spec);
+  return make_codebook(spec, union_of({spec.useful, reads_secret(spec) ? spec.secret : Columns{}}),
+                       std::vector(spec.kernel.size(), RowMass{0, 1}));
+}
 
-  CsvWriter writer(path, codebook_header(pick(spec.columns, naming), spec.useful),
-                   Readers::kOwnerOnly);
-  std::vector<bool> written(channel.arcs.size());
-  for (std::size_t listed = 0; listed < spec.outputs.size(); ++listed) {
-    const std::uint32_t u = channel.distinct[listed];
-    if (written[u]) {
-      continue;
+Codebook codebook_of(const Mechanism& mechanism) {
+  const MechanismSpec& spec = mechanism.spec();
+  const Counts counts = recode(mechanism.counts(), spec.coding);
+  const auto joint = certify::make_joint(counts, spec.secret, spec.useful, spec.reads, {});
+  std::vector<RowMass> masses;
+  masses.reserve(spec.kernel.size());
+  for (const KernelRow& row : spec.kernel) {
+    mpz_class mass;
+    if (const auto x = joint.input_values.find(row.input)) {
+      for (const certify::Mass& secret : joint.inputs[*x].secrets) {
+        mass += secret.amount;
+      }
     }
-    written[u] = true;
-    const std::map<Cells, mpz_class> masses = origins(joint, channel.arcs[u]);
-    mpz_class total;
-    for (const auto& [useful, mass] : masses) {
-      total += mass;
-    }
-    for (const auto& [useful, mass] : masses) {
-      Cells row = pick(spec.outputs[listed], naming);
-      row.insert(row.end(), useful.begin(), useful.end());
-      row.push_back(fmt::format("{}", certify::nearest_ratio(mass, total)));
-      writer.write_row(row);
-    }
+    masses.push_back({mass, reads_secret(spec) ? mass : 1});
+  }
+  Codebook book = make_codebook(spec, spec.useful, masses);
+  book.depends_on_table = reads_secret(spec);
+  return book;
+}
+
+OutputFile stage_codebook(const Mechanism& mechanism, const std::filesystem::path& path) {
+  const Codebook book = codebook_of(mechanism);
+  const std::string roles = roles_of(book);
+  CsvWriter writer(path, codebook_header(book), Readers::kOwnerOnly);
+  for (const CodebookEntry& entry : book.entries) {
+    Cells row = entry.kept;
+    row.insert(row.end(), entry.output.begin(), entry.output.end());
+    row.insert(row.end(), entry.input.begin(), entry.input.end());
+    row.insert(row.end(),
+               {fmt::format("{}", entry.probability), fmt::format("{}", entry.release_probability),
+                book.depends_on_table ? "observed" : "hidden", roles});
+    writer.write_row(row);
   }
   writer.file().finish();
   return std::move(writer.file());

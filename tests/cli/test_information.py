@@ -51,7 +51,7 @@ def test_reading_the_secret_can_tell_more_of_a_target_than_the_true_values_do():
 def test_as_values_releases_real_values_at_their_real_frequencies():
     run(f"release {PROBLEM} --as-values -o out.csv --save-mechanism m.json --codebook c.csv")
     assert list(read_table("out.csv")[0]) == ["job"]
-    assert list(read_table("c.csv")[0]) == ["released_job", "job", "probability"]
+    assert list(read_table("c.csv")[0])[:3] == ["released_job", "job", "probability"]
     joint = joint_with_output(STAFF, read_json("m.json"), "job")
     expected = {output[0]: float(jobs.total()) for output, jobs in joint.items()}
     assert expected == pytest.approx(Counter(row["job"] for row in read_table(STAFF)), abs=1e-6)

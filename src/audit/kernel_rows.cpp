@@ -1,0 +1,69 @@
+#include "audit/kernel_rows.h"
+
+#include "base/text.h"
+#include "leakbound/error.h"
+#include "leakbound/joint_audit.h"
+#include "table/columns.h"
+
+namespace leakbound {
+
+Table table_for(Table table, const std::vector<MechanismSpec>& specs) {
+  for (const MechanismSpec& spec : specs) {
+    for (const auto& [name, coding] : spec.coding) {
+      if (!coding.kind.empty()) {
+        table.not_categories.push_back(name);
+      }
+    }
+    if (spec.survey_weight) {
+      table.not_categories.push_back(*spec.survey_weight);
+    }
+  }
+  return table;
+}
+
+KernelRows::KernelRows(const MechanismSpec& spec, const Columns& columns)
+    : spec_(&spec),
+      positions_(find_columns(columns, spec.reads)),
+      recoder_(spec.coding, spec.reads) {
+  for (const KernelRow& row : spec.kernel) {
+    rows_.emplace(row.input, &row);
+  }
+}
+
+const KernelRow* KernelRows::find(const Cells& cells) const {
+  try {
+    const auto row = rows_.find(recoder_.apply(pick(cells, positions_)));
+    return row == rows_.end() ? nullptr : row->second;
+  } catch (const InputError&) {
+    return nullptr;
+  }
+}
+
+std::string KernelRows::describe_unseen(const Cells& cells) const {
+  return "has never seen " + describe_cells(pick(cells, positions_)) + " in " +
+         describe_cells(spec_->reads);
+}
+
+Coverage coverage(const Counts& counts, const std::vector<MechanismSpec>& specs) {
+  std::vector<KernelRows> kernels;
+  kernels.reserve(specs.size());
+  for (const MechanismSpec& spec : specs) {
+    kernels.emplace_back(spec, counts.columns());
+  }
+  Coverage result{Counts(counts.columns()), Counts(counts.columns())};
+  for (const auto& [cells, weight] : counts) {
+    std::size_t known = 0;
+    while (known < kernels.size() && kernels[known].find(cells) != nullptr) {
+      ++known;
+    }
+    (known == kernels.size() ? result.seen : result.unseen).add(cells, weight);
+    if (known < kernels.size() && result.first_unseen.empty()) {
+      result.first_unseen =
+          (specs.size() == 1 ? "the mechanism " : "mechanism " + std::to_string(known + 1) + ' ') +
+          kernels[known].describe_unseen(cells);
+    }
+  }
+  return result;
+}
+
+}  // namespace leakbound

@@ -1,0 +1,211 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "audit/aligned.h"
+#include "audit/chance_limits.h"
+#include "audit/kernel_rows.h"
+#include "base/text.h"
+#include "certify/validate.h"
+#include "leakbound/error.h"
+#include "leakbound/release_audit.h"
+#include "table/columns.h"
+#include "table/csv_file.h"
+
+namespace leakbound {
+namespace {
+
+/// A reader can tell apart any two cells that differ at all, and can see that a row is blank.
+Table as_a_reader_sees(Table released) {
+  released.exact_text = true;
+  released.spellings = released.numbers = Lookalikes::kKeep;
+  released.keep_empty_rows = released.keep_empty_rows.value_or(true);
+  return released;
+}
+
+Columns those_in(const CsvFile& file, Columns names) {
+  std::erase_if(names, [&](const std::string& name) { return !file.has({name}); });
+  return names;
+}
+
+Columns without(Columns names, const Columns& others) {
+  std::erase_if(names, [&](const std::string& name) { return has_column(others, name); });
+  return names;
+}
+
+Columns columns_besides(const CsvFile& file, const Columns& names) {
+  const Columns& all = file.layout().columns;
+  return without(all, pick(all, file.find(names)));
+}
+
+/// The rows of a table beside those of its release.
+class AlignedFiles {
+ public:
+  /// `also` are further columns to read from the table.
+  AlignedFiles(const Table& table, const Table& released, ReleaseCheck check, const Columns& also)
+      : check_(std::move(check)) {
+    validate_confidence_level(check_.confidence);
+    if (table.weight || released.weight) {
+      throw InputError(
+          "a table of counts has no rows to pair with released ones; audit the mechanism on it, or "
+          "give the table of rows");
+    }
+    const CsvFile own(table);
+    const CsvFile other(as_a_reader_sees(released));
+    const Columns published_keep = those_in(other, check_.keep);
+    if (check_.columns.empty()) {
+      check_.columns = columns_besides(other, published_keep);
+    }
+    if (check_.columns.empty()) {
+      other.refuse("has no column besides the kept ones");
+    }
+    released_ = union_of({check_.columns, published_keep});
+    left_out_ = columns_besides(other, released_);
+    own_ = union_of(
+        {check_.secret, without(check_.keep, published_keep), those_in(own, published_keep), also});
+    // Only a count refuses a secret that is spelled in two ways, or a table with no rows.
+    static_cast<void>(count(table, check_.secret));
+    counts_ = count_aligned(table, own_, other.table(), released_);
+  }
+
+  [[nodiscard]] const Counts& counts() const { return *counts_; }
+
+  /// What counts() calls these columns of the released file, or of the table if the file lacks
+  /// them.
+  [[nodiscard]] Columns published(Columns names) const {
+    for (std::string& name : names) {
+      if (const auto found = std::ranges::find(released_, name); found != released_.end()) {
+        name = counts_->columns()[own_.size() + (found - released_.begin())];
+      }
+    }
+    return names;
+  }
+
+  /// `can_give` says whether a row of counts() is possible, its kept cells apart.
+  template <typename CanGive>
+  [[nodiscard]] ReleaseAudit audit(Coding coding, const CanGive& can_give) const {
+    ReleaseCheck renamed = check_;
+    renamed.columns = published(check_.columns);
+    renamed.keep = published(check_.keep);
+    std::erase_if(coding, [&](const auto& column) {
+      return !has_column(own_, column.first) ||
+             !has_column(union_of({check_.secret, check_.keep}), column.first);
+    });
+    const Columns measured = union_of({renamed.secret, renamed.columns, renamed.keep});
+    Coding measured_coding = coding;
+    std::erase_if(measured_coding, [&](const auto& c) { return !has_column(measured, c.first); });
+
+    ReleaseAudit result =
+        audit_release(recode(counts_->select(measured), measured_coding), renamed);
+    result.check.columns = check_.columns;
+    result.check.keep = check_.keep;
+    result.left_out = left_out_;
+    result.mismatched_rows = count_mismatches(coding, can_give);
+    result.coding = std::move(coding);
+    return result;
+  }
+
+ private:
+  template <typename CanGive>
+  [[nodiscard]] std::uint64_t count_mismatches(const Coding& coding,
+                                               const CanGive& can_give) const {
+    const Columns in_both = without(check_.keep, without(check_.keep, own_));
+    const auto own = find_columns(counts_->columns(), in_both);
+    const auto other = find_columns(counts_->columns(), published(in_both));
+    const Recoder recoder(coding, in_both);
+    const auto agree = [&](const Cells& kept, const Cells& shown) {
+      const bool is_suppressed = std::ranges::all_of(shown, &std::string::empty);
+      try {
+        return is_suppressed || kept == shown || recoder.apply(kept) == shown;
+      } catch (const InputError&) {
+        return true;  // A cell outside the bins has no label to compare.
+      }
+    };
+    std::uint64_t rows = 0;
+    for (const auto& [cells, weight] : *counts_) {
+      if (!agree(pick(cells, own), pick(cells, other)) || !can_give(cells)) {
+        rows += weight.count().value();
+      }
+    }
+    return rows;
+  }
+
+  ReleaseCheck check_;
+  Columns own_;
+  Columns released_;
+  Columns left_out_;
+  std::optional<Counts> counts_;
+};
+
+void validate_columns(const ReleaseCheck& check) {
+  if (check.secret.empty()) {
+    throw InputError("no secret column is named");
+  }
+  for (const std::string& name : check.keep) {
+    if (has_column(check.secret, name) || has_column(check.columns, name)) {
+      throw InputError(fmt::format("column {} is both kept and {}", in_quotes(name),
+                                   has_column(check.secret, name) ? "secret" : "released"));
+    }
+  }
+}
+
+ReleaseCheck with_defaults(ReleaseCheck check, const MechanismSpec& spec) {
+  const auto fill = [](Columns& given, const Columns& own) { given = given.empty() ? own : given; };
+  fill(check.secret, spec.secret);
+  fill(check.columns, spec.columns);
+  fill(check.keep, spec.keep);
+  check.bound = check.bound.value_or(spec.criterion);
+  const bool draws =
+      std::ranges::any_of(spec.kernel, [](const KernelRow& row) { return row.outputs.size() > 1; });
+  check.strict = check.strict || (!draws && !spec.confidence);
+  return check;
+}
+
+}  // namespace
+
+ReleaseAudit audit_released_file(const Table& table, const Table& released,
+                                 const ReleaseCheck& check, const CodingRules& rules) {
+  validate_columns(check);
+  Table binned = table;
+  for (const auto& [name, rule] : rules.bins) {
+    binned.not_categories.push_back(name);
+  }
+  const AlignedFiles files(binned, released, check, {});
+  return files.audit(fit_coding(files.counts().select(check.secret), rules),
+                     [](const Cells& /*cells*/) { return true; });
+}
+
+ReleaseAudit audit_released_file(const MechanismSpec& spec, const Table& table,
+                                 const Table& released, const ReleaseCheck& check) {
+  validate_spec(spec);
+  const ReleaseCheck settled = with_defaults(check, spec);
+  validate_columns(settled);
+  const Table binned = table_for(table, {spec});
+  if (!CsvFile(binned).has(spec.reads) || !has_columns(settled.columns, spec.columns)) {
+    return AlignedFiles(binned, released, settled, {}).audit(spec.coding, [](const Cells&) {
+      return true;
+    });
+  }
+
+  const AlignedFiles files(binned, released, settled, spec.reads);
+  const KernelRows kernel(spec, files.counts().columns());
+  const auto shown = find_columns(files.counts().columns(), files.published(spec.columns));
+  ReleaseAudit result = files.audit(spec.coding, [&](const Cells& cells) {
+    const KernelRow* row = kernel.find(cells);
+    const Cells output = pick(cells, shown);
+    return row == nullptr || std::ranges::any_of(row->outputs, [&](std::uint32_t u) {
+             return spec.outputs[u] == output;
+           });
+  });
+  if (result.mismatched_rows > 0 && result.finding != Finding::kExcess) {
+    throw InputError(fmt::format(
+        "{} of the {} rows of {} cannot have come from the table's row in the same place, so the "
+        "file was shuffled, edited or made with another mechanism. Rows that are out of order seem "
+        "to leak nothing, and cannot be audited",
+        result.mismatched_rows, result.rows, in_quotes(released.path.native())));
+  }
+  return result;
+}
+
+}  // namespace leakbound
