@@ -1,60 +1,113 @@
-#include "command.h"
-#include "leakbound/mechanism.h"
+#include <fmt/core.h>
+
+#include "audit/published.h"
+#include "audit_modes.h"
+#include "coding_flags.h"
+#include "criteria/criteria.h"
+#include "leakbound/error.h"
 #include "outputs.h"
-#include "result_fields.h"
-#include "search.h"
-#include "summary.h"
-#include "table/columns.h"
 #include "table_flags.h"
 #include "wording.h"
 
 namespace leakbound::cli {
 namespace {
 
+FlagGroup released_flags() {
+  return {"A released file",
+          {{"--released", "FILE", "A file made by any tool, with a row for each row of TABLE"},
+           {"--columns", "COLS", "Its columns to measure; by default all that are not kept", true},
+           {"--keep", "COLS", "Measure what the other columns add to these", true},
+           {"--confidence", "P", "Of the lower limits, all at once (default 0.95)"},
+           {"--strict", "", "Allow nothing for noise: the groups as published must meet the bound"},
+           {"--released-sep", "CHAR", "Its separator, or tab; detected by default"},
+           {"--released-no-header", "", "Its first line is data"}}};
+}
+
 ExitStatus run(const Arguments& arguments) {
-  const Table table = read_table_flags(arguments);
-  MechanismFile file = read_mechanism_file(arguments.required("--mechanism"));
-  MechanismSpec& spec = file.spec;
-
-  std::vector<std::string> warnings = table_warnings(table);
-  // The bound does not depend on the target, so a table without it can still be checked.
-  if (!has_columns(read_layout(table).columns, spec.target)) {
-    warnings.push_back("the table lacks the target, " + listed(spec.target) +
-                       ", so the information shown is about the useful columns");
-    spec.target.clear();
+  arguments.require("TABLE");
+  for (const Flag& flag : coding_flags().flags) {
+    // This one is also about the weight column.
+    if (flag.name != "--decimal-mark") {
+      arguments.exclude(flag.name, "--mechanism");
+    }
   }
-  const Counts counts = count(table, audited_columns(spec));
-  const Audit result = audit(counts, spec);
-  const Inspection before = inspect_before(counts, spec);
-
-  JsonObject json;
-  json.boolean("holds", result.holds).whole("failing_outputs", result.failing_outputs.size());
-  add_audit_fields(json, spec, result, &before);
-
-  Summary summary(result.holds ? "The bound holds on this table."
-                               : "The bound does not hold on this table: " +
-                                     describe_excess(spec, result) + '.');
-  describe_audit(summary, spec, result, &before);
-  if (!result.holds && file.counts && file.counts->select(counts.columns()) != counts) {
-    summary.note(
-        "The mechanism was designed on other counts. An optimum has no room to spare, so design "
-        "it again on this table.");
+  if (arguments.has("--released")) {
+    return run_file_audit(arguments);
   }
-  describe_limits(summary, spec, result);
-  print_result(arguments, json, summary.str(), warnings);
-  return result.holds ? ExitStatus::kDone : ExitStatus::kBoundFails;
+  if (!arguments.has("--mechanism")) {
+    throw InputError("--mechanism is required, or else --released with --secret");
+  }
+  for (const Flag& flag : released_flags().flags) {
+    if (arguments.has(flag.name)) {
+      throw InputError(flag.name + " needs --released");
+    }
+  }
+  return run_mechanism_audit(arguments);
 }
 
 }  // namespace
 
+std::optional<Criterion> read_audit_bound(const Arguments& arguments, const MechanismSpec* spec) {
+  const auto epsilon = arguments.number("--epsilon");
+  if (!epsilon) {
+    if (arguments.has("--criterion")) {
+      throw InputError("--criterion needs --epsilon; every criterion is measured without either");
+    }
+    return std::nullopt;
+  }
+  const Criterion own = spec != nullptr ? spec->criterion : Criterion();
+  Criterion bound{arguments.text("--criterion").value_or(own.name), *epsilon};
+  if (bound.name == "alpha-lift") {
+    bound.alpha = arguments.has("--alpha") ? arguments.number("--alpha") : own.alpha;
+  }
+  return settle_bound(bound);
+}
+
+std::vector<std::string> leakage_table(const std::vector<LeakageColumn>& columns) {
+  const auto line = [&](const std::string& name, const auto& cell_of) {
+    std::string text = fmt::format("{:<11}", name);
+    for (const LeakageColumn& column : columns) {
+      text += fmt::format("{:>12}", cell_of(column));
+    }
+    return text;
+  };
+  std::vector lines{line("", [](const LeakageColumn& column) { return column.heading; })};
+  for (const std::string& name : criterion_names()) {
+    if (columns.front().leakage.contains(name)) {
+      lines.push_back(line(name == "mi" ? "mi (bits)" : name, [&](const LeakageColumn& column) {
+        return figure(column.leakage.at(name),
+                      column.is_lower_limit ? Round::kDown : Round::kNearest);
+      }));
+    }
+  }
+  return lines;
+}
+
 Command audit_command() {
-  return {"audit",
-          "Check a mechanism file against a table; exit with 1 if its bound fails",
-          {{"Options", {{"--mechanism", "FILE", "The mechanism to check"}, json_flag()}},
-           table_flags()},
-          {design_command().examples.front(),
-           "leakbound audit examples/staff.csv --mechanism mechanism.json"},
-          run};
+  return {
+      "audit",
+      "Measure what mechanisms or a released file leak; exit with 1 if a bound fails",
+      {{"Options",
+        {{.name = "--mechanism",
+          .value = "FILE...",
+          .help = "The mechanisms to check, each alone and all together",
+          .repeatable = true,
+          .takes_several = true},
+         {"--secret", "COLS", "The columns to measure it for; by default the mechanisms'", true},
+         {"--epsilon", "E", "A bound on the mechanisms together, or on the released file"},
+         {"--criterion", "NAME", "For that bound; by default the first mechanism's, or lift"},
+         {"--alpha", "A", "The order of alpha-lift"},
+         {"--skip-unseen", "", "Leave out the rows with values that a mechanism has never seen"},
+         json_flag()}},
+       released_flags(),
+       coding_flags(),
+       table_flags()},
+      {design_command().examples.front(),
+       "leakbound audit examples/staff.csv --mechanism mechanism.json",
+       "leakbound audit examples/staff.csv --mechanism mechanism.json mechanism.json",
+       "leakbound release examples/staff.csv --mechanism mechanism.json -o released.csv",
+       "leakbound audit examples/staff.csv --released released.csv --secret sex"},
+      run};
 }
 
 }  // namespace leakbound::cli

@@ -1,7 +1,227 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
 #include "command.h"
+#include "leakbound/error.h"
+#include "leakbound/estimate.h"
+#include "outputs.h"
+#include "summary.h"
+#include "table/columns.h"
+#include "table/csv_file.h"
+#include "table_flags.h"
+#include "wording.h"
 
 namespace leakbound::cli {
+namespace {
 
-Command estimate_command() { return {"estimate", "PENDING", {}, {}, nullptr}; }
+constexpr std::size_t kMostShown = 40;
+constexpr std::size_t kWidestValue = 40;
+
+Codebook read_book(const Arguments& arguments) {
+  arguments.exclude("--codebook", "--mechanism");
+  if (const auto path = arguments.text("--codebook")) {
+    if (arguments.has("--any-table")) {
+      throw InputError("--any-table needs --mechanism, since a codebook averages over the secret");
+    }
+    return read_codebook(*path);
+  }
+  if (!arguments.has("--mechanism")) {
+    throw InputError("--codebook is required, or else --mechanism");
+  }
+  const MechanismFile file = read_mechanism_file(arguments.required("--mechanism"));
+  // With hidden access the kernel is all that an estimate needs.
+  const bool averages = has_columns(file.spec.reads, file.spec.secret) && file.counts &&
+                        !arguments.has("--any-table");
+  return averages ? codebook_of(Mechanism::certify(*file.counts, file.spec))
+                  : codebook_of(file.spec);
+}
+
+/// The shared readers of flags know the table as TABLE, and a codebook only as an output.
+Arguments as_for_a_table(const Arguments& arguments) {
+  Arguments renamed = arguments;
+  renamed.add("TABLE", {arguments.required("RELEASED")});
+  if (arguments.has("--codebook")) {
+    renamed.add("--mechanism", arguments.all("--codebook"));
+    renamed.add("--codebook", {});
+  }
+  return renamed;
+}
+
+bool is_identified(const Estimate& result) {
+  return std::ranges::all_of(result.frequencies, &Frequency::identified);
+}
+
+std::vector<std::string> frequency_table(const Estimate& result, double confidence) {
+  std::vector<Frequency> shown = result.frequencies;
+  if (shown.size() > kMostShown) {
+    std::ranges::stable_sort(shown, std::greater(), &Frequency::share);
+    shown.resize(kMostShown);
+  }
+  std::size_t width = 0;
+  for (const Frequency& frequency : shown) {
+    width = std::max(width, std::min(listed(frequency.value).size(), kWidestValue));
+  }
+  // Rounding noise would otherwise show as ten decimals.
+  const auto share = [](double value, Round direction) {
+    constexpr double kSteps = 1e8;
+    return percent(std::round(value * kSteps) / kSteps, direction);
+  };
+  const auto between = [&](double low, double high) {
+    return share(low, Round::kDown) + " to " + share(high, Round::kUp);
+  };
+  const auto line = [&](const std::string& value, const std::string& estimate,
+                        const std::string& interval, const std::string& range) {
+    std::string text =
+        fmt::format("{:<{}}  {:>8}  {:<20}{}", value, width, estimate, interval, range);
+    return text.erase(text.find_last_not_of(' ') + 1);
+  };
+  std::vector lines{line("", "Estimate", fmt::format("{:.10g}% interval", 100 * confidence),
+                         is_identified(result) ? "" : "Identified range")};
+  for (const Frequency& f : shown) {
+    lines.push_back(line(listed(f.value), f.identified ? share(f.share, Round::kNearest) : "-",
+                         between(f.lower, f.upper),
+                         f.identified ? "" : between(f.range_lowest, f.range_highest)));
+  }
+  if (shown.size() < result.frequencies.size()) {
+    lines.push_back(fmt::format("and {} rarer; -o and --json give them all",
+                                result.frequencies.size() - shown.size()));
+  }
+  return lines;
+}
+
+std::string summarise(const Estimate& result, const Codebook& book, double confidence) {
+  const auto open = std::ranges::count(result.frequencies, false, &Frequency::identified);
+  std::string headline = fmt::format("Estimated the frequencies of {} from {}.",
+                                     listed(result.columns), counted(result.rows, "released row"));
+  if (open > 0) {
+    headline += fmt::format(" {} of the {} cannot be identified.", open, result.frequencies.size());
+  }
+  Summary summary(headline);
+  summary.add("Shares", frequency_table(result, confidence));
+  if (open > 0) {
+    summary.note(fmt::format(
+        "The kernel has rank {} for {}, so different tables give the same outputs, however many "
+        "rows there are. Every share in an identified range fits equally well.",
+        result.rank, counted(result.inputs, "input")));
+  }
+  if (book.inputs != book.useful) {
+    summary.note("The mechanism reads the secret, and nothing is assumed of how that is spread.");
+  }
+  summary.note(
+      "The intervals are for the table that was released. If that is a sample, its own sampling "
+      "error comes on top.");
+  return summary.str();
+}
+
+std::vector<std::string> warnings_of(const Estimate& result, const Codebook& book) {
+  std::vector<std::string> warnings;
+  if (book.depends_on_table) {
+    warnings.emplace_back(
+        "the mechanism reads the secret, so P(U|Y) depends on the table, and the frequencies "
+        "cannot "
+        "be identified from the release alone. These figures hold only if the secret is spread "
+        "within each value as it was in the design's table; --mechanism with --any-table assumes "
+        "nothing");
+  }
+  if (!result.fits) {
+    warnings.emplace_back(
+        "no table is likely to give these outputs, so the figures are not to be trusted; check "
+        "that this codebook's mechanism made the file, and that no rows were removed by output");
+  }
+  if (result.unseen_rows > 0) {
+    warnings.push_back(fmt::format("left out {} whose output the codebook lacks",
+                                   counted(result.unseen_rows, "row")));
+  }
+  return warnings;
+}
+
+JsonObject json_of(const Estimate& result, const Codebook& book, double confidence) {
+  std::vector<JsonObject> frequencies;
+  for (const Frequency& f : result.frequencies) {
+    frequencies.emplace_back()
+        .texts("value", f.value)
+        .number("share", f.share)
+        .number("lower", f.lower)
+        .number("upper", f.upper)
+        .boolean("identified", f.identified)
+        .number("range_lowest", f.range_lowest)
+        .number("range_highest", f.range_highest);
+  }
+  JsonObject json;
+  json.texts("columns", result.columns)
+      .whole("rows", result.rows)
+      .whole("unseen_rows", result.unseen_rows)
+      .number("confidence", confidence)
+      .boolean("identified", is_identified(result) && !book.depends_on_table)
+      .boolean("depends_on_table", book.depends_on_table)
+      .whole("inputs", result.inputs)
+      .whole("rank", result.rank)
+      .boolean("fits", result.fits)
+      .objects("frequencies", frequencies);
+  return json;
+}
+
+ExitStatus run(const Arguments& given) {
+  const Arguments arguments = as_for_a_table(given);
+  Table table = read_table_flags(arguments);
+  EstimateOptions options{.columns = arguments.columns("--columns"),
+                          .skip_unseen = arguments.has("--skip-unseen")};
+  options.confidence = arguments.number("--confidence").value_or(options.confidence);
+  check_outputs(arguments);
+  const Codebook book = read_book(given);
+
+  const Columns columns = union_of({book.keep, book.columns});
+  table.not_categories = columns;  // The codebook says which cells are different.
+  table.keep_empty_rows = table.keep_empty_rows.value_or(true);
+  // This is the name that a release of counts gives them.
+  const bool has_counts = !table.weight && !has_column(union_of({columns, book.useful}), "count") &&
+                          CsvFile(table).has({"count"});
+  if (has_counts) {
+    table.weight = "count";
+  }
+  const Estimate result = estimate(count(table, columns), book, options);
+  if (const auto path = arguments.text("--output")) {
+    write_estimate(result, *path);
+  }
+
+  std::vector<std::string> warnings = warnings_of(result, book);
+  if (has_counts) {
+    warnings.emplace_back("took the column 'count' for how often each row occurs");
+  }
+  print_result(arguments, json_of(result, book, options.confidence),
+               summarise(result, book, options.confidence), table_warnings(table, warnings));
+  return ExitStatus::kDone;
+}
+
+}  // namespace
+
+Command estimate_command() {
+  FlagGroup reading = table_flags();
+  for (Flag& flag : reading.flags) {
+    if (flag.name == "TABLE") {
+      flag = {"RELEASED", "FILE", "A released file, of rows or of counts"};
+    }
+  }
+  return {
+      "estimate",
+      "Recover the true values' frequencies from a released file, with intervals",
+      {{"Options",
+        {{"--codebook", "FILE", "The codebook of the mechanism that made the file"},
+         {"--mechanism", "FILE", "That mechanism itself, in place of the codebook"},
+         {"--columns", "COLS", "The kept or useful columns to count; by default the useful", true},
+         {"--confidence", "P", "Of each interval (default 0.95)"},
+         {"--any-table", "", "With observed access: assume nothing of how the secret is spread"},
+         {"--skip-unseen", "", "Leave out the rows whose output the codebook lacks"},
+         output_flag("FILE", "Write the frequencies as CSV too"),
+         json_flag()}},
+       reading},
+      {"leakbound release examples/staff.csv --secret sex --useful job --epsilon 0.5 -o "
+       "released.csv --codebook codebook.csv",
+       "leakbound estimate released.csv --codebook codebook.csv"},
+      run};
+}
 
 }  // namespace leakbound::cli

@@ -1,0 +1,252 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "audit/kernel_rows.h"
+#include "audit_modes.h"
+#include "base/text.h"
+#include "leakbound/error.h"
+#include "leakbound/joint_audit.h"
+#include "outputs.h"
+#include "release/mechanism_format.h"
+#include "result_fields.h"
+#include "search.h"
+#include "summary.h"
+#include "table/columns.h"
+#include "table/csv_file.h"
+#include "table_flags.h"
+#include "wording.h"
+
+namespace leakbound::cli {
+namespace {
+
+/// The mechanisms, as far as the table lets them be checked, and the rows that they cover.
+struct Subject {
+  std::vector<std::string> paths;
+  std::vector<MechanismSpec> specs;
+  std::vector<std::optional<Counts>> design_counts;
+  std::optional<Counts> counts;
+  double unseen_rows = 0;
+  std::vector<std::string> warnings;
+};
+
+void drop_what_the_table_lacks(const CsvFile& file, MechanismSpec& spec,
+                               std::vector<std::string>& warnings) {
+  // The bound does not depend on the target, so a table without it can still be checked.
+  if (!file.has(spec.target)) {
+    warnings.push_back("the table lacks the target, " + listed(spec.target) +
+                       ", so the information shown is about the useful columns");
+    spec.target.clear();
+  }
+  if (spec.survey_weight && !file.has({*spec.survey_weight})) {
+    warnings.push_back("the table lacks the survey weight, " + listed({*spec.survey_weight}) +
+                       ", so the bound is checked on its rows, and not on the weighted population");
+    spec.survey_weight.reset();
+  }
+}
+
+std::string rows_in(const Counts& counts) {
+  const auto rows = counts.total().count();
+  return rows ? counted(*rows, "row") : "a weight of " + counts.total().to_string();
+}
+
+void take_seen_rows(const Arguments& arguments, const Counts& counts, Subject& subject) {
+  Coverage covered = coverage(counts, subject.specs);
+  if (covered.unseen.size() > 0) {
+    const std::string amount =
+        fmt::format("{} ({})", rows_in(covered.unseen),
+                    percent(covered.unseen.total().to_double() / counts.total().to_double()));
+    if (!arguments.has("--skip-unseen") || covered.seen.size() == 0) {
+      throw InputError(fmt::format(
+          "{}, and unseen values cover {}. Design again on this table{}", covered.first_unseen,
+          amount, covered.seen.size() == 0 ? "" : ", or give --skip-unseen to audit the rest"));
+    }
+    subject.warnings.push_back(fmt::format(
+        "unseen values cover {}, which no figure here includes and no bound protects", amount));
+  }
+  subject.unseen_rows = covered.unseen.total().to_double();
+  subject.counts = std::move(covered.seen);
+}
+
+Subject read_subject(const Arguments& arguments) {
+  Subject subject;
+  const Table table = read_table_flags(arguments);
+  subject.paths = arguments.all("--mechanism");
+  for (const std::string& path : subject.paths) {
+    MechanismFile file = read_mechanism_file(path);
+    subject.specs.push_back(std::move(file.spec));
+    subject.design_counts.push_back(std::move(file.counts));
+  }
+  const CsvFile file(table_for(table, subject.specs));
+  Columns columns;
+  for (MechanismSpec& spec : subject.specs) {
+    drop_what_the_table_lacks(file, spec, subject.warnings);
+    columns = union_of({columns, audited_columns(spec)});
+  }
+  const Counts counts = count(file.table(), union_of({columns, arguments.columns("--secret")}));
+  take_seen_rows(arguments, counts, subject);
+  subject.warnings = table_warnings(table, union_of({subject.warnings}));
+  return subject;
+}
+
+bool passes(const Audit& audit) { return audit.holds || audit.within_sampling_noise; }
+
+void add_verdict_fields(JsonObject& json, const MechanismSpec& spec, const Audit& audit,
+                        const Inspection* before) {
+  json.boolean("holds", audit.holds)
+      .boolean("within_sampling_noise", audit.within_sampling_noise)
+      .whole("failing_outputs", audit.failing_outputs.size());
+  add_audit_fields(json, spec, audit, before);
+}
+
+std::string headline_of(const MechanismSpec& spec, const Audit& audit, const std::string& where) {
+  if (audit.holds) {
+    return fmt::format("The bound holds on {}.", where);
+  }
+  return fmt::format(audit.within_sampling_noise
+                         ? fmt::runtime("The bound is exceeded on {}, within sampling noise: {}.")
+                         : fmt::runtime("The bound does not hold on {}: {}."),
+                     where, describe_excess(spec, audit));
+}
+
+std::string place_of(const Subject& subject) {
+  return subject.unseen_rows > 0 ? "the rest of this table" : "this table";
+}
+
+ExitStatus audit_one(const Arguments& arguments, const Subject& subject) {
+  const MechanismSpec& spec = subject.specs.front();
+  const Counts& counts = *subject.counts;
+  const Audit result = audit(counts, spec);
+  const Inspection before = inspect_before(counts, spec);
+
+  JsonObject json;
+  add_verdict_fields(json, spec, result, &before);
+  json.number("unseen_rows", subject.unseen_rows);
+
+  Summary summary(headline_of(spec, result, place_of(subject)));
+  describe_audit(summary, spec, result, &before);
+  const std::optional<Counts>& designed_on = subject.design_counts.front();
+  if (!passes(result) && designed_on &&
+      recode(designed_on->select(counts.columns()), spec.coding) != recode(counts, spec.coding)) {
+    summary.note(spec.confidence
+                     ? "The excess is beyond sampling noise, so this table is unlikely to come "
+                       "from the design's population. Design again on it."
+                     : "The mechanism was designed on other counts. An optimum has no room to "
+                       "spare, so design it again on this table, or with --confidence for tables "
+                       "to come.");
+  }
+  describe_limits(summary, spec, result, place_of(subject));
+  print_result(arguments, json, summary.str(), subject.warnings);
+  return passes(result) ? ExitStatus::kDone : ExitStatus::kBoundFails;
+}
+
+std::string joint_headline(const std::vector<Audit>& audits, const JointAudit& joint,
+                           const Criterion& shown) {
+  const auto failing = std::ranges::count_if(audits, [](const Audit& a) { return !passes(a); });
+  const bool all_hold = std::ranges::all_of(audits, &Audit::holds);
+  std::string alone = all_hold ? "Each bound holds alone" : "No bound fails beyond sampling noise";
+  if (failing > 0) {
+    alone = fmt::format("{} of {} {} not hold", failing, counted(audits.size(), "bound"),
+                        failing == 1 ? "does" : "do");
+  }
+  std::string verdict;
+  if (joint.holds) {
+    verdict = fmt::format(", and the bound of {} {}", shown.epsilon,
+                          *joint.holds ? "holds" : "DOES NOT HOLD");
+  }
+  return fmt::format("{}. {}, {} is {}{}.", alone,
+                     audits.size() == 1 ? "For " + listed(joint.secret) : "Together", shown.name,
+                     figure(joint.disclosure.leakage.at(shown.name)), verdict);
+}
+
+void describe_joint(Summary& summary, const Subject& subject, const std::vector<Audit>& audits,
+                    const JointAudit& joint) {
+  summary.add("Secret", listed(joint.secret));
+  if (!joint.keep.empty()) {
+    summary.add("Beside", listed(joint.keep) + " (published unchanged)");
+  }
+  std::vector<LeakageColumn> columns;
+  for (std::size_t m = 0; m < audits.size(); ++m) {
+    const MechanismSpec& spec = subject.specs[m];
+    const std::string name = fmt::format("File {}", m + 1);
+    summary.add(name, {fmt::format("{}: {}, with {} for {}", in_quotes(subject.paths[m]),
+                                   listed(spec.useful), describe_bound(spec.criterion),
+                                   listed(spec.secret)),
+                       headline_of(spec, audits[m], place_of(subject))});
+    columns.push_back({name, audits[m].disclosure.leakage});
+  }
+  columns.push_back({"Together", joint.disclosure.leakage});
+  if (joint.weighted) {
+    columns.push_back({"Weighted", joint.weighted->leakage});
+  }
+  if (joint.whole_row) {
+    columns.push_back({"Whole rows", joint.whole_row->leakage});
+  }
+  summary.add("Together", describe_protection(joint.disclosure));
+  summary.add("Leakage", leakage_table(columns));
+  if (audits.size() > 1) {
+    summary.note(
+        "Together is what a reader learns who can link one person's rows, by position, id or any "
+        "other means. No mechanism's own bound covers it.");
+    summary.note(
+        "The draws are taken as independent. Two releases of one mechanism under one key are a "
+        "single draw, and leak no more than one.");
+  }
+}
+
+ExitStatus audit_together(const Arguments& arguments, const Subject& subject) {
+  const JointOptions options{arguments.columns("--secret"),
+                             read_audit_bound(arguments, &subject.specs.front()),
+                             arguments.number("--alpha")};
+  const JointAudit joint = audit_jointly(*subject.counts, subject.specs, options);
+  std::vector<Audit> audits;
+  std::vector<JsonObject> each;
+  for (std::size_t m = 0; m < subject.specs.size(); ++m) {
+    const MechanismSpec& spec = subject.specs[m];
+    audits.push_back(audit(subject.counts->select(audited_columns(spec)), spec));
+    add_verdict_fields(each.emplace_back().text("file", subject.paths[m]), spec, audits.back(),
+                       nullptr);
+  }
+
+  JsonObject json;
+  json.boolean("holds", std::ranges::all_of(audits, &Audit::holds) && joint.holds.value_or(true))
+      .texts("secret", joint.secret)
+      .texts("keep", joint.keep)
+      .whole("outputs", joint.outputs)
+      .number("alpha", joint.alpha)
+      .number("unseen_rows", subject.unseen_rows);
+  if (joint.holds) {
+    json.raw("criterion", criterion_json(*options.bound)).boolean("joint_holds", *joint.holds);
+  }
+  add_disclosure_fields(json, joint.disclosure);
+  add_disclosure_object(json, "whole_row", joint.whole_row);
+  add_disclosure_object(json, "weighted", joint.weighted);
+  json.objects("mechanisms", each);
+
+  Summary summary(
+      joint_headline(audits, joint, options.bound.value_or(subject.specs.front().criterion)));
+  describe_joint(summary, subject, audits, joint);
+  if (std::ranges::any_of(subject.specs, [&](const MechanismSpec& spec) {
+        return spec.criterion.alpha.value_or(kDefaultAlpha) != joint.alpha;
+      })) {
+    summary.note(fmt::format("alpha-lift is at order {} together, and at its own for each file.",
+                             joint.alpha));
+  }
+  print_result(arguments, json, summary.str(), subject.warnings);
+  return std::ranges::all_of(audits, passes) && joint.holds.value_or(true)
+             ? ExitStatus::kDone
+             : ExitStatus::kBoundFails;
+}
+
+}  // namespace
+
+ExitStatus run_mechanism_audit(const Arguments& arguments) {
+  const Subject subject = read_subject(arguments);
+  const bool asks_more = arguments.has("--secret") || arguments.has("--epsilon") ||
+                         arguments.has("--criterion") || arguments.has("--alpha");
+  return subject.specs.size() > 1 || asks_more ? audit_together(arguments, subject)
+                                               : audit_one(arguments, subject);
+}
+
+}  // namespace leakbound::cli
