@@ -97,7 +97,7 @@ TEST(SubsetMerging, TheLocalSearchComesCloseToTheBestGroups) {
     Control control;
     watchdog::Search search(judge, Budget(control, 1e7));
     const watchdog::Group values = watchdog::all_values(source);
-    found_nats -= search.loss_of(refined_groups(search, grown_groups(search, values, 16, 0)));
+    found_nats -= search.loss_of(refined_groups(search, grown_groups(search, watchdog::singles_of(values), 16, 0)));
     best_nats -= search.loss_of(best_groups(search, values));
   }
   EXPECT_LE(found_nats, best_nats + 1e-12);

@@ -11,35 +11,33 @@ namespace {
 struct Cluster {
   Group members;
   Part part;
+  /// The greatest grows first.
+  double rank = 0;
   double loss = 0;
   /// The judge's excess times the mass.
   double excess = 0;
-  /// Whether it is still a lone value that fails.
+  /// Whether it fails, and has yet to grow or be absorbed.
   bool waits = false;
 };
 
 class Growth {
  public:
-  Growth(Search& search, const Group& values, std::size_t candidates, double noise)
+  Growth(Search& search, Groups start, std::size_t candidates, double noise)
       : search_(search), pile_(search.first), candidates_(candidates), noise_(noise) {
-    std::vector<std::pair<double, std::size_t>> order;
-    order.reserve(values.size());
-    for (const std::size_t y : values) {
-      order.emplace_back(-search.parts[y].mass * (1 + 4 * noise * search.uniform()), y);
-    }
-    std::ranges::sort(order);
-    clusters_.reserve(order.size());
-    for (const auto& [rank, y] : order) {
-      search.load(pile_, {y});
+    clusters_.reserve(start.size());
+    for (Group& group : start) {
+      search.load(pile_, group);
       const std::vector<double>& lifts = pile_.lifts_after();
-      clusters_.push_back({{y},
-                           search.parts[y],
-                           pile_.loss_after(),
-                           pile_.mass() * search.judge.excess(lifts),
-                           !search.judge.allows(lifts)});
+      clusters_.push_back({.members = std::move(group),
+                           .part = pile_.part(),
+                           .rank = pile_.mass() * (1 + 4 * noise * search.uniform()),
+                           .loss = pile_.loss_after(),
+                           .excess = pile_.mass() * search.judge.excess(lifts),
+                           .waits = !search.judge.allows(lifts)});
     }
+    std::ranges::stable_sort(clusters_, std::greater{}, &Cluster::rank);
     // Allocations cost more than the arithmetic.
-    search.budget.spend(200 * static_cast<double>(values.size()));
+    search.budget.spend(300 * static_cast<double>(clusters_.size()));
     parent_.resize(clusters_.size());
     std::iota(parent_.begin(), parent_.end(), 0);
     alive_ = place_ = parent_;
@@ -48,17 +46,12 @@ class Growth {
     }
   }
 
-  /// False when the budget ran out first.
-  bool run() {
+  Groups run() && {
     for (std::size_t seed = 0; seed < clusters_.size(); ++seed) {
       if (clusters_[seed].waits && !grow(seed)) {
-        return false;
+        return {as_one()};
       }
     }
-    return true;
-  }
-
-  Groups groups() && {
     Groups groups;
     groups.reserve(alive_.size());
     for (const std::size_t c : alive_) {
@@ -68,6 +61,14 @@ class Growth {
   }
 
  private:
+  [[nodiscard]] Group as_one() const {
+    Group all;
+    for (const Cluster& cluster : clusters_) {
+      all.insert(all.end(), cluster.members.begin(), cluster.members.end());
+    }
+    return all;
+  }
+
   void index_by_secret() {
     rich_in_.resize(search_.judge.source().secrets());
     waiting_rich_in_.resize(rich_in_.size());
@@ -88,6 +89,7 @@ class Growth {
     return c;
   }
 
+  // False when the budget runs out.
   bool grow(std::size_t seed) {
     Cluster& cluster = clusters_[seed];
     cluster.waits = false;
@@ -182,7 +184,7 @@ class Growth {
   /// The clusters that have not been absorbed, and where each is in that list.
   std::vector<std::size_t> alive_;
   std::vector<std::size_t> place_;
-  /// For each secret value, the values whose lift of it is above 1, heaviest last. The second
+  /// For each secret value, the clusters whose lift of it is above 1, heaviest last. The second
   /// sheds those that no longer wait.
   std::vector<std::vector<std::size_t>> rich_in_;
   std::vector<std::vector<std::size_t>> waiting_rich_in_;
@@ -191,9 +193,8 @@ class Growth {
 
 }  // namespace
 
-Groups grown_groups(Search& search, const Group& values, std::size_t candidates, double noise) {
-  Growth growth(search, values, candidates, noise);
-  return growth.run() ? std::move(growth).groups() : Groups{values};
+Groups grown_groups(Search& search, Groups start, std::size_t candidates, double noise) {
+  return Growth(search, std::move(start), candidates, noise).run();
 }
 
 }  // namespace leakbound::watchdog

@@ -26,6 +26,8 @@ class Judge {
   [[nodiscard]] double excess(const std::vector<double>& lifts) const;
   /// The secret value of which these lifts most need more.
   [[nodiscard]] std::uint32_t scarcest(const std::vector<double>& lifts) const;
+  /// How much each secret value's lift counts in the excess.
+  [[nodiscard]] const std::vector<double>& weights() const { return weights_; }
   /// The work of one call of allows() or excess(), for a Budget.
   [[nodiscard]] double cost() const;
 
@@ -33,7 +35,6 @@ class Judge {
   const Source* source_;
   Criterion criterion_;
   Region region_;
-  /// How much each secret value's lift counts in the excess.
   std::vector<double> weights_;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <utility>
 
@@ -65,10 +66,20 @@ MergedSubsets merged_subsets(const Judge& judge, Control& control, double effort
     return {best_groups(search, values), true};
   }
   control.report("growing groups", 0);
-  const double candidates = std::clamp(work / 2 / size / search.step_cost, 8.0, 512.0);
-  Groups groups = grown_groups(search, values, static_cast<std::size_t>(candidates), 0);
-  search.budget = Budget(control, std::min(work, kWorkPerValue * effort * size));
-  return {refined_groups(search, std::move(groups))};
+  const auto candidates =
+      static_cast<std::size_t>(std::clamp(work / 4 / size / search.step_cost, 8.0, 512.0));
+  // Dealing does best when a secret value is rare, and growth from single values otherwise.
+  std::array starts{dealt_and_grown(search, values, std::min<std::size_t>(candidates, 32)),
+                    grown_groups(search, singles_of(values), candidates, 0)};
+  // Which start is better shows only after some refinement.
+  const double refining = std::min(work, kWorkPerValue * effort * size);
+  for (Groups& groups : starts) {
+    search.budget = Budget::silent(control, refining / 5);
+    groups = refined_groups(search, std::move(groups));
+  }
+  Groups& better = search.loss_of(starts[0]) < search.loss_of(starts[1]) ? starts[0] : starts[1];
+  search.budget = Budget(control, refining * 3 / 5);
+  return {refined_groups(search, std::move(better))};
 }
 
 // Runs a method on a matrix, and names the values by its columns.

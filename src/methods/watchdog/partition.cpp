@@ -54,6 +54,15 @@ Group all_values(const Source& source) {
   return values;
 }
 
+Groups singles_of(const Group& values) {
+  Groups singles;
+  singles.reserve(values.size());
+  for (const std::size_t y : values) {
+    singles.push_back({y});
+  }
+  return singles;
+}
+
 Group by_decreasing(const Source& source, const std::vector<double>& risk) {
   Group order = all_values(source);
   std::erase_if(order, [&](std::size_t y) { return source.mass[y] == 0; });

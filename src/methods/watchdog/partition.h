@@ -13,6 +13,9 @@ using Group = Groups::value_type;
 /// 0, 1 and so on, for each input.
 Group all_values(const Source& source);
 
+/// Each value alone.
+Groups singles_of(const Group& values);
+
 /// The inputs of positive mass by decreasing `risk`, and by index where that is equal.
 Group by_decreasing(const Source& source, const std::vector<double>& risk);
 

@@ -11,6 +11,7 @@ constexpr std::size_t kMostChosen = 6;
 constexpr std::size_t kMostSolvedExactly = 7;
 constexpr std::size_t kRegrowthCandidates = 24;
 constexpr int kMostPasses = 4;
+constexpr double kIdleStepsPerValue = 50;
 
 /// Moves and swaps values between two groups while that keeps more and both stay allowed.
 class Exchange {
@@ -91,8 +92,9 @@ class Refinement {
     settle(std::move(groups));
   }
 
-  /// Divides the values of a few groups afresh, and keeps the result unless it is worse.
-  void step() {
+  /// Divides the values of a few groups afresh, and keeps the result unless it is worse. Returns
+  /// whether it was better.
+  bool step() {
     const std::vector<std::size_t> chosen = choose();
     Groups old;
     Group values;
@@ -102,25 +104,21 @@ class Refinement {
     }
     search_.budget.spend(600);
     if (values.size() == old.size()) {
-      return;
+      return false;
     }
-    Groups fresh;
-    if (values.size() <= kMostSolvedExactly) {
-      fresh = best_groups(search_, values);
-    } else {
-      // Growing takes longer, so the more values there are, the more seldom it is tried.
-      const bool regrow = search_.below(2 + values.size() / 32) == 0;
-      fresh = regrow ? grown_groups(search_, values, kRegrowthCandidates, search_.uniform()) : old;
-      polish(fresh);
-    }
+    Groups fresh =
+        values.size() <= kMostSolvedExactly ? best_groups(search_, values) : varied(old, values);
     // The sums are made again here, since an exchange's subtractions leave rounding errors.
     const double loss = search_.loss_of(fresh);
-    if (std::isfinite(loss) && loss <= search_.loss_of(old)) {
-      for (const std::size_t g : chosen) {
-        groups_[g] = Group{};
-      }
-      settle(std::move(fresh));
+    const double before = search_.loss_of(old);
+    if (std::isinf(loss) || loss > before) {
+      return false;
     }
+    for (const std::size_t g : chosen) {
+      groups_[g] = Group{};
+    }
+    settle(std::move(fresh));
+    return loss < before - 1e-14;
   }
 
   Groups groups() && {
@@ -155,6 +153,19 @@ class Refinement {
     return chosen;
   }
 
+  Groups varied(Groups groups, const Group& values) {
+    // Starting again takes longer, so the more values there are, the more seldom it is tried.
+    const std::size_t way = search_.below(3 + values.size() / 32);
+    if (way < 2) {
+      const double noise = search_.uniform();
+      groups =
+          way == 0 ? singles_of(values) : dealt_groups(search_, values, groups.size() + 1, noise);
+      groups = grown_groups(search_, std::move(groups), kRegrowthCandidates, noise);
+    }
+    polish(groups);
+    return groups;
+  }
+
   void polish(Groups& groups) {
     for (std::size_t a = 0; a < groups.size() && !search_.budget.exhausted(); ++a) {
       for (std::size_t b = a - std::min(a, kMostChosen); b < a; ++b) {
@@ -184,11 +195,14 @@ class Refinement {
 
 Groups refined_groups(Search& search, Groups groups) {
   Refinement refinement(search, std::move(groups));
-  for (std::size_t step = 0; !search.budget.exhausted(); ++step) {
+  const double patience = kIdleStepsPerValue * search.budget.control().effort() *
+                          static_cast<double>(search.parts.size());
+  double idle = 0;
+  for (std::size_t step = 0; idle < patience && !search.budget.exhausted(); ++step) {
     if (step % 256 == 0) {
       search.budget.report("improving the groups");
     }
-    refinement.step();
+    idle = refinement.step() ? 0 : idle + 1;
   }
   return std::move(refinement).groups();
 }

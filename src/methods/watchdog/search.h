@@ -41,11 +41,19 @@ Groups best_groups(Search& search, const Group& values);
 /// The work of that, for a Budget.
 double best_groups_cost(const Search& search, std::size_t values);
 
-/// Grows each failing value, heaviest first, by the best of about `candidates` other groups, until
-/// it is allowed. `noise`, from 0 to 1, varies the choices.
-Groups grown_groups(Search& search, const Group& values, std::size_t candidates, double noise);
+/// Grows each failing group, heaviest first, by the best of about `candidates` others, until it is
+/// allowed. `noise`, from 0 to 1, varies the choices.
+Groups grown_groups(Search& search, Groups start, std::size_t candidates, double noise);
 
-/// Improves allowed groups of all the values, a few groups at a time, until the budget is spent.
+/// Up to `hands` groups, each as like the whole as it can be. They may not be allowed.
+Groups dealt_groups(Search& search, const Group& values, std::size_t hands, double noise);
+
+/// Halves the values into blocks by dealing. In each, tries several numbers of hands, and grows
+/// those that fail.
+Groups dealt_and_grown(Search& search, const Group& values, std::size_t candidates);
+
+/// Improves allowed groups of all the values, a few groups at a time, until that stops helping or
+/// the budget is spent.
 Groups refined_groups(Search& search, Groups groups);
 
 }  // namespace leakbound::watchdog
