@@ -59,6 +59,19 @@ def test_names_the_assumption(flags, assumption):
     assert_refused(f"design {PROBLEM} {flags} -o m.json", assumption, "--method optimal")
 
 
+def test_inspect_lists_the_riskiest_values_first():
+    line = f"inspect {STAFF} --secret sex --useful job,grade --alpha 3"
+    result = run_json(line)
+    risks = [entry["leakage"]["alpha-lift"] for entry in result["value_risks"]]
+    assert risks == sorted(risks, reverse=True)
+    assert len(risks) == result["useful_values"]
+    assert risks[0] == pytest.approx(result["leakage"]["alpha-lift"])
+    assert result["max_sibson_bits"] == pytest.approx(1.5 * risks[0] / math.log(2))
+    text = run(line).stdout
+    assert result["value_risks"][0]["value"][0] in text
+    assert f"Left off: {len(risks) - 15} values" in text
+
+
 @needs_shared
 @pytest.mark.parametrize(
     "flags",

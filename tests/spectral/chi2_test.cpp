@@ -191,7 +191,9 @@ TEST(Chi2Method, IsCertifiedAndLiesBetweenTheBounds) {
     const Design best = design(counts, problem, {.effort = 0.1});
     const auto rows = chi2_rows(counts, problem);
     EXPECT_GE(expect_rows_bracket(rows, best), 2U);
+    EXPECT_GE(built.upper_bound_bits * kNatsPerBit, kept_nats(best) - 1e-12);
     if (joint.size() == 2) {
+      EXPECT_EQ(built.status, Status::kOptimal);
       EXPECT_NEAR(*row_named(rows, "chi2-two-value-optimum").value * kNatsPerBit, kept_nats(best),
                   1e-7);
     }

@@ -97,7 +97,8 @@ TEST(SubsetMerging, TheLocalSearchComesCloseToTheBestGroups) {
     Control control;
     watchdog::Search search(judge, Budget(control, 1e7));
     const watchdog::Group values = watchdog::all_values(source);
-    found_nats -= search.loss_of(refined_groups(search, grown_groups(search, watchdog::singles_of(values), 16, 0)));
+    found_nats -= search.loss_of(
+        refined_groups(search, grown_groups(search, watchdog::singles_of(values), 16, 0)));
     best_nats -= search.loss_of(best_groups(search, values));
   }
   EXPECT_LE(found_nats, best_nats + 1e-12);
@@ -125,6 +126,17 @@ TEST(SubsetMerging, PairsThousandsOfOppositeValuesAtABoundOfZero) {
   }
   const Design built = merged(counts_of(joint), problem_for("subset-merging", {"lift", 0}), 0.01);
   EXPECT_NEAR(kept_nats(built), std::log(1500), 1e-9);
+}
+
+TEST(SubsetMerging, SharesARareSecretValueOutAmongTheGroups) {
+  // Every group needs one of the 20 rows with the rare secret, so there can be no more groups.
+  std::mt19937_64 random(5);
+  Matrix joint = random_counts(random, 3, 2000, 0, 3);
+  joint.emplace_back(2000);
+  std::fill_n(joint.back().begin(), 20, 1);
+  const Design built =
+      merged(counts_of(joint), problem_for("subset-merging", {"lift", 0.3}), 0.001);
+  EXPECT_GT(kept_nats(built), 0.99 * std::log(20));
 }
 
 TEST(SubsetMerging, TheExactCheckDecidesAGroupOnTheBound) {

@@ -97,7 +97,6 @@ class Results {
     if (problem_.reverse_channel.empty()) {
       throw Unmet{"a reverse channel"};
     }
-    chi2::validate_reverse_channel(problem_.reverse_channel);
     const double radius = epsilon();
     return chi2::mechanism_behind(square().joint, square().target, spectrum(),
                                   problem_.reverse_channel, radius, radius);
@@ -197,13 +196,6 @@ constexpr std::array kRows{
         [](const Results& r) { return std::ranges::max(r.adversary().output_epsilons); }},
 };
 
-// Reading the secret can only raise the optimum, and further demands can only lower it.
-bool bounds_this_problem(BoundKind kind, const Problem& problem) {
-  const bool may_be_higher = problem.access == Access::kObserved;
-  const bool may_be_lower = problem.as_values || problem.confidence || problem.survey_weight;
-  return (kind == kLower || !may_be_higher) && (kind == kUpper || !may_be_lower);
-}
-
 }  // namespace
 
 void add_chi2_bounds(const MethodInput& input, std::vector<PaperBound>& rows) {
@@ -216,7 +208,9 @@ void add_chi2_bounds(const MethodInput& input, std::vector<PaperBound>& rows) {
                                                      row.kind, row.about, std::string(row.unit)});
     try {
       bound.value = row.value(results) / (row.unit == "bits" ? kNatsPerBit : 1);
-      bound.about_optimum = row.subject == kOptimum && bounds_this_problem(row.kind, input.problem);
+      // Reading the secret can only raise the optimum.
+      bound.about_optimum =
+          row.subject == kOptimum && (row.kind == kLower || !input.encoding.observed());
     } catch (const Unmet& unmet) {
       bound.reason = "needs " + unmet.assumption;
     }

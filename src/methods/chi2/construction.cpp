@@ -20,6 +20,13 @@ double aimed_radius(double epsilon) {
   return std::sqrt(region_of({.name = "chi2", .epsilon = epsilon}, kDesignMargin).level);
 }
 
+// Exact for two values; otherwise Proposition 5, through I <= ln(1 + χ²-information).
+double most_nats(const chi2::SquareSource& source, double epsilon) {
+  return source.joint.size() == 2
+             ? two_value_chi2_optimum(source.joint, epsilon, source.target).information_nats
+             : std::log1p(std::pow(epsilon * source.spectrum.sigma, 2));
+}
+
 Construction construction_of(const MethodInput& input, const Chi2Spectrum& spectrum,
                              const Chi2Mechanism& mechanism, double approximate_nats,
                              double largest_epsilon) {
@@ -98,17 +105,13 @@ Construction singular_vector_method(const MethodInput& input) {
   if (input.encoding.observed()) {
     refuse_method(input, "hidden access, since it reads the useful columns alone");
   }
-  if (!problem.reverse_channel.empty()) {
-    chi2::validate_reverse_channel(problem.reverse_channel);
-    if (problem.as_values || !problem.keep.empty()) {
-      throw InputError(
-          "a reverse channel acts on two groups, so it goes with neither as-values nor kept "
-          "columns");
-    }
-  }
   try {
     const chi2::SquareSource source(input.encoding.source);
-    return problem.reverse_channel.empty() ? plain(input, source) : behind_channel(input, source);
+    Construction built =
+        problem.reverse_channel.empty() ? plain(input, source) : behind_channel(input, source);
+    built.most_bits =
+        most_nats(source, built.criterion.value_or(problem.criterion).epsilon) / kNatsPerBit;
+    return built;
   } catch (const chi2::Unmet& unmet) {
     refuse_method(input, unmet.assumption);
   }

@@ -18,7 +18,7 @@ namespace chi2 {
 namespace {
 
 // More than the rounding error of a component.
-constexpr double kComponentError = 1e-14;
+constexpr double kComponentError = 1e-13;
 
 std::size_t positive_count(const std::vector<double>& masses) { return to_sparse(masses).size(); }
 
@@ -56,10 +56,11 @@ double information_bound(const std::vector<double>& components, std::size_t usef
   auto information = static_cast<double>(useful_values - 1 - components.size());
   double allowance = epsilon * epsilon;
   for (std::size_t i = components.size(); i-- > 0;) {
-    if (components[i] > allowance) {
-      return information + allowance / components[i];
+    const double price = std::max(components[i] - kComponentError, 0.0);
+    if (price > allowance) {
+      return information + allowance / price;
     }
-    allowance -= components[i];
+    allowance -= price;
     ++information;
   }
   return information;

@@ -34,6 +34,9 @@ Groups best_groups(Search& search, const Group& values) {
   std::vector<std::size_t> first_group(everything + 1);
   Group members;
   for (std::size_t set = 1; set <= everything; ++set) {
+    if (set % 4096 == 0 && search.budget.control().should_stop()) {
+      return {values};
+    }
     members_of(set, values, members);
     search.load(search.first, members);
     first_group[set] = set;

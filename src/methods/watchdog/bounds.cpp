@@ -49,8 +49,7 @@ void add_sibson_rows(const MethodInput& input, std::vector<PaperBound>& rows) {
   }
 }
 
-void add_partition_rows(const MethodInput& input, bool is_comparable,
-                        std::vector<PaperBound>& rows) {
+void add_partition_rows(const MethodInput& input, std::vector<PaperBound>& rows) {
   PaperBound plain = row_of("watchdog-plain-information", "watchdog", BoundKind::kQuantity,
                             "kept by merging only the high-risk values", "bits");
   PaperBound holds = row_of("watchdog-plain-holds", "watchdog", BoundKind::kCondition,
@@ -70,13 +69,13 @@ void add_partition_rows(const MethodInput& input, bool is_comparable,
     plain.value = kept_bits(source, unwidened);
     holds.value = widened.size() == unwidened.size() ? 1 : 0;
     lower.value = kept_bits(source, widened);
-    lower.about_optimum = is_comparable;
+    lower.about_optimum = true;
     nmil.value = watchdog::measure(source, widened, watchdog::order_of(criterion)).nmil;
   }
   rows.insert(rows.end(), {plain, holds, lower, nmil});
 }
 
-void add_subset_row(const MethodInput& input, bool is_comparable, std::vector<PaperBound>& rows) {
+void add_subset_row(const MethodInput& input, std::vector<PaperBound>& rows) {
   const Source& source = input.encoding.source;
   const bool is_small = source.inputs() <= kMostSearchedFully;
   PaperBound& lower = rows.emplace_back(row_of(
@@ -88,7 +87,7 @@ void add_subset_row(const MethodInput& input, bool is_comparable, std::vector<Pa
     return;
   }
   lower.value = kept_bits(source, watchdog::certifiable_subsets(input, is_small ? 1 : 0.15).groups);
-  lower.about_optimum = is_comparable;
+  lower.about_optimum = true;
 }
 
 }  // namespace
@@ -100,10 +99,9 @@ void add_watchdog_bounds(const MethodInput& input, std::vector<PaperBound>& rows
   const Encoding encoded = input.encoding.observed() ? encode(input.counts, problem) : Encoding{};
   const MethodInput hidden{input.counts, problem,
                            input.encoding.observed() ? encoded : input.encoding, input.control};
-  const bool is_comparable = !problem.as_values && !problem.confidence && !problem.survey_weight;
   add_sibson_rows(hidden, rows);
-  add_partition_rows(hidden, is_comparable, rows);
-  add_subset_row(hidden, is_comparable, rows);
+  add_partition_rows(hidden, rows);
+  add_subset_row(hidden, rows);
 }
 
 }  // namespace leakbound

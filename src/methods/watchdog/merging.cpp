@@ -63,7 +63,7 @@ MergedSubsets merged_subsets(const Judge& judge, Control& control, double effort
   Search search(judge, Budget::silent(control, 20 * std::max(work, kMostWork)));
   if (values.size() <= kMostValuesSolvedExactly &&
       best_groups_cost(search, values.size()) <= work) {
-    return {best_groups(search, values), true};
+    return {best_groups(search, values), !control.was_stopped()};
   }
   control.report("growing groups", 0);
   const auto candidates =

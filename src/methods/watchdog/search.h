@@ -36,7 +36,7 @@ struct Search {
   std::mt19937_64 random;
 };
 
-/// The best division of a few values, in 3^n steps.
+/// The best division of a few values, in 3^n steps. When stopped, it leaves them as one.
 Groups best_groups(Search& search, const Group& values);
 /// The work of that, for a Budget.
 double best_groups_cost(const Search& search, std::size_t values);
