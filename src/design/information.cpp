@@ -12,6 +12,7 @@
 #include "design/rounding.h"
 #include "design/weighted.h"
 #include "leakbound/error.h"
+#include "methods/representation/floor.h"
 #include "solver/solve.h"
 
 namespace leakbound {
@@ -55,7 +56,9 @@ class Designer {
   Solution search(Control& control) const {
     const CellCodes cells = cell_codes(encoding_);
     if (!is_weighted_) {
-      return solve(source_, regions_, cells, control);
+      Solution solution = solve(source_, regions_, cells, control);
+      improve_by_representation(counts_, problem_, encoding_, regions_, solution, control);
+      return solution;
     }
     constexpr int kMostTightenings = 8;
     // With N outputs of equal probability, the criterion would be plain l1 at N times epsilon.
