@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "base/text.h"
+#include "coding/advice.h"
+#include "coding/rules.h"
 #include "leakbound/error.h"
 #include "table/columns.h"
 #include "table/csv_pass.h"
@@ -43,16 +45,15 @@ std::optional<Counts> count_if_few(const CsvFile& file, const Columns& columns) 
 
 /// Whole weights count people. With survey weights each line is one, and probabilities describe a
 /// population without end.
-std::uint64_t people_in(Table table, const Columns& secret) {
-  const Counts counts = count(table, secret);
-  if (std::ranges::all_of(counts, [](const auto& row) { return row.second.count().has_value(); })) {
+std::uint64_t people_in(Table table, const Counts& counts) {
+  if (counts_rows(counts)) {
     return *counts.total().count();
   }
   if (std::round(counts.total().to_double()) == 1) {
     return std::numeric_limits<std::uint64_t>::max();
   }
   table.weight.reset();
-  return *count(table, secret).total().count();
+  return *count(table, counts.columns()).total().count();
 }
 
 /// Lookalikes in a column get a warning here, since the column may never be used.
@@ -65,11 +66,22 @@ Table keeping_lookalikes(Table table) {
 
 }  // namespace
 
-Survey survey_columns(const Table& table, const Columns& secret, double alpha) {
+Survey survey_columns(const Table& table, const Columns& secret, double alpha,
+                      const CodingRules& coding) {
   // This first pass also finds what is wrong with the file as a whole.
-  const std::uint64_t people = people_in(table, secret);
+  const Counts secret_cells = count(table, secret);
+  const std::uint64_t people = people_in(table, secret_cells);
+  const auto coded = [&](const Counts& cells) {
+    return recode(cells, fit_columns(cells, coding, cells.columns()));
+  };
   const CsvFile file(keeping_lookalikes(table));
   Survey survey;
+  const Counts secret_counts = coded(secret_cells);
+  for (const std::string& name : secret) {
+    if (const auto advice = suggest_bins(secret_counts, name)) {
+      survey.warnings.push_back(*advice);
+    }
+  }
   for (const std::string& name : union_of({file.layout().columns})) {
     const auto is_this = [&](const std::string& other) { return file.same_column(name, other); };
     if (std::ranges::any_of(secret, is_this) || (table.weight && is_this(*table.weight))) {
@@ -78,6 +90,9 @@ Survey survey_columns(const Table& table, const Columns& secret, double alpha) {
     std::optional<Counts> counts;
     try {
       counts = count_if_few(file, union_of({secret, {name}}));
+      if (counts) {
+        counts = coded(*counts);
+      }
     } catch (const InputError& error) {
       survey.warnings.push_back("column " + in_quotes(name) + " was skipped: " + error.what());
       continue;

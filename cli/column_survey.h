@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "leakbound/audit.h"
+#include "leakbound/coding.h"
 #include "leakbound/table.h"
 
 namespace leakbound::cli {
@@ -27,6 +28,7 @@ struct Survey {
 
 /// Inspects each column but the secret and the weight on its own. That takes a pass per column,
 /// since counting them together would hold the whole table in memory.
-Survey survey_columns(const Table& table, const Columns& secret, double alpha);
+Survey survey_columns(const Table& table, const Columns& secret, double alpha,
+                      const CodingRules& coding);
 
 }  // namespace leakbound::cli

@@ -132,19 +132,17 @@ std::string describe_survey(const Survey& survey, const Columns& secret) {
 }
 
 void inspect_each(const Arguments& arguments, const Table& table, const Columns& secret) {
-  std::vector<Flag> joint_only = coding_flags().flags;
-  joint_only.push_back({"--keep", "", ""});
-  for (const Flag& flag : joint_only) {
-    // The mark also says how to read a weight.
-    if (arguments.has(flag.name) && flag.name != "--decimal-mark") {
-      throw InputError(flag.name + " needs --useful");
-    }
+  if (arguments.has("--keep")) {
+    throw InputError("--keep needs --useful");
   }
   if (!read_alpha(arguments)) {
     throw InputError("--alpha inf needs --useful; the ranking shows that order as max-lift");
   }
   const double alpha = *read_alpha(arguments);
-  const Survey survey = survey_columns(table, secret, alpha);
+  const Columns all = union_of({secret, read_layout(table).columns});
+  const CodingRules rules = read_coding_flags(arguments, all);
+  validate_rules(rules, all);
+  const Survey survey = survey_columns(table, secret, alpha, rules);
   std::vector<JsonObject> columns;
   for (const SurveyedColumn& column : survey.columns) {
     JsonObject& entry = columns.emplace_back();

@@ -132,6 +132,17 @@ def test_kept_and_target_columns_are_coded():
     assert 0 < run_json(f"design {problem} --target grade -o m.json")["information_bits"] < 1
 
 
+def test_inspect_measures_the_categories():
+    write_pay()
+    together = "inspect pay.csv --secret sex --useful pay"
+    assert "--quantiles pay=10" in run(together).stderr
+    assert "--quantiles pay=10" in run("inspect pay.csv --secret pay").stderr
+    measured = run_json(f"{together} --quantiles pay=4")
+    assert measured["useful_values"] == 5
+    (surveyed,) = run_json("inspect pay.csv --secret sex --quantiles pay=4")["columns"]
+    assert surveyed["leakage"] == measured["leakage"]
+
+
 def test_the_least_epsilon_keeps_the_coding():
     write_pay()
     run("design pay.csv --secret sex --useful pay --min-information 1 --bins pay=2000 -o m.json")
