@@ -8,13 +8,13 @@
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "leakbound/table.h"
-#include "table/columns.h"
+#include "table/csv_file.h"
 
 namespace leakbound::cli {
 namespace {
 
 Columns cost_columns(const Table& table, const Columns& useful) {
-  if (useful.size() == 1 && !has_column(read_layout(table).columns, "from_" + useful[0])) {
+  if (useful.size() == 1 && !CsvFile(table).has({"from_" + useful[0]})) {
     return {"from", "to", "cost"};
   }
   Columns columns;
@@ -38,7 +38,7 @@ std::optional<double> parse_cost(const std::string& text) {
 
 std::map<std::pair<Cells, Cells>, double> read_cost_table(const std::filesystem::path& path,
                                                           const Columns& useful) {
-  const Table table{.path = path};
+  const Table table{.path = path, .spellings = Lookalikes::kKeep, .numbers = Lookalikes::kKeep};
   const auto width = std::ssize(useful);
   std::map<std::pair<Cells, Cells>, double> costs;
   for (const auto& [cells, times] : count(table, cost_columns(table, useful))) {
