@@ -91,6 +91,29 @@ TEST(LinearProgram, LiesWithinItsMarginsOfTheOptimum) {
   }
 }
 
+TEST(LinearProgram, LosesNothingByLeavingBasesOut) {
+  std::mt19937_64 random(5);
+  for (int trial = 0; trial < 12; ++trial) {
+    const Matrix joint = random_joint(2 + trial % 3, std::array{28, 16, 14}[trial % 3], random);
+    const double epsilon = std::array{0.0, 0.003, 0.05, 0.6}[trial % 4];
+    const Source source = dense::source_of(dense::normalised_joint(joint));
+    const L1Geometry geometry = l1_geometry(joint);
+    std::vector<l1::Slot> slots;
+    slots.reserve(geometry.bases.size());
+    for (const L1Basis& basis : geometry.bases) {
+      slots.push_back({&basis, slots.size()});
+    }
+    Control control;
+    Budget budget(control, 1e12);
+    const auto whole =
+        l1::fill(source, slots, std::vector(slots.size(), l1::Allowance{.per_mass = epsilon}),
+                 l1::Precision::kFull, budget);
+    EXPECT_NEAR(l1_linear_program(joint, epsilon).approximation_bits * kLn2,
+                target_entropy(source) - whole.value_or(l1::Filling{}).cost, 1e-8)
+        << slots.size() << " bases, trial " << trial;
+  }
+}
+
 // The paper's own program: one slot for each output, in every multiset of bases.
 double least_cost(const Source& source, const L1Geometry& geometry, double epsilon,
                   std::vector<l1::Slot>& slots) {

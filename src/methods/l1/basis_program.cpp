@@ -98,9 +98,10 @@ std::optional<Filling> fill(const Source& source, const std::vector<Slot>& slots
   const Layout layout(source, slots, allowances);
   LinearProgram program(layout.rows);
   program.add_columns(layout.columns);
+  // A typical cost is then about 1.
+  const auto scale = static_cast<double>(source.inputs());
   for (std::size_t column = 0; column < layout.costs.size(); ++column) {
-    // Scaled so that a typical cost is about 1.
-    program.set_cost(column, layout.costs[column] * static_cast<double>(source.inputs()));
+    program.set_cost(column, scale * layout.costs[column]);
   }
   if (!program.solve(LinearProgram::Method::kDual, budget)) {
     return std::nullopt;
@@ -118,6 +119,9 @@ std::optional<Filling> fill(const Source& source, const std::vector<Slot>& slots
         filling.outputs[u].push_back({y, values[column] * source.mass[y]});
       }
     }
+  }
+  for (std::size_t y = 0; y < source.inputs(); ++y) {
+    filling.prices.push_back(program.duals()[y] / (scale * source.mass[y]));
   }
   return filling;
 }

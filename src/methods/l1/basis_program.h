@@ -28,6 +28,8 @@ struct Filling {
   Mixture outputs;
   /// The minimum, in nats. It is a cross-entropy, so never below H(Y|U).
   double cost = 0;
+  /// The duals, per unit of each useful value's probability.
+  std::vector<double> prices{};
 };
 
 enum class Precision { kCostOnly, kFull };

@@ -11,6 +11,7 @@
 #include "design/weighted_fit.h"
 #include "methods/l1/assumptions.h"
 #include "methods/l1/geometry.h"
+#include "methods/l1/sifting.h"
 
 namespace leakbound {
 namespace l1 {
@@ -154,15 +155,9 @@ Filling solve_strong(const Source& source, const L1Geometry& geometry, double ep
         fmt::format("at most {} bases, and this source has {}", most_bases, geometry.bases.size()));
   }
   const Regions regions = regions_of({.name = "l1", .epsilon = epsilon});
-  std::vector<Slot> slots;
-  slots.reserve(geometry.bases.size());
-  for (const L1Basis& basis : geometry.bases) {
-    slots.push_back({&basis, slots.size()});
-  }
   Budget budget(control, kWork * control.effort());
   std::optional<Filling> filling =
-      fill(source, slots, std::vector(slots.size(), Allowance{.per_mass = regions.aimed.level}),
-           Precision::kFull, budget);
+      fill_every_basis(source, geometry.bases, regions.aimed.level, budget);
   if (!filling) {
     give_up(geometry, budget);
   }
