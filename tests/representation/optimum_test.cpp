@@ -33,6 +33,14 @@ TEST_P(Optimum, WithTheSecretItDeterminesTheUsefulValue) {
   }
 }
 
+// Proposition 13.
+TEST_P(Optimum, SoItDoesWithAPriority) {
+  const Counts pairs = paired_counts(random_source(4, 3, random), 2);
+  const Design best = design(pairs, priority_problem("optimal", epsilon), brief());
+  EXPECT_LT(undetermined_bits(best.mechanism), 1e-7);
+  EXPECT_GE(kept_bits(best), kept_bits(design(pairs, priority_problem("esfrl", epsilon))) - 1e-8);
+}
+
 TEST_P(Optimum, NoMethodKeepsMore) {
   const double best = kept_bits(design(counts, method_problem("optimal", "mi", epsilon), brief()));
   for (const std::string method : {"frl", "sfrl", "efrl", "esfrl"}) {

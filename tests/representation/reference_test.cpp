@@ -1,9 +1,11 @@
 #include <gtest/gtest.h>
 
+#include "leakbound/l1_tradeoff.h"
 #include "leakbound/representation.h"
 #include "leakbound/tradeoff.h"
 #include "methods/representation/formulas.h"
 #include "representation/sources.h"
+#include "support/errors.h"
 #include "support/paper_values.h"
 
 namespace leakbound {
@@ -56,6 +58,15 @@ TEST(Reference, SmallSources) {
     PaperCase values("tradeoff." + id);
     check_source(values);
   }
+}
+
+TEST(Reference, ErasureChannel) {
+  SKIP_WITHOUT_SHARED();
+  PaperCase values("tradeoff.example4.theta_0.3");
+  check_source(values);
+  const bool is_refused =
+      fails_with([&] { l1_linear_program(values.input<Matrix>("P_XY"), 0.05); }, {"degenerate"});
+  values.check("approximating_LP_feasible", !is_refused);
 }
 
 TEST(Reference, ThreeByThree) {
