@@ -4,6 +4,7 @@
 #include <system_error>
 #include <utility>
 
+#include "audit/kernel_rows.h"
 #include "base/text.h"
 #include "command.h"
 #include "leakbound/error.h"
@@ -90,7 +91,7 @@ Mechanism load_for_release(const Arguments& arguments, const Table& table) {
                         in_quotes(path), in_quotes(name)));
       }
     }
-    file.counts = count(table, audited_columns(file.spec));
+    file.counts = count(table_for(table, {file.spec}), audited_columns(file.spec));
   }
   try {
     return Mechanism::certify(*file.counts, std::move(file.spec));
@@ -113,8 +114,8 @@ StagedRelease write_files(const Arguments& arguments, const Table& table,
   if (const auto path = arguments.text("--codebook")) {
     companions.push_back(stage_codebook(mechanism, *path));
   }
-  StagedRelease staged =
-      stage_release(CsvFile(table), mechanism, arguments.required("--output"), options);
+  const CsvFile input(table_for(table, {mechanism.spec()}));
+  StagedRelease staged = stage_release(input, mechanism, arguments.required("--output"), options);
   // The release goes last, so that it never stands beside the codebook of an older one.
   const HeldSignals held;
   for (OutputFile& file : companions) {

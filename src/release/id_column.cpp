@@ -6,11 +6,24 @@
 #include <optional>
 
 #include "base/text.h"
+#include "leakbound/error.h"
+#include "table/cell_text.h"
 
 namespace leakbound {
+namespace {
 
 static_assert(sizeof(Tag) == crypto_shorthash_siphashx24_BYTES);
 static_assert(sizeof(RandomKey::bytes) >= crypto_shorthash_siphashx24_KEYBYTES);
+
+std::string read_id(const CsvFile& file, std::string_view raw) {
+  std::string id = file.unmerged_text(raw);
+  if (trimmed(id).empty()) {
+    throw InputError("the id is empty; give every row an id of its own");
+  }
+  return id;
+}
+
+}  // namespace
 
 Rows take_ids(const CsvFile& file, const Rows& rows, std::size_t width, std::size_t id_position,
               std::vector<std::string>& ids, std::vector<CellSpan>& others) {
@@ -19,14 +32,12 @@ Rows take_ids(const CsvFile& file, const Rows& rows, std::size_t width, std::siz
   for (std::size_t first = 0; first < rows.cells.size(); first += width) {
     const auto row = rows.cells.subspan(first, width);
     others.insert(others.end(), row.begin(), row.end() - 1);
-    const std::string& id = ids.emplace_back(file.cell_text(rows.raw(row.back())));
-    const bool is_empty = id.find_first_not_of(" \t") == std::string::npos;
-    if (is_empty || !is_utf8(id)) {
-      file.refuse_line(
-          rows.line_of(row.back()),
-          fmt::format("the id in column {} is {}", in_quotes(file.layout().columns[id_position]),
-                      is_empty ? "empty; give every row an id of its own"
-                               : "not UTF-8; save the file as UTF-8"));
+    try {
+      ids.push_back(read_id(file, rows.raw(row.back())));
+    } catch (const InputError& error) {
+      file.refuse_line(rows.line_of(row.back()),
+                       fmt::format("in column {}, {}",
+                                   in_quotes(file.layout().columns[id_position]), error.what()));
     }
   }
   Rows rest = rows;

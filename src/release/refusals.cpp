@@ -112,7 +112,14 @@ Counts count_for_release(const Table& table, const Problem& problem,
   }
   const CsvFile file(table);
   find_id(file, roles, options);
-  Counts counts = Tally(file, counted_columns(problem), {.whole_weights_only = true}).count_all();
+  TallyRules rules{.whole_weights_only = true};
+  for (const auto& [name, bins] : problem.coding.bins) {
+    rules.not_categories.push_back(name);
+  }
+  if (problem.survey_weight) {
+    rules.not_categories.push_back(*problem.survey_weight);
+  }
+  Counts counts = Tally(file, counted_columns(problem), rules).count_all();
   if (!options.allow_small_values) {
     const CodedProblem coded = code_problem(counts, problem);
     roles.coding = coded.coding;

@@ -6,6 +6,7 @@
 #include <iterator>
 #include <utility>
 
+#include "audit/kernel_rows.h"
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "release/key_record.h"
@@ -204,7 +205,8 @@ StagedRelease stage_release(const CsvFile& file, const Mechanism& mechanism,
 
 Release release(const Table& table, const Mechanism& mechanism, const std::filesystem::path& output,
                 const ReleaseOptions& options) {
-  StagedRelease staged = stage_release(CsvFile(table), mechanism, output, options);
+  const CsvFile file(table_for(table, {mechanism.spec()}));
+  StagedRelease staged = stage_release(file, mechanism, output, options);
   staged.file.commit();
   return std::move(staged.result);
 }

@@ -106,6 +106,23 @@ def test_a_person_keeps_their_output_in_any_order_and_any_company(saved):
     assert all(row == first[row["id"]] for row in again)
 
 
+def test_ids_are_the_same_however_the_file_is_saved_and_are_never_merged(saved):
+    rows = [row | {"id": "éÉ"[n % 2] + str(n // 2)} for n, row in enumerate(read_table(STAFF))]
+    write_rows(rows)
+    run(f"release t.csv {KEYED}")
+    first = Path("out.csv").read_bytes()
+    lines = ["JOB;ID", *(f"{row['job']}; {row['id']} " for row in rows)]
+    for encoding in ("utf-16", "cp1252"):
+        Path("t.csv").write_text("\r\n".join(lines), encoding=encoding)
+        result = run_json(f"release t.csv {KEYED}")
+        assert (result["repeated_id_rows"], result["left_out"]) == (0, ["ID"])
+        assert Path("out.csv").read_bytes() == first
+    write_rows(rows)
+    line = "release t.csv --secret sex --useful job --epsilon 0.1 --id id --publish-id -o out.csv"
+    run(f"{line} --spellings merge")
+    assert [row["id"] for row in read_table("out.csv")] == [row["id"] for row in rows]
+
+
 def test_the_key_appears_in_no_output(saved):
     line = f"release {STAFF} {KEYED} --codebook c.csv --save-mechanism again.json"
     shown = "".join(r.stdout + r.stderr for r in (run(line), run(line, "--json"))).encode()
@@ -165,7 +182,7 @@ def test_a_careless_key_is_remarked_on(saved):
 def test_repeated_ids_get_a_warning_and_empty_ones_an_error(saved):
     rows = read_table(STAFF)
     write_rows([*rows[:-1], rows[-1] | {"id": " "}])
-    assert_refused(f"release t.csv {KEYED}", "line 2001", "id in column 'id' is empty")
+    assert_refused(f"release t.csv {KEYED}", "line 2001", "column 'id', the id is empty")
     write_rows(rows * 2)
     result = run_json(f"release t.csv {KEYED}")
     assert result["repeated_id_rows"] == 2000

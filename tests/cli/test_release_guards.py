@@ -166,6 +166,8 @@ def test_the_coding_is_applied_to_rows_and_to_counts():
         bins[row["age"]] -= int(row["count"])
     assert set(bins.values()) == {0}
 
+    write_rows([{"job": "Nurse", "age": "30"}, {"job": "Nurse", "age": "30.0"}])
+    assert run_json(SAVED)["rows"] == 2
     write_rows([{"job": "Nurse", "age": "forty"}, {"job": "Nurse", "age": "150"}])
     assert_refused(SAVED, "line 2", "'forty'", "--unseen")
     assert run_json(f"{SAVED} --unseen blank")["unseen_rows"] == 1

@@ -61,7 +61,7 @@ TEST_F(ReleaseTest, UnseenRowsAreLeftBlankAndOutOfTheCheck) {
   EXPECT_TRUE(fails_with([&] { run(text, kept_spec()); }, {"line 3", "'new'", "--unseen"}));
   options.unseen = Unseen::kBlank;
   const Release result = run(text, kept_spec());
-  EXPECT_EQ(read_file(output), "t,group,y\nz,u2,\"a,b\"\nz,,\nz,u2,\"a,b\"\n,,\nz,,\n");
+  EXPECT_EQ(read_file(output), "t,group,y\nz,u2,\"a,b\"\nz,,\nz,u2,\"a,b\"\n\"\",,\nz,,\n");
   EXPECT_EQ(result.rows, 5);
   EXPECT_EQ(result.unseen_rows, 3);
   EXPECT_EQ(result.audit.value().disclosure.beliefs.at(0).prior, 0.5);
@@ -83,7 +83,7 @@ TEST_F(ReleaseTest, UnseenRowsCanFollowTheDesignsOutputs) {
   EXPECT_TRUE(follows(observed, {5.0 / 16, 5.0 / 16, 6.0 / 16}));
 
   run("y,t\nnew,z\na,new\n", kept_spec());
-  EXPECT_EQ(read_file(output), "t,group,y\nz,u2,\"a,b\"\n,,\n");
+  EXPECT_EQ(read_file(output), "t,group,y\nz,u2,\"a,b\"\n\"\",,\n");
 }
 
 TEST_F(ReleaseTest, ChecksTheRowsAloneWithoutTheSurveyWeight) {
