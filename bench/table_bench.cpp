@@ -13,6 +13,7 @@
 #include "leakbound/release.h"
 #include "release/multinomial.h"
 #include "support/files.h"
+#include "table/output_file.h"
 #include "table/tally.h"
 
 namespace leakbound {
@@ -103,6 +104,17 @@ void count_two_columns(benchmark::State& state, Shape shape) {
   report_bytes(state);
 }
 
+/// Includes unpacking into the temporary file.
+void count_compressed(benchmark::State& state, const char* name) {
+  OutputFile packed(folder() / name, Readers::kUsual, compression_of_name(name));
+  packed.write(read_file(table_of(Shape::kCensus, 1).path));
+  packed.commit();
+  while (state.KeepRunning()) {
+    benchmark::DoNotOptimize(count({.path = folder() / name, .threads = 1}, {"c0", "c7"}));
+  }
+  report_bytes(state);
+}
+
 /// Each value of c7 becomes one of three groups.
 Mechanism noisy_mechanism(const Table& table) {
   const Counts counts = count(table, {"c0", "c7"});
@@ -155,6 +167,8 @@ BENCHMARK_CAPTURE(count_two_columns, census, Shape::kCensus)->Apply(each_scanner
 BENCHMARK_CAPTURE(count_two_columns, quoted, Shape::kQuoted)->Apply(each_scanner);
 BENCHMARK_CAPTURE(count_two_columns, wide, Shape::kWide)->Apply(each_scanner);
 BENCHMARK_CAPTURE(count_two_columns, weighted, Shape::kWeighted)->Apply(each_scanner);
+BENCHMARK_CAPTURE(count_compressed, gzip, "t.gz")->Apply(on_the_clock);
+BENCHMARK_CAPTURE(count_compressed, zstd, "t.zst")->Apply(on_the_clock);
 BENCHMARK(release_table)->ArgName("threads")->Arg(1)->Arg(2)->Apply(on_the_clock);
 BENCHMARK(split_one_count)
     ->Arg(1'000)

@@ -12,10 +12,8 @@
 namespace leakbound {
 namespace {
 
-using std::string_view_literals::operator""sv;
-
 constexpr std::string_view kDigits = "0123456789";
-constexpr std::string_view kPadding = " \t\r\n\v\f\0"sv;
+constexpr std::size_t kGroupDigits = 3;
 constexpr utf8proc_int32_t kDropped = -1;
 /// Beyond this, text such as 12e345 is likelier to be a code.
 constexpr int kLargestExponent = 40;
@@ -64,7 +62,7 @@ utf8proc_int32_t plain_form(utf8proc_int32_t code) {
   }
   const utf8proc_int32_t narrow = code - 0xfee0;
   const bool is_full_width = (narrow >= '0' && narrow <= '9') || (narrow >= 'A' && narrow <= 'Z') ||
-                             (narrow >= 'a' && narrow <= 'z');
+                             (narrow >= 'a' && narrow <= 'z') || narrow == '.' || narrow == '-';
   return is_full_width ? narrow : code;
 }
 
@@ -107,6 +105,21 @@ std::optional<int> take_exponent(std::string_view& text) {
                                                           : std::nullopt;
 }
 
+/// Removes the marks between thousands, where a decimal mark shows that they are such.
+std::string without_thousands(std::string_view number) {
+  const std::size_t mark = number.find_last_of(".,");
+  if (mark == std::string_view::npos) {
+    return std::string(number);
+  }
+  std::string whole(number.substr(0, mark));
+  for (const char between : {number[mark] == '.' ? ',' : '.', ' '}) {
+    if (is_grouped(whole, between)) {
+      std::erase(whole, between);
+    }
+  }
+  return whole.append(number.substr(mark));
+}
+
 }  // namespace
 
 bool is_ascii(std::string_view text) {
@@ -122,8 +135,14 @@ std::string ascii_lower_case(std::string_view text) {
 }
 
 std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(kPadding), text.size()));
-  return text.substr(0, text.find_last_not_of(kPadding) + 1);
+  const auto is_padding = [](char c) { return c == ' ' || c == '\0' || (c >= '\t' && c <= '\r'); };
+  while (!text.empty() && is_padding(text.front())) {
+    text.remove_prefix(1);
+  }
+  while (!text.empty() && is_padding(text.back())) {
+    text.remove_suffix(1);
+  }
+  return text;
 }
 
 std::string tidied(std::string_view text) {
@@ -148,12 +167,34 @@ std::string standard_spelling(std::string_view text) {
   return result;
 }
 
+bool is_grouped(std::string_view text, char between) {
+  const std::size_t first = text.find(between);
+  if (first == 0 || first > kGroupDigits || text.front() == '0' ||
+      (text.size() - first) % (kGroupDigits + 1) != 0) {
+    return false;
+  }
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool is_between = i % (kGroupDigits + 1) == first;
+    if (is_between ? text[i] != between : kDigits.find(text[i]) == std::string_view::npos) {
+      return false;
+    }
+  }
+  return true;
+}
+
 std::optional<std::string> standard_number(std::string_view text) {
   const bool negative = take_one_of(text, "+-") == '-';
+  if (text.empty() || text.front() > '9') {
+    return std::nullopt;
+  }
+  const std::string ungrouped = without_thousands(text);
+  const bool was_grouped = ungrouped.size() < text.size();
+  text = ungrouped;
   const std::string_view whole = take_digits(text);
   const char mark = take_one_of(text, ".,");
   const std::string_view decimals = take_digits(text);
-  const bool may_be_thousands = mark == ',' && decimals.size() == 3 && whole != "0" && text.empty();
+  const bool may_be_thousands =
+      mark == ',' && decimals.size() == 3 && whole != "0" && text.empty() && !was_grouped;
   const auto exponent = take_exponent(text);
   if (!exponent || !text.empty() || whole.size() + decimals.size() == 0 || may_be_thousands ||
       (whole.size() > 1 && whole.front() == '0')) {
@@ -163,7 +204,7 @@ std::optional<std::string> standard_number(std::string_view text) {
   const std::string zeros(static_cast<std::size_t>(std::abs(*exponent)) + 1, '0');
   std::string digits = zeros + std::string(whole) + std::string(decimals) + zeros;
   const auto point = static_cast<std::size_t>(std::ssize(zeros) + std::ssize(whole) + *exponent);
-  digits.insert(point, 1, mark == 0 ? '.' : mark);
+  digits.insert(point, 1, '.');
   const std::size_t last = digits.find_last_not_of('0');
   digits.resize(last == point ? point : last + 1);
   digits.erase(0, std::min(digits.find_first_not_of('0'), point - 1));

@@ -19,7 +19,10 @@ std::string tidied(std::string_view text);
 /// What tidied texts share when they differ only in case, spacing, typography or a final full stop.
 std::string standard_spelling(std::string_view text);
 
-/// The shortest plain decimal, such as 1.5 for +1.50 and 15e-1, with the decimal mark that it had.
+/// Whether the text is digits in groups of thousands, such as 12,345,678.
+bool is_grouped(std::string_view text, char between);
+
+/// The shortest plain decimal, such as 1234.5 for +1234.50, 1.234,5 and 1.2345e3.
 /// Nothing for other text, for a code with a leading zero, and for 1,500, which may be either.
 std::optional<std::string> standard_number(std::string_view text);
 

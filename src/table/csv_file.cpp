@@ -71,7 +71,7 @@ bool CsvFile::read_top(std::size_t bytes) {
   }
   const std::size_t origin = buffer.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
   const std::string_view top = std::string_view(buffer).substr(origin);
-  if (top.find('\0') < top.find_first_of("\r\n")) {
+  if (table_.header && top.find('\0') < top.find_first_of("\r\n")) {
     refuse("has a zero byte in its first line, so it is not text; if it is, give --encoding");
   }
 

@@ -20,8 +20,12 @@ std::string cells_in_words(std::size_t count) {
   return fmt::format("{} cell{}", count, count == 1 ? "" : "s");
 }
 
+/// What names share when they differ only in case or in what joins their words.
 std::string name_key(std::string_view name) {
-  return is_utf8(name) ? standard_spelling(tidied(name)) : std::string(name);
+  std::string key = is_utf8(name) ? standard_spelling(tidied(name)) : std::string(name);
+  std::ranges::replace_if(
+      key, [](char c) { return c == '_' || c == '-'; }, ' ');
+  return key;
 }
 
 }  // namespace
@@ -86,15 +90,17 @@ void CsvFile::refuse_unknown(const std::string& name) const {
         in_quotes(name), cells_in_words(layout_.columns.size()),
         separator_name(layout_.separator)));
   }
+  if (!name.empty() && name.find_first_not_of("0123456789") == std::string::npos) {
+    refuse(fmt::format(
+        "has no column {}; if its first row is data, give --no-header, and columns go by number",
+        in_quotes(name)));
+  }
   throw InputError(fmt::format("{}: {}{}", input_name(table_.path),
                                unknown_column_message(name, layout_.columns),
                                unknown_column_hint(name)));
 }
 
 std::string CsvFile::unknown_column_hint(const std::string& name) const {
-  if (!name.empty() && name.find_first_not_of("0123456789") == std::string::npos) {
-    return " (if the first row is data, give --no-header, and columns go by number)";
-  }
   const std::string top = text_->file->text_at(0, kSearchedBytes);
   const std::string key = name_key(name);
   for (const SampleRow& row : sample_rows(top, 0, layout_.separator, false, kSearchedRows)) {

@@ -13,6 +13,8 @@
 namespace leakbound {
 namespace {
 
+constexpr std::size_t kFewestRowsBelowTitle = 10;
+
 /// The table that a sample holds, as told by the rows of its usual width.
 struct Body {
   std::size_t width = 0;
@@ -46,7 +48,17 @@ std::size_t count_titles(Sample rows, const Body& body, bool header) {
   };
   const std::size_t short_titles = leading(rows, is_short_title);
   if (!header) {
-    return short_titles;
+    // With no header to mark the start, a padded title must be unlike every row below it.
+    const auto is_text_alone = [](const SampleRow& row) {
+      return row.used == 1 && !looks_numeric(row.cell(0));
+    };
+    const std::size_t alone = leading(
+        rows, [&](const SampleRow& row) { return is_short_title(row) || is_text_alone(row); });
+    const Sample below = rows.subspan(alone);
+    const bool stand_out =
+        body.used > 3 && below.size() >= kFewestRowsBelowTitle &&
+        std::ranges::none_of(below, [&](const SampleRow& row) { return body.is_sparse(row); });
+    return stand_out ? alone : short_titles;
   }
   // Above a row that is plainly the header, any line with an oddity is a title.
   const std::size_t odd = leading(rows, [&](const SampleRow& row) {

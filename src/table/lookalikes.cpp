@@ -2,15 +2,27 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <functional>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include "base/text.h"
 #include "table/cell_text.h"
 
 namespace leakbound {
 namespace {
+
+/// Nothing when the table does not refuse lookalikes of this kind. The last character keeps the two
+/// kinds apart.
+std::optional<std::string> form_to_compare(std::string_view cell, const Table& table) {
+  if (const auto number = standard_number(cell)) {
+    return table.numbers == Lookalikes::kRefuse ? std::optional(*number + 'n') : std::nullopt;
+  }
+  const bool refuses = table.spellings == Lookalikes::kRefuse && !table.exact_text;
+  return refuses ? std::optional(standard_spelling(cell) + 's') : std::nullopt;
+}
 
 LookalikePair describe(const Counts& counts, std::size_t column, std::string first,
                        std::string second) {
@@ -37,28 +49,34 @@ LookalikePair describe(const Counts& counts, std::size_t column, std::string fir
 
 std::optional<LookalikePair> find_lookalikes(const Counts& counts, std::size_t column,
                                              const Table& table) {
-  std::unordered_map<std::string, std::string_view> by_form;
-  const std::string* previous = nullptr;
+  // Sorting hashes of the forms takes far less time and memory than a map of the forms.
+  std::vector<std::pair<std::size_t, std::string_view>> hashed;
   for (const auto& [cells, weight] : counts) {
     const std::string& cell = cells[column];
-    if (previous != nullptr && *previous == cell) {
-      continue;
-    }
-    previous = &cell;
-    const auto number = standard_number(cell);
-    if (number ? table.numbers != Lookalikes::kRefuse
-               : table.spellings != Lookalikes::kRefuse || table.exact_text) {
-      continue;
-    }
-    // The first character keeps the two kinds apart.
-    const std::string_view first =
-        by_form.try_emplace(number ? 'n' + *number : 's' + standard_spelling(cell), cell)
-            .first->second;
-    if (first != cell) {
-      return describe(counts, column, std::string(first), cell);
+    if (hashed.empty() || hashed.back().second != cell) {
+      if (const auto form = form_to_compare(cell, table)) {
+        hashed.emplace_back(std::hash<std::string>()(*form), cell);
+      }
     }
   }
-  return std::nullopt;
+  std::ranges::sort(hashed);
+  hashed.erase(std::unique(hashed.begin(), hashed.end()), hashed.end());
+
+  // The first in byte order, so that the choice does not depend on the hash.
+  std::optional<std::pair<std::string_view, std::string_view>> first;
+  for (std::size_t i = 0; i < hashed.size(); ++i) {
+    for (std::size_t j = i + 1; j < hashed.size() && hashed[j].first == hashed[i].first; ++j) {
+      const std::pair pair(hashed[i].second, hashed[j].second);
+      if (form_to_compare(pair.first, table) == form_to_compare(pair.second, table)) {
+        first = std::min(first.value_or(pair), pair);
+        break;
+      }
+    }
+  }
+  if (!first) {
+    return std::nullopt;
+  }
+  return describe(counts, column, std::string(first->first), std::string(first->second));
 }
 
 std::string merged(std::string text, const Table& table) {

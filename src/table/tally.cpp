@@ -8,7 +8,6 @@
 
 #include "base/text.h"
 #include "leakbound/error.h"
-#include "table/cell_text.h"
 #include "table/columns.h"
 #include "table/lookalikes.h"
 #include "table/weight_text.h"
@@ -135,7 +134,7 @@ void Tally::add_weighted(std::size_t worker, const Rows& rows, std::span<const C
     } catch (const InputError& error) {
       const std::uint64_t line = rows.line_of(row.back());
       const bool may_be_units =
-          file_.table().header && line == file_.rows_line() && !looks_numeric(bare);
+          file_.table().header && line == file_.rows_line() && !file_.layout().warnings.empty();
       file_.refuse_line(
           line,
           fmt::format("{}{}", error.what(),

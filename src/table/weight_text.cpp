@@ -2,36 +2,16 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/text.h"
 #include "leakbound/error.h"
+#include "table/cell_text.h"
 
 namespace leakbound {
 namespace {
 
 constexpr std::size_t kNotFound = std::string_view::npos;
-constexpr std::size_t kGroupDigits = 3;
 
 char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-/// Whether the text is digits in groups of thousands, such as 12,345,678.
-bool is_grouped(std::string_view text, char between) {
-  const std::size_t first = text.find(between);
-  if (first == 0 || first > kGroupDigits || text.front() == '0' ||
-      (text.size() - first) % (kGroupDigits + 1) != 0) {
-    return false;
-  }
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const bool is_between = i % (kGroupDigits + 1) == first;
-    if (is_between ? text[i] != between : !is_digit(text[i])) {
-      return false;
-    }
-  }
-  return true;
-}
 
 }  // namespace
 

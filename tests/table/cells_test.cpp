@@ -16,6 +16,7 @@ TEST_F(Read, UnifiesTheFormsOfOneText) {
   EXPECT_EQ(
       totals("a,b\nZoë 1,x\nZoe\u0308 1,x\n\u00a0Zoë\u00a01\u200b,x\nＺoë １,x\nZoë 1\0,x\n"s),
       (Totals{{{"Zoë 1", "x"}, "5"}}));
+  EXPECT_EQ(tidied("０．７５"), "0.75");
   for (const char* kept : {"4 ㎡, 26 µm", "👩\u200d🎨", "ガェ（株）", "a\tb"}) {
     EXPECT_EQ(tidied(kept), kept);
   }
@@ -55,15 +56,19 @@ TEST(CellText, WritesEachNumberInOneWay) {
            {".5", "0.5"},
            {"5.", "5"},
            {"-0.0", "0"},
-           {"-1,50", "-1,5"},
-           {"0,500", "0,5"},
+           {"-1,50", "-1.5"},
+           {"1,234.50", "1234.5"},
+           {"1.234,500", "1234.5"},
+           {"1 234,5", "1234.5"},
+           {"0,500", "0.5"},
            {"1.23450E+03", "1234.5"},
            {"15e-3", "0.015"},
            {"1e3", "1000"},
            {"9007199254740993.0", "9007199254740993"}}) {
     EXPECT_EQ(standard_number(text), standard) << text;
   }
-  for (const char* text : {"", ".", "-", "01", "007.0", "1,500", "1.2.3", "1e", "e1", "12e345"}) {
+  for (const char* text :
+       {"", ".", "-", "01", "007.0", "1,500", "1.234.567", "1e", "e1", "12e345"}) {
     EXPECT_EQ(standard_number(text), std::nullopt) << text;
   }
 }

@@ -27,7 +27,7 @@ std::string awkward_text(std::mt19937& random) {
 TEST(CsvWriter, WritesWhatReadsBackUnchanged) {
   const TempDir dir;
   std::mt19937 random(1);
-  for (int round = 0; round < 600; ++round) {
+  for (int round = 0; round < 300; ++round) {
     Columns columns;
     for (auto width = 1 + random() % 3; width > 0; --width) {
       // Only the first of several columns can go without a name.

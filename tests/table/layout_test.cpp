@@ -62,6 +62,19 @@ TEST_F(Read, TakesNoHeaderOrRowForATitle) {
   EXPECT_EQ(totals("x,,,\ny,1,2,3\nz,1,2,3\n", {"1"}).size(), 3);
 }
 
+TEST_F(Read, FindsTitlesAboveATableWithoutAHeader) {
+  table.header = false;
+  std::string rows("x\0,1,2,3\n", 9);
+  for (int row = 1; row < 12; ++row) {
+    rows += "x,1,2,3\n";
+  }
+  for (const char* titles : {"", "Staff\n", "Staff report,,,\n,,,\n"}) {
+    EXPECT_EQ(totals(titles + rows, {"1"}), (Totals{{{"x"}, "12"}})) << titles;
+  }
+  EXPECT_TRUE(says("'Staff report,,,' (--skip)"));
+  EXPECT_EQ(totals("y,,,\n" + rows + "z,,,\n", {"1"}).size(), 3);
+}
+
 TEST_F(Read, DropsATrailingSeparator) {
   for (const char* text : {
            "a,b,\nx,01,\ny,2,\nx,01,\n",
@@ -133,6 +146,7 @@ TEST_F(Read, WarnsOfRowsThatAreNoData) {
 TEST_F(Read, FindsAColumnInAnyCaseAndNamesItAsAsked) {
   const Counts counts = count(holding(" SEX ,A\xcc\x88rzte\nf,1\n"), {"Sex", "ärzte"});
   EXPECT_EQ(counts.columns(), (Columns{"Sex", "ärzte"}));
+  EXPECT_EQ(totals("Region Name\nx\n", {"region_name"}), (Totals{{{"x"}, "1"}}));
   EXPECT_EQ(totals("A,a\nx,y\n", {"a"}), (Totals{{{"y"}, "1"}}));
   EXPECT_TRUE(refuses("a,b\nx,y\n", "'a' and 'A' are the same column", {"a", "A"}));
   table.weight = "N";
