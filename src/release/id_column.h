@@ -20,6 +20,8 @@ Rows take_ids(const CsvFile& file, const Rows& rows, std::size_t width, std::siz
 /// key that is then forgotten.
 class RepeatedIds {
  public:
+  explicit RepeatedIds(const Table& table) : tags_(table.path) {}
+
   /// Safe to call from several threads.
   void tag(const std::vector<std::string>& ids, std::vector<Tag>& tags) const;
   void add(const std::vector<Tag>& tags);

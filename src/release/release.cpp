@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "audit/kernel_rows.h"
-#include "base/text.h"
 #include "leakbound/error.h"
 #include "release/key_record.h"
 #include "release/refusals.h"
@@ -74,7 +73,7 @@ Columns columns_left_out(const CsvFile& file, const MechanismSpec& spec,
       "the bound does not hold on {}{}: {}. Nothing was released. Design again on this table; or "
       "design with --confidence on rows drawn from the same population, for a bound that carries "
       "over to new rows; or give --accept-excess to release it all the same",
-      in_quotes(file.table().path.native()), spec.confidence ? ", beyond sampling noise" : "",
+      input_name(file.table().path), spec.confidence ? ", beyond sampling noise" : "",
       describe_excess(spec, audit)));
 }
 
@@ -127,7 +126,7 @@ class Releaser {
       static_cast<void>(check(trial.counts, trial.drawn));
       record_key();
     }
-    RowWriter rows(writer, routes_, options_, seed_);
+    RowWriter rows(writer, file_.table(), routes_, options_, seed_);
     RowsRead read = release_rows(file_, router_, seed_, {id_, keyed_ ? &*keyed_ : nullptr, &rows});
     Release result = check(read.counts, read.drawn);
     result.grouped_by = std::move(read.grouped_by);

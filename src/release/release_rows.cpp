@@ -69,7 +69,8 @@ class RowPass {
                {.on_new_tuple = [this](std::size_t worker,
                                        const Cells& cells) { admit(workers_[worker], cells); }}),
         wanted_(tally_.wanted()),
-        order_(workers_.size()) {
+        order_(workers_.size()),
+        repeated_ids_(file.table()) {
     for (const Route& route : router.routes().all()) {
       samplers_.push_back(sampler_for(route));
     }

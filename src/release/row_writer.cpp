@@ -17,12 +17,13 @@ constexpr std::uint64_t kShuffleStream = std::numeric_limits<std::uint64_t>::max
 
 }  // namespace
 
-RowWriter::RowWriter(CsvWriter& csv, const Routes& routes, const ReleaseOptions& options,
-                     const RandomKey& seed)
+RowWriter::RowWriter(CsvWriter& csv, const Table& table, const Routes& routes,
+                     const ReleaseOptions& options, const RandomKey& seed)
     : csv_(csv),
       shuffles_(options.shuffle),
       with_ids_(options.publish_id),
-      random_(seed, kShuffleStream) {
+      random_(seed, kShuffleStream),
+      held_(table.path) {
   lines_.reserve(routes.lines().size());
   for (std::uint32_t line = 0; line < routes.lines().size(); ++line) {
     lines_.push_back(csv.format_row(routes.cells(line)));

@@ -25,7 +25,7 @@ struct Batch {
 /// Writes drawn rows in the table's order, or holds them back and writes them shuffled.
 class RowWriter {
  public:
-  RowWriter(CsvWriter& csv, const Routes& routes, const ReleaseOptions& options,
+  RowWriter(CsvWriter& csv, const Table& table, const Routes& routes, const ReleaseOptions& options,
             const RandomKey& seed);
 
   /// The part of the work that several threads can do at once.

@@ -1,18 +1,10 @@
 #include "release/tag_sort.h"
 
-#include <fcntl.h>
-#include <fmt/core.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <cstdlib>
 #include <cstring>
 #include <queue>
-#include <system_error>
-#include <utility>
+#include <span>
 
-#include "base/text.h"
 #include "leakbound/error.h"
 
 namespace leakbound {
@@ -23,40 +15,10 @@ constexpr std::size_t kHeadBytes = sizeof(Tag) + sizeof(std::uint32_t);
 constexpr std::size_t kWriteBytes = std::size_t{1} << 16U;
 constexpr std::size_t kLeastReadBytes = 1024;
 
-std::string temporary_folder() {
-  const char* const folder = std::getenv("TMPDIR");
-  return folder != nullptr && *folder != '\0' ? folder : "/tmp";
-}
-
-[[noreturn]] void fail(int code) {
-  throw Error(fmt::format("cannot use a temporary file in {}: {}; set TMPDIR to another folder",
-                          in_quotes(temporary_folder()), std::generic_category().message(code)));
-}
-
-Descriptor open_temporary() {
-  std::string name = temporary_folder() + "/leakbound-XXXXXX";
-  Descriptor file(::mkostemp(name.data(), O_CLOEXEC));
-  if (!file.is_open() || ::unlink(name.c_str()) != 0) {
-    fail(errno);
-  }
-  return file;
-}
-
-void write_all(const Descriptor& file, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(file.number(), bytes.data(), bytes.size());
-    if (written >= 0) {
-      bytes.remove_prefix(static_cast<std::size_t>(written));
-    } else if (errno != EINTR) {
-      fail(errno);
-    }
-  }
-}
-
 class RunReader {
  public:
-  RunReader(int file, std::uint64_t begin, std::uint64_t end, std::size_t read_bytes)
-      : file_(file), next_(begin), end_(end), read_bytes_(read_bytes) {}
+  RunReader(const InputFile& file, std::uint64_t begin, std::uint64_t end, std::size_t read_bytes)
+      : file_(&file), next_(begin), end_(end), read_bytes_(read_bytes) {}
 
   /// Moves to the next item, if there is one.
   bool advance() {
@@ -76,23 +38,20 @@ class RunReader {
 
  private:
   std::string_view take(std::size_t bytes) {
-    while (buffer_.size() - used_ < bytes) {
+    if (buffer_.size() - used_ < bytes) {
       buffer_.erase(0, std::exchange(used_, 0));
       const std::size_t held = buffer_.size();
       buffer_.resize(std::min<std::uint64_t>(std::max(bytes, read_bytes_), held + end_ - next_));
-      const ssize_t got =
-          ::pread(file_, &buffer_[held], buffer_.size() - held, static_cast<off_t>(next_));
-      if (got == 0 || (got < 0 && errno != EINTR)) {
-        fail(got == 0 ? EIO : errno);
+      if (file_->read_at(next_, std::span(buffer_).subspan(held)) != buffer_.size() - held) {
+        throw Error("a temporary file was cut short");
       }
-      buffer_.resize(held + std::max<ssize_t>(got, 0));
       next_ += buffer_.size() - held;
     }
     used_ += bytes;
     return std::string_view(buffer_).substr(used_ - bytes, bytes);
   }
 
-  int file_;
+  const InputFile* file_;
   std::uint64_t next_;
   std::uint64_t end_;
   std::size_t read_bytes_;
@@ -125,8 +84,8 @@ void TagSort::drain_memory(const Visitor& visit) {
 }
 
 void TagSort::spill() {
-  if (!file_.is_open()) {
-    file_ = open_temporary();
+  if (!spool_) {
+    spool_.emplace(table_);
   }
   run_bounds_.push_back(run_bounds_.back() + items_.size() * kHeadBytes + texts_.size());
   std::string bytes;
@@ -136,14 +95,15 @@ void TagSort::spill() {
     bytes.append(reinterpret_cast<const char*>(&size), sizeof(size));
     bytes += text;
     if (bytes.size() >= kWriteBytes) {
-      write_all(file_, bytes);
+      spool_->write(bytes);
       bytes.clear();
     }
   });
-  write_all(file_, bytes);
+  spool_->write(bytes);
 }
 
 void TagSort::merge_runs(const Visitor& visit) {
+  const InputFile file = std::move(*spool_).finish();
   const std::size_t runs = run_bounds_.size() - 1;
   std::vector<RunReader> readers;
   readers.reserve(runs);
@@ -155,7 +115,7 @@ void TagSort::merge_runs(const Visitor& visit) {
     }
   };
   for (std::size_t run = 0; run < runs; ++run) {
-    readers.emplace_back(file_.number(), run_bounds_[run], run_bounds_[run + 1],
+    readers.emplace_back(file, run_bounds_[run], run_bounds_[run + 1],
                          std::max(memory_bytes_ / runs, kLeastReadBytes));
     advance(run);
   }
@@ -168,7 +128,7 @@ void TagSort::merge_runs(const Visitor& visit) {
 }
 
 void TagSort::drain(const Visitor& visit) {
-  if (!file_.is_open()) {
+  if (!spool_) {
     drain_memory(visit);
     return;
   }

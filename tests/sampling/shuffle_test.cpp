@@ -60,7 +60,7 @@ TEST(TagSort, GivesTheSameWithAnyMemory) {
   auto expected = items;
   std::ranges::sort(expected);
   for (const std::size_t memory : {std::size_t{500}, std::size_t{100'000}, std::size_t{1} << 30U}) {
-    TagSort sort(memory);
+    TagSort sort("t.csv", memory);
     for (const auto& [tag, text] : items) {
       sort.add(tag, text);
     }
