@@ -59,7 +59,7 @@ def test_bad_columns(flags, message):
         ("--criterion weighted-l1 --max-outputs -1", "--max-outputs is '-1'"),
         ("--access open", "must be hidden or observed"),
         ("--utility speed", "must be information or accuracy"),
-        ("--method guess", "--method is 'guess'"),
+        ("--method guess", "unknown method 'guess'"),
         ("--effort 0", "--effort is '0'"),
         ("--time-limit soon", "--time-limit is 'soon'"),
         ("--threads 1.5", "--threads is '1.5'"),
