@@ -4,8 +4,10 @@
 #include "certify/confidence_set.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <map>
+#include <utility>
 
 #include "base/uint128.h"
 
@@ -16,25 +18,84 @@ namespace {
 constexpr double kRiskOfPrior = 0.04;
 constexpr double kRiskOfUnseen = 0.04;
 constexpr double kRiskOfMeanWeight = 0.2;
+// Of the cells' risk, with several useful columns; and of that, for the inputs that a group lacks.
+constexpr double kRiskOfGroups = 0.7;
+constexpr double kRiskOfUnseenInGroup = 0.1;
 
-// The most of the population that can have inputs which these rows lack. Were it m, every row would
-// have had a chance of m or more to bring a new input, so few distinct inputs rule out a large m.
-std::uint64_t most_unseen(const SecretRows& rows, double risk) {
-  const auto distinct = static_cast<double>(rows.weights.size());
-  // The number is itself random, and these shares of the risk sum to 1 over all that it could be.
-  return mean_limits({rows.number, distinct}, risk / (distinct * (distinct + 1))).high;
-}
+/// Bounds the share of the population whose inputs, of some kind, the rows lack. Were it m, each
+/// row in the last three quarters would have had a chance of m or more to bring a new input. The
+/// rows have no order, so what counts is the mean of such arrivals over all orders.
+class Unseen {
+ public:
+  /// For each input of that kind which the rows do have.
+  void add_seen(long double count) { late_arrivals_ += std::pow(0.75L, count); }
+
+  [[nodiscard]] std::uint64_t most(std::uint64_t rows, double risk) const {
+    const double arrivals = whole_arrivals();
+    // The number is itself random, and these shares of the risk sum to 1 over all that it could be.
+    const auto late_rows = static_cast<std::uint64_t>(Uint128{rows} * 3 / 4);
+    return mean_limits({late_rows, arrivals, false}, risk / (arrivals * (arrivals + 1))).high;
+  }
+  [[nodiscard]] double whole_arrivals() const {
+    return static_cast<double>(std::floor(late_arrivals_ * (1 + 1e-9L)) + 1);
+  }
+
+ private:
+  long double late_arrivals_ = 0;
+};
+
+/// Kahan's summation, so that the error does not grow with the number of inputs.
+class Sum {
+ public:
+  void add(long double value) {
+    const long double term = value - lost_;
+    const long double next = total_ + term;
+    lost_ = (next - total_) - term;
+    total_ = next;
+  }
+  [[nodiscard]] long double total() const { return total_; }
+
+ private:
+  long double total_ = 0;
+  long double lost_ = 0;
+};
 
 Limits mean_weight(const SecretRows& rows, double risk) {
-  long double sum = 0;
-  long double lost = 0;  // Kahan's summation, so that the error does not grow with the inputs.
+  Sum sum;
   for (const auto& [x, weight] : rows.weights) {
-    const long double term = weight - lost;
-    const long double next = sum + term;
-    lost = (next - sum) - term;
-    sum = next;
+    sum.add(weight);
   }
-  return mean_limits({rows.number, sum, false}, risk / 2);
+  return mean_limits({rows.number, sum.total(), false}, risk / 2);
+}
+
+// E[v; an input that was seen, in group g | s] for each g.
+std::vector<Limits> group_limits(const SecretRows& rows, const SecretRows& unweighted,
+                                 const std::vector<std::uint32_t>& group_of, bool is_weighted,
+                                 double risk) {
+  std::vector<Sum> sums(std::ranges::max(group_of) + 1);
+  std::vector<Unseen> unseen(sums.size());
+  for (const auto& [x, weight] : rows.weights) {
+    sums[group_of[x]].add(weight);
+  }
+  for (const auto& [x, count] : unweighted.weights) {
+    unseen[group_of[x]].add_seen(count);
+  }
+  std::map<std::pair<long double, double>, Limits> known;
+  std::vector<Limits> groups;
+  for (std::size_t g = 0; g < sums.size(); ++g) {
+    const auto [entry, is_new] = known.try_emplace({sums[g].total(), unseen[g].whole_arrivals()});
+    Limits& limits = entry->second;
+    if (is_new) {
+      limits = share_limits({rows.number, sums[g].total(), !is_weighted},
+                            (1 - kRiskOfUnseenInGroup) * risk / 2);
+      // Each group has a risk in proportion to its true mean, which is at least the lower limit.
+      const double share = static_cast<double>(limits.low) / kCertain;
+      limits.low -=
+          std::min(limits.low, unseen[g].most(rows.number, kRiskOfUnseenInGroup * risk * share));
+    }
+    groups.push_back(limits);
+  }
+  return groups;
 }
 
 // E[v; x | s] for each input x.
@@ -57,20 +118,40 @@ std::vector<Limits> cell_limits(const SecretRows& rows, bool is_weighted, double
 
 ConfidenceSet set_of(const Sample& sample, const Sample& unweighted, double risk) {
   const double per_secret = risk / static_cast<double>(sample.secrets.size());
-  const double cells_share =
-      1 - kRiskOfPrior - kRiskOfUnseen - (sample.is_weighted ? kRiskOfMeanWeight : 0);
+  const double of_cells = per_secret * (1 - kRiskOfPrior - kRiskOfUnseen -
+                                        (sample.is_weighted ? kRiskOfMeanWeight : 0));
+  const double of_groups = sample.cells.empty() ? 0 : kRiskOfGroups * of_cells;
   ConfidenceSet set;
+  for (const std::vector<std::uint32_t>& cells : sample.cells) {
+    set.groupings.push_back({cells, {}});
+  }
+  if (sample.cells.empty()) {
+    set.groupings.push_back({std::vector<std::uint32_t>(sample.secrets[0].is_possible.size()),
+                             {sample.secrets.size(), {Limits{kCertain, kCertain}}}});
+  }
   for (std::size_t s = 0; s < sample.secrets.size(); ++s) {
     const SecretRows& rows = sample.secrets[s];
     Limits covered = sample.is_weighted ? mean_weight(rows, kRiskOfMeanWeight * per_secret)
                                         : Limits{kCertain, kCertain};
-    covered.low -=
-        std::min(covered.low, most_unseen(unweighted.secrets[s], kRiskOfUnseen * per_secret));
-    std::vector<Limits> cells = cell_limits(rows, sample.is_weighted, cells_share * per_secret);
+    Unseen unseen;
+    for (const auto& [x, count] : unweighted.secrets[s].weights) {
+      unseen.add_seen(count);
+    }
+    covered.low -= std::min(covered.low, unseen.most(rows.number, kRiskOfUnseen * per_secret));
+    std::vector<Limits> cells = cell_limits(rows, sample.is_weighted, of_cells - of_groups);
     for (std::size_t x = 0; x < cells.size(); ++x) {
       cells[x] = rows.is_possible[x] ? quotient(cells[x], covered) : Limits{};
     }
     set.inputs.push_back(std::move(cells));
+    for (std::size_t column = 0; column < sample.cells.size(); ++column) {
+      std::vector<Limits> groups =
+          group_limits(rows, unweighted.secrets[s], sample.cells[column], sample.is_weighted,
+                       of_groups / static_cast<double>(sample.cells.size()));
+      for (Limits& group : groups) {
+        group = quotient(group, covered);
+      }
+      set.groupings[column].chances.push_back(std::move(groups));
+    }
     const Draws of_value{sample.rows, static_cast<long double>(rows.number)};
     set.prior.push_back(product(share_limits(of_value, kRiskOfPrior * risk / 2), covered));
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "certify/mean_limits.h"
@@ -7,11 +8,20 @@
 
 namespace leakbound::certify {
 
+/// A division of the inputs into groups. A group's chance is known better than the sum of its
+/// members' limits would tell.
+struct Grouping {
+  std::vector<std::uint32_t> group_of;
+  std::vector<std::vector<Limits>> chances;  ///< P(g|s), by s and then g
+};
+
 /// The populations whose chances lie within all these limits. Only people whose secret value is in
 /// the sample, and whose input the mechanism takes, are counted.
 struct ConfidenceSet {
   std::vector<Limits> prior;                ///< P(s)
   std::vector<std::vector<Limits>> inputs;  ///< P(x|s), by s and then x
+  /// By the cells of each useful column. With only one, there is one group of all the inputs.
+  std::vector<Grouping> groupings;
 };
 
 /// One set for each sample. With probability `confidence` or more, each holds its true population.

@@ -5,7 +5,7 @@
 namespace leakbound::certify {
 
 Inputs inputs_of(const MechanismSpec& spec) {
-  Inputs inputs{spec.reads, {}};
+  Inputs inputs{spec.reads, {}, spec.useful};
   for (const KernelRow& row : spec.kernel) {
     inputs.tuples.push_back(row.input);
   }

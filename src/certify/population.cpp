@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "base/text.h"
 #include "base/uint128.h"
@@ -24,51 +25,97 @@ mpz_class to_big(Uint128 value) {
          static_cast<unsigned long>(value);
 }
 
-/// The distributions P(.|s) that lie within the limits.
+/// The distributions P(.|s) that lie within the limits on the inputs and on one grouping of them.
 class InputChances {
  public:
-  explicit InputChances(const std::vector<Limits>& limits) : limits_(&limits) {
-    for (const auto& [low, high] : limits) {
-      spare_ -= std::min(spare_, low);
-      room_ += high - low;
+  InputChances(const std::vector<Limits>& limits, const certify::Grouping& grouping, std::size_t s)
+      : limits_(&limits), group_of_(&grouping.group_of), groups_(grouping.chances[s].size()) {
+    std::vector<std::uint64_t> least(groups_.size());
+    for (std::uint32_t x = 0; x < limits.size(); ++x) {
+      least[grouping.group_of[x]] += limits[x].low;
+      groups_[grouping.group_of[x]].room += room_of(x);
+    }
+    for (std::size_t g = 0; g < groups_.size(); ++g) {
+      const auto [low, high] = grouping.chances[s][g];
+      const std::uint64_t taken = std::max(low, least[g]);
+      groups_[g].owed = taken - least[g];
+      groups_[g].allowed = std::max(high, taken) - taken;
+      spare_ -= std::min(spare_, taken);
     }
   }
 
-  /// Every input has its least chance, and what is left of certainty goes first to the inputs that
-  /// seldomest, or oftenest, give this output. `arcs` are in order of rising weight.
-  [[nodiscard]] certify::Likelihood likelihood(const std::vector<Arc>& arcs) const {
-    Uint128 base = 0;
-    Uint128 room_elsewhere = room_;
+  /// Every input has its least chance. What is left of certainty goes first to the inputs that
+  /// seldomest, or oftenest, give this output, as far as their groups allow; with nested limits
+  /// that greedy choice is the extreme. `arcs` are in order of rising weight.
+  [[nodiscard]] std::pair<Uint128, Uint128> likelihood(const std::vector<Arc>& arcs) const {
+    Uint128 low = 0;
+    Pouring rising{groups_, spare_};
     for (const auto& [x, weight] : arcs) {
-      base += Uint128{(*limits_)[x].low} * weight;
-      room_elsewhere -= room_of(x);
+      low += Uint128{(*limits_)[x].low} * weight;
+      rising.groups[(*group_of_)[x]].room -= room_of(x);
     }
-    const auto forced =
-        static_cast<std::uint64_t>(spare_ - std::min<Uint128>(spare_, room_elsewhere));
-    return {to_big(base + poured(arcs.begin(), arcs.end(), forced)),
-            to_big(base + poured(arcs.rbegin(), arcs.rend(), spare_))};
+    Uint128 high = low;
+    // The inputs that never give this output.
+    for (std::size_t g = 0; g < groups_.size(); ++g) {
+      rising.pour(g, rising.groups[g].room);
+    }
+    for (const auto& [x, weight] : arcs) {
+      low += Uint128{rising.pour((*group_of_)[x], room_of(x))} * weight;
+    }
+    Pouring falling{groups_, spare_};
+    for (std::size_t i = arcs.size(); i-- > 0;) {
+      const auto [x, weight] = arcs[i];
+      high += Uint128{falling.pour((*group_of_)[x], room_of(x))} * weight;
+    }
+    return {low, high};
   }
 
  private:
+  struct Group {
+    std::uint64_t owed = 0;     ///< What it must get beyond its members' least chances.
+    std::uint64_t allowed = 0;  ///< What it may get beyond that.
+    Uint128 room = 0;           ///< What its members could take between them.
+  };
+
+  struct Pouring {
+    std::vector<Group> groups;
+    std::uint64_t spare;
+
+    /// Returns how much of this room in group `g` is filled.
+    std::uint64_t pour(std::size_t g, Uint128 room) {
+      Group& group = groups[g];
+      const auto owed = static_cast<std::uint64_t>(std::min<Uint128>(room, group.owed));
+      const auto more =
+          static_cast<std::uint64_t>(std::min<Uint128>({room - owed, group.allowed, spare}));
+      group.owed -= owed;
+      group.allowed -= more;
+      spare -= more;
+      return owed + more;
+    }
+  };
+
   [[nodiscard]] std::uint64_t room_of(std::uint32_t x) const {
     return (*limits_)[x].high - (*limits_)[x].low;
   }
 
-  template <typename Iterator>
-  [[nodiscard]] Uint128 poured(Iterator arc, Iterator end, std::uint64_t amount) const {
-    Uint128 total = 0;
-    for (; arc != end && amount > 0; ++arc) {
-      const std::uint64_t taken = std::min(amount, room_of(arc->input));
-      total += Uint128{taken} * arc->weight;
-      amount -= taken;
-    }
-    return total;
-  }
-
   const std::vector<Limits>* limits_;
+  const std::vector<std::uint32_t>* group_of_;
+  std::vector<Group> groups_;
   std::uint64_t spare_ = certify::kCertain;
-  Uint128 room_ = 0;
 };
+
+// The true distribution is within every grouping's limits, so each end is the tightest of theirs.
+certify::Likelihood likelihood(const std::vector<InputChances>& groupings,
+                               const std::vector<Arc>& arcs) {
+  Uint128 least = 0;
+  Uint128 most = ~Uint128{0};
+  for (const InputChances& chances : groupings) {
+    const auto [low, high] = chances.likelihood(arcs);
+    least = std::max(least, low);
+    most = std::min(most, high);
+  }
+  return {to_big(least), to_big(most)};
+}
 
 void add_unproven(const Stratum& stratum, std::set<std::uint32_t>& unproven) {
   const MechanismSpec& spec = stratum.spec;
@@ -78,12 +125,17 @@ void add_unproven(const Stratum& stratum, std::set<std::uint32_t>& unproven) {
   std::vector<bool> fails(channel.arcs.size());
   for (const auto& set : certify::confidence_sets(samples, spec.confidence.value())) {
     const certify::OutputJudge judge(spec.criterion, set.prior);
-    const std::vector<InputChances> chances(set.inputs.begin(), set.inputs.end());
+    std::vector<std::vector<InputChances>> chances(set.inputs.size());
+    for (std::size_t s = 0; s < chances.size(); ++s) {
+      for (const certify::Grouping& grouping : set.groupings) {
+        chances[s].emplace_back(set.inputs[s], grouping, s);
+      }
+    }
     for (std::size_t u = 0; u < channel.arcs.size(); ++u) {
       std::vector<certify::Likelihood> output;
       output.reserve(chances.size());
-      for (const InputChances& given_secret : chances) {
-        output.push_back(given_secret.likelihood(channel.arcs[u]));
+      for (const auto& given_secret : chances) {
+        output.push_back(likelihood(given_secret, channel.arcs[u]));
       }
       fails[u] = fails[u] || !judge.must_hold(output);
     }

@@ -11,6 +11,9 @@ namespace leakbound {
 /// InputError for a cell that is no weight.
 Counts survey_weighted(const Counts& counts, const std::string& column);
 
+/// Whether every survey weight is zero, so that the weighted population has no one from these rows.
+bool is_weightless(const Counts& counts, const std::string& column);
+
 /// Throws InputError unless `confidence` is a probability, and one can be given for `criterion`.
 void validate_confidence(double confidence, const Criterion& criterion);
 

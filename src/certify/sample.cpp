@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "certify/alphabet.h"
 #include "certify/population.h"
 #include "certify/survey_weight.h"
 #include "leakbound/error.h"
@@ -26,6 +27,20 @@ std::vector<bool> inputs_open_to(const Cells& value, const Columns& secret, cons
     }
   }
   return is_open;
+}
+
+std::vector<std::vector<std::uint32_t>> numbered_cells(const Inputs& inputs) {
+  std::vector<std::vector<std::uint32_t>> cells;
+  if (inputs.useful.size() > 1) {
+    for (const std::size_t position : find_columns(inputs.reads, inputs.useful)) {
+      Alphabet alphabet({position});
+      std::vector<std::uint32_t>& numbers = cells.emplace_back();
+      for (const Cells& tuple : inputs.tuples) {
+        numbers.push_back(alphabet.add(tuple));
+      }
+    }
+  }
+  return cells;
 }
 
 double heaviest_weight(const Counts& counts, const std::string& column) {
@@ -61,7 +76,8 @@ std::vector<Sample> samples_of(const Counts& counts, const Columns& secret, cons
         "bin numbers into ranges or name fewer columns",
         secrets.size(), inputs.tuples.size(), kMostSampleCells));
   }
-  Sample empty{.rows = counts.total().count().value(), .secrets = {}};
+  Sample empty{
+      .rows = counts.total().count().value(), .secrets = {}, .cells = numbered_cells(inputs)};
   std::map<Cells, std::size_t> secret_numbers;
   for (const auto& [value, count] : secrets) {
     secret_numbers.emplace(value, empty.secrets.size());
@@ -90,7 +106,7 @@ std::vector<Sample> samples_of(const Counts& counts, const Columns& secret, cons
     }
   };
   add(counts, 1);
-  if (survey_weight) {
+  if (survey_weight && !is_weightless(counts, *survey_weight)) {
     const Counts weighted = survey_weighted(counts, *survey_weight);
     add(weighted, heaviest_weight(counts, *survey_weight));
   }

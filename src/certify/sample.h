@@ -26,12 +26,16 @@ struct Sample {
   std::uint64_t rows = 0;
   /// In byte order of the secret's cells.
   std::vector<SecretRows> secrets;
+  /// For each useful column, if there are several: a number for each input's cell, from 0.
+  std::vector<std::vector<std::uint32_t>> cells;
 };
 
 /// What a mechanism can be given: the columns that it reads, and each tuple of them that it takes.
 struct Inputs {
   Columns reads;
   std::vector<Cells> tuples;
+  /// Those of the columns that are useful.
+  Columns useful;
 };
 
 /// The most inputs times secret values.
@@ -39,7 +43,7 @@ inline constexpr std::size_t kMostSampleCells = 5'000'000;
 
 bool has_whole_counts(const Counts& counts);
 
-/// The rows as they stand, then under the survey weights if there are any. Throws InputError for
+/// The rows as they stand, then under the survey weights if any is positive. Throws InputError for
 /// fractional counts, for a row that is none of the inputs, and past the limit above.
 std::vector<Sample> samples_of(const Counts& counts, const Columns& secret, const Inputs& inputs,
                                const std::optional<std::string>& survey_weight);

@@ -91,6 +91,11 @@ Weight certify::product(const Weight& a, const Weight& b) {
   return Weight::parse(fmt::format("{}e-{}", digits.get_str(), decimals));
 }
 
+bool is_weightless(const Counts& counts, const std::string& column) {
+  return std::ranges::all_of(certify::read_survey_weights(counts, column),
+                             [](const auto& entry) { return entry.second == Weight(); });
+}
+
 Counts survey_weighted(const Counts& counts, const std::string& column) {
   const WeightsByCell weights = certify::read_survey_weights(counts, column);
   const std::size_t position = find_columns(counts.columns(), {column})[0];

@@ -5,9 +5,7 @@
 #include <deque>
 #include <utility>
 
-#include "criteria/criteria.h"
 #include "solver/local_search.h"
-#include "solver/solve.h"
 
 namespace leakbound::population {
 namespace {
@@ -17,30 +15,6 @@ constexpr double kWorthAdding = 1e-7;
 constexpr int kPatience = 4;
 constexpr double kLittle = 1e-5;
 constexpr int kMostFailures = 3;
-constexpr std::size_t kMostClassesWithoutStart = 20;
-
-// A kernel from the plain solver, which is much quicker to find a good one. A lift within a view is
-// the ratio of two lifts of the views' joint secret, so each of those gets half of the bound.
-std::vector<Column> plain_start(const Source& all_views, const Region& region, Budget& budget) {
-  const Region box = region.inner_boxes()[0];
-  const double epsilon = std::log(std::min(box.highest, 1 / std::max(box.lowest, 1e-6))) / 2;
-  // That solver takes about 5e8 for a start at an effort of 1.
-  const double work = budget.left() / 4;
-  Control control({.effort = std::min(work / 5e8, 1.0), .threads = 1, .should_stop = [&] {
-                     return budget.control().should_stop();
-                   }});
-  const CellCodes cells{std::vector<std::uint32_t>(all_views.inputs())};
-  std::vector<Column> columns;
-  for (const Sparse& output :
-       solve(all_views, regions_of({.epsilon = epsilon}), cells, control, Goal::kStart).mixture) {
-    Column& column = columns.emplace_back(all_views.inputs());
-    for (const auto& [c, mass] : output) {
-      column[c] = mass / all_views.mass[c];
-    }
-  }
-  budget.spend(std::min(work, 5e8));
-  return columns;
-}
 
 class BlockSearch {
  public:
@@ -58,9 +32,9 @@ class BlockSearch {
   std::vector<Output> run(const std::vector<Column>& start, Budget& budget) {
     const double stakes = std::min(master_.objective(), 1.0);
     for (const Column& column : start) {
-      add_as_cheapest_value(column);
+      master_.add({column, cheapest_value(master_.masses(column))});
     }
-    add_diluted_classes();
+    add_diluted_parts();
     int quiet_rounds = 0;
     int failures = 0;
     while (!budget.exhausted() && failures < kMostFailures) {
@@ -86,22 +60,26 @@ class BlockSearch {
   }
 
  private:
-  void add_as_cheapest_value(Column column) {
-    const Sparse masses = master_.masses(column);
+  [[nodiscard]] std::uint32_t cheapest_value(const Sparse& masses) const {
     const auto cheapest = std::ranges::min_element(
         block_.costs, {}, [&](const auto& row) { return leakbound::dot(masses, row); });
-    master_.add({std::move(column), static_cast<std::uint32_t>(cheapest - block_.costs.begin())});
+    return static_cast<std::uint32_t>(cheapest - block_.costs.begin());
+  }
+
+  [[nodiscard]] Sparse masses_in(std::size_t part) const {
+    Sparse masses;
+    for (const std::uint32_t c : programs_[0].classes_of(part)) {
+      masses.push_back({c, source_.mass[c]});
+    }
+    return masses;
   }
 
   // Together these are randomised response, which gives every class a meaningful price.
-  void add_diluted_classes() {
-    for (std::uint32_t c = 0; c < source_.inputs(); ++c) {
-      const auto cheapest =
-          std::ranges::min_element(block_.costs, {}, [&](const auto& row) { return row[c]; });
-      for (const ColumnProgram& program : programs_) {
-        if (std::optional<Column> column = program.diluted(c)) {
-          master_.add(
-              {std::move(*column), static_cast<std::uint32_t>(cheapest - block_.costs.begin())});
+  void add_diluted_parts() {
+    for (const ColumnProgram& program : programs_) {
+      for (std::size_t part = 0; part < program.parts(); ++part) {
+        if (std::optional<Column> column = program.diluted(part)) {
+          master_.add({std::move(*column), cheapest_value(masses_in(part))});
         }
       }
     }
@@ -149,8 +127,9 @@ class BlockSearch {
   void price_groups(Budget& budget) {
     Mixture starts;
     // A small block has the time for several tries at each class.
-    for (std::size_t seed = 0; seed < std::max<std::size_t>(source_.inputs(), 60); ++seed) {
-      starts.push_back({{static_cast<std::uint32_t>(turn_++ % source_.inputs()), 1}});
+    const std::size_t parts = programs_[0].parts();
+    for (std::size_t seed = 0; seed < std::max<std::size_t>(parts, 60); ++seed) {
+      starts.push_back(masses_in(turn_++ % parts));
     }
     for (const Output& output : master_.kernel()) {
       starts.push_back(master_.masses(output.column));
@@ -222,11 +201,8 @@ class BlockSearch {
 }  // namespace
 
 std::vector<Output> search_block(const Block& block, const std::vector<View>& views,
-                                 const Allowed& allowed, Budget& budget) {
-  std::vector<Column> start;
-  if (block.all_views && block.source.inputs() > kMostClassesWithoutStart) {
-    start = plain_start(*block.all_views, allowed.regions[0].aimed, budget);
-  }
+                                 const Allowed& allowed, const std::vector<Column>& start,
+                                 Budget& budget) {
   return BlockSearch(block, views, allowed).run(start, budget);
 }
 

@@ -14,8 +14,9 @@ struct Allowed {
   std::optional<Region> mean;
 };
 
-/// Column generation: the best kernel that it finds for one block.
+/// Column generation: the best kernel that it finds for one block. `start` has allowed columns.
 std::vector<Output> search_block(const Block& block, const std::vector<View>& views,
-                                 const Allowed& allowed, Budget& budget);
+                                 const Allowed& allowed, const std::vector<Column>& start,
+                                 Budget& budget);
 
 }  // namespace leakbound::population

@@ -1,15 +1,10 @@
 #include "population/blocks.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <numeric>
 #include <utility>
 
-#include "design/loss.h"
-#include "leakbound/error.h"
 #include "solver/halving.h"
 
 namespace leakbound::population {
@@ -18,32 +13,14 @@ namespace {
 // Beyond these the master's work grows faster than what a larger block gains.
 constexpr std::size_t kMostUncertainClasses = 160;
 constexpr std::size_t kMostExactClasses = 120;
-// With a confidence most outputs take a little of every input.
-constexpr std::size_t kMostKernelEntries = 2'000'000;
-// In multiples of the dearest move that is allowed.
-constexpr double kCostOfForbidden = 1e4;
+// So many cost next to nothing, however little they gain.
+constexpr std::size_t kFewClasses = 30;
 
-// The heaviest inputs stand alone. The others have the widest limits, so telling them apart would
-// gain least; they form one class, or with observed access one for each secret value.
-std::vector<Sparse> with_light_inputs_joined(const Encoding& encoding) {
-  const Source& source = encoding.source;
-  std::vector<std::uint32_t> order(source.inputs());
+std::vector<std::uint32_t> heaviest_first(const std::vector<double>& masses) {
+  std::vector<std::uint32_t> order(masses.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, [&](auto a, auto b) { return source.mass[a] > source.mass[b]; });
-  const std::size_t alone = std::min(kMostUncertainClasses, kMostKernelEntries / order.size());
-  std::vector<Sparse> classes;
-  std::map<std::uint32_t, Sparse> light;
-  for (const std::uint32_t x : order) {
-    if (classes.size() < alone) {
-      classes.push_back({{x, 1}});
-    } else {
-      light[encoding.observed() ? encoding.secret_of[x] : 0].push_back({x, 1});
-    }
-  }
-  for (auto& [s, members] : light) {
-    classes.push_back(std::move(members));
-  }
-  return classes;
+  std::ranges::stable_sort(order, [&](auto a, auto b) { return masses[a] > masses[b]; });
+  return order;
 }
 
 // A source whose secret is a view and a secret value together. A part that has this secret's own
@@ -82,13 +59,6 @@ void divide(const Source& source, const Sparse& part, std::vector<Sparse>& parts
   }
 }
 
-Sparse masses_of(Sparse shares, const Source& source) {
-  for (auto& [x, share] : shares) {
-    share *= source.mass[x];
-  }
-  return shares;
-}
-
 Profile profile_of(const Sparse& members, const std::vector<View>& views, double block_mass) {
   Profile profile;
   for (const View& view : views) {
@@ -104,7 +74,7 @@ Profile profile_of(const Sparse& members, const std::vector<View>& views, double
   return profile;
 }
 
-Block block_of(std::vector<Sparse> classes, const Problem& problem, const Encoding& encoding,
+Block block_of(std::vector<Sparse> classes, const Encoding& encoding,
                const std::vector<View>& views) {
   const Source& source = encoding.source;
   Block block;
@@ -115,9 +85,6 @@ Block block_of(std::vector<Sparse> classes, const Problem& problem, const Encodi
   }
   // Only the targets that occur here are numbered, since a search prices every one.
   std::map<std::uint32_t, std::uint32_t> target_numbers;
-  block.wholes.resize(problem.confidence
-                          ? std::max<std::size_t>(encoding.observed() ? source.secrets() : 0, 1)
-                          : 0);
   for (std::uint32_t c = 0; c < block.members.size(); ++c) {
     const Sparse masses = masses_of(block.members[c], source);
     block.source.mass.push_back(sum(masses) / total);
@@ -129,63 +96,91 @@ Block block_of(std::vector<Sparse> classes, const Problem& problem, const Encodi
       }
       block.source.targets.push_back(compacted(std::move(targets)));
     }
-    if (problem.confidence) {
-      block.wholes[encoding.observed() ? encoding.secret_of[masses[0].index] : 0].push_back(c);
-    }
+    block.secret_of.push_back(encoding.observed() ? encoding.secret_of[masses[0].index] : 0);
   }
   block.source.target_values = target_numbers.size();
   return block;
 }
 
-// A block releases its own values. A class of many lends only its heaviest, unless all must occur.
-void choose_values(const Problem& problem, const Encoding& encoding, Block& block) {
-  std::map<std::uint32_t, double> masses;
-  for (std::size_t c = 0; c < block.members.size(); ++c) {
-    const Sparse members = normalised(masses_of(block.members[c], encoding.source));
-    for (std::size_t i = 0; i < (problem.keep_distribution ? members.size() : 1); ++i) {
-      masses[encoding.useful_of[members[i].index]] += block.source.mass[c] * members[i].value;
-    }
-  }
-  if (problem.confidence && masses.size() * encoding.source.inputs() > 2 * kMostKernelEntries) {
-    throw InputError(fmt::format(
-        "with a confidence, {} useful values are too many to keep the distribution of; bin "
-        "numbers into ranges, name fewer columns, or stop keeping the distribution",
-        masses.size()));
-  }
-  for (const auto& [value, mass] : masses) {
-    block.values.push_back(value);
-    if (problem.keep_distribution) {
-      block.value_masses.push_back(mass);
-    }
-  }
+// Whether some secret value has about ten rows or more of this input.
+bool is_known_roughly(std::uint32_t x, const View& view) {
+  return std::ranges::any_of(view.inputs, [&](const std::vector<Range>& given_secret) {
+    return given_secret[x].high < 25 * given_secret[x].low;
+  });
 }
 
-void add_costs(const Encoding& encoding, const MoveCosts& costs, double typical, Block& block) {
-  double dearest = 1;
-  for (const std::uint32_t value : block.values) {
-    std::vector<double>& row = block.costs.emplace_back();
-    for (const Sparse& members : block.members) {
-      double cost = 0;
-      for (const auto& [x, share] : normalised(masses_of(members, encoding.source))) {
-        cost += share * costs.of({x, value}) / typical;
-      }
-      row.push_back(cost);
-      dearest = std::isfinite(cost) ? std::max(dearest, cost) : dearest;
+// The heaviest groups and inputs stand alone. The others have the widest limits, so telling them
+// apart would gain least. Light groups become one, and so do the light inputs of a group.
+Block grouped_block(const Encoding& encoding, const std::vector<View>& views, std::size_t grouping,
+                    bool is_coarse) {
+  const Source& source = encoding.source;
+  const std::vector<std::uint32_t>& group_of = views[0].groupings[grouping].group_of;
+  const std::size_t most = std::min(kMostUncertainClasses, kMostKernelEntries / source.inputs());
+  const std::size_t classes_per_group = encoding.observed() ? source.secrets() : 1;
+  std::vector<double> masses(std::ranges::max(group_of) + 1);
+  for (std::size_t x = 0; x < source.inputs(); ++x) {
+    masses[group_of[x]] += source.mass[x];
+  }
+  const std::size_t groups =
+      std::clamp<std::size_t>(most / 2 / classes_per_group, 1, masses.size());
+  std::vector<std::size_t> joined(masses.size());
+  std::size_t rank = 0;
+  for (const std::uint32_t g : heaviest_first(masses)) {
+    joined[g] = std::min(rank++, groups - 1);
+  }
+
+  std::vector<Sparse> classes;
+  std::map<std::pair<std::size_t, std::uint32_t>, Sparse> light;
+  for (const std::uint32_t x : heaviest_first(source.mass)) {
+    const bool is_worth_it = classes.size() < kFewClasses || is_known_roughly(x, views[0]);
+    if (!is_coarse && is_worth_it && classes.size() + groups * classes_per_group <= most) {
+      classes.push_back({{x, 1}});
+    } else {
+      light[{joined[group_of[x]], encoding.observed() ? encoding.secret_of[x] : 0}].push_back(
+          {x, 1});
     }
   }
-  // A price in place of a ban lets the search start from a mechanism that says nothing.
-  for (std::vector<double>& row : block.costs) {
-    std::ranges::replace(row, kForbidden, kCostOfForbidden * dearest);
+  for (auto& [key, members] : light) {
+    classes.push_back(std::move(members));
   }
+  Block block = block_of(std::move(classes), encoding, views);
+  block.groups.resize(groups);
+  for (std::uint32_t c = 0; c < block.members.size(); ++c) {
+    block.groups[joined[group_of[block.members[c][0].index]]].push_back(c);
+  }
+  block.group_profiles.assign(groups, Profile(block.profiles[0].size()));
+  std::size_t low = 0;
+  for (const View& view : views) {
+    for (const std::vector<Range>& given_secret : view.groupings[grouping].chances) {
+      for (std::size_t g = 0; g < given_secret.size(); ++g) {
+        block.group_profiles[joined[g]][low] += given_secret[g].low;
+        block.group_profiles[joined[g]][low + 1] += given_secret[g].high;
+      }
+      low += 2;
+    }
+  }
+  return block;
 }
 
 }  // namespace
 
+Sparse masses_of(Sparse shares, const Source& source) {
+  for (auto& [x, share] : shares) {
+    share *= source.mass[x];
+  }
+  return shares;
+}
+
 std::vector<Block> blocks_of(const Problem& problem, const Encoding& encoding,
-                             const std::vector<View>& views, const MoveCosts* costs) {
+                             const std::vector<View>& views) {
   std::vector<Block> blocks;
   if (problem.confidence) {
-    blocks.push_back(block_of(with_light_inputs_joined(encoding), problem, encoding, views));
+    for (std::size_t grouping = 0; grouping < views[0].groupings.size(); ++grouping) {
+      Block& block = blocks.emplace_back(grouped_block(encoding, views, grouping, false));
+      if (block.groups.size() > 1) {
+        block.coarse = std::make_unique<Block>(grouped_block(encoding, views, grouping, true));
+      }
+    }
   } else {
     const Source all_views = with_views_as_secret(encoding.source, views);
     std::vector<Sparse> parts;
@@ -195,17 +190,10 @@ std::vector<Block> blocks_of(const Problem& problem, const Encoding& encoding,
       for (const auto& [x, mass] : part) {
         classes.push_back({{x, mass / all_views.mass[x]}});
       }
-      Block& block = blocks.emplace_back(block_of(std::move(classes), problem, encoding, views));
+      Block& block = blocks.emplace_back(block_of(std::move(classes), encoding, views));
       block.all_views = restricted(all_views, part);
       block.all_views->targets = block.source.targets;
       block.all_views->target_values = block.source.target_values;
-    }
-  }
-  if (costs != nullptr) {
-    const double typical = typical_cost(*costs, encoding.source.inputs());
-    for (Block& block : blocks) {
-      choose_values(problem, encoding, block);
-      add_costs(encoding, *costs, typical, block);
     }
   }
   return blocks;

@@ -17,12 +17,6 @@ constexpr double kLeastGain = 1e-7;
 // A share of the mass below this is the noise of a degenerate basis.
 constexpr double kLeastShare = 1e-13;
 
-void add_scaled(std::vector<double>& sum, const std::vector<double>& term, double factor) {
-  for (std::size_t i = 0; i < sum.size(); ++i) {
-    sum[i] += factor * term[i];
-  }
-}
-
 }  // namespace
 
 ColumnProgram::ColumnProgram(const Block& block, const std::vector<View>& views,
@@ -30,42 +24,26 @@ ColumnProgram::ColumnProgram(const Block& block, const std::vector<View>& views,
     : block_(block),
       views_(views),
       regions_(regions),
-      total_(block.profiles[0].size()),
+      sets_(block),
+      width_(block.profiles[0].size()),
       lp_(std::make_unique<ClpSimplex>()) {
   lp_->setLogLevel(0);
   lp_->scaling(0);
   lp_->setPrimalTolerance(kTolerance);
   lp_->addRow(0, nullptr, nullptr, 1, 1);
-  for (const Profile& profile : block.profiles) {
-    add_scaled(total_, profile, 1);
-  }
   std::vector<std::uint32_t> all(block.profiles.size());
   std::iota(all.begin(), all.end(), 0);
   for (const std::uint32_t c : all) {
-    add_layer(layer_of({c}), 0);
+    add_layer(sets_.layer_of({c}), 0);
   }
-  add_layer(layer_of(all), 0);
+  for (std::size_t g = 0; block.groups.size() > 1 && g < block.groups.size(); ++g) {
+    add_layer(sets_.layer_of(block.groups[g]), 0);
+  }
+  add_layer(sets_.layer_of(all), 0);
+  lasting_ = layers_.size();
 }
 
 ColumnProgram::~ColumnProgram() = default;
-
-ColumnProgram::Layer ColumnProgram::layer_of(std::vector<std::uint32_t> classes) const {
-  Layer layer{std::move(classes), 0, Profile(total_.size())};
-  Profile& profile = layer.profile;
-  for (const std::uint32_t c : layer.classes) {
-    layer.mass += block_.source.mass[c];
-    add_scaled(profile, block_.profiles[c], 1);
-  }
-  for (std::size_t low = 0; low < profile.size() && !block_.wholes.empty(); low += 2) {
-    const Range others{total_[low] - profile[low], total_[low + 1] - profile[low + 1]};
-    profile[low] = std::max(profile[low], 1 - others.high);
-    profile[low + 1] = std::min(profile[low + 1], 1 - others.low);
-  }
-  for (double& limit : profile) {
-    limit /= layer.mass;
-  }
-  return layer;
-}
 
 double ColumnProgram::cost_of(const Layer& layer, const std::vector<double>& costs) const {
   double cost = 0;
@@ -111,25 +89,20 @@ bool ColumnProgram::add_cuts(const Profile& profile) {
 bool ColumnProgram::add_large_sets(const std::vector<double>& costs) {
   const double* duals = lp_->dualRowSolution();
   const double of_mass = duals[0];
-  Profile of_limits(total_.size());
+  Profile of_limits(width_);
   for (std::size_t i = 0; i < cuts_.size(); ++i) {
     add_scaled(of_limits, cuts_[i], duals[i + 1]);
   }
-  // A class that joins a large set raises its lower limit by the class's upper one, and the
-  // reverse.
-  Profile crossed = of_limits;
-  for (std::size_t low = 0; low < crossed.size(); low += 2) {
-    std::swap(crossed[low], crossed[low + 1]);
+  std::vector<double> net_costs(costs.size());
+  for (std::size_t c = 0; c < costs.size(); ++c) {
+    net_costs[c] = block_.source.mass[c] * (costs[c] - of_mass);
   }
   const std::size_t before = layers_.size();
-  for (std::vector<std::uint32_t> classes : block_.wholes) {
-    std::erase_if(classes, [&](std::uint32_t c) {
-      return block_.source.mass[c] * (costs[c] - of_mass) >= dot(crossed, block_.profiles[c]);
-    });
-    if (classes.empty() || std::ranges::find(layers_, classes, &Layer::classes) != layers_.end()) {
+  for (std::vector<std::uint32_t>& classes : sets_.large_sets(net_costs, of_limits)) {
+    if (std::ranges::find(layers_, classes, &Layer::classes) != layers_.end()) {
       continue;
     }
-    Layer layer = layer_of(std::move(classes));
+    Layer layer = sets_.layer_of(std::move(classes));
     const double cost = cost_of(layer, costs);
     if (cost - of_mass - dot(of_limits, layer.profile) < -kLeastGain) {
       add_layer(std::move(layer), cost);
@@ -139,10 +112,9 @@ bool ColumnProgram::add_large_sets(const std::vector<double>& costs) {
 }
 
 void ColumnProgram::drop_idle() {
-  const std::size_t lasting = block_.profiles.size() + 1;
   std::vector<int> idle;
-  const bool has_many_layers = layers_.size() > lasting + 30 + 2 * total_.size();
-  for (std::size_t j = layers_.size(); has_many_layers && j-- > lasting;) {
+  const bool has_many_layers = layers_.size() > lasting_ + 30 + 2 * width_;
+  for (std::size_t j = layers_.size(); has_many_layers && j-- > lasting_;) {
     if (lp_->getColumnStatus(static_cast<int>(j)) != ClpSimplex::basic) {
       idle.push_back(static_cast<int>(j));
       layers_.erase(layers_.begin() + idle.back());
@@ -152,7 +124,7 @@ void ColumnProgram::drop_idle() {
     lp_->deleteColumns(static_cast<int>(idle.size()), idle.data());
   }
   idle.clear();
-  const bool has_many_cuts = cuts_.size() > 30 + 3 * total_.size();
+  const bool has_many_cuts = cuts_.size() > 30 + 3 * width_;
   for (std::size_t row = cuts_.size(); has_many_cuts && row > 0; --row) {
     if (lp_->getRowStatus(static_cast<int>(row)) == ClpSimplex::basic) {
       idle.push_back(static_cast<int>(row));
@@ -191,7 +163,7 @@ std::optional<Column> ColumnProgram::cheapest(const std::vector<double>& costs, 
   std::optional<Column> best;
   for (int step = 0; step < kMostSteps && !budget.exhausted() && solve(budget); ++step) {
     Column column(costs.size());
-    Profile profile(total_.size());
+    Profile profile(width_);
     for (std::size_t j = 0; j < layers_.size(); ++j) {
       if (const double share = lp_->primalColumnSolution()[j]; share > kLeastShare) {
         add_scaled(profile, layers_[j].profile, share);
@@ -200,7 +172,7 @@ std::optional<Column> ColumnProgram::cheapest(const std::vector<double>& costs, 
         }
       }
     }
-    budget.spend(20.0 * static_cast<double>(total_.size() * (total_.size() + layers_.size() / 8)));
+    budget.spend(20.0 * static_cast<double>(width_ * (width_ + layers_.size() / 8)));
     if (cuts_against(profile, regions_.accepted, views_).empty()) {
       best = std::move(column);
       if (!add_large_sets(costs)) {
@@ -213,21 +185,24 @@ std::optional<Column> ColumnProgram::cheapest(const std::vector<double>& costs, 
   return best;
 }
 
-std::optional<Column> ColumnProgram::diluted(std::uint32_t c) const {
-  const Layer& all = layers_[block_.profiles.size()];
+std::optional<Column> ColumnProgram::diluted(std::size_t part) const {
+  const Layer& own = layers_[part];
+  const Layer& all = layers_[lasting_ - 1];
   double share = 0;
   // Each step meets the cuts that the last one broke, so few are needed.
   for (int step = 0; step < 30 && share < 1 - 1e-6; ++step) {
-    Profile profile(total_.size());
-    add_scaled(profile, layers_[c].profile, 1 - share);
+    Profile profile(width_);
+    add_scaled(profile, own.profile, 1 - share);
     add_scaled(profile, all.profile, share);
     if (cuts_against(profile, regions_.accepted, views_).empty()) {
       Column column(block_.profiles.size(), share);
-      column[c] += (1 - share) / layers_[c].mass;
+      for (const std::uint32_t c : own.classes) {
+        column[c] += (1 - share) / own.mass;
+      }
       return column;
     }
     for (const Cut& cut : cuts_against(profile, regions_.aimed, views_)) {
-      const double alone = dot(cut, layers_[c].profile);
+      const double alone = dot(cut, own.profile);
       share = std::max(share, alone / (alone - dot(cut, all.profile)));
     }
   }

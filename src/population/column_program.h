@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "population/blocks.h"
+#include "population/layers.h"
 #include "solver/control.h"
 
 class ClpSimplex;
@@ -15,11 +15,7 @@ namespace leakbound::population {
 using Column = std::vector<double>;
 
 /// The linear program for the allowed output of least cost per unit of mass.
-///
-/// A column is a sum of sets of classes, its layers, and its profile is at worst the sum of theirs.
-/// A small set is as uncertain as its members together, and a large one only as those that it
-/// leaves out. So the variables are single classes and large sets, and the rows are cuts. Both the
-/// sets and the cuts are found as they are needed.
+/// Its variables are layers, and its rows are cuts. Both are found as they are needed.
 class ColumnProgram {
  public:
   /// `regions` must be per-output. The arguments must outlive it.
@@ -32,17 +28,15 @@ class ColumnProgram {
   /// the program is in numerical trouble.
   std::optional<Column> cheapest(const std::vector<double>& costs, Budget& budget);
 
-  /// Class `c` with as little of all the classes as makes it allowed, if any amount does.
-  [[nodiscard]] std::optional<Column> diluted(std::uint32_t c) const;
+  /// The parts are each class, and then each group if there are several.
+  [[nodiscard]] std::size_t parts() const { return lasting_ - 1; }
+  [[nodiscard]] const std::vector<std::uint32_t>& classes_of(std::size_t part) const {
+    return layers_[part].classes;
+  }
+  /// A part with as little of all the classes as makes it allowed, if any amount does.
+  [[nodiscard]] std::optional<Column> diluted(std::size_t part) const;
 
  private:
-  struct Layer {
-    std::vector<std::uint32_t> classes;
-    double mass = 0;
-    Profile profile;  ///< Per unit of mass.
-  };
-
-  [[nodiscard]] Layer layer_of(std::vector<std::uint32_t> classes) const;
   [[nodiscard]] double cost_of(const Layer& layer, const std::vector<double>& costs) const;
   void add_layer(Layer layer, double cost);
   bool add_cuts(const Profile& profile);
@@ -53,8 +47,10 @@ class ColumnProgram {
   const Block& block_;
   const std::vector<View>& views_;
   const Regions& regions_;
-  Profile total_;              // The sum of the classes' profiles.
-  std::vector<Layer> layers_;  // Each class, then all of them, then other sets.
+  Layers sets_;
+  std::size_t width_;          // Of a profile.
+  std::vector<Layer> layers_;  // The parts, then all the classes, then other sets.
+  std::size_t lasting_ = 0;    // How many come before those other sets.
   std::vector<Cut> cuts_;      // The rows after the first, which fixes the mass.
   std::unique_ptr<ClpSimplex> lp_;
 };

@@ -104,9 +104,7 @@ class Cutter {
     const std::vector<double> prior = worst_prior(prior_, values);
     Cut cut(profile_.size());
     for (std::size_t s = 0; s < prior.size(); ++s) {
-      for (std::size_t i = 0; i < cut.size(); ++i) {
-        cut[i] += prior[s] * terms[s][i];
-      }
+      add_scaled(cut, terms[s], prior[s]);
     }
     return cut;
   }
@@ -158,6 +156,12 @@ class Cutter {
 
 double dot(const std::vector<double>& a, const std::vector<double>& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+void add_scaled(std::vector<double>& sum, const std::vector<double>& term, double factor) {
+  for (std::size_t i = 0; i < sum.size(); ++i) {
+    sum[i] += factor * term[i];
+  }
 }
 
 std::vector<Cut> cuts_against(const Profile& profile, const Region& region,

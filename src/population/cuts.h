@@ -15,6 +15,7 @@ using Profile = std::vector<double>;
 using Cut = std::vector<double>;
 
 double dot(const std::vector<double>& a, const std::vector<double>& b);
+void add_scaled(std::vector<double>& sum, const std::vector<double>& term, double factor);
 
 /// Demands that `profile` breaks, and that every profile meets whose output lies in the per-output
 /// `region` under all the views' distributions. None if it is such a profile itself. A curved

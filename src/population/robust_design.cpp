@@ -97,6 +97,16 @@ void search_views(const Setting& setting, Candidates& candidates, Control& contr
   }
 }
 
+bool has_wide_group(const MechanismSpec& spec) {
+  std::vector<std::size_t> inputs(spec.outputs.size());
+  for (const KernelRow& row : spec.kernel) {
+    for (const std::uint32_t output : row.outputs) {
+      ++inputs[output];
+    }
+  }
+  return spec.columns != spec.useful && 2 * std::ranges::max(inputs) > spec.kernel.size() + 2;
+}
+
 void add_assumptions(const Problem& problem, Design& design) {
   if (!problem.confidence) {
     design.notes.emplace_back(
@@ -110,9 +120,15 @@ void add_assumptions(const Problem& problem, Design& design) {
       "each person and with no clusters. It covers the people whose {} in this table.",
       problem.access == Access::kObserved ? "secret and useful values occur together"
                                           : "secret value and whose useful value each occur"));
+  if (has_wide_group(design.mechanism.spec())) {
+    design.notes.emplace_back(
+        "To allow for sampling error, some groups take a little of most values, so their labels "
+        "say little. The codebook gives the chances behind them.");
+  }
   if (problem.survey_weight) {
     design.notes.emplace_back(
-        "It covers both the people who get sampled and the weighted population. It assumes that "
+        "The confidence covers both the people who get sampled and the weighted population. It "
+        "assumes that "
         "each weight is right, does not depend on the other rows, and that no one could have had a "
         "larger weight than the largest here.");
   }

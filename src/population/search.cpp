@@ -1,18 +1,22 @@
 #include "population/search.h"
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <utility>
 
 #include "base/parallel.h"
 #include "criteria/criteria.h"
 #include "population/block_search.h"
+#include "solver/assignment/pricing.h"
+#include "solver/solve.h"
 
 namespace leakbound::population {
 namespace {
 
 // At an effort of 1, for one block and for all of them.
-constexpr double kBlockWork = 6e9;
-constexpr double kMostWork = 3e10;
+constexpr double kBlockWork = 4e9;
+constexpr double kMostWork = 2e10;
 
 Regions regions_for(const Criterion& criterion, std::size_t secrets) {
   // Wide enough for the two programs' tolerances.
@@ -56,35 +60,112 @@ Allowed allowed_by(const Criterion& criterion, std::size_t secrets) {
   return allowed;
 }
 
+// A kernel from the plain solver, which is much quicker to find a good one. A lift within a view is
+// the ratio of two lifts of the views' joint secret, so each of those gets half of the bound.
+std::vector<Column> plain_start(const Source& all_views, const Region& region, Budget& budget) {
+  const Region box = region.inner_boxes()[0];
+  const double epsilon = std::log(std::min(box.highest, 1 / std::max(box.lowest, 1e-6))) / 2;
+  // That solver takes about 5e8 for a start at an effort of 1.
+  const double work = budget.left() / 4;
+  Control control({.effort = std::min(work / 5e8, 1.0), .threads = 1, .should_stop = [&] {
+                     return budget.control().should_stop();
+                   }});
+  const CellCodes cells{std::vector<std::uint32_t>(all_views.inputs())};
+  std::vector<Column> columns;
+  for (const Sparse& output :
+       solve(all_views, regions_of({.epsilon = epsilon}), cells, control, Goal::kStart).mixture) {
+    Column& column = columns.emplace_back(all_views.inputs());
+    for (const auto& [c, mass] : output) {
+      column[c] = mass / all_views.mass[c];
+    }
+  }
+  budget.spend(std::min(work, 5e8));
+  return columns;
+}
+
+std::vector<Column> coarse_start(const Block& block, const std::vector<View>& views,
+                                 const Allowed& allowed, Budget& budget) {
+  const Block& coarse = *block.coarse;
+  std::map<std::uint32_t, std::size_t> coarse_class;
+  for (std::size_t c = 0; c < coarse.members.size(); ++c) {
+    for (const Entry& member : coarse.members[c]) {
+      coarse_class[member.index] = c;
+    }
+  }
+  Budget share = Budget::silent(budget.control(), budget.left() / 2);
+  std::vector<Column> columns;
+  for (const Output& output : search_block(coarse, views, allowed, {}, share)) {
+    Column& column = columns.emplace_back();
+    for (const Sparse& members : block.members) {
+      column.push_back(output.column[coarse_class[members[0].index]]);
+    }
+  }
+  budget.spend(share.spent());
+  return columns;
+}
+
+std::vector<Column> start_for(const Block& block, const std::vector<View>& views,
+                              const Allowed& allowed, Budget& budget) {
+  constexpr std::size_t kMostClassesWithoutStart = 20;
+  if (block.coarse) {
+    return coarse_start(block, views, allowed, budget);
+  }
+  if (block.all_views && block.source.inputs() > kMostClassesWithoutStart) {
+    return plain_start(*block.all_views, allowed.regions[0].aimed, budget);
+  }
+  return {};
+}
+
+void add_outputs(const Block& block, const std::vector<Output>& kernel, const Source& source,
+                 Mixture& mixture) {
+  for (const auto& [column, value] : kernel) {
+    Sparse masses;
+    for (const auto& [c, chance] : to_sparse(column)) {
+      for (const auto& [x, share] : block.members[c]) {
+        masses.push_back({x, chance * share * source.mass[x]});
+      }
+    }
+    Sparse& output = block.values.empty() ? mixture.emplace_back() : mixture[block.values[value]];
+    output = added(std::move(output), masses);
+  }
+}
+
 }  // namespace
 
 Mixture search(const Setting& setting, const Criterion& criterion, Control& control) {
   const Source& source = setting.encoding.source;
   const Allowed allowed = allowed_by(criterion, source.secrets());
-  const std::vector<Block> blocks =
-      blocks_of(setting.problem, setting.encoding, setting.views, setting.costs);
+  std::vector<Block> blocks = blocks_of(setting.problem, setting.encoding, setting.views);
+  if (setting.costs != nullptr) {
+    add_costs(setting.problem, setting.encoding, *setting.costs, blocks);
+  }
   const double work =
       control.effort() * std::min(kBlockWork, kMostWork / static_cast<double>(blocks.size()));
   std::vector<std::vector<Output>> kernels(blocks.size());
   parallel_for(blocks.size(), control.threads(), [&](std::size_t b) {
     Budget budget = blocks.size() == 1 ? Budget(control, work) : Budget::silent(control, work);
-    kernels[b] = search_block(blocks[b], setting.views, allowed, budget);
+    const std::vector<Column> start = start_for(blocks[b], setting.views, allowed, budget);
+    kernels[b] = search_block(blocks[b], setting.views, allowed, start, budget);
   });
 
-  Mixture mixture(setting.costs != nullptr ? setting.costs->outputs() : 0);
+  const std::size_t values = setting.costs != nullptr ? setting.costs->outputs() : 0;
+  Mixture best(values);
+  double least = HUGE_VAL;
   for (std::size_t b = 0; b < blocks.size(); ++b) {
-    for (const auto& [column, value] : kernels[b]) {
-      Sparse& masses =
-          setting.costs != nullptr ? mixture[blocks[b].values[value]] : mixture.emplace_back();
-      for (const auto& [c, chance] : to_sparse(column)) {
-        for (const auto& [x, share] : blocks[b].members[c]) {
-          masses.push_back({x, chance * share * source.mass[x]});
-        }
-      }
+    if (!setting.problem.confidence) {
+      add_outputs(blocks[b], kernels[b], source, best);
+      continue;
+    }
+    Mixture whole(values);
+    add_outputs(blocks[b], kernels[b], source, whole);
+    const double cost =
+        values > 0 ? expected_cost(*setting.costs, whole) : uncertainty(source, whole);
+    if (b == 0 || cost < least) {
+      least = cost;
+      best = std::move(whole);
     }
   }
-  std::ranges::transform(mixture, mixture.begin(), compacted);
-  return mixture;
+  return best;
 }
 
 }  // namespace leakbound::population

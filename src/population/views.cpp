@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <map>
 #include <utility>
 
@@ -17,7 +18,9 @@ namespace {
 
 certify::Inputs inputs_of(const Problem& problem, const Encoding& encoding) {
   certify::Inputs inputs{
-      union_of({problem.useful, encoding.observed() ? problem.secret : Columns{}}), {}};
+      union_of({problem.useful, encoding.observed() ? problem.secret : Columns{}}),
+      {},
+      problem.useful};
   for (std::size_t x = 0; x < encoding.source.inputs(); ++x) {
     Cells& cells = inputs.tuples.emplace_back(encoding.useful_values[encoding.useful_of[x]]);
     if (encoding.observed()) {
@@ -82,6 +85,11 @@ std::vector<View> views_of(const Counts& counts, const Problem& problem, const E
       view.prior = ranges_of(set.prior);
       for (const auto& limits : set.inputs) {
         view.inputs.push_back(ranges_of(limits));
+      }
+      for (const auto& [group_of, chances] : set.groupings) {
+        view.groupings.push_back({group_of, {}});
+        std::ranges::transform(chances, std::back_inserter(view.groupings.back().chances),
+                               ranges_of);
       }
     }
     return views;

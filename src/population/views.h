@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "design/encoding.h"
@@ -11,11 +12,19 @@ struct Range {
   double high = 0;
 };
 
+/// Groups of inputs, whose chances have ranges of their own.
+struct Grouping {
+  std::vector<std::uint32_t> group_of;
+  std::vector<std::vector<Range>> chances;  ///< P(g|s), by s and then g
+};
+
 /// The distributions that one weighting of the rows leaves possible. Without a confidence there is
 /// just one, and each range is a point.
 struct View {
   std::vector<Range> prior;                ///< P(s)
   std::vector<std::vector<Range>> inputs;  ///< P(x|s), by s and then x
+  /// None when the view is exact. All views divide the inputs in the same ways.
+  std::vector<Grouping> groupings{};
 };
 
 /// The rows as they stand, then under the survey weights if there are any. Secret values and inputs

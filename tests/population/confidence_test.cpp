@@ -6,7 +6,9 @@
 
 #include "certify/confidence_set.h"
 #include "certify/kernel_columns.h"
+#include "certify/population.h"
 #include "population/tables.h"
+#include "solver/program.h"
 #include "support/errors.h"
 #include "support/files.h"
 
@@ -84,6 +86,95 @@ TEST(Confidence, HoldsAtTheCornersOfTheSetAndSomeComeCloseToTheBound) {
       }
       EXPECT_TRUE(near > 0 || criterion.epsilon_lower || criterion.epsilon_upper) << criterion.name;
     }
+  }
+}
+
+/// The least or, with a sign of -1, the greatest P(u|s) within one grouping's limits.
+double extreme_chance(const certify::ConfidenceSet& set, const certify::Grouping& grouping,
+                      std::size_t s, const std::vector<certify::Arc>& arcs, double sign) {
+  std::vector<certify::Limits> limits = set.inputs[s];
+  const auto inputs = static_cast<std::uint32_t>(limits.size());
+  limits.insert(limits.end(), grouping.chances[s].begin(), grouping.chances[s].end());
+  const auto last = static_cast<std::uint32_t>(2 * limits.size());
+  GrowingProgram program;
+  for (const auto& [low, high] : limits) {
+    program.add_row(-static_cast<double>(low) / certify::kCertain, true);
+    program.add_row(static_cast<double>(high) / certify::kCertain, true);
+  }
+  program.add_row(1);
+  std::vector<double> column(inputs);
+  for (const auto& [x, weight] : arcs) {
+    column[x] = static_cast<double>(weight) / kKernelDenominator;
+  }
+  for (std::uint32_t x = 0; x < inputs; ++x) {
+    const std::uint32_t group = 2 * (inputs + grouping.group_of[x]);
+    program.add_column({{2 * x, -1}, {2 * x + 1, 1}, {group, -1}, {group + 1, 1}, {last, 1}},
+                       sign * column[x]);
+  }
+  Control control;
+  Budget budget(control, 1e12);
+  EXPECT_EQ(program.solve(budget), GrowingProgram::Outcome::kOptimal);
+  double chance = 0;
+  for (std::uint32_t x = 0; x < inputs; ++x) {
+    chance += column[x] * program.value(x);
+  }
+  return chance;
+}
+
+// Under "ldp" the verdict turns on the ends of P(u|s) alone, and a linear program finds those too.
+TEST(Confidence, TakesTheWorstCaseOfNestedLimitsExactly) {
+  for (std::uint64_t seed = 0; seed < 10; ++seed) {
+    const Counts counts = random_table(seed, 2, 6, 4);
+    MechanismSpec spec{.secret = {"s"},
+                       .useful = {"y", "w"},
+                       .target = {},
+                       .criterion = {.name = "ldp"},
+                       .reads = {"y", "w"},
+                       .columns = {"u"},
+                       .outputs = {{"a"}, {"b"}},
+                       .kernel = {},
+                       .confidence = 0.9};
+    SearchRandom random(seed);
+    for (const auto& [cells, count] : counts.select(spec.reads)) {
+      const std::uint64_t weight = kKernelDenominator / 8 * (1 + random.below(7));
+      spec.kernel.push_back(cells[0] == "y0"
+                                ? KernelRow{cells, {0}, {kKernelDenominator}}
+                                : KernelRow{cells, {0, 1}, {weight, kKernelDenominator - weight}});
+    }
+    const certify::ConfidenceSet set = certify::confidence_sets(
+        certify::samples_of(counts, spec.secret, certify::inputs_of(spec), {}), 0.9)[0];
+    double worst = 0;
+    for (const auto& arcs : certify::whole_channel(spec).arcs) {
+      for (std::size_t s = 0; s < 2; ++s) {
+        double low = 0;
+        double high = 1;
+        for (const certify::Grouping& grouping : set.groupings) {
+          low = std::max(low, extreme_chance(set, grouping, s, arcs, 1));
+          high = std::min(high, extreme_chance(set, grouping, 1 - s, arcs, -1));
+        }
+        worst = std::max(worst, std::log(high / low));
+      }
+    }
+    spec.criterion.epsilon = worst + 1e-6;
+    EXPECT_FALSE(population_excess(counts, spec));
+    spec.criterion.epsilon = worst - 1e-6;
+    EXPECT_TRUE(population_excess(counts, spec));
+  }
+}
+
+TEST(Confidence, KeepsMostOfOneColumnWhenAnotherSplitsItsValuesFinely) {
+  Counts counts({"s", "y", "fine"});
+  for (const auto& [cells, weight] : random_table(15, 2, 4, 4)) {
+    for (int fine = 0; fine < 8; ++fine) {
+      counts.add({cells[0], cells[1], std::to_string(fine)}, weight);
+    }
+  }
+  for (const Access access : {Access::kHidden, Access::kObserved}) {
+    Problem problem = confident({.epsilon = 0.2});
+    problem.access = access;
+    const double alone = bits_of(design(counts, problem));
+    problem.useful.emplace_back("fine");
+    EXPECT_GT(bits_of(design(counts, problem, {.effort = 0.03})), 0.7 * alone);
   }
 }
 

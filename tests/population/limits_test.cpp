@@ -75,47 +75,52 @@ bool within(Limits limits, double value) {
   return chance(limits.low) <= value + 1e-15 && value - 1e-15 <= chance(limits.high);
 }
 
-/// Whether `set` holds the part of `population` that has one of the inputs.
+/// Whether `set` holds the part of `population` that has one of the inputs, which are (y, t).
 bool holds(const ConfidenceSet& set, const Counts& population, const Inputs& inputs) {
   std::vector<std::vector<double>> masses(2, std::vector<double>(inputs.tuples.size()));
   std::vector<double> totals(2);
   for (const auto& [cells, weight] : population) {
-    const auto input = std::ranges::find(inputs.tuples, Cells{cells[1]});
+    const auto input = std::ranges::find(inputs.tuples, Cells{cells[1], cells[2]});
     if (input != inputs.tuples.end()) {
       const std::size_t s = cells[0] == "s1" ? 1 : 0;
       masses[s][input - inputs.tuples.begin()] += weight.to_double();
       totals[s] += weight.to_double();
     }
   }
-  bool all = true;
+  bool all = set.groupings.size() == 2;
   for (std::size_t s = 0; s < 2; ++s) {
     all = all && within(set.prior[s], totals[s] / (totals[0] + totals[1]));
-    for (std::size_t x = 0; x < inputs.tuples.size(); ++x) {
-      all = all && within(set.inputs[s][x], masses[s][x] / totals[s]);
+    for (const auto& [group_of, chances] : set.groupings) {
+      std::vector<double> groups(chances[s].size());
+      for (std::size_t x = 0; x < inputs.tuples.size(); ++x) {
+        all = all && within(set.inputs[s][x], masses[s][x] / totals[s]);
+        groups[group_of[x]] += masses[s][x] / totals[s];
+      }
+      all = all && std::ranges::equal(chances[s], groups, within);
     }
   }
   return all;
 }
 
-// A third of one secret value is spread over values so rare that a sample lacks most of them.
+// Much of one secret value is spread over values so rare that a sample lacks most of them.
 TEST(ConfidenceSet, HoldsTheCoveredPopulationUnderBothWeightings) {
-  Counts population = random_table(1, 2, 3, 20);
+  Counts population = random_table(1, 2, 3, 10);
   for (int rare = 0; rare < 500; ++rare) {
     population.add({"s0", "rare" + std::to_string(rare), "t0", "2.25"});
   }
   const Counts weighted = survey_weighted(population, "w");
   SearchRandom random(2);
   int missed = 0;
-  for (int trial = 0; trial < 40; ++trial) {
-    const Counts sample = sample_of(population, 600, random);
-    Inputs inputs{{"y"}, {}};
-    for (const auto& [cells, weight] : sample.select({"y"})) {
+  for (int trial = 0; trial < 20; ++trial) {
+    const Counts sample = sample_of(population, 1200, random);
+    Inputs inputs{{"y", "t"}, {}, {"y", "t"}};
+    for (const auto& [cells, weight] : sample.select({"y", "t"})) {
       inputs.tuples.push_back(cells);
     }
     const auto sets = confidence_sets(samples_of(sample, {"s"}, inputs, "w"), 0.9);
     missed += holds(sets[0], population, inputs) && holds(sets[1], weighted, inputs) ? 0 : 1;
   }
-  EXPECT_LE(missed, 4);
+  EXPECT_LE(missed, 2);
 }
 
 }  // namespace
