@@ -35,10 +35,16 @@ def test_each_help_shows_examples_that_run(command):
         assert run(example).stdout
 
 
-def test_the_reference_has_examples_that_run():
+def test_the_reference_has_an_example_of_every_command():
     examples = examples_in((ROOT / "docs/commands.md").read_text())
     assert {example.split()[0] for example in examples} == set(COMMANDS)
-    for example in examples:
+
+
+@pytest.mark.parametrize(
+    "page", [page.name for page in sorted(ROOT.glob("docs/*.md")) if examples_in(page.read_text())]
+)
+def test_the_examples_of_each_page_run(page):
+    for example in examples_in((ROOT / "docs" / page).read_text()):
         assert run(example).stdout
 
 
