@@ -32,6 +32,7 @@ TEST_F(Read, FindsTheTableHoweverItIsLaidOut) {
            {"\"Staff\" report\na,b\nx,01\ny,2\nx,01\n", "skipped 1 line"},
            {"# Exported: 2024\n# Source: HR, payroll\na,b\nx,01\ny,2\nx,01\n", "skipped 2 lines"},
            {"Source:,HR\n\na,b\nx,01\ny,2\nx,01\n", "skipped 2 lines"},
+           {"Table 1: staff; all sites\nHR\n\na;b\nx;01\ny;2\nx;01\n", "skipped 3 lines"},
            {"Who,,What\na,b,c\nx,01,u\ny,2,v\nx,01,w\n", "skipped 1 line"},
            {"Staff,,,\na,b,2023,2024\nx,01,1,1\ny,2,1,2\nx,01,3,1\n", "skipped 1 line"},
            {"a,b\nx,01\n,\n  \ny,2\n , \nx,01\n,,,\n\x1a", "skipped 3 empty rows (--empty-rows)"},
@@ -46,6 +47,7 @@ TEST_F(Read, TakesNoHeaderOrRowForATitle) {
   for (const char* text : {
            ",a,b\nr1,x,01\nr2,y,2\nr3,x,01\n",
            ",,a,b\np,r1,x,01\nq,r2,y,2\nq,r3,x,01\n",
+           "a,b\n\nx,01\n\ny,2\n\nx,01\n",
            "a,,b\nx,u,01\ny,v,2\nx,w,01\n",
            "#,a,b\n1,x,01\n2,y,2\n3,x,01\n",
            "a,b,,,,\nx,01,,,,\ny,2,,,,\nx,01,p,q,r,s\n",
