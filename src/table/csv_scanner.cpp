@@ -8,6 +8,15 @@
 #include "table/cell_text.h"
 
 namespace leakbound {
+namespace {
+
+/// The first byte settles it for nearly every row.
+bool has_content(std::string_view row, char separator) {
+  return (!row.empty() && static_cast<unsigned char>(row[0]) > ' ' && row[0] != separator) ||
+         !is_empty_row(row, separator);
+}
+
+}  // namespace
 
 CsvScanner::CsvScanner(char separator, const RowShape& shape, std::vector<std::size_t> wanted,
                        const ReadSettings& settings)
@@ -52,26 +61,21 @@ bool CsvScanner::take_simple_rows(std::string_view text) {
     const std::uint16_t* ends = cell_ends + cells_before;
     const std::size_t cells = index_.row_ends[row] - cells_before;
     const std::size_t line_end = ends[cells - 1];
-    const bool starts_filled =
-        static_cast<unsigned char>(text[start]) > ' ' && text[start] != separator;
     if (cells == width && line_end - start <= settings_.max_row_bytes &&
         (spare == 0 || line_end - ends[cells - 1 - spare] == spare) &&
-        (starts_filled || !is_empty_row(text.substr(start, line_end - start), separator)))
-        [[likely]] {
+        has_content({text.data() + start, line_end - start}, separator)) [[likely]] {
       for (const std::size_t column : wanted) {
         const std::size_t begin = column == 0 ? start : std::size_t{ends[column - 1]} + 1;
         *out++ = {static_cast<std::uint32_t>(origin + begin),
                   static_cast<std::uint32_t>(ends[column] - begin)};
       }
-    } else {
-      ParsedRow parsed;
-      const Verdict verdict = judge_row(text, start, parsed);
-      if (verdict == Verdict::kFaulty) {
-        break;
-      }
-      for (const std::size_t column : wanted.first(verdict == Verdict::kData ? wanted.size() : 0)) {
-        *out++ = {static_cast<std::uint32_t>(origin + row_[column].begin), row_[column].size};
-      }
+    } else if (ParsedRow parsed; judge_row(text, start, parsed) == Verdict::kData) {
+      out = std::ranges::transform(wanted, out, [&](std::size_t column) {
+              return CellSpan{static_cast<std::uint32_t>(origin + row_[column].begin),
+                              row_[column].size};
+            }).out;
+    } else if (parsed.status != RowStatus::kComplete) {
+      break;
     }
     cells_before += cells;
     start = skip_line_end(text, line_end);

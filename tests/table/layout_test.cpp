@@ -123,7 +123,7 @@ TEST_F(Read, WarnsOfRowsThatAreNoData) {
            {"a,b,c\n" + rows + ",15,Summe\n,,\nSource: HR,,\n", "--skip-last 2"},
            {"a,b,c\n" + rows + "Source: HR,,\n", "looks like a note"},
            {"a,b,c\n,kg,\n" + rows, "--skip-after-header 1"},
-           {"a,b,c\n" + rows + "a,b,c\n" + rows, "repeats the names"},
+           {"a,b,c\n" + rows + "a,b,c\nx,6,u\n", "repeats the names"},
        }) {
     totals(text);
     EXPECT_TRUE(says(warning)) << text;
