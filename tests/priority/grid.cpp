@@ -30,6 +30,7 @@ class Grid {
 
   double best(double epsilon, int steps) {
     std::vector<LinearProgram::Row> rows;
+    rows.reserve(prior_.size() + 2);
     for (const double mass : prior_) {
       rows.push_back({mass, mass});
     }
