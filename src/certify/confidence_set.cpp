@@ -17,7 +17,7 @@ namespace {
 // How a sample's risk is divided. The cells get the rest, since utility depends on them most.
 constexpr double kRiskOfPrior = 0.04;
 constexpr double kRiskOfUnseen = 0.04;
-constexpr double kRiskOfMeanWeight = 0.2;
+constexpr double kRiskOfMeanWeight = 0.1;
 // Of the cells' risk, with several useful columns; and of that, for the inputs that a group lacks.
 constexpr double kRiskOfGroups = 0.7;
 constexpr double kRiskOfUnseenInGroup = 0.1;
@@ -44,50 +44,59 @@ class Unseen {
   long double late_arrivals_ = 0;
 };
 
-/// Kahan's summation, so that the error does not grow with the number of inputs.
-class Sum {
+/// The draws of v times "the input is one of these", one for each row of a secret value.
+class Tally {
  public:
-  void add(long double value) {
-    const long double term = value - lost_;
-    const long double next = total_ + term;
-    lost_ = (next - total_) - term;
-    total_ = next;
+  explicit Tally(const SecretRows& rows) : rows_(&rows) {}
+
+  void add(std::uint32_t x) {
+    if (const auto seen = rows_->weights.find(x); seen != rows_->weights.end()) {
+      // Kahan's summation, so that the error does not grow with the number of inputs.
+      const long double term = seen->second - lost_;
+      const long double next = sum_ + term;
+      lost_ = (next - sum_) - term;
+      sum_ = next;
+      squares_ += rows_->squares.empty() ? 0 : rows_->squares.at(x);
+    }
   }
-  [[nodiscard]] long double total() const { return total_; }
+  [[nodiscard]] Draws draws() const {
+    return rows_->squares.empty() ? Draws{rows_->number, sum_}
+                                  : Draws{rows_->number, sum_, false, squares_};
+  }
+  /// Equal for tallies whose draws are equal.
+  [[nodiscard]] std::pair<long double, long double> key() const { return {sum_, squares_}; }
 
  private:
-  long double total_ = 0;
+  const SecretRows* rows_;
+  long double sum_ = 0;
   long double lost_ = 0;
+  long double squares_ = 0;
 };
 
 Limits mean_weight(const SecretRows& rows, double risk) {
-  Sum sum;
+  Tally all(rows);
   for (const auto& [x, weight] : rows.weights) {
-    sum.add(weight);
+    all.add(x);
   }
-  return mean_limits({rows.number, sum.total(), false}, risk / 2);
+  return mean_limits(all.draws(), risk / 2);
 }
 
 // E[v; an input that was seen, in group g | s] for each g.
 std::vector<Limits> group_limits(const SecretRows& rows, const SecretRows& unweighted,
-                                 const std::vector<std::uint32_t>& group_of, bool is_weighted,
-                                 double risk) {
-  std::vector<Sum> sums(std::ranges::max(group_of) + 1);
+                                 const std::vector<std::uint32_t>& group_of, double risk) {
+  std::vector<Tally> sums(std::ranges::max(group_of) + 1, Tally(rows));
   std::vector<Unseen> unseen(sums.size());
-  for (const auto& [x, weight] : rows.weights) {
-    sums[group_of[x]].add(weight);
-  }
   for (const auto& [x, count] : unweighted.weights) {
+    sums[group_of[x]].add(x);
     unseen[group_of[x]].add_seen(count);
   }
-  std::map<std::pair<long double, double>, Limits> known;
+  std::map<std::pair<std::pair<long double, long double>, double>, Limits> known;
   std::vector<Limits> groups;
   for (std::size_t g = 0; g < sums.size(); ++g) {
-    const auto [entry, is_new] = known.try_emplace({sums[g].total(), unseen[g].whole_arrivals()});
+    const auto [entry, is_new] = known.try_emplace({sums[g].key(), unseen[g].whole_arrivals()});
     Limits& limits = entry->second;
     if (is_new) {
-      limits = share_limits({rows.number, sums[g].total(), !is_weighted},
-                            (1 - kRiskOfUnseenInGroup) * risk / 2);
+      limits = share_limits(sums[g].draws(), (1 - kRiskOfUnseenInGroup) * risk / 2);
       // Each group has a risk in proportion to its true mean, which is at least the lower limit.
       const double share = static_cast<double>(limits.low) / kCertain;
       limits.low -=
@@ -99,17 +108,18 @@ std::vector<Limits> group_limits(const SecretRows& rows, const SecretRows& unwei
 }
 
 // E[v; x | s] for each input x.
-std::vector<Limits> cell_limits(const SecretRows& rows, bool is_weighted, double risk) {
-  std::map<long double, Limits> known;
+std::vector<Limits> cell_limits(const SecretRows& rows, double risk) {
+  std::map<std::pair<long double, long double>, Limits> known;
   std::vector<Limits> cells(rows.is_possible.size());
   for (std::uint32_t x = 0; x < cells.size(); ++x) {
     if (!rows.is_possible[x]) {
       continue;
     }
-    const auto seen = rows.weights.find(x);
-    const auto [entry, is_new] = known.try_emplace(seen == rows.weights.end() ? 0 : seen->second);
+    Tally cell(rows);
+    cell.add(x);
+    const auto [entry, is_new] = known.try_emplace(cell.key());
     if (is_new) {
-      entry->second = share_limits({rows.number, entry->first, !is_weighted}, risk / 2);
+      entry->second = share_limits(cell.draws(), risk / 2);
     }
     cells[x] = entry->second;
   }
@@ -138,14 +148,14 @@ ConfidenceSet set_of(const Sample& sample, const Sample& unweighted, double risk
       unseen.add_seen(count);
     }
     covered.low -= std::min(covered.low, unseen.most(rows.number, kRiskOfUnseen * per_secret));
-    std::vector<Limits> cells = cell_limits(rows, sample.is_weighted, of_cells - of_groups);
+    std::vector<Limits> cells = cell_limits(rows, of_cells - of_groups);
     for (std::size_t x = 0; x < cells.size(); ++x) {
       cells[x] = rows.is_possible[x] ? quotient(cells[x], covered) : Limits{};
     }
     set.inputs.push_back(std::move(cells));
     for (std::size_t column = 0; column < sample.cells.size(); ++column) {
       std::vector<Limits> groups =
-          group_limits(rows, unweighted.secrets[s], sample.cells[column], sample.is_weighted,
+          group_limits(rows, unweighted.secrets[s], sample.cells[column],
                        of_groups / static_cast<double>(sample.cells.size()));
       for (Limits& group : groups) {
         group = quotient(group, covered);

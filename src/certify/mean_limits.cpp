@@ -54,7 +54,7 @@ std::uint64_t bisect(std::uint64_t inside, std::uint64_t outside, const Test& is
   return outside;
 }
 
-Limits limits(const Draws& draws, double risk, bool is_proportional) {
+Limits tail_limits(const Draws& draws, double risk, bool is_proportional) {
   if (draws.number == 0 || !(risk > 0)) {
     return {0, kCertain};
   }
@@ -81,6 +81,39 @@ Limits limits(const Draws& draws, double risk, bool is_proportional) {
                    return log_tail(n - most, most, chance(kCertain - p), chance(p),
                                    draws.is_binary) < log_risk(p);
                  })};
+}
+
+// For 0 < b < 1 and z >= -1, exp(b z - psi z^2) <= 1 + b z, where psi = -ln(1 - b) - b. With z a
+// draw's distance from the true mean, in either direction, the product over the draws has a mean of
+// at most 1. So it passes 1 / risk with at most that risk. The rates b = 2^-j share the risk.
+Limits limits(const Draws& draws, double risk, bool is_proportional) {
+  constexpr double kRiskOfTails = 0.3;
+  constexpr long double kWider = 1 + 1e-7L;
+  if (!draws.squares) {
+    return tail_limits(draws, risk, is_proportional);
+  }
+  const Limits wide = tail_limits(draws, kRiskOfTails * risk, is_proportional);
+  // Unless those limits have already failed, the true mean is within them.
+  const long double left = (1 - kRiskOfTails) * risk *
+                           (is_proportional ? static_cast<long double>(wide.low) / kCertain : 1);
+  if (draws.number == 0 || !(left > 0)) {
+    return wide;
+  }
+  const auto n = static_cast<long double>(draws.number);
+  const long double mean = std::min(draws.sum / n, 1.0L);
+  const long double furthest = std::max(mean - static_cast<long double>(wide.low) / kCertain,
+                                        static_cast<long double>(wide.high) / kCertain - mean);
+  const long double spread = kWider * *draws.squares - n * mean * mean + n * furthest * furthest;
+  long double distance = 1;
+  for (int j = 1; j <= 30; ++j) {
+    const long double rate = std::ldexp(1.0L, -j);
+    const long double psi = -std::log1p(-rate) - rate;
+    distance = std::min(distance, (std::log(j * (j + 1) / left) + psi * spread) / (rate * n));
+  }
+  distance = kWider * distance + kSumAllowance;
+  return {
+      std::max(wide.low, static_cast<std::uint64_t>(std::max(mean - distance, 0.0L) * kCertain)),
+      std::min(wide.high, static_cast<std::uint64_t>(std::min(mean + distance, 1.0L) * kCertain))};
 }
 
 }  // namespace

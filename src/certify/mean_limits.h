@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 namespace leakbound::certify {
 
@@ -22,6 +23,8 @@ struct Draws {
   long double sum = 0;
   /// Whether every draw had to be 0 or 1, which allows tighter limits.
   bool is_binary = true;
+  /// The sum of their squares. Draws that vary little then get tighter limits too.
+  std::optional<long double> squares{};
 };
 
 /// Limits on the draws' true mean. Each is wrong with probability at most `risk`.

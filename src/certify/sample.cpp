@@ -81,7 +81,7 @@ std::vector<Sample> samples_of(const Counts& counts, const Columns& secret, cons
   std::map<Cells, std::size_t> secret_numbers;
   for (const auto& [value, count] : secrets) {
     secret_numbers.emplace(value, empty.secrets.size());
-    empty.secrets.push_back({count.count().value(), {}, inputs_open_to(value, secret, inputs)});
+    empty.secrets.push_back({count.count().value(), {}, {}, inputs_open_to(value, secret, inputs)});
   }
   std::map<Cells, std::uint32_t> input_numbers;
   for (std::uint32_t x = 0; x < inputs.tuples.size(); ++x) {
@@ -108,7 +108,18 @@ std::vector<Sample> samples_of(const Counts& counts, const Columns& secret, cons
   add(counts, 1);
   if (survey_weight && !is_weightless(counts, *survey_weight)) {
     const Counts weighted = survey_weighted(counts, *survey_weight);
-    add(weighted, heaviest_weight(counts, *survey_weight));
+    const long double heaviest = heaviest_weight(counts, *survey_weight);
+    add(weighted, heaviest);
+    const auto weights = read_survey_weights(counts, *survey_weight);
+    const auto weight_at = find_columns(counts.columns(), {*survey_weight})[0];
+    const auto columns_at = find_columns(counts.columns(), columns);
+    for (const auto& [row, count] : counts) {
+      const Cells cells = pick(row, columns_at);
+      const long double weight = weights.at(row[weight_at]).to_double() / heaviest;
+      samples[1]
+          .secrets[secret_numbers.at(pick(cells, secret_at))]
+          .squares[input_numbers.at(pick(cells, input_at))] += count.to_double() * weight * weight;
+    }
   }
   return samples;
 }

@@ -16,6 +16,8 @@ struct SecretRows {
   std::uint64_t number = 0;
   /// By input: what its rows weigh together, when the heaviest row of the table weighs 1.
   std::map<std::uint32_t, long double> weights;
+  /// The same for the squares of the rows' weights. Empty when every row weighs 1.
+  std::map<std::uint32_t, long double> squares;
   /// The inputs that anyone with this secret value can have.
   std::vector<bool> is_possible;
 };

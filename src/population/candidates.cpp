@@ -51,6 +51,7 @@ bool has_distribution(const Mixture& mixture, const std::vector<double>& masses)
 Mixture mixture_of(const MechanismSpec& spec, const Encoding& encoding, bool by_value) {
   const auto& values = encoding.useful_values;
   std::vector<std::size_t> positions;
+  positions.reserve(spec.outputs.size());
   for (const Cells& output : spec.outputs) {
     positions.push_back(by_value ? std::ranges::lower_bound(values, output) - values.begin()
                                  : std::ssize(positions));

@@ -172,7 +172,7 @@ std::optional<Column> ColumnProgram::cheapest(const std::vector<double>& costs, 
         }
       }
     }
-    budget.spend(20.0 * static_cast<double>(width_ * (width_ + layers_.size() / 8)));
+    budget.spend(2.5 * static_cast<double>(width_ * (8 * width_ + layers_.size())));
     if (cuts_against(profile, regions_.accepted, views_).empty()) {
       best = std::move(column);
       if (!add_large_sets(costs)) {

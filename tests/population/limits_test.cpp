@@ -53,6 +53,27 @@ TEST(MeanLimits, MissNoMoreOftenThanAllowedAndAreNotMuchWider) {
   }
 }
 
+// Draws of 0.3, or now and then of 1: their spread can look far smaller than it is.
+TEST(MeanLimits, UseTheSpreadOfTheDrawsWithoutMissingMoreOften) {
+  constexpr int kDraws = 300;
+  const auto limits_at = [](int ones) {
+    const long double rest = kDraws - ones;
+    return share_limits({kDraws, ones + 0.3L * rest, false, ones + 0.09L * rest}, 0.2);
+  };
+  for (const double p : {0.003, 0.01, 0.02, 0.04, 0.1, 0.5, 0.97}) {
+    const double mean = p + 0.3 * (1 - p);
+    std::pair<double, double> missed;
+    for (int ones = 0; ones <= kDraws; ++ones) {
+      const Limits limits = limits_at(ones);
+      missed.first += chance(limits.low) > mean ? binomial(kDraws, ones, p) : 0;
+      missed.second += chance(limits.high) < mean ? binomial(kDraws, ones, p) : 0;
+    }
+    EXPECT_LE(std::max(missed.first, missed.second), 0.2 * mean);
+  }
+  const Limits blind = share_limits({kDraws, 0.3L * kDraws, false}, 0.2);
+  EXPECT_LT(limits_at(0).high - limits_at(0).low, (blind.high - blind.low) * 2 / 3);
+}
+
 TEST(MeanLimits, HaveTheClosedFormAtTheEnds) {
   for (const bool is_binary : {true, false}) {
     const Limits none = mean_limits({100, 0, is_binary}, 0.05);
