@@ -70,7 +70,8 @@ TEST(Method, CountsFarApartCostNextToNothing) {
   for (int trial = 0; trial < 20; ++trial) {
     Matrix joint(3, std::vector<double>(5));
     for (auto& row : joint) {
-      std::generate(row.begin(), row.end(), [&] { return std::ldexp(1.0, random() % 60); });
+      std::generate(row.begin(), row.end(),
+                    [&] { return std::ldexp(1.0, static_cast<int>(random() % 60)); });
     }
     for (const std::string method : {"frl", "sfrl"}) {
       const Representation exact =

@@ -99,6 +99,16 @@ TEST_P(Optimum, APoorSearchIsLiftedToThePeeledMechanism) {
   }
 }
 
+TEST_P(Optimum, ManyRareValuesDoNotLiftG0AboveH0) {
+  Matrix wide = random_source(3, 400, random);
+  for (auto& row : wide) {
+    row[0] = 1e6;
+  }
+  const InformationRange g0 = hidden_optimum(wide, 0, brief());
+  EXPECT_GT(g0.lower_bits, 0);
+  EXPECT_LE(g0.upper_bits, zero_leakage_bounds(wide).u2_bits + 1e-9);
+}
+
 INSTANTIATE_TEST_SUITE_P(Seeds, Optimum, testing::Range<std::size_t>(0, 6));
 
 }  // namespace

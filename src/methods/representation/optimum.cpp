@@ -39,7 +39,9 @@ Solution solve_joint(const Joint& joint, Access access, double epsilon_bits, Con
   }
   // No useful values resemble each other more than any others.
   const CellCodes cells(1, std::vector<std::uint32_t>(source.inputs()));
-  return solve(source, regions_of({.name = "mi", .epsilon = epsilon_bits}), cells, control);
+  // Zero leakage is the same under every criterion, and "lift" holds each output to it.
+  const Criterion criterion{.name = epsilon_bits == 0 ? "lift" : "mi", .epsilon = epsilon_bits};
+  return solve(source, regions_of(criterion), cells, control);
 }
 
 InformationRange optimum_of(const Joint& joint, Access access, double epsilon_bits,
@@ -49,7 +51,12 @@ InformationRange optimum_of(const Joint& joint, Access access, double epsilon_bi
     return {e.useful_bits, e.useful_bits};
   }
   const Solution solution = solve_joint(joint, access, epsilon_bits, control);
-  const double left = uncertainty(source_of(joint, access), solution.mixture);
+  const Source source = source_of(joint, access);
+  // No certificate follows, so a mixture that leaks too much must not count as a lower bound.
+  const Region allowed = regions_of({.name = "mi", .epsilon = epsilon_bits}, 0).accepted;
+  const double left = is_accepted(source, allowed, solution.mixture)
+                          ? uncertainty(source, solution.mixture)
+                          : target_entropy(source);
   const double by_paper = epsilon_bits == 0 ? zero_leakage_formulas(joint).u2_bits
                                             : e.useful_given_secret_bits + epsilon_bits;
   const double lower = std::max(e.useful_bits - left / kNatsPerBit, 0.0);
