@@ -4,9 +4,9 @@
 #include "audit_modes.h"
 #include "coding_flags.h"
 #include "criteria/criteria.h"
+#include "distribution.h"
 #include "leakbound/error.h"
 #include "outputs.h"
-#include "table_flags.h"
 #include "wording.h"
 
 namespace leakbound::cli {
@@ -24,14 +24,11 @@ FlagGroup released_flags() {
 }
 
 ExitStatus run(const Arguments& arguments) {
-  arguments.require("TABLE");
   for (const Flag& flag : coding_flags().flags) {
-    // This one is also about the weight column.
-    if (flag.name != "--decimal-mark") {
-      arguments.exclude(flag.name, "--mechanism");
-    }
+    arguments.exclude(flag.name, "--mechanism");
   }
   if (arguments.has("--released")) {
+    arguments.exclude("--matrix", "--released");
     return run_file_audit(arguments);
   }
   if (!arguments.has("--mechanism")) {
@@ -101,7 +98,7 @@ Command audit_command() {
          json_flag()}},
        released_flags(),
        coding_flags(),
-       table_flags()},
+       distribution_flags()},
       {design_command().examples.front(),
        "leakbound audit examples/staff.csv --mechanism mechanism.json",
        "leakbound audit examples/staff.csv --mechanism mechanism.json mechanism.json",

@@ -1,11 +1,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iomanip>
+#include <sstream>
 #include <utility>
 
 #include "audit/kernel_rows.h"
 #include "audit_modes.h"
 #include "base/text.h"
+#include "distribution.h"
 #include "leakbound/error.h"
 #include "leakbound/joint_audit.h"
 #include "outputs.h"
@@ -69,24 +72,56 @@ void take_seen_rows(const Arguments& arguments, const Counts& counts, Subject& s
   subject.counts = std::move(covered.seen);
 }
 
+/// A matrix has only the one secret, whatever it is called.
+Columns other_secret(const Arguments& arguments) {
+  return arguments.has("--matrix") ? Columns() : arguments.columns("--secret");
+}
+
+Counts count_table(const Arguments& arguments, Subject& subject) {
+  const Table table = table_for(read_table_flags(arguments), subject.specs);
+  const CsvFile file(table);
+  Columns columns;
+  for (MechanismSpec& spec : subject.specs) {
+    drop_what_the_table_lacks(file, spec, subject.warnings);
+    columns = union_of({columns, audited_columns(spec)});
+  }
+  subject.warnings = table_warnings(table, union_of({subject.warnings}));
+  return count(table, union_of({columns, other_secret(arguments)}));
+}
+
+/// A matrix has no names of its own, so it takes the first mechanism's.
+Counts count_matrix(Arguments arguments, Subject& subject) {
+  const auto as_list = [](const Columns& names) {
+    Cells items;
+    for (const std::string& name : names) {
+      std::ostringstream item;
+      item << std::quoted(name, '"', '"');
+      items.push_back(item.str());
+    }
+    return items;
+  };
+  arguments.add("--secret", as_list(subject.specs.front().secret));
+  arguments.add("--useful", as_list(subject.specs.front().useful));
+  const Distribution matrix(arguments);
+  subject.warnings = matrix.warnings();
+  Columns columns;
+  for (const MechanismSpec& spec : subject.specs) {
+    columns = union_of({columns, audited_columns(spec)});
+  }
+  return matrix.count(columns);
+}
+
 Subject read_subject(const Arguments& arguments) {
   Subject subject;
-  const Table table = read_table_flags(arguments);
   subject.paths = arguments.all("--mechanism");
   for (const std::string& path : subject.paths) {
     MechanismFile file = read_mechanism_file(path);
     subject.specs.push_back(std::move(file.spec));
     subject.design_counts.push_back(std::move(file.counts));
   }
-  const CsvFile file(table_for(table, subject.specs));
-  Columns columns;
-  for (MechanismSpec& spec : subject.specs) {
-    drop_what_the_table_lacks(file, spec, subject.warnings);
-    columns = union_of({columns, audited_columns(spec)});
-  }
-  const Counts counts = count(file.table(), union_of({columns, arguments.columns("--secret")}));
+  const Counts counts = arguments.has("--matrix") ? count_matrix(arguments, subject)
+                                                  : count_table(arguments, subject);
   take_seen_rows(arguments, counts, subject);
-  subject.warnings = table_warnings(table, union_of({subject.warnings}));
   return subject;
 }
 
@@ -196,7 +231,7 @@ void describe_joint(Summary& summary, const Subject& subject, const std::vector<
 }
 
 ExitStatus audit_together(const Arguments& arguments, const Subject& subject) {
-  const JointOptions options{arguments.columns("--secret"),
+  const JointOptions options{other_secret(arguments),
                              read_audit_bound(arguments, &subject.specs.front()),
                              arguments.number("--alpha")};
   const JointAudit joint = audit_jointly(*subject.counts, subject.specs, options);
@@ -243,7 +278,7 @@ ExitStatus audit_together(const Arguments& arguments, const Subject& subject) {
 
 ExitStatus run_mechanism_audit(const Arguments& arguments) {
   const Subject subject = read_subject(arguments);
-  const bool asks_more = arguments.has("--secret") || arguments.has("--epsilon") ||
+  const bool asks_more = !other_secret(arguments).empty() || arguments.has("--epsilon") ||
                          arguments.has("--criterion") || arguments.has("--alpha");
   return subject.specs.size() > 1 || asks_more ? audit_together(arguments, subject)
                                                : audit_one(arguments, subject);

@@ -65,10 +65,12 @@ std::string level_of(const ReleaseAudit& audit) {
 
 std::string headline_of(const ReleaseAudit& audit) {
   const std::string name = audit.check.bound.value_or(Criterion()).name;
+  const double least = audit.lower_limits.at(name);
   const std::string figures =
-      fmt::format("{} is {} as published, and the leakage behind it is at least {}, at {}", name,
-                  figure(audit.realised.leakage.at(name)),
-                  figure(audit.lower_limits.at(name), Round::kDown), level_of(audit));
+      fmt::format("{} is {} as published, and {}", name, figure(audit.realised.leakage.at(name)),
+                  least > 0 ? fmt::format("the leakage behind it is at least {}, at {}",
+                                          figure(least, Round::kDown), level_of(audit))
+                            : "chance alone could explain that");
   if (!audit.finding) {
     return "In this file, " + figures + '.';
   }

@@ -63,8 +63,8 @@ struct ReleaseAudit {
   Coding coding{};
   /// The released file's columns that were not measured.
   Columns left_out{};
-  /// The released rows that cannot have come from the table's row in the same place: a kept cell
-  /// differs, or the mechanism never gives that output for that input.
+  /// The released rows that cannot have come from the table's row in the same place: the same kept
+  /// cells are mostly published otherwise, or the mechanism never gives that output for that input.
   std::uint64_t mismatched_rows = 0;
 };
 

@@ -14,7 +14,6 @@
 #include <utility>
 #include <vector>
 
-#include "base/text.h"
 #include "leakbound/error.h"
 #include "leakbound/release_audit.h"
 #include "table/columns.h"
@@ -70,12 +69,20 @@ class NumberedColumns {
         limit_cells(numbers_.size());
         Cells& tuple = tuples_.emplace_back();
         for (const CellSpan cell : row) {
-          tuple.push_back(file_.cell_text(rows.raw(cell)));
+          tuple.push_back(text_of(rows, cell));
         }
       }
       numbers.push_back(entry->second);
     }
     return numbers;
+  }
+
+  [[nodiscard]] std::string text_of(const Rows& rows, CellSpan cell) const {
+    try {
+      return file_.cell_text(rows.raw(cell));
+    } catch (const InputError& error) {
+      file_.refuse_line(rows.line_of(cell), error.what());
+    }
   }
 
   CsvFile file_;
@@ -183,12 +190,11 @@ Counts count_aligned(const Table& table, const Columns& columns, const Table& re
   const Pairs pairs = pair_rows(own, other);
   if (pairs.table_rows != pairs.released_rows) {
     const bool lacks_one = released.header && pairs.released_rows + 1 == pairs.table_rows;
-    throw InputError(
-        fmt::format("{} has {} rows, but {} has {}; the audit needs one released row for each, in "
-                    "the same order{}",
-                    in_quotes(released.path.native()), pairs.released_rows,
-                    in_quotes(table.path.native()), pairs.table_rows,
-                    lacks_one ? ". If its first line is data, give --released-no-header" : ""));
+    throw InputError(fmt::format(
+        "{} has {} rows, but {} has {}; the audit needs one released row for each, in "
+        "the same order{}",
+        input_name(released.path), pairs.released_rows, input_name(table.path), pairs.table_rows,
+        lacks_one ? ". If its first line is data, give --released-no-header" : ""));
   }
 
   Columns names = columns;

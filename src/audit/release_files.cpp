@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
+#include <map>
 #include <utility>
 
 #include "audit/aligned.h"
@@ -38,6 +40,9 @@ Columns columns_besides(const CsvFile& file, const Columns& names) {
   const Columns& all = file.layout().columns;
   return without(all, pick(all, file.find(names)));
 }
+
+/// Whether the mechanism can give a row's output for its input.
+using CanGive = std::function<bool(const Cells& row)>;
 
 /// The rows of a table beside those of its release.
 class AlignedFiles {
@@ -82,53 +87,46 @@ class AlignedFiles {
     return names;
   }
 
-  /// `can_give` says whether a row of counts() is possible, its kept cells apart.
-  template <typename CanGive>
-  [[nodiscard]] ReleaseAudit audit(Coding coding, const CanGive& can_give) const {
+  [[nodiscard]] ReleaseAudit audit(Coding coding, const CanGive& can_give = {}) const {
     ReleaseCheck renamed = check_;
     renamed.columns = published(check_.columns);
     renamed.keep = published(check_.keep);
-    std::erase_if(coding, [&](const auto& column) {
-      return !has_column(own_, column.first) ||
-             !has_column(union_of({check_.secret, check_.keep}), column.first);
-    });
     const Columns measured = union_of({renamed.secret, renamed.columns, renamed.keep});
-    Coding measured_coding = coding;
-    std::erase_if(measured_coding, [&](const auto& c) { return !has_column(measured, c.first); });
+    std::erase_if(coding, [&](const auto& column) { return !has_column(measured, column.first); });
 
-    ReleaseAudit result =
-        audit_release(recode(counts_->select(measured), measured_coding), renamed);
+    ReleaseAudit result = audit_release(recode(counts_->select(measured), coding), renamed);
     result.check.columns = check_.columns;
     result.check.keep = check_.keep;
     result.left_out = left_out_;
-    result.mismatched_rows = count_mismatches(coding, can_give);
+    result.mismatched_rows = count_mismatches(can_give);
     result.coding = std::move(coding);
     return result;
   }
 
  private:
-  template <typename CanGive>
-  [[nodiscard]] std::uint64_t count_mismatches(const Coding& coding,
-                                               const CanGive& can_give) const {
+  /// A kept cell may be published binned or respelled, or be blanked, but in one way only.
+  [[nodiscard]] std::uint64_t count_mismatches(const CanGive& can_give) const {
     const Columns in_both = without(check_.keep, without(check_.keep, own_));
     const auto own = find_columns(counts_->columns(), in_both);
     const auto other = find_columns(counts_->columns(), published(in_both));
-    const Recoder recoder(coding, in_both);
-    const auto agree = [&](const Cells& kept, const Cells& shown) {
-      const bool is_suppressed = std::ranges::all_of(shown, &std::string::empty);
-      try {
-        return is_suppressed || kept == shown || recoder.apply(kept) == shown;
-      } catch (const InputError&) {
-        return true;  // A cell outside the bins has no label to compare.
-      }
-    };
-    std::uint64_t rows = 0;
+    std::uint64_t mismatched = 0;
+    std::map<Cells, std::map<Cells, std::uint64_t>> ways;
     for (const auto& [cells, weight] : *counts_) {
-      if (!agree(pick(cells, own), pick(cells, other)) || !can_give(cells)) {
-        rows += weight.count().value();
+      const Cells shown = pick(cells, other);
+      if (can_give && !can_give(cells)) {
+        mismatched += weight.count().value();
+      } else if (!std::ranges::all_of(shown, &std::string::empty)) {
+        ways[pick(cells, own)][shown] += weight.count().value();
       }
     }
-    return rows;
+    for (const auto& [kept, rows_by_way] : ways) {
+      std::uint64_t most = 0;
+      for (const auto& [shown, rows] : rows_by_way) {
+        mismatched += std::min(rows, most);
+        most = std::max(rows, most);
+      }
+    }
+    return mismatched;
   }
 
   ReleaseCheck check_;
@@ -172,8 +170,7 @@ ReleaseAudit audit_released_file(const Table& table, const Table& released,
     binned.not_categories.push_back(name);
   }
   const AlignedFiles files(binned, released, check, {});
-  return files.audit(fit_coding(files.counts().select(check.secret), rules),
-                     [](const Cells& /*cells*/) { return true; });
+  return files.audit(fit_coding(files.counts().select(check.secret), rules));
 }
 
 ReleaseAudit audit_released_file(const MechanismSpec& spec, const Table& table,
@@ -183,9 +180,7 @@ ReleaseAudit audit_released_file(const MechanismSpec& spec, const Table& table,
   validate_columns(settled);
   const Table binned = table_for(table, {spec});
   if (!CsvFile(binned).has(spec.reads) || !has_columns(settled.columns, spec.columns)) {
-    return AlignedFiles(binned, released, settled, {}).audit(spec.coding, [](const Cells&) {
-      return true;
-    });
+    return AlignedFiles(binned, released, settled, {}).audit(spec.coding);
   }
 
   const AlignedFiles files(binned, released, settled, spec.reads);
@@ -203,7 +198,7 @@ ReleaseAudit audit_released_file(const MechanismSpec& spec, const Table& table,
         "{} of the {} rows of {} cannot have come from the table's row in the same place, so the "
         "file was shuffled, edited or made with another mechanism. Rows that are out of order seem "
         "to leak nothing, and cannot be audited",
-        result.mismatched_rows, result.rows, in_quotes(released.path.native())));
+        result.mismatched_rows, result.rows, input_name(released.path)));
   }
   return result;
 }

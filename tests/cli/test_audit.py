@@ -117,6 +117,13 @@ def test_a_mechanism_can_be_measured_for_another_secret():
     assert result["leakage"] == pytest.approx(raw)
 
 
+def test_a_matrix_takes_the_names_of_the_mechanism():
+    Path("p.txt").write_text("0.3 0.2\n0.1 0.4\n")
+    made = run_json("design --matrix p.txt --secret '\"a, b\"' --epsilon 0.1 -o m.json")
+    assert run_json("audit --matrix p.txt --mechanism m.json")["leakage"] == made["leakage"]
+    assert run_json("audit --matrix p.txt --mechanism m.json m.json")["leakage"]["lift"] > 0.1
+
+
 def test_rows_with_unseen_values_are_counted():
     write_json("m.json", coin_mechanism())
     Path("t.csv").write_text("s,y\n0,a\n1,b\n1,c\n0,c\n1,d\n")

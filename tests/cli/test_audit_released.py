@@ -1,3 +1,5 @@
+import gzip
+import json
 import math
 import random
 from pathlib import Path
@@ -108,6 +110,14 @@ def test_kept_columns_come_from_either_file(columns):
     assert result["leakage"]["mi"] == pytest.approx(whole["mi"] - site["mi"])
 
 
+def test_a_kept_column_is_taken_as_it_was_published():
+    rows = [("high" if row["grade"] > "3" else "low", row["job"]) for row in read_table(STAFF)]
+    write_table("out.csv", [("grade", "job"), *rows])
+    result = run_json(f"{AUDIT} --secret sex --keep grade")
+    assert {belief["given"][0] for belief in result["beliefs"]} == {"high", "low"}
+    assert result["mismatched_rows"] == 0
+
+
 def test_the_secret_can_be_binned():
     copy_columns("job")
     result = run_json(f"{AUDIT} --secret grade --bins grade=4")
@@ -125,6 +135,16 @@ def test_an_id_or_the_secret_among_the_columns_is_pointed_out():
     result = run_json(f"{AUDIT} --secret sex --columns job")
     assert result["left_out"] == ["id", "sex"]
     assert "also has id, sex" in result["warnings"][0]
+
+
+def test_a_release_can_come_down_a_pipe_or_compressed():
+    copy_columns("job", "site")
+    expected = run_json(f"{AUDIT} --secret sex")["leakage"]
+    text = Path("out.csv").read_text()
+    piped = run(f"audit {STAFF} --released - --secret sex --json", input=text)
+    assert json.loads(piped.stdout)["leakage"] == expected
+    Path("out.csv").write_bytes(gzip.compress(text.encode("utf-16")))
+    assert run_json(f"{AUDIT} --secret sex")["leakage"] == expected
 
 
 def test_unequal_numbers_of_rows_are_refused():

@@ -45,7 +45,7 @@ def test_the_codebook_and_the_mechanism_give_the_same_true_frequencies(more):
 def test_counts_released_from_another_table():
     run(f"release {SEX_BY_JOB} --epsilon 0.5 {OUTPUTS}")
     jobs = sorted({row["job"] for row in read_table(STAFF)})
-    truth = {job: 10**9 * number for number, job in enumerate(jobs)}
+    truth = {job: 10**11 * number for number, job in enumerate(jobs)}
     write_table("t.csv", [("job", "count"), *truth.items()])
     run("release t.csv --weight count --mechanism m.json -o out.csv")
     result = run_json("estimate out.csv --codebook c.csv")
