@@ -1,15 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iomanip>
-#include <sstream>
-#include <utility>
 
-#include "audit/kernel_rows.h"
 #include "audit_modes.h"
+#include "audit_subject.h"
 #include "base/text.h"
-#include "distribution.h"
-#include "leakbound/error.h"
 #include "leakbound/joint_audit.h"
 #include "outputs.h"
 #include "release/mechanism_format.h"
@@ -17,113 +12,10 @@
 #include "search.h"
 #include "summary.h"
 #include "table/columns.h"
-#include "table/csv_file.h"
-#include "table_flags.h"
 #include "wording.h"
 
 namespace leakbound::cli {
 namespace {
-
-/// The mechanisms, as far as the table lets them be checked, and the rows that they cover.
-struct Subject {
-  std::vector<std::string> paths;
-  std::vector<MechanismSpec> specs;
-  std::vector<std::optional<Counts>> design_counts;
-  std::optional<Counts> counts;
-  double unseen_rows = 0;
-  std::vector<std::string> warnings;
-};
-
-void drop_what_the_table_lacks(const CsvFile& file, MechanismSpec& spec,
-                               std::vector<std::string>& warnings) {
-  // The bound does not depend on the target, so a table without it can still be checked.
-  if (!file.has(spec.target)) {
-    warnings.push_back("the table lacks the target, " + listed(spec.target) +
-                       ", so the information shown is about the useful columns");
-    spec.target.clear();
-  }
-  if (spec.survey_weight && !file.has({*spec.survey_weight})) {
-    warnings.push_back("the table lacks the survey weight, " + listed({*spec.survey_weight}) +
-                       ", so the bound is checked on its rows, and not on the weighted population");
-    spec.survey_weight.reset();
-  }
-}
-
-std::string rows_in(const Counts& counts) {
-  const auto rows = counts.total().count();
-  return rows ? counted(*rows, "row") : "a weight of " + counts.total().to_string();
-}
-
-void take_seen_rows(const Arguments& arguments, const Counts& counts, Subject& subject) {
-  Coverage covered = coverage(counts, subject.specs);
-  if (covered.unseen.size() > 0) {
-    const std::string amount =
-        fmt::format("{} ({})", rows_in(covered.unseen),
-                    percent(covered.unseen.total().to_double() / counts.total().to_double()));
-    if (!arguments.has("--skip-unseen") || covered.seen.size() == 0) {
-      throw InputError(fmt::format(
-          "{}, and unseen values cover {}. Design again on this table{}", covered.first_unseen,
-          amount, covered.seen.size() == 0 ? "" : ", or give --skip-unseen to audit the rest"));
-    }
-    subject.warnings.push_back(fmt::format(
-        "unseen values cover {}, which no figure here includes and no bound protects", amount));
-  }
-  subject.unseen_rows = covered.unseen.total().to_double();
-  subject.counts = std::move(covered.seen);
-}
-
-/// A matrix has only the one secret, whatever it is called.
-Columns other_secret(const Arguments& arguments) {
-  return arguments.has("--matrix") ? Columns() : arguments.columns("--secret");
-}
-
-Counts count_table(const Arguments& arguments, Subject& subject) {
-  const Table table = table_for(read_table_flags(arguments), subject.specs);
-  const CsvFile file(table);
-  Columns columns;
-  for (MechanismSpec& spec : subject.specs) {
-    drop_what_the_table_lacks(file, spec, subject.warnings);
-    columns = union_of({columns, audited_columns(spec)});
-  }
-  subject.warnings = table_warnings(table, union_of({subject.warnings}));
-  return count(table, union_of({columns, other_secret(arguments)}));
-}
-
-/// A matrix has no names of its own, so it takes the first mechanism's.
-Counts count_matrix(Arguments arguments, Subject& subject) {
-  const auto as_list = [](const Columns& names) {
-    Cells items;
-    for (const std::string& name : names) {
-      std::ostringstream item;
-      item << std::quoted(name, '"', '"');
-      items.push_back(item.str());
-    }
-    return items;
-  };
-  arguments.add("--secret", as_list(subject.specs.front().secret));
-  arguments.add("--useful", as_list(subject.specs.front().useful));
-  const Distribution matrix(arguments);
-  subject.warnings = matrix.warnings();
-  Columns columns;
-  for (const MechanismSpec& spec : subject.specs) {
-    columns = union_of({columns, audited_columns(spec)});
-  }
-  return matrix.count(columns);
-}
-
-Subject read_subject(const Arguments& arguments) {
-  Subject subject;
-  subject.paths = arguments.all("--mechanism");
-  for (const std::string& path : subject.paths) {
-    MechanismFile file = read_mechanism_file(path);
-    subject.specs.push_back(std::move(file.spec));
-    subject.design_counts.push_back(std::move(file.counts));
-  }
-  const Counts counts = arguments.has("--matrix") ? count_matrix(arguments, subject)
-                                                  : count_table(arguments, subject);
-  take_seen_rows(arguments, counts, subject);
-  return subject;
-}
 
 bool passes(const Audit& audit) { return audit.holds || audit.within_sampling_noise; }
 
@@ -220,6 +112,14 @@ void describe_joint(Summary& summary, const Subject& subject, const std::vector<
   }
   summary.add("Together", describe_protection(joint.disclosure));
   summary.add("Leakage", leakage_table(columns));
+  for (std::size_t m = 0; m < audits.size(); ++m) {
+    Columns released = union_of({subject.specs[m].useful, subject.specs[m].keep});
+    std::erase_if(released, [&](const auto& name) { return !has_column(joint.secret, name); });
+    if (!released.empty()) {
+      summary.note(
+          fmt::format("File {} releases {}, which is secret here.", m + 1, listed(released)));
+    }
+  }
   if (audits.size() > 1) {
     summary.note(
         "Together is what a reader learns who can link one person's rows, by position, id or any "
@@ -231,7 +131,7 @@ void describe_joint(Summary& summary, const Subject& subject, const std::vector<
 }
 
 ExitStatus audit_together(const Arguments& arguments, const Subject& subject) {
-  const JointOptions options{other_secret(arguments),
+  const JointOptions options{subject.other_secret,
                              read_audit_bound(arguments, &subject.specs.front()),
                              arguments.number("--alpha")};
   const JointAudit joint = audit_jointly(*subject.counts, subject.specs, options);
@@ -278,7 +178,7 @@ ExitStatus audit_together(const Arguments& arguments, const Subject& subject) {
 
 ExitStatus run_mechanism_audit(const Arguments& arguments) {
   const Subject subject = read_subject(arguments);
-  const bool asks_more = !other_secret(arguments).empty() || arguments.has("--epsilon") ||
+  const bool asks_more = !subject.other_secret.empty() || arguments.has("--epsilon") ||
                          arguments.has("--criterion") || arguments.has("--alpha");
   return subject.specs.size() > 1 || asks_more ? audit_together(arguments, subject)
                                                : audit_one(arguments, subject);

@@ -35,7 +35,6 @@ Table read_released_flags(const Arguments& arguments, const Table& table) {
 }
 
 ReleaseAudit measure(const Arguments& arguments, const Table& table) {
-  arguments.exclude("--released", "--skip-unseen");
   if (arguments.all("--mechanism").size() > 1) {
     throw InputError("--released takes one --mechanism, the one that made the file");
   }
@@ -44,7 +43,8 @@ ReleaseAudit measure(const Arguments& arguments, const Table& table) {
                      .columns = arguments.columns("--columns"),
                      .keep = arguments.columns("--keep"),
                      .alpha = arguments.number("--alpha"),
-                     .strict = arguments.has("--strict")};
+                     .strict = arguments.has("--strict"),
+                     .skip_unseen = arguments.has("--skip-unseen")};
   check.confidence = arguments.number("--confidence").value_or(check.confidence);
   if (const auto path = arguments.text("--mechanism")) {
     const MechanismSpec spec = read_mechanism_file(*path).spec;
@@ -52,6 +52,9 @@ ReleaseAudit measure(const Arguments& arguments, const Table& table) {
     return audit_released_file(spec, table, released, check);
   }
   arguments.require("--secret");
+  if (check.skip_unseen) {
+    throw InputError("--skip-unseen needs --mechanism");
+  }
   check.bound = read_audit_bound(arguments, nullptr);
   if (check.strict && !check.bound) {
     throw InputError("--strict needs a bound: give --epsilon or --mechanism");
@@ -71,6 +74,10 @@ std::string headline_of(const ReleaseAudit& audit) {
                   least > 0 ? fmt::format("the leakage behind it is at least {}, at {}",
                                           figure(least, Round::kDown), level_of(audit))
                             : "chance alone could explain that");
+  if (!audit.copied_secret.empty() && audit.finding != Finding::kWithinBound) {
+    return fmt::format("The file publishes the secret, {}, row for row.",
+                       listed(audit.copied_secret));
+  }
   if (!audit.finding) {
     return "In this file, " + figures + '.';
   }
@@ -131,6 +138,11 @@ std::vector<std::string> warnings_of(const ReleaseAudit& audit, bool chose_colum
         "leaks more than these figures show",
         counted(audit.mismatched_rows, "released row")));
   }
+  if (audit.unseen_rows > 0) {
+    warnings.push_back(
+        fmt::format("unseen values cover {}, which no figure here includes and no bound protects",
+                    counted(audit.unseen_rows, "row")));
+  }
   const double small =
       static_cast<double>(audit.rows_in_small_groups) / static_cast<double>(audit.rows);
   if (small > kMostInSmallGroups) {
@@ -167,6 +179,8 @@ JsonObject json_of(const ReleaseAudit& audit) {
       .texts("keep", check.keep)
       .texts("left_out", audit.left_out)
       .whole("rows", audit.rows)
+      .whole("unseen_rows", audit.unseen_rows)
+      .texts("copied_secret", audit.copied_secret)
       .whole("groups", audit.groups)
       .whole("empty_cells", audit.empty_cells)
       .whole("rows_in_small_groups", audit.rows_in_small_groups)

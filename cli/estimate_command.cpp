@@ -50,6 +50,27 @@ Arguments as_for_a_table(const Arguments& arguments) {
   return renamed;
 }
 
+/// A release of counts lists each output once, and ends in the column that the table's weight had.
+void refuse_unweighted_counts(const Table& table, const Counts& outputs, const Codebook& book) {
+  if (table.weight || outputs.total() != Weight(outputs.size())) {
+    return;
+  }
+  const CsvFile file(table);
+  const std::string& last = file.layout().columns.back();
+  const auto is_last = [&](const std::string& name) { return file.same_column(name, last); };
+  const auto is_whole = [](const auto& entry) {
+    const std::string& cell = entry.first.front();
+    return !cell.empty() && cell.find_first_not_of("0123456789") == std::string::npos;
+  };
+  if (std::ranges::none_of(union_of({outputs.columns(), book.useful}), is_last) &&
+      std::ranges::all_of(count(table, {last}), is_whole)) {
+    file.refuse(fmt::format(
+        "looks like counts: no output repeats, and the column {} holds whole numbers. Give "
+        "--weight {}, or remove that column if it is something else",
+        in_quotes(last), printable(last)));
+  }
+}
+
 bool is_identified(const Estimate& result) {
   return std::ranges::all_of(result.frequencies, &Frequency::identified);
 }
@@ -182,7 +203,9 @@ ExitStatus run(const Arguments& given) {
   if (has_counts) {
     table.weight = "count";
   }
-  const Estimate result = estimate(count(table, columns), book, options);
+  const Counts outputs = count(table, columns);
+  refuse_unweighted_counts(table, outputs, book);
+  const Estimate result = estimate(outputs, book, options);
   if (const auto path = arguments.text("--output")) {
     write_estimate(result, *path);
   }

@@ -89,6 +89,8 @@ void repeat_flags(std::vector<std::string>& words, const std::vector<Flag>& flag
       last = find_flag(word.substr(0, word.find('=')), flags);
       const bool value_follows = find_flag(word, flags) != nullptr && !last->value.empty();
       i += value_follows ? 1 : 0;
+      // It stands in for the table.
+      has_positional = has_positional || (last != nullptr && last->name == "--matrix");
     } else if (last != nullptr && last->takes_several) {
       further_values.emplace_back(i, last);
     } else {

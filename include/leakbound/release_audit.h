@@ -31,6 +31,8 @@ struct ReleaseCheck {
   double confidence = 0.95;
   /// Holds the groups as published to the bound, with no allowance for noise.
   bool strict = false;
+  /// For a file and its mechanism: leaves out the rows whose value the mechanism has never seen.
+  bool skip_unseen = false;
 };
 
 enum class Finding {
@@ -63,6 +65,10 @@ struct ReleaseAudit {
   Coding coding{};
   /// The released file's columns that were not measured.
   Columns left_out{};
+  /// The rows that were left out as unseen.
+  std::uint64_t unseen_rows = 0;
+  /// The secret columns that a measured column repeats row for row. That is never noise.
+  Columns copied_secret{};
   /// The released rows that cannot have come from the table's row in the same place: the same kept
   /// cells are mostly published otherwise, or the mechanism never gives that output for that input.
   std::uint64_t mismatched_rows = 0;
@@ -74,7 +80,8 @@ ReleaseAudit audit_release(const Counts& counts, const ReleaseCheck& check);
 /// Pairs each row of `table` with the row in the same place of `released`, so a shuffled file seems
 /// to leak nothing. Released cells are taken exactly as written, blank ones too. A kept column is
 /// read from `released` when it is there. `rules` code the secret. Throws InputError when the
-/// numbers of rows differ.
+/// numbers of rows differ, and when a bound is exceeded but most rows are in groups too small to
+/// tell why, as with an id among the columns.
 ReleaseAudit audit_released_file(const Table& table, const Table& released,
                                  const ReleaseCheck& check, const CodingRules& rules = {});
 

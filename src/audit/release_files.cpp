@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "certify/validate.h"
 #include "leakbound/error.h"
+#include "leakbound/joint_audit.h"
 #include "leakbound/release_audit.h"
 #include "table/columns.h"
 #include "table/csv_file.h"
@@ -44,6 +45,22 @@ Columns columns_besides(const CsvFile& file, const Columns& names) {
 /// Whether the mechanism can give a row's output for its input.
 using CanGive = std::function<bool(const Cells& row)>;
 
+/// In fewer rows than this, chance explains small groups, and two columns that agree.
+constexpr std::uint64_t kFewestRowsForPatterns = 100;
+
+/// Such groups would pass any bound, whatever they leak.
+void refuse_small_groups(const ReleaseAudit& audit) {
+  if (audit.finding == Finding::kWithinNoise && audit.rows >= kFewestRowsForPatterns &&
+      audit.rows_in_small_groups > audit.rows / 2) {
+    throw InputError(fmt::format(
+        "the groups as published exceed the bound, and whether that is noise cannot be told: {} of "
+        "the {} rows are in groups of fewer than {}. Leave out ids and fine numbers with "
+        "--columns, "
+        "or give --strict to allow nothing for noise",
+        audit.rows_in_small_groups, audit.rows, kFewestTellingRows));
+  }
+}
+
 /// The rows of a table beside those of its release.
 class AlignedFiles {
  public:
@@ -76,6 +93,15 @@ class AlignedFiles {
 
   [[nodiscard]] const Counts& counts() const { return *counts_; }
 
+  void skip_unseen(const MechanismSpec& spec) {
+    Coverage covered = coverage(*counts_, {spec});
+    if (covered.seen.size() == 0) {
+      throw InputError(covered.first_unseen + ", nor the value of any other row");
+    }
+    unseen_rows_ = covered.unseen.total().count().value();
+    counts_ = std::move(covered.seen);
+  }
+
   /// What counts() calls these columns of the released file, or of the table if the file lacks
   /// them.
   [[nodiscard]] Columns published(Columns names) const {
@@ -100,10 +126,31 @@ class AlignedFiles {
     result.left_out = left_out_;
     result.mismatched_rows = count_mismatches(can_give);
     result.coding = std::move(coding);
+    result.unseen_rows = unseen_rows_;
+    result.copied_secret = copied_secret(result.rows);
+    if (!result.copied_secret.empty() && result.finding == Finding::kWithinNoise) {
+      result.finding = Finding::kExcess;
+    }
     return result;
   }
 
  private:
+  [[nodiscard]] Columns copied_secret(std::uint64_t rows) const {
+    Columns copied = check_.secret;
+    std::erase_if(copied, [&](const std::string& secret) {
+      return std::ranges::none_of(check_.columns, [&](const std::string& column) {
+        if (column != secret && rows < kFewestRowsForPatterns) {
+          return false;
+        }
+        const Counts pairs = counts_->select({secret, published({column}).front()});
+        return pairs.size() > 1 && std::ranges::all_of(pairs, [](const auto& pair) {
+                 return pair.first[0] == pair.first[1];
+               });
+      });
+    });
+    return copied;
+  }
+
   /// A kept cell may be published binned or respelled, or be blanked, but in one way only.
   [[nodiscard]] std::uint64_t count_mismatches(const CanGive& can_give) const {
     const Columns in_both = without(check_.keep, without(check_.keep, own_));
@@ -134,6 +181,7 @@ class AlignedFiles {
   Columns released_;
   Columns left_out_;
   std::optional<Counts> counts_;
+  std::uint64_t unseen_rows_ = 0;
 };
 
 void validate_columns(const ReleaseCheck& check) {
@@ -170,7 +218,9 @@ ReleaseAudit audit_released_file(const Table& table, const Table& released,
     binned.not_categories.push_back(name);
   }
   const AlignedFiles files(binned, released, check, {});
-  return files.audit(fit_coding(files.counts().select(check.secret), rules));
+  ReleaseAudit result = files.audit(fit_coding(files.counts().select(check.secret), rules));
+  refuse_small_groups(result);
+  return result;
 }
 
 ReleaseAudit audit_released_file(const MechanismSpec& spec, const Table& table,
@@ -179,11 +229,18 @@ ReleaseAudit audit_released_file(const MechanismSpec& spec, const Table& table,
   const ReleaseCheck settled = with_defaults(check, spec);
   validate_columns(settled);
   const Table binned = table_for(table, {spec});
-  if (!CsvFile(binned).has(spec.reads) || !has_columns(settled.columns, spec.columns)) {
-    return AlignedFiles(binned, released, settled, {}).audit(spec.coding);
+  const bool has_inputs = check.skip_unseen || CsvFile(binned).has(spec.reads);
+  AlignedFiles files(binned, released, settled, has_inputs ? spec.reads : Columns());
+  if (check.skip_unseen) {
+    files.skip_unseen(spec);
+  }
+  if (!has_inputs || settled.columns != spec.columns) {
+    ReleaseAudit result = files.audit(spec.coding);
+    refuse_small_groups(result);
+    return result;
   }
 
-  const AlignedFiles files(binned, released, settled, spec.reads);
+  // However small the groups are, each row can be checked against the kernel.
   const KernelRows kernel(spec, files.counts().columns());
   const auto shown = find_columns(files.counts().columns(), files.published(spec.columns));
   ReleaseAudit result = files.audit(spec.coding, [&](const Cells& cells) {

@@ -124,6 +124,18 @@ def test_a_matrix_takes_the_names_of_the_mechanism():
     assert run_json("audit --matrix p.txt --mechanism m.json m.json")["leakage"]["lift"] > 0.1
 
 
+def test_mechanisms_may_spell_a_column_in_different_cases():
+    def joint(secret, useful):
+        run(f"design {STAFF} --secret {secret} --useful {useful} --epsilon 0.1 -o b.json")
+        return run_json(f"audit {STAFF} --mechanism a.json b.json")
+
+    run(f"design {PROBLEM} -o a.json")
+    result = joint("SEX", "Job")
+    assert result["secret"] == ["sex"]
+    assert result["leakage"] == joint("sex", "job")["leakage"]
+    assert "releases job, which is" in run(f"audit {STAFF} --mechanism a.json --secret JOB").stdout
+
+
 def test_rows_with_unseen_values_are_counted():
     write_json("m.json", coin_mechanism())
     Path("t.csv").write_text("s,y\n0,a\n1,b\n1,c\n0,c\n1,d\n")

@@ -137,6 +137,24 @@ def test_an_id_or_the_secret_among_the_columns_is_pointed_out():
     assert "also has id, sex" in result["warnings"][0]
 
 
+def test_groups_too_small_to_show_a_leak_never_pass():
+    line = f"audit {STAFF} --released {STAFF} --secret sex --epsilon 0.1"
+    assert run_json(line, status=1)["copied_secret"] == ["sex"]
+    assert run(line, status=1).stdout.startswith("The file publishes the secret, sex")
+    assert_refused(f"{line} --columns id,job", "cannot be told", "--columns", "--strict")
+    run(f"{line} --columns id,job --strict", status=1)
+
+
+def test_rows_that_were_blanked_as_unseen_can_be_left_out():
+    write_json("m.json", coin_mechanism())
+    write_table("t.csv", [("s", "y"), *[(0, "a")] * 4, *[(1, "b")] * 4, (1, "c")])
+    write_table("out.csv", ["y", *"aaabbbba", [""]])
+    line = "audit t.csv --released out.csv --mechanism m.json"
+    assert run_json(line)["leakage"]["lift"] == "inf"
+    result = run_json(f"{line} --skip-unseen")
+    assert (result["holds"], result["rows"], result["unseen_rows"]) == (True, 8, 1)
+
+
 def test_a_release_can_come_down_a_pipe_or_compressed():
     copy_columns("job", "site")
     expected = run_json(f"{AUDIT} --secret sex")["leakage"]

@@ -56,6 +56,14 @@ def test_counts_released_from_another_table():
     assert run_json("estimate out.csv --codebook c.csv --weight count")["warnings"] == []
 
 
+def test_counts_under_another_name_are_not_taken_for_rows():
+    write_json("m.json", coin_mechanism())
+    Path("t.csv").write_text("s,y,n\n0,a,700\n1,a,700\n0,b,300\n1,b,300\n")
+    run("release t.csv --weight n --mechanism m.json -o out.csv")
+    assert_refused("estimate out.csv --mechanism m.json", "looks like counts", "--weight n")
+    assert run_json("estimate out.csv --mechanism m.json --weight n")["rows"] == 2000
+
+
 def test_any_kept_or_useful_columns_can_be_counted():
     run(f"release {PROBLEM} --keep site {OUTPUTS}")
     assert_covers(run_json(f"{ESTIMATE} --codebook c.csv --columns site,job"), read_table(STAFF))

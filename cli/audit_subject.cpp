@@ -1,0 +1,140 @@
+#include "audit_subject.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iomanip>
+#include <sstream>
+#include <utility>
+
+#include "audit/kernel_rows.h"
+#include "distribution.h"
+#include "leakbound/error.h"
+#include "leakbound/joint_audit.h"
+#include "leakbound/mechanism.h"
+#include "table/columns.h"
+#include "table/csv_file.h"
+#include "table_flags.h"
+#include "wording.h"
+
+namespace leakbound::cli {
+namespace {
+
+void drop_what_the_table_lacks(const CsvFile& file, MechanismSpec& spec,
+                               std::vector<std::string>& warnings) {
+  // The bound does not depend on the target, so a table without it can still be checked.
+  if (!file.has(spec.target)) {
+    warnings.push_back("the table lacks the target, " + listed(spec.target) +
+                       ", so the information shown is about the useful columns");
+    spec.target.clear();
+  }
+  if (spec.survey_weight && !file.has({*spec.survey_weight})) {
+    warnings.push_back("the table lacks the survey weight, " + listed({*spec.survey_weight}) +
+                       ", so the bound is checked on its rows, and not on the weighted population");
+    spec.survey_weight.reset();
+  }
+}
+
+std::string rows_in(const Counts& counts) {
+  const auto rows = counts.total().count();
+  return rows ? counted(*rows, "row") : "a weight of " + counts.total().to_string();
+}
+
+void take_seen_rows(const Arguments& arguments, const Counts& counts, Subject& subject) {
+  Coverage covered = coverage(counts, subject.specs);
+  if (covered.unseen.size() > 0) {
+    const std::string amount =
+        fmt::format("{} ({})", rows_in(covered.unseen),
+                    percent(covered.unseen.total().to_double() / counts.total().to_double()));
+    if (!arguments.has("--skip-unseen") || covered.seen.size() == 0) {
+      throw InputError(fmt::format(
+          "{}, and unseen values cover {}. Design again on this table{}", covered.first_unseen,
+          amount, covered.seen.size() == 0 ? "" : ", or give --skip-unseen to audit the rest"));
+    }
+    subject.warnings.push_back(fmt::format(
+        "unseen values cover {}, which no figure here includes and no bound protects", amount));
+  }
+  subject.unseen_rows = covered.unseen.total().to_double();
+  subject.counts = std::move(covered.seen);
+}
+
+/// Mechanisms hold names as they were typed, so two may spell one column in different cases.
+void spell_names_alike(const CsvFile& file, Subject& subject) {
+  Columns known;
+  const auto respell = [&](std::string& name) {
+    const auto first = std::ranges::find_if(
+        known, [&](const std::string& other) { return file.same_column(name, other); });
+    name = first != known.end() ? *first : known.emplace_back(name);
+  };
+  for (MechanismSpec& spec : subject.specs) {
+    const bool releases_real_values = spec.columns == spec.useful;
+    for (Columns* names :
+         {&spec.secret, &spec.useful, &spec.target, &spec.keep, &spec.reads, &spec.priority}) {
+      std::ranges::for_each(*names, respell);
+    }
+    spec.columns = releases_real_values ? spec.useful : spec.columns;
+    if (spec.survey_weight) {
+      respell(*spec.survey_weight);
+    }
+    for (auto& [typed, coding] : std::exchange(spec.coding, {})) {
+      std::string name = typed;
+      respell(name);
+      spec.coding.emplace(name, std::move(coding));
+    }
+  }
+  std::ranges::for_each(subject.other_secret, respell);
+}
+
+Counts count_table(const Arguments& arguments, Subject& subject) {
+  const CsvFile file(read_table_flags(arguments));
+  subject.other_secret = arguments.columns("--secret");
+  spell_names_alike(file, subject);
+  const Table table = table_for(file.table(), subject.specs);
+  Columns columns;
+  for (MechanismSpec& spec : subject.specs) {
+    drop_what_the_table_lacks(file, spec, subject.warnings);
+    columns = union_of({columns, audited_columns(spec)});
+  }
+  subject.warnings = table_warnings(table, union_of({subject.warnings}));
+  return count(table, union_of({columns, subject.other_secret}));
+}
+
+/// A matrix has no names of its own, so it takes the first mechanism's.
+Counts count_matrix(Arguments arguments, Subject& subject) {
+  const auto as_list = [](const Columns& names) {
+    Cells items;
+    for (const std::string& name : names) {
+      std::ostringstream item;
+      item << std::quoted(name, '"', '"');
+      items.push_back(item.str());
+    }
+    return items;
+  };
+  arguments.add("--secret", as_list(subject.specs.front().secret));
+  arguments.add("--useful", as_list(subject.specs.front().useful));
+  const Distribution matrix(arguments);
+  subject.warnings = matrix.warnings();
+  Columns columns;
+  for (const MechanismSpec& spec : subject.specs) {
+    columns = union_of({columns, audited_columns(spec)});
+  }
+  return matrix.count(columns);
+}
+
+}  // namespace
+
+Subject read_subject(const Arguments& arguments) {
+  Subject subject;
+  subject.paths = arguments.all("--mechanism");
+  for (const std::string& path : subject.paths) {
+    MechanismFile file = read_mechanism_file(path);
+    subject.specs.push_back(std::move(file.spec));
+    subject.design_counts.push_back(std::move(file.counts));
+  }
+  const Counts counts = arguments.has("--matrix") ? count_matrix(arguments, subject)
+                                                  : count_table(arguments, subject);
+  take_seen_rows(arguments, counts, subject);
+  return subject;
+}
+
+}  // namespace leakbound::cli
