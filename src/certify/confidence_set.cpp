@@ -98,7 +98,7 @@ std::vector<Limits> group_limits(const SecretRows& rows, const SecretRows& unwei
     if (is_new) {
       limits = share_limits(sums[g].draws(), (1 - kRiskOfUnseenInGroup) * risk / 2);
       // Each group has a risk in proportion to its true mean, which is at least the lower limit.
-      const double share = static_cast<double>(limits.low) / kCertain;
+      const double share = static_cast<double>(limits.low) / static_cast<double>(kCertain);
       limits.low -=
           std::min(limits.low, unseen[g].most(rows.number, kRiskOfUnseenInGroup * risk * share));
     }

@@ -158,11 +158,18 @@ Design design_for_population(const Counts& counts, const Problem& problem, const
   const std::unique_ptr<MoveCosts> costs = is_accuracy ? loss_costs(problem, encoding) : nullptr;
   const Setting setting{problem, encoding, views, costs.get()};
   Candidates candidates(counts, setting);
-  search_views(setting, candidates, control);
+  // Equal weights change nothing, as in every stratum of a weight that is kept.
+  const bool is_plain = !problem.confidence && counts.select({*problem.survey_weight}).size() == 1;
+  if (!is_plain) {
+    search_views(setting, candidates, control);
+  }
   // This comes second so that a time limit costs the upper bound its strength, not the mechanism.
   const Design for_rows = design_for_rows(counts, problem, encoding, control);
   const Mixture plain = population::mixture_of(for_rows.mechanism.spec(), encoding, is_accuracy);
   const bool costs_nothing = candidates.offer(plain);
+  if (!costs_nothing && is_plain) {
+    search_views(setting, candidates, control);
+  }
   if (!costs_nothing && problem.criterion.max_outputs) {
     candidates.offer_diluted(plain);
   }

@@ -45,7 +45,8 @@ std::vector<double> random_corner(const std::vector<certify::Limits>& limits,
     const auto [low, high] = limits[waiting.back()];
     const std::uint64_t more = std::min(left, high - low);
     left -= more;
-    corner[waiting.back()] = static_cast<double>(low + more) / certify::kCertain;
+    corner[waiting.back()] =
+        static_cast<double>(low + more) / static_cast<double>(certify::kCertain);
   }
   return corner;
 }
@@ -98,13 +99,13 @@ double extreme_chance(const certify::ConfidenceSet& set, const certify::Grouping
   const auto last = static_cast<std::uint32_t>(2 * limits.size());
   GrowingProgram program;
   for (const auto& [low, high] : limits) {
-    program.add_row(-static_cast<double>(low) / certify::kCertain, true);
-    program.add_row(static_cast<double>(high) / certify::kCertain, true);
+    program.add_row(-static_cast<double>(low) / static_cast<double>(certify::kCertain), true);
+    program.add_row(static_cast<double>(high) / static_cast<double>(certify::kCertain), true);
   }
   program.add_row(1);
   std::vector<double> column(inputs);
   for (const auto& [x, weight] : arcs) {
-    column[x] = static_cast<double>(weight) / kKernelDenominator;
+    column[x] = static_cast<double>(weight) / static_cast<double>(kKernelDenominator);
   }
   for (std::uint32_t x = 0; x < inputs; ++x) {
     const std::uint32_t group = 2 * (inputs + grouping.group_of[x]);

@@ -10,7 +10,9 @@
 namespace leakbound::certify {
 namespace {
 
-double chance(std::uint64_t units) { return static_cast<double>(units) / kCertain; }
+double chance(std::uint64_t units) {
+  return static_cast<double>(units) / static_cast<double>(kCertain);
+}
 
 double binomial(int n, int c, double p) {
   return std::exp(std::lgamma(n + 1) - std::lgamma(c + 1) - std::lgamma(n - c + 1) +
