@@ -71,6 +71,14 @@ void refuse_unweighted_counts(const Table& table, const Counts& outputs, const C
   }
 }
 
+Columns as_the_codebook_spells(Columns names, const CsvFile& file, const Codebook& book) {
+  for (const std::string& known : union_of({book.keep, book.useful})) {
+    std::ranges::replace_if(
+        names, [&](const std::string& name) { return file.same_column(name, known); }, known);
+  }
+  return names;
+}
+
 bool is_identified(const Estimate& result) {
   return std::ranges::all_of(result.frequencies, &Frequency::identified);
 }
@@ -203,6 +211,7 @@ ExitStatus run(const Arguments& given) {
   if (has_counts) {
     table.weight = "count";
   }
+  options.columns = as_the_codebook_spells(options.columns, CsvFile(table), book);
   const Counts outputs = count(table, columns);
   refuse_unweighted_counts(table, outputs, book);
   const Estimate result = estimate(outputs, book, options);

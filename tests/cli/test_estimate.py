@@ -67,7 +67,7 @@ def test_counts_under_another_name_are_not_taken_for_rows():
 def test_any_kept_or_useful_columns_can_be_counted():
     run(f"release {PROBLEM} --keep site {OUTPUTS}")
     assert_covers(run_json(f"{ESTIMATE} --codebook c.csv --columns site,job"), read_table(STAFF))
-    for each in run_json(f"{ESTIMATE} --codebook c.csv --columns site")["frequencies"]:
+    for each in run_json(f"{ESTIMATE} --codebook c.csv --columns SITE")["frequencies"]:
         assert each["lower"] == each["upper"]
     assert_refused(f"{ESTIMATE} --codebook c.csv --columns sex", "'sex'")
 
