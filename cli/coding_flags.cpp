@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 #include <optional>
 #include <utility>
 
@@ -87,14 +88,17 @@ void read_pooling(const Arguments& arguments, const Columns& columns, CodingRule
   }
 }
 
-void read_missing(const Arguments& arguments, const Columns& columns, CodingRules& rules) {
-  for (const std::string& list : arguments.all("--missing")) {
-    const Setting setting{"--missing", list};
-    if (setting.names_a_column() && has_column(columns, setting.column())) {
-      setting.refuse("markers apply to every column, so list them alone");
-    }
+void read_missing(const Arguments& arguments, CodingRules& rules) {
+  for (const std::string& text : arguments.all("--missing")) {
+    const Setting setting{"--missing", text};
+    // In double quotes, a marker can hold an equals sign.
+    const bool is_for_one = setting.names_a_column() && text.find('=') < text.find('"');
+    const std::string list = is_for_one ? setting.value() : text;
     const Cells markers = list.empty() ? Cells{""} : split_list("--missing", list);
-    Cells& missing = rules.missing ? *rules.missing : rules.missing.emplace();
+    if (!is_for_one && !rules.missing) {
+      rules.missing.emplace();
+    }
+    Cells& missing = is_for_one ? rules.missing_in[setting.column()] : *rules.missing;
     missing.insert(missing.end(), markers.begin(), markers.end());
   }
 }
@@ -124,7 +128,9 @@ FlagGroup coding_flags() {
       {{"--bins", "COL=a,b,c", "Cut numbers or dates at these edges; each edge starts a bin", true},
        {"--bin-width", "COL=W", "Bins of this width; for dates 7d, 1w, 6m, 1q or 5y", true},
        {"--quantiles", "COL=N", "N bins of nearly equal size", true},
-       {"--missing", "a,b", "These cells and the empty one are one category, in every column",
+       {"--missing", "[COL=]a,b",
+        "These cells and the empty one are one category;\n"
+        "without COL, in every column",
         true},
        {"--pool-below", "[COL=]N",
         "Pool values, or merge bins, that fewer than N rows hold;\n"
@@ -138,7 +144,7 @@ CodingRules read_coding_flags(const Arguments& arguments, const Columns& columns
   CodingRules rules;
   read_bins(arguments, rules);
   read_pooling(arguments, columns, rules);
-  read_missing(arguments, columns, rules);
+  read_missing(arguments, rules);
   if (const auto mark = arguments.text("--decimal-mark")) {
     if (*mark != "point" && *mark != "." && *mark != "comma" && *mark != ",") {
       arguments.refuse("--decimal-mark", "it must be point or comma");
@@ -153,7 +159,7 @@ CodingRules read_coding_flags(const Arguments& arguments, const Columns& columns
 
 std::vector<std::string> describe_coding(const Coding& coding) {
   std::vector<std::string> lines;
-  Cells markers;
+  std::map<Cells, Columns> columns_by_markers;
   for (const auto& [column, column_coding] : coding) {
     if (!column_coding.kind.empty()) {
       lines.push_back(printable(column) + ' ' + describe_bins(column_coding));
@@ -164,10 +170,13 @@ std::vector<std::string> describe_coding(const Coding& coding) {
                                   counted(column_coding.pooled.size(), "rare value"),
                                   column_coding.pooled_label));
     }
-    markers = union_of({markers, column_coding.missing});
+    if (!column_coding.missing.empty()) {
+      columns_by_markers[column_coding.missing].push_back(column);
+    }
   }
-  if (!markers.empty()) {
-    lines.push_back(describe_markers(markers) + " means a missing value");
+  for (const auto& [markers, columns] : columns_by_markers) {
+    lines.push_back(
+        fmt::format("{} with {} as missing", listed(columns), describe_markers(markers)));
   }
   return lines;
 }

@@ -25,6 +25,8 @@ struct CodingRules {
   std::map<std::string, BinRule> bins{};
   /// The cells that mean "no value". They become one category, in every column.
   std::optional<Cells> missing{};
+  /// More such cells, for single columns.
+  std::map<std::string, Cells> missing_in{};
   /// For each column, the fewest rows that a value needs in order to escape pooling.
   std::map<std::string, std::uint64_t> pool_below{};
   /// '.' or ','. Detected when unset.
@@ -41,6 +43,7 @@ struct ColumnCoding {
   Cells edges{};
   /// One for each bin: below the first edge, then from each edge on.
   Cells labels{};
+  /// For a binned column, '\0' and an empty order mean that no cell showed them.
   char decimal_mark = '.';
   std::string date_order{};
   Cells missing{};

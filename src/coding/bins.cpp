@@ -114,11 +114,9 @@ std::vector<Decimal> edges_by_rule(const std::string& column, const BinRule& rul
                     : quantile_edges(values, *rule.quantiles, coding.kind == kNumberKind);
 }
 
-ColumnCoding with_markers(const CodingRules& rules) {
-  std::set<std::string> markers(usual_markers().begin(), usual_markers().end());
-  if (rules.missing) {
-    markers.insert(rules.missing->begin(), rules.missing->end());
-  }
+ColumnCoding with_markers(const CodingRules& rules, const std::string& column) {
+  std::set<std::string> markers = given_markers(rules, column);
+  markers.insert(usual_markers().begin(), usual_markers().end());
   return {.kind = std::string(kNumberKind),
           .missing = {markers.begin(), markers.end()},
           .missing_label = word_label(kMissingWord)};
@@ -155,7 +153,7 @@ void validate_bin_rule(const std::string& column, const BinRule& rule) {
 ColumnCoding fit_bins(const Counts& counts, const CodingRules& rules) {
   const std::string& column = counts.columns().front();
   const BinRule& rule = rules.bins.at(column);
-  ColumnCoding coding = with_markers(rules);
+  ColumnCoding coding = with_markers(rules, column);
 
   Cells cells;
   Cells earlier_labels;

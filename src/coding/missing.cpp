@@ -11,6 +11,21 @@ const Cells& usual_markers() {
   return markers;
 }
 
+std::set<std::string> given_markers(const CodingRules& rules, const std::string& column) {
+  std::set<std::string> markers;
+  const auto add = [&](const Cells& cells) {
+    markers.emplace();
+    markers.insert(cells.begin(), cells.end());
+  };
+  if (rules.missing) {
+    add(*rules.missing);
+  }
+  if (rules.missing_in.contains(column)) {
+    add(rules.missing_in.at(column));
+  }
+  return markers;
+}
+
 MissingCells::MissingCells(const ColumnCoding& coding)
     : is_binned_(!coding.kind.empty()), texts_(coding.missing.begin(), coding.missing.end()) {
   if (!coding.missing.empty()) {

@@ -14,6 +14,9 @@ namespace leakbound {
 /// a date, so a binned column loses nothing by always taking them so.
 const Cells& usual_markers();
 
+/// The markers that `rules` give `column`, with the empty cell. None when no rule covers it.
+std::set<std::string> given_markers(const CodingRules& rules, const std::string& column);
+
 /// Tells the cells of one column that mean "no value".
 class MissingCells {
  public:

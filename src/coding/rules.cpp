@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "coding/bins.h"
 #include "coding/labels.h"
+#include "coding/missing.h"
 #include "leakbound/error.h"
 #include "table/columns.h"
 
@@ -25,11 +26,7 @@ void require_in_use(const std::string& column, const Columns& in_use, std::strin
 
 /// The markers and the pool of the one column of `counts`, which has no bins.
 ColumnCoding fit_categories(const Counts& counts, const CodingRules& rules) {
-  std::set<std::string> markers;
-  if (rules.missing) {
-    markers.insert(rules.missing->begin(), rules.missing->end());
-    markers.emplace();
-  }
+  std::set<std::string> markers = given_markers(rules, counts.columns().front());
   std::set<std::string> values;
   for (const auto& [cells, weight] : counts) {
     if (!markers.contains(cells.front())) {
@@ -37,7 +34,7 @@ ColumnCoding fit_categories(const Counts& counts, const CodingRules& rules) {
     }
   }
   ColumnCoding coding{.missing = {markers.begin(), markers.end()}};
-  if (rules.missing) {
+  if (!markers.empty()) {
     // With no marker beside it, "(missing)" is this label itself, in a table that is coded already.
     const bool has_markers = values.size() < counts.size();
     coding.missing_label =
@@ -47,7 +44,7 @@ ColumnCoding fit_categories(const Counts& counts, const CodingRules& rules) {
   for (const auto& [cells, weight] : counts) {
     const std::string& cell = cells.front();
     const bool is_missing =
-        rules.missing && (markers.contains(cell) || cell == coding.missing_label);
+        !markers.empty() && (markers.contains(cell) || cell == coding.missing_label);
     if (rule != rules.pool_below.end() && !is_missing && *weight.count() < rule->second) {
       coding.pooled.push_back(cell);
     }
@@ -65,6 +62,9 @@ void validate_rules(const CodingRules& rules, const Columns& in_use) {
   for (const auto& [column, rule] : rules.bins) {
     require_in_use(column, in_use, "binned");
     validate_bin_rule(column, rule);
+  }
+  for (const auto& [column, markers] : rules.missing_in) {
+    require_in_use(column, in_use, "given missing markers");
   }
   for (const auto& [column, fewest] : rules.pool_below) {
     require_in_use(column, in_use, "pooled");
@@ -103,7 +103,7 @@ Coding fit_columns(const Counts& counts, const CodingRules& rules, const Columns
   for (const std::string& column : columns) {
     if (rules.bins.contains(column)) {
       coding[column] = fit_bins(counts.select({column}), rules);
-    } else if (rules.missing || rules.pool_below.contains(column)) {
+    } else if (!given_markers(rules, column).empty() || rules.pool_below.contains(column)) {
       ColumnCoding categories = fit_categories(counts.select({column}), rules);
       if (categories != ColumnCoding{}) {
         coding[column] = std::move(categories);

@@ -149,6 +149,12 @@ def test_the_least_epsilon_keeps_the_coding():
     assert read_json("m.json")["coding"]["pay"]["edges"] == ["2000"]
 
 
+def test_a_marker_can_be_for_one_column():
+    write_table("t.csv", [["age", "party"], ["99", "99"]])
+    run("count t.csv --columns age,party --missing party=99 -o c.csv")
+    assert read_table("c.csv") == [{"age": "99", "party": "(missing)", "count": "1"}]
+
+
 def test_count_writes_the_categories():
     write_table("t.csv", [["day", "y"], ["01/02/2024", "?"], ["02/01/2024", ""], ["", "a"]])
     line = "count t.csv --columns day,y --bin-width day=1m --missing ? -o c.csv"
@@ -173,7 +179,7 @@ def test_count_writes_the_categories():
         ("--bin-width sex=1", "'F', which is not a number"),
         ("--pool-below 1", "2 or more"),
         ("--pool-below 5 --pool-below 6", "given already"),
-        ("--missing pay=0", "every column"),
+        ("--missing pya=0", "not one of the columns in use"),
         ("--decimal-mark ';'", "point or comma"),
         ("--date-order dym", "dmy or mdy"),
         ("--survey-weight w --keep w --bins w=1", "survey weights"),

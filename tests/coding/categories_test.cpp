@@ -33,6 +33,15 @@ TEST(Missing, MarkersAreOnlyThoseGivenInOtherColumns) {
             weighted_column({{"NA", 1}, {"DE", 1}, {"(missing)", 2}}));
 }
 
+TEST(Missing, MarkersCanBeForOneColumn) {
+  Counts counts({"age", "party", "pay"});
+  counts.add({"99", "99", "99"});
+  const CodingRules rules{.bins = {{"pay", {.edges = {"5"}}}},
+                          .missing_in = {{"party", {"99"}}, {"pay", {"99"}}}};
+  EXPECT_EQ(recode(counts, fit_coding(counts, rules)).begin()->first,
+            (Cells{"99", "(missing)", "(missing)"}));
+}
+
 TEST(Pooling, TakesRareValuesButNotMissingOrNewOnes) {
   const Counts counts = weighted_column({{"a", 5}, {"b", 4}, {"c", 1}, {"?", 1}});
   const Coding coding = fit_coding(counts, {.missing = Cells{"?"}, .pool_below = {{"x", 5}}});
