@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "coding/advice.h"
 #include "leakbound/error.h"
+#include "table/cell_text.h"
 #include "table/columns.h"
 #include "wording.h"
 
@@ -43,6 +44,18 @@ struct Setting {
     return number;
   }
 };
+
+/// Names each column as `columns` does, since a flag may give it in another case.
+template <typename Rule>
+void respell(std::map<std::string, Rule>& rules, const Columns& columns) {
+  std::map<std::string, Rule> respelled;
+  for (auto& [name, rule] : rules) {
+    if (!respelled.try_emplace(as_named_in(columns, name), std::move(rule)).second) {
+      throw InputError(fmt::format("column {} is given two rules of one kind", in_quotes(name)));
+    }
+  }
+  rules = std::move(respelled);
+}
 
 void read_bins(const Arguments& arguments, CodingRules& rules) {
   for (const auto& [flag, example] :
@@ -79,6 +92,7 @@ void read_pooling(const Arguments& arguments, const Columns& columns, CodingRule
       setting.refuse("it was given already");
     }
   }
+  respell(rules.pool_below, columns);
   // Pooling a secret weakens its protection, so that must be asked for by name.
   const Columns secret = arguments.columns("--secret");
   for (const std::string& column : columns) {
@@ -122,6 +136,11 @@ std::string describe_bins(const ColumnCoding& coding) {
 
 }  // namespace
 
+std::string as_named_in(const Columns& columns, const std::string& name) {
+  const auto alike = std::ranges::find(columns, standard_spelling(name), standard_spelling);
+  return has_column(columns, name) || alike == columns.end() ? name : *alike;
+}
+
 FlagGroup coding_flags() {
   return {
       "Bins, missing and rare values",
@@ -145,6 +164,10 @@ CodingRules read_coding_flags(const Arguments& arguments, const Columns& columns
   read_bins(arguments, rules);
   read_pooling(arguments, columns, rules);
   read_missing(arguments, rules);
+  respell(rules.bins, columns);
+  respell(rules.missing_in, columns);
+  rules.merge_spellings = arguments.text("--spellings") == "merge";
+  rules.merge_numbers = arguments.text("--numbers") == "merge";
   if (const auto mark = arguments.text("--decimal-mark")) {
     if (*mark != "point" && *mark != "." && *mark != "comma" && *mark != ",") {
       arguments.refuse("--decimal-mark", "it must be point or comma");
@@ -160,10 +183,14 @@ CodingRules read_coding_flags(const Arguments& arguments, const Columns& columns
 std::vector<std::string> describe_coding(const Coding& coding) {
   std::vector<std::string> lines;
   std::map<Cells, Columns> columns_by_markers;
+  Columns merged;
   for (const auto& [column, column_coding] : coding) {
     if (!column_coding.kind.empty()) {
       lines.push_back(printable(column) + ' ' + describe_bins(column_coding));
       continue;
+    }
+    if (!column_coding.merged.empty()) {
+      merged.push_back(column);
     }
     if (!column_coding.pooled.empty()) {
       lines.push_back(fmt::format("{} with {} pooled as {}", printable(column),
@@ -177,6 +204,9 @@ std::vector<std::string> describe_coding(const Coding& coding) {
   for (const auto& [markers, columns] : columns_by_markers) {
     lines.push_back(
         fmt::format("{} with {} as missing", listed(columns), describe_markers(markers)));
+  }
+  if (!merged.empty()) {
+    lines.push_back(listed(merged) + " with each value in its commonest form");
   }
   return lines;
 }

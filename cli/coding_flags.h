@@ -10,6 +10,9 @@ namespace leakbound::cli {
 
 FlagGroup coding_flags();
 
+/// The one of `columns` that `name` gives in another case, or else `name`.
+std::string as_named_in(const Columns& columns, const std::string& name);
+
 /// `columns` are those that the command uses, to which a flag that names none applies.
 CodingRules read_coding_flags(const Arguments& arguments, const Columns& columns);
 

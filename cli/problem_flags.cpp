@@ -75,7 +75,9 @@ void read_bounds(const Arguments& arguments, Criterion& criterion) {
 const std::string* ordered_column(const std::string& order, const Columns& useful) {
   const std::string* found = nullptr;
   for (const std::string& name : useful) {
-    if (order.starts_with(name + '=') && (found == nullptr || name.size() > found->size())) {
+    if (order.find('=', name.size()) == name.size() &&
+        as_named_in(useful, order.substr(0, name.size())) == name &&
+        (found == nullptr || name.size() > found->size())) {
       found = &name;
     }
   }

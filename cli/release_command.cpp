@@ -11,6 +11,7 @@
 #include "leakbound/release.h"
 #include "outputs.h"
 #include "problem_flags.h"
+#include "release/refusals.h"
 #include "release/staging.h"
 #include "release_report.h"
 #include "search.h"
@@ -129,6 +130,11 @@ ExitStatus run(const Arguments& arguments) {
   const Table table = read_table_flags(arguments);
   arguments.require("--output");
   const ReleaseOptions options = read_release_flags(arguments);
+  for (const char* input : {"TABLE", "--mechanism"}) {
+    if (options.key && arguments.has(input)) {
+      require_secret_key(*options.key, arguments.required(input));
+    }
+  }
   std::optional<Found> found;
   if (!arguments.has("--mechanism")) {
     found = design_for_release(arguments, table, options);

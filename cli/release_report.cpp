@@ -15,8 +15,8 @@ namespace leakbound::cli {
 namespace {
 
 std::string headline(const std::string& output, const Release& result) {
-  std::string text =
-      fmt::format("Released {} to {}.", counted(result.rows, "row"), in_quotes(output));
+  std::string text = fmt::format("Released {} to {}.", counted(result.rows, "row"),
+                                 output == "-" ? "standard output" : in_quotes(output));
   if (!result.audit) {
     text += fmt::format(
         " The bound could not be checked on this table, which {}; the figures are for the table "

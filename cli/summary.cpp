@@ -60,6 +60,11 @@ std::vector<std::string> describe_beliefs(const std::vector<Belief>& beliefs,
   std::vector<std::string> lines;
   for (const std::size_t s : shown) {
     const Belief& belief = beliefs[s];
+    if (released && belief.lowest == 0 && belief.highest == 1) {
+      lines.push_back(
+          fmt::format("a released value can rule {} out, or make it certain", subject_of(belief)));
+      continue;
+    }
     lines.push_back(fmt::format(
         "{} the chance of {}, {}, {} {} to {}",
         released ? "no released value moves" : "a true value can move", subject_of(belief),
@@ -194,7 +199,10 @@ void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& au
   }
   summary.add("Useful", fmt::format("{} ({})", listed(spec.useful), outputs));
   if (!spec.keep.empty()) {
-    summary.add("Beside", listed(spec.keep) + " (published unchanged)");
+    const bool is_coded = std::ranges::any_of(
+        spec.keep, [&](const std::string& name) { return spec.coding.contains(name); });
+    summary.add("Beside", listed(spec.keep) +
+                              (is_coded ? " (published as coded)" : " (published unchanged)"));
   }
   if (spec.method != "optimal") {
     summary.add("Method", spec.method);
@@ -210,10 +218,10 @@ void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& au
   summary.add("Bound", fmt::format("{}: {} (it is {})", describe_bound(criterion),
                                    verdict_of(audit), measured));
   if (audit.weighted) {
-    summary.add("Weighted",
-                fmt::format("{} is {} with the weights in {}; the bound covers both",
-                            criterion.name, figure(audit.weighted->leakage.at(criterion.name)),
-                            listed({*spec.survey_weight})));
+    summary.add("Weighted", fmt::format("{} is {} with the weights in {}{}", criterion.name,
+                                        figure(audit.weighted->leakage.at(criterion.name)),
+                                        listed({*spec.survey_weight}),
+                                        audit.holds ? "; the bound covers both" : ""));
   }
   if (audit.priority) {
     summary.add("Priority",
@@ -294,6 +302,11 @@ void describe_limits(Summary& summary, const MechanismSpec& spec, const Audit& a
     summary.note(fmt::format(
         "Method {} spends its budget by PUBLISHING THE SECRET outright for a share of the rows.",
         spec.method));
+  }
+  if (spec.confidence) {
+    summary.note(
+        "The confidence holds only for independently drawn rows, and for people whose values the "
+        "design's rows showed.");
   }
   if (audit.holds || audit.within_sampling_noise) {
     const std::string scope =

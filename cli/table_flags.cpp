@@ -60,13 +60,14 @@ Lookalikes read_lookalikes(const Arguments& arguments, const std::string& flag) 
   if (!arguments.has(flag)) {
     return Lookalikes::kRefuse;
   }
-  return arguments.choice(flag, {"merge", "keep"}) == "merge" ? Lookalikes::kMerge
-                                                              : Lookalikes::kKeep;
+  // A merge is part of the coding, so that a mechanism remembers it.
+  static_cast<void>(arguments.choice(flag, {"merge", "keep"}));
+  return Lookalikes::kKeep;
 }
 
-/// The columns that other flags show to hold ids, weights or quantities.
+/// The columns that other flags show to hold ids or quantities.
 Columns read_not_categories(const Arguments& arguments) {
-  Columns columns = union_of({arguments.all("--id"), arguments.all("--survey-weight")});
+  Columns columns = arguments.all("--id");
   for (const char* flag : {"--bins", "--bin-width", "--quantiles"}) {
     for (const std::string& setting : arguments.all(flag)) {
       columns.push_back(setting.substr(0, setting.rfind('=')));
@@ -108,7 +109,7 @@ FlagGroup table_flags() {
            {"--spellings", "HOW", "merge or keep values that differ only in case or a full stop"},
            {"--numbers", "HOW", "merge or keep one number written in two ways, as 1 and 1.0"},
            {"--exact-text", "", "Keep the padding and the Unicode form of cells"},
-           {"--weight-decimal", "MARK", "point or comma, in the weight column; detected"},
+           {"--weight-decimal", "MARK", "point or comma, in weights and survey weights; detected"},
            {"--threads", "N", "All cores by default; no result depends on it"}}};
 }
 
@@ -130,6 +131,7 @@ Table read_table_flags(const Arguments& arguments) {
               .exact_text = arguments.has("--exact-text"),
               .spellings = read_lookalikes(arguments, "--spellings"),
               .numbers = read_lookalikes(arguments, "--numbers"),
+              .survey_weight = arguments.text("--survey-weight"),
               .not_categories = read_not_categories(arguments),
               .cache = command_cache()};
   if (arguments.has("--empty-rows")) {

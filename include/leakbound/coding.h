@@ -29,6 +29,10 @@ struct CodingRules {
   std::map<std::string, Cells> missing_in{};
   /// For each column, the fewest rows that a value needs in order to escape pooling.
   std::map<std::string, std::uint64_t> pool_below{};
+  /// Makes one value of cells that differ only in case, spacing, typography or a final full stop,
+  /// and of one number written in two ways. Read the table with Lookalikes::kKeep for these.
+  bool merge_spellings = false;
+  bool merge_numbers = false;
   /// '.' or ','. Detected when unset.
   std::optional<char> decimal_mark{};
   /// "ymd", "dmy" or "mdy". Detected when unset.
@@ -50,6 +54,8 @@ struct ColumnCoding {
   std::string missing_label{};
   Cells pooled{};
   std::string pooled_label{};
+  /// Values that also stand for every other way of writing them.
+  Cells merged{};
 
   bool operator==(const ColumnCoding& other) const = default;
 };

@@ -16,8 +16,7 @@ namespace leakbound {
 /// What becomes of cells that may be one value written in two ways.
 enum class Lookalikes {
   kRefuse,  ///< An InputError names both.
-  kMerge,   ///< Every cell takes a standard form, which depends on that cell alone.
-  kKeep,    ///< They are different values.
+  kKeep,    ///< They are counted apart. CodingRules can merge them.
 };
 
 /// Lets a Table and its copies read a pipe more than once, and unpack a compressed file only once.
@@ -63,17 +62,20 @@ struct Table {
   std::optional<bool> keep_empty_rows{};
   /// New names for columns, by their position counted from 1.
   std::map<std::size_t, std::string> rename{};
-  /// '.' or ',', in the weight column.
+  /// '.' or ',', in the weight and survey weight columns.
   std::optional<char> decimal_mark{};
 
   /// Keeps the padding and the Unicode form of each cell.
   bool exact_text = false;
-  /// For text that differs only in case, spacing or a final full stop. Merging gives lower case.
+  /// For text that differs only in case, spacing or a final full stop.
   Lookalikes spellings = Lookalikes::kRefuse;
-  /// For 1 beside 1.0. Merging gives the shortest decimal. A code such as 01 is never a number.
+  /// For 1 beside 1.0. A code such as 01 is never a number.
   Lookalikes numbers = Lookalikes::kRefuse;
-  /// Columns whose cells are not categories, so that lookalikes in them are always kept: ids,
-  /// survey weights, and numbers or dates that will be binned.
+  /// A column that is counted like any other, but whose cells are weights: they are read as the
+  /// weight column's are, and come out as plain decimals.
+  std::optional<std::string> survey_weight{};
+  /// Columns whose cells are not categories, so that lookalikes in them are always kept: ids, and
+  /// numbers or dates that will be binned.
   Columns not_categories{};
 
   TableCache cache{};

@@ -11,9 +11,9 @@
 namespace leakbound {
 namespace {
 
-constexpr std::array<std::string_view, 9> kFields = {"kind",          "edges",      "labels",
-                                                     "decimal_mark",  "date_order", "missing",
-                                                     "missing_label", "pooled",     "pooled_label"};
+constexpr std::array<std::string_view, 10> kFields = {
+    "kind",    "edges",         "labels", "decimal_mark", "date_order",
+    "missing", "missing_label", "pooled", "pooled_label", "merged"};
 
 std::string column_json(const ColumnCoding& coding) {
   std::vector<std::string> fields;
@@ -39,6 +39,9 @@ std::string column_json(const ColumnCoding& coding) {
     add("pooled", json_strings(coding.pooled));
     add("pooled_label", json_string(coding.pooled_label));
   }
+  if (!coding.merged.empty()) {
+    add("merged", json_strings(coding.merged));
+  }
   return fmt::format("{{{}\n    }}", fmt::join(fields, ","));
 }
 
@@ -61,7 +64,8 @@ ColumnCoding read_column(const std::string& column, const JsonField& field) {
                       .missing = texts("missing"),
                       .missing_label = text("missing_label"),
                       .pooled = texts("pooled"),
-                      .pooled_label = text("pooled_label")};
+                      .pooled_label = text("pooled_label"),
+                      .merged = texts("merged")};
   if (field.has("decimal_mark")) {
     const std::string mark = text("decimal_mark");
     if (mark != "." && mark != ",") {

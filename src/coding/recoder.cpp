@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <string>
 #include <utility>
@@ -13,6 +14,7 @@
 #include "coding/notation.h"
 #include "coding/numbers.h"
 #include "leakbound/error.h"
+#include "table/lookalikes.h"
 
 namespace leakbound {
 namespace {
@@ -46,6 +48,7 @@ void validate_column(const std::string& column, const ColumnCoding& coding) {
     require(coding.labels == bin_labels(coding.edges), column,
             "its labels must be those of its edges");
     require(coding.pooled.empty(), column, "bins are merged, not pooled");
+    require(coding.merged.empty(), column, "bins need no merged values");
   }
   const char mark = coding.decimal_mark;
   require(mark == '.' || mark == ',' || mark == kUnknownMark, column,
@@ -75,6 +78,10 @@ class Recoder::Column {
     if (!pooled_.empty()) {
       labels_.insert(coding.pooled_label);
     }
+    for (const std::string& value : coding.merged) {
+      require(merged_.try_emplace(standard_form(value), value).second, name_,
+              "no two merged values may look alike");
+    }
   }
 
   [[nodiscard]] const std::string& category_of(const std::string& cell) const {
@@ -85,7 +92,7 @@ class Recoder::Column {
       return coding_.missing_label;
     }
     if (coding_.kind.empty()) {
-      return pooled_.contains(cell) ? coding_.pooled_label : cell;
+      return category_without_bins(cell);
     }
     if (const int sign = infinite_sign(cell); sign != 0) {
       return sign < 0 ? coding_.labels.front() : coding_.labels.back();
@@ -105,6 +112,15 @@ class Recoder::Column {
   }
 
  private:
+  [[nodiscard]] const std::string& category_without_bins(const std::string& cell) const {
+    const auto found = merged_.empty() ? merged_.end() : merged_.find(standard_form(cell));
+    const std::string& value = found == merged_.end() ? cell : found->second;
+    if (missing_.has_text(value)) {
+      return coding_.missing_label;
+    }
+    return pooled_.contains(value) ? coding_.pooled_label : value;
+  }
+
   [[nodiscard]] const std::string& label_of(const Decimal& value) const {
     const auto bin = std::upper_bound(edges_.begin(), edges_.end(), value) - edges_.begin();
     return missing_.has_value(value) ? coding_.missing_label
@@ -117,6 +133,7 @@ class Recoder::Column {
   std::vector<Decimal> edges_;
   std::set<std::string> labels_;
   std::set<std::string> pooled_;
+  std::map<std::string, std::string> merged_;  // By standard form.
 };
 
 Recoder::Recoder(const Coding& coding, const Columns& columns) : columns_(columns.size()) {

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "coding/bins.h"
 #include "coding/labels.h"
+#include "coding/merging.h"
 #include "coding/missing.h"
 #include "leakbound/error.h"
 #include "table/columns.h"
@@ -99,12 +100,17 @@ Coding fit_columns(const Counts& counts, const CodingRules& rules, const Columns
         "rare values are pooled by their number of rows, which fractional weights do not give; "
         "pool a table of rows or of whole counts");
   }
+  const bool merges = rules.merge_spellings || rules.merge_numbers;
   Coding coding;
   for (const std::string& column : columns) {
     if (rules.bins.contains(column)) {
       coding[column] = fit_bins(counts.select({column}), rules);
-    } else if (!given_markers(rules, column).empty() || rules.pool_below.contains(column)) {
-      ColumnCoding categories = fit_categories(counts.select({column}), rules);
+    } else if (merges || !given_markers(rules, column).empty() ||
+               rules.pool_below.contains(column)) {
+      const Counts cells = counts.select({column});
+      const ColumnCoding merging{.merged = merged_values(cells, rules)};
+      ColumnCoding categories = fit_categories(recode(cells, {{column, merging}}), rules);
+      categories.merged = merging.merged;
       if (categories != ColumnCoding{}) {
         coding[column] = std::move(categories);
       }

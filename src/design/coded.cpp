@@ -63,6 +63,14 @@ void restate_orders(CodedProblem& coded) {
 void advise_bins(CodedProblem& coded) {
   const Problem& problem = coded.problem;
   for (const std::string& column : codable_columns(problem)) {
+    const auto bins = coded.coding.find(column);
+    if (bins != coded.coding.end() && !bins->second.kind.empty() &&
+        coded.counts.select({column}).size() == 1) {
+      coded.warnings.push_back(
+          fmt::format("every row falls in one bin of {}. Commas separate the edges, so write a "
+                      "decimal with a point",
+                      in_quotes(column)));
+    }
     const auto advice = suggest_bins(coded.counts, column);
     if (!advice) {
       continue;

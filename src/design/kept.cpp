@@ -13,6 +13,8 @@
 #include "design/conflicting_demands.h"
 #include "design/designer.h"
 #include "design/joined_strata.h"
+#include "design/kept_exposure.h"
+#include "design/remarks.h"
 #include "design/shared_budget.h"
 #include "leakbound/error.h"
 
@@ -185,6 +187,12 @@ Design design_within_kept(const Counts& counts, const Problem& problem, Control&
                 .notes = joined_remarks(problem, solved.parts, &Design::notes),
                 .warnings = joined_remarks(problem, solved.parts, &Design::warnings)};
   bound_utility(counts, problem, solved, design);
+  if (auto exposure = describe_kept_exposure(counts, problem.secret, problem.keep)) {
+    design.warnings.insert(design.warnings.begin(), std::move(*exposure));
+    // Within such a stratum nothing is left to hide, which must not read as good news.
+    std::erase_if(design.notes,
+                  [](const std::string& note) { return note.ends_with(kConstantSecretNote); });
+  }
   if (problem.utility == Utility::kAccuracy) {
     design.notes.emplace_back(
         "Only values that occur with a row's kept cells are released beside them, and the search "

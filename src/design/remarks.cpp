@@ -34,7 +34,7 @@ bool changes_nothing(const Problem& problem, const Encoding& encoding, const Mec
 void add_remarks(const Problem& problem, const Encoding& encoding, Design& design) {
   const bool unchanged = changes_nothing(problem, encoding, design.mechanism);
   if (encoding.secret_values.size() == 1) {
-    design.notes.emplace_back("The secret is the same in every row, so there is nothing to hide.");
+    design.notes.emplace_back(kConstantSecretNote);
   }
   if (encoding.useful_values.size() == 1) {
     design.notes.emplace_back(

@@ -16,7 +16,7 @@ static_assert(sizeof(Tag) == crypto_shorthash_siphashx24_BYTES);
 static_assert(sizeof(RandomKey::bytes) >= crypto_shorthash_siphashx24_KEYBYTES);
 
 std::string read_id(const CsvFile& file, std::string_view raw) {
-  std::string id = file.unmerged_text(raw);
+  std::string id = file.cell_text(raw);
   if (trimmed(id).empty()) {
     throw InputError("the id is empty; give every row an id of its own");
   }

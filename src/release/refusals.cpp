@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "audit/kernel_rows.h"
 #include "base/text.h"
 #include "design/coded.h"
 #include "leakbound/error.h"
@@ -41,6 +42,14 @@ void refuse_options(const MechanismSpec& spec, const ReleaseOptions& options) {
     throw InputError(*why +
                      ". Nothing was released. Design with a criterion that bounds every output, "
                      "such as lift, or give --allow-revealing to release it all the same");
+  }
+}
+
+void require_secret_key(const std::filesystem::path& key, const std::filesystem::path& input) {
+  if (std::error_code ignored; key == input || std::filesystem::equivalent(key, input, ignored)) {
+    throw InputError(
+        fmt::format("the key {} is also an input of this release; make one with leakbound key",
+                    in_quotes(key.native())));
   }
 }
 
@@ -110,14 +119,11 @@ Counts count_for_release(const Table& table, const Problem& problem,
   if (std::error_code error; options.key && !std::filesystem::is_fifo(*options.key, error)) {
     const SecretKey trial(*options.key);
   }
-  const CsvFile file(table);
+  const CsvFile file(table_for(table, {roles}));
   find_id(file, roles, options);
   TallyRules rules{.whole_weights_only = true};
   for (const auto& [name, bins] : problem.coding.bins) {
     rules.not_categories.push_back(name);
-  }
-  if (problem.survey_weight) {
-    rules.not_categories.push_back(*problem.survey_weight);
   }
   Counts counts = Tally(file, counted_columns(problem), rules).count_all();
   if (!options.allow_small_values) {

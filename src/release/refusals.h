@@ -30,4 +30,7 @@ void refuse_small_values(const CsvFile& file, const SmallValues& small,
 /// large design table, nor a large batch for a design made on a small sample.
 SmallValues small_values_of(const Mechanism& mechanism, const Counts& batch);
 
+/// Throws InputError when `key` is `input`, which is no secret and may change.
+void require_secret_key(const std::filesystem::path& key, const std::filesystem::path& input);
+
 }  // namespace leakbound

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "audit/kernel_rows.h"
+#include "design/kept_exposure.h"
 #include "leakbound/error.h"
 #include "release/key_record.h"
 #include "release/refusals.h"
@@ -75,6 +76,21 @@ Columns columns_left_out(const CsvFile& file, const MechanismSpec& spec,
       "over to new rows; or give --accept-excess to release it all the same",
       input_name(file.table().path), spec.confidence ? ", beyond sampling noise" : "",
       describe_excess(spec, audit)));
+}
+
+/// The bound holds trivially for rows whose secret is known before the output is seen.
+void warn_of_known_secrets(const Mechanism& mechanism, const Counts& covered, Release& release) {
+  const MechanismSpec& spec = mechanism.spec();
+  if (auto exposure = describe_kept_exposure(covered, spec.secret, spec.keep)) {
+    release.warnings.push_back(std::move(*exposure));
+  }
+  if (covered.select(spec.secret).size() == 1 &&
+      mechanism.counts().select(spec.secret).size() > 1) {
+    release.warnings.emplace_back(
+        "every row of this table has the same secret, so the check on it shows nothing, and "
+        "whoever "
+        "learns how its rows were chosen learns their secret");
+  }
 }
 
 /// One release, from its checks to its finished file.
@@ -161,6 +177,7 @@ class Releaser {
         refuse_excess(file_, spec, *result.audit);
       }
       result.realised = measure_groups(drawn, routes_);
+      warn_of_known_secrets(mechanism_, covered, result);
     }
     return result;
   }
@@ -193,6 +210,7 @@ StagedRelease stage_release(const CsvFile& file, const Mechanism& mechanism,
   refuse_options(mechanism.spec(), options);
   require_distinct(output, file.table().path);
   if (options.key) {
+    require_secret_key(*options.key, file.table().path);
     require_distinct(output, *options.key);
     require_distinct(output, record_path(*options.key));
   }

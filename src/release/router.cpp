@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 
+#include "base/text.h"
 #include "leakbound/error.h"
 #include "table/columns.h"
 
@@ -29,6 +30,26 @@ Router::Router(const Routes& routes, Columns counted)
   if (has_columns(counted_, routes.spec().secret)) {
     secret_ = find_columns(counted_, routes.spec().secret);
   }
+  if (routes.spec().confidence && has_secret()) {
+    const Columns columns = union_of({routes.spec().keep, routes.spec().secret});
+    kept_and_secret_ = find_columns(counted_, columns);
+    for (const auto& [cells, weight] : routes.design_counts().select(columns)) {
+      sampled_.insert(cells);
+    }
+  }
+}
+
+bool Router::was_sampled(const Cells& coded) const {
+  if (sampled_.empty() || sampled_.contains(pick(coded, kept_and_secret_))) {
+    return true;
+  }
+  if (routes_.policy() == Unseen::kStop) {
+    refuse_unseen("the population guarantee does not cover " +
+                  describe_cells(pick(coded, kept_and_secret_)) + " in " +
+                  describe_cells(pick(counted_, kept_and_secret_)) +
+                  ", which no row of the design had; design again on a table that has it");
+  }
+  return false;
 }
 
 std::optional<Cells> Router::code(const Recoder& recoder, Cells cells) const {
@@ -45,7 +66,8 @@ std::optional<Cells> Router::code(const Recoder& recoder, Cells cells) const {
 RowKind Router::kind_of(const Cells& cells) const {
   if (const auto coded = code(all_recoder_, cells)) {
     if (const auto row = lookup_.find(*coded)) {
-      return {*row, true, pick(*coded, secret_)};
+      return was_sampled(*coded) ? RowKind{*row, true, pick(*coded, secret_)}
+                                 : RowKind{*row, false};
     }
     if (routes_.policy() == Unseen::kStop) {
       refuse_unseen(lookup_.describe_unseen(*coded));

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <tuple>
 #include <vector>
 
@@ -43,6 +44,8 @@ class Router {
  private:
   /// Nothing for a cell that fits no bin, if a policy covers that.
   [[nodiscard]] std::optional<Cells> code(const Recoder& recoder, Cells cells) const;
+  /// A population guarantee is only for the secret values that its sample showed.
+  [[nodiscard]] bool was_sampled(const Cells& coded) const;
   [[nodiscard]] std::size_t route_of_uncovered(const Cells& cells) const;
 
   const Routes& routes_;
@@ -54,6 +57,9 @@ class Router {
   std::vector<std::size_t> reads_;
   std::vector<std::size_t> kept_;
   std::vector<std::size_t> secret_;
+  /// Both are empty unless a population guarantee is being checked.
+  std::vector<std::size_t> kept_and_secret_;
+  std::set<Cells> sampled_;
 };
 
 }  // namespace leakbound

@@ -37,6 +37,7 @@ class Routes {
  public:
   Routes(Mechanism mechanism, Unseen policy);
 
+  [[nodiscard]] const Counts& design_counts() const { return mechanism_.counts(); }
   [[nodiscard]] const MechanismSpec& spec() const { return mechanism_.spec(); }
   [[nodiscard]] Unseen policy() const { return policy_; }
   [[nodiscard]] const std::vector<Route>& all() const { return routes_; }

@@ -11,7 +11,6 @@
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "table/cell_text.h"
-#include "table/lookalikes.h"
 #include "table/table_ends.h"
 #include "table/transcode.h"
 #include "table/weight_text.h"
@@ -173,8 +172,8 @@ void CsvFile::describe(std::string_view top, const Dialect& dialect, Sample rows
   }
 
   const Sample data = rows.subspan(table_.header ? 1 : 0);
-  if (const auto weights =
-          table_.weight ? answering_to(*table_.weight) : std::vector<std::size_t>();
+  const auto& weight = table_.weight ? table_.weight : table_.survey_weight;
+  if (const auto weights = weight ? answering_to(*weight) : std::vector<std::size_t>();
       !weights.empty()) {
     decimal_mark_ = table_.decimal_mark
                         ? table_.decimal_mark
@@ -204,7 +203,7 @@ std::optional<std::string> CsvFile::decoded(std::string bytes) const {
   return from_windows_1252(bytes);
 }
 
-std::string CsvFile::unmerged_text(std::string_view raw) const {
+std::string CsvFile::cell_text(std::string_view raw) const {
   std::optional<std::string> text = decoded(unquote(raw));
   if (!text) {
     throw InputError(fmt::format("the cell {} is {}; name the file's encoding with --encoding",
@@ -220,10 +219,6 @@ std::string CsvFile::unmerged_text(std::string_view raw) const {
     findings().tidied_cells = true;
   }
   return tidy;
-}
-
-std::string CsvFile::cell_text(std::string_view raw) const {
-  return merged(unmerged_text(raw), table_);
 }
 
 }  // namespace leakbound

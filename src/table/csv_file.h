@@ -48,8 +48,6 @@ class CsvFile {
   /// The text that a cell stands for, as it is counted. These two throw an InputError without the
   /// file's name for bytes that are not text.
   [[nodiscard]] std::string cell_text(std::string_view raw) const;
-  /// The same for a column that holds no categories, such as ids: lookalikes are never merged.
-  [[nodiscard]] std::string unmerged_text(std::string_view raw) const;
 
   /// These throw InputError, naming the file. `text` is the part of it that begins at `first_line`.
   [[noreturn]] void refuse(std::string_view predicate) const;

@@ -14,14 +14,12 @@
 namespace leakbound {
 namespace {
 
-/// Nothing when the table does not refuse lookalikes of this kind. The last character keeps the two
-/// kinds apart.
+/// Nothing when the table does not refuse lookalikes of this kind.
 std::optional<std::string> form_to_compare(std::string_view cell, const Table& table) {
-  if (const auto number = standard_number(cell)) {
-    return table.numbers == Lookalikes::kRefuse ? std::optional(*number + 'n') : std::nullopt;
-  }
-  const bool refuses = table.spellings == Lookalikes::kRefuse && !table.exact_text;
-  return refuses ? std::optional(standard_spelling(cell) + 's') : std::nullopt;
+  const bool refuses = standard_number(cell)
+                           ? table.numbers == Lookalikes::kRefuse
+                           : table.spellings == Lookalikes::kRefuse && !table.exact_text;
+  return refuses ? std::optional(standard_form(cell)) : std::nullopt;
 }
 
 LookalikePair describe(const Counts& counts, std::size_t column, std::string first,
@@ -79,14 +77,10 @@ std::optional<LookalikePair> find_lookalikes(const Counts& counts, std::size_t c
   return describe(counts, column, std::string(first->first), std::string(first->second));
 }
 
-std::string merged(std::string text, const Table& table) {
-  if (table.spellings == Lookalikes::kMerge && !standard_number(text)) {
-    text = standard_spelling(text);
-  }
-  if (table.numbers == Lookalikes::kMerge) {
-    return standard_number(text).value_or(text);
-  }
-  return text;
+std::string standard_form(std::string_view cell) {
+  // The last character keeps the two kinds apart.
+  const auto number = standard_number(cell);
+  return number ? *number + 'n' : standard_spelling(cell) + 's';
 }
 
 }  // namespace leakbound

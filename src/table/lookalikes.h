@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "leakbound/table.h"
 
@@ -20,7 +21,7 @@ struct LookalikePair {
 std::optional<LookalikePair> find_lookalikes(const Counts& counts, std::size_t column,
                                              const Table& table);
 
-/// The tidied cell in the standard forms that `table` asks for.
-std::string merged(std::string text, const Table& table);
+/// What lookalikes share. It is for comparing, not for showing.
+std::string standard_form(std::string_view cell);
 
 }  // namespace leakbound

@@ -27,6 +27,9 @@ Tally::Tally(const CsvFile& file, const Columns& columns, TallyRules rules)
   const Columns exempt = union_of({file.table().not_categories, rules_.not_categories});
   is_category_.reserve(columns.size());
   for (const std::string& column : columns) {
+    if (const auto& name = file.table().survey_weight; name && file.same_column(*name, column)) {
+      survey_weight_ = is_category_.size();
+    }
     is_category_.push_back(!is_among(exempt, column));
   }
   if (const auto& weight = file.table().weight) {
@@ -39,7 +42,8 @@ Tally::Tally(const CsvFile& file, const Columns& columns, TallyRules rules)
 }
 
 std::string Tally::text_of(std::size_t column, std::string_view raw) const {
-  return is_category_[column] ? file_.cell_text(raw) : file_.unmerged_text(raw);
+  return column == survey_weight_ ? Weight::parse(weight_text(raw)).to_string()
+                                  : file_.cell_text(raw);
 }
 
 std::span<const std::size_t> Tally::add(std::size_t worker, const Rows& rows) {
@@ -149,7 +153,7 @@ void Tally::add_weighted(std::size_t worker, const Rows& rows, std::span<const C
 }
 
 std::string Tally::weight_text(std::string_view raw) const {
-  const std::string text = file_.unmerged_text(raw);
+  const std::string text = file_.cell_text(raw);
   const auto mark = file_.decimal_mark() ? file_.decimal_mark() : decimal_mark_in(text);
   if (mark == ',' && !file_.table().decimal_mark && !file_.findings().decimal_comma) {
     file_.findings().decimal_comma = true;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -66,6 +67,7 @@ class Tally {
   TallyRules rules_;
   std::vector<std::size_t> wanted_;  // The columns, then the weight.
   std::vector<bool> is_category_;
+  std::optional<std::size_t> survey_weight_;
   std::vector<Share> shares_;
 };
 

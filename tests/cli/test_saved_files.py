@@ -103,7 +103,7 @@ def test_lookalikes_stop_a_command_only_where_they_are_used():
 def test_a_merged_mechanism_applies_to_another_spelling():
     run(f"design {STAFF} {PROBLEM} --spellings merge -o m.json")
     Path("t.csv").write_text(staff().upper())
-    run("release t.csv --mechanism m.json --spellings merge -o out.csv")
+    run("release t.csv --mechanism m.json -o out.csv")
     assert len(read_table("out.csv")) == 2000
 
 

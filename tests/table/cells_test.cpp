@@ -4,7 +4,6 @@
 #include <string>
 
 #include "table/cell_text.h"
-#include "table/lookalikes.h"
 #include "table/read_fixture.h"
 
 namespace leakbound {
@@ -29,11 +28,6 @@ TEST_F(Read, RefusesLookalikesUntilTold) {
   EXPECT_TRUE(refuses("a\nO'Neil\nO’Neil\n", "--spellings merge to count them as one value"));
   EXPECT_TRUE(refuses(text, "line 4: column 'b' has '1.0' beside '1'", {"b"}));
   EXPECT_TRUE(refuses(text, "--numbers keep to tell them apart", {"b"}));
-  table.spellings = Lookalikes::kMerge;
-  table.numbers = Lookalikes::kMerge;
-  EXPECT_EQ(totals(text), (Totals{{{"male", "1"}, "3"}, {{"male", "01"}, "1"}}));
-  // The form does not depend on what else the table holds.
-  EXPECT_EQ(totals("a,b\nMALE,1.00\n"), (Totals{{{"male", "1"}, "1"}}));
   table.spellings = Lookalikes::kKeep;
   table.numbers = Lookalikes::kKeep;
   EXPECT_EQ(totals(text).size(), 4);
@@ -43,8 +37,6 @@ TEST_F(Read, LeavesCodesIdsAndQuantitiesAlone) {
   EXPECT_EQ(totals("a\n1\n01\n001\n\"1,000\"\n.\n\"\"\n", {"a"}).size(), 6);
   table.not_categories = {"A", "b"};
   const Totals apart = {{{"aB", "1.0"}, "1"}, {{"Ab", "1"}, "1"}};
-  EXPECT_EQ(totals("a,b\naB,1.0\nAb,1\n"), apart);
-  table.spellings = Lookalikes::kMerge;
   EXPECT_EQ(totals("a,b\naB,1.0\nAb,1\n"), apart);
 }
 
@@ -78,7 +70,6 @@ TEST(CellText, ChangesNothingTheSecondTime) {
   const std::vector<std::string> pieces = {"A",      "ß", "İ", "e", "\u0301", " ", "\u00a0",
                                            "\u200b", ".", "1", "0", ",",      "-", "１",
                                            "ﬁ",      "²", "´", "’", "\t"};
-  const Table table{.path = {}, .spellings = Lookalikes::kMerge, .numbers = Lookalikes::kMerge};
   std::mt19937 random(1);
   for (int round = 0; round < 5000; ++round) {
     std::string text;
@@ -87,8 +78,6 @@ TEST(CellText, ChangesNothingTheSecondTime) {
     }
     const std::string tidy = tidied(text);
     ASSERT_EQ(tidied(tidy), tidy) << text;
-    const std::string standard = merged(tidy, table);
-    ASSERT_EQ(merged(tidied(standard), table), standard) << text;
   }
 }
 

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "leakbound/counts.h"
+
+namespace leakbound {
+
+/// A warning when the kept cells of some rows occur with one secret value only, though the table
+/// has several. No mechanism can protect those rows. `counts` must be coded.
+std::optional<std::string> describe_kept_exposure(const Counts& counts, const Columns& secret,
+                                                  const Columns& keep);
+
+}  // namespace leakbound
