@@ -19,6 +19,21 @@ namespace {
 
 bool passes(const Audit& audit) { return audit.holds || audit.within_sampling_noise; }
 
+/// A secret value that the design's sample never showed has no bound, so its excess is no noise.
+Audit audit_of(const Subject& subject, std::size_t m) {
+  const MechanismSpec& spec = subject.specs[m];
+  const Counts counts = subject.counts->select(audited_columns(spec));
+  Audit result = audit(counts, spec);
+  if (result.within_sampling_noise && subject.design_counts[m]) {
+    const Columns columns = union_of({spec.keep, spec.secret});
+    Counts known = recode(subject.design_counts[m]->select(columns), spec.coding);
+    const std::size_t sampled = known.size();
+    known.merge(recode(counts.select(columns), spec.coding));
+    result.within_sampling_noise = known.size() == sampled;
+  }
+  return result;
+}
+
 void add_verdict_fields(JsonObject& json, const MechanismSpec& spec, const Audit& audit,
                         const Inspection* before) {
   json.boolean("holds", audit.holds)
@@ -44,7 +59,7 @@ std::string place_of(const Subject& subject) {
 ExitStatus audit_one(const Arguments& arguments, const Subject& subject) {
   const MechanismSpec& spec = subject.specs.front();
   const Counts& counts = *subject.counts;
-  const Audit result = audit(counts, spec);
+  const Audit result = audit_of(subject, 0);
   const Inspection before = inspect_before(counts, spec);
 
   JsonObject json;
@@ -91,7 +106,7 @@ void describe_joint(Summary& summary, const Subject& subject, const std::vector<
                     const JointAudit& joint) {
   summary.add("Secret", listed(joint.secret));
   if (!joint.keep.empty()) {
-    summary.add("Beside", listed(joint.keep) + " (published unchanged)");
+    summary.add("Beside", listed(joint.keep) + " (published too)");
   }
   std::vector<LeakageColumn> columns;
   for (std::size_t m = 0; m < audits.size(); ++m) {
@@ -139,7 +154,7 @@ ExitStatus audit_together(const Arguments& arguments, const Subject& subject) {
   std::vector<JsonObject> each;
   for (std::size_t m = 0; m < subject.specs.size(); ++m) {
     const MechanismSpec& spec = subject.specs[m];
-    audits.push_back(audit(subject.counts->select(audited_columns(spec)), spec));
+    audits.push_back(audit_of(subject, m));
     add_verdict_fields(each.emplace_back().text("file", subject.paths[m]), spec, audits.back(),
                        nullptr);
   }

@@ -298,15 +298,19 @@ void describe_limits(Summary& summary, const MechanismSpec& spec, const Audit& a
   for (const std::string& limit : coded_secret_limits(spec.coding, spec.secret)) {
     summary.note(limit);
   }
-  if (spec.method == "efrl" || spec.method == "esfrl") {
-    summary.note(fmt::format(
-        "Method {} spends its budget by PUBLISHING THE SECRET outright for a share of the rows.",
-        spec.method));
+  const auto& beliefs = audit.disclosure.beliefs;
+  const auto certain = std::ranges::find_if(
+      beliefs, [](const Belief& belief) { return belief.highest == 1 && belief.prior < 1; });
+  if (certain != beliefs.end()) {
+    summary.note(
+        fmt::format("SOME RELEASED VALUES GIVE THE SECRET AWAY: one makes {} certain. Criterion "
+                    "lift rules that out.",
+                    subject_of(*certain)));
   }
   if (spec.confidence) {
     summary.note(
         "The confidence holds only for independently drawn rows, and for people whose values the "
-        "design's rows showed.");
+        "design's rows showed. The chances and the leakage above are the table's own.");
   }
   if (audit.holds || audit.within_sampling_noise) {
     const std::string scope =

@@ -29,6 +29,7 @@ MechanismSpec joined_spec(const Problem& problem, const std::vector<KeptPart>& p
   const bool has_groups = spec.columns != spec.useful;
   spec.keep = problem.keep;
   spec.reads = union_of({problem.keep, spec.reads});
+  spec.survey_weight = problem.survey_weight;
   spec.confidence = problem.confidence;
   spec.outputs.clear();
   spec.kernel.clear();

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "certify/population.h"
 #include "certify/strata.h"
 #include "design/accuracy.h"
 #include "design/conflicting_demands.h"
@@ -38,6 +39,9 @@ class Subproblem {
     problem_.keep.clear();
     if (whole.confidence) {
       problem_.confidence = confidence_per_stratum(*whole.confidence, strata);
+    }
+    if (whole.survey_weight && is_weightless(counts_, *whole.survey_weight)) {
+      problem_.survey_weight.reset();
     }
     std::set<Cells> values;
     for (const auto& [cells, weight] : counts_.select(whole.useful)) {

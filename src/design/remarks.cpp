@@ -54,7 +54,7 @@ void add_remarks(const Problem& problem, const Encoding& encoding, Design& desig
         met.epsilon,
         draws ? "A randomised release meets it in expectation only: the groups of one released "
                 "file scatter around the bound, small groups most."
-              : "Nothing is drawn, so the groups meet it as they are published."));
+              : "The groups meet it as they are published."));
   }
   if (problem.as_values && !unchanged) {
     design.notes.emplace_back(

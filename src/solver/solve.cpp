@@ -67,7 +67,11 @@ Solution prove_by_branching(const Source& source, const Regions& regions, Column
   return {search.mixture(), bound};
 }
 
-Solution solve_pooled(const Source& source, const Regions& regions, Control& control, Goal goal) {
+Solution solve_pooled(const Source& source, Regions regions, Control& control, Goal goal) {
+  // The master then has no row for the mean, so each posterior has to meet its bound alone.
+  if (regions.aimed.is_per_output() && regions.accepted.shape == Region::Shape::kAverage) {
+    regions.accepted.shape = Region::Shape::kBall;
+  }
   Budget budget(control, control.effort() * search_work(source, regions.aimed) *
                              (goal == Goal::kStart ? 0.1 : 1));
   if (source.secrets() == 2 && !source.has_target()) {

@@ -45,7 +45,7 @@ class CsvFile {
   /// Whether both names mean one column.
   [[nodiscard]] bool same_column(const std::string& first, const std::string& second) const;
 
-  /// The text that a cell stands for, as it is counted. These two throw an InputError without the
+  /// The text that a cell stands for, as it is counted. Throws an InputError without the
   /// file's name for bytes that are not text.
   [[nodiscard]] std::string cell_text(std::string_view raw) const;
 

@@ -151,7 +151,8 @@ std::optional<std::string> doubt_about_bottom(const InputFile& file, std::uint64
   // A note has only its first cell filled, which no other row of a table with some width has.
   const auto lone_rows = static_cast<std::size_t>(std::ranges::count_if(rows, is_lone));
   const bool sample_has_end = rows.size() == last_rows.size() && origin == begin;
-  if (notes > 0 && rows.front().used > 2 && lone_rows == (sample_has_end ? notes : 0)) {
+  if (notes > 0 && !table.keep_empty_rows.value_or(false) && rows.front().used > 2 &&
+      lone_rows == (sample_has_end ? notes : 0)) {
     return fmt::format(
         "the row {} at the end looks like a note, and was counted as data; to leave it out, give "
         "{}",

@@ -83,6 +83,7 @@ def test_a_population_guarantee_leaves_out_a_secret_value_that_it_never_saw():
     write_table("t.csv", [("sex", "job"), *rows, *[("X", "Nurse")] * 3])
     line = "release t.csv --mechanism m.json -o out.csv"
     assert_refused(line, "does not cover 'X'", "--unseen")
+    run("audit t.csv --mechanism m.json", status=1)
     result = run_json(f"{line} --unseen blank")
     assert (result["unseen_rows"], result["holds"]) == (3, True)
     # Were these rows blank, that would show their secret.
@@ -94,3 +95,18 @@ def test_an_input_is_no_key(table, key):
     run(f"design {PROBLEM} -o m.json")
     line = f"release {table} --mechanism m.json --key {key} --id id -o out.csv"
     assert_refused(line, "is also an input", input="")
+
+
+def test_an_output_that_makes_the_secret_certain_is_named():
+    write_table("t.csv", [("s", "y"), *[("f", "a"), ("f", "b"), ("m", "b")] * 5])
+    line = "design t.csv --secret s --useful y --epsilon 0.7 -o m.json"
+    assert "makes f certain" in run(f"{line} --criterion max-lift").stdout
+    assert "certain" not in run(line).stdout
+
+
+def test_a_published_weight_may_be_zero():
+    rows = [(s, y, w) for w in "012" for s in "fm" for y in ("a", "b", s)]
+    write_table("t.csv", [("s", "y", "w"), *rows])
+    flags = "--secret s --useful y --epsilon 0.1 --keep w --survey-weight w"
+    result = run_json(f"design t.csv {flags} -o m.json")
+    assert float(result["weighted"]["leakage"]["lift"]) <= 0.1

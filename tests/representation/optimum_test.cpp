@@ -109,6 +109,15 @@ TEST_P(Optimum, ManyRareValuesDoNotLiftG0AboveH0) {
   EXPECT_LE(g0.upper_bits, zero_leakage_bounds(wide).u2_bits + 1e-9);
 }
 
+// Past 40 inputs the solver warms up on single values, which leak.
+TEST_P(Optimum, ZeroLeakageKeepsAsMuchUnderMiAsUnderLift) {
+  const Matrix wide = random_source(3, 60, random);
+  Problem problem = method_problem("optimal", "mi", 0);
+  problem.access = Access::kHidden;
+  EXPECT_NEAR(kept_bits(design(counts_of(wide), problem, brief())),
+              hidden_optimum(wide, 0, brief()).lower_bits, 0.02);
+}
+
 INSTANTIATE_TEST_SUITE_P(Seeds, Optimum, testing::Range<std::size_t>(0, 6));
 
 }  // namespace

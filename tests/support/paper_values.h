@@ -21,12 +21,15 @@ class PaperCase {
         case_ = entry;
       }
     }
+    for (const auto& [name, value] : case_.at("expected").get_ref<nlohmann::json::object_t&>()) {
+      unchecked_.insert(name);
+    }
   }
   PaperCase(const PaperCase&) = delete;
   PaperCase& operator=(const PaperCase&) = delete;
   ~PaperCase() {
-    for (const auto& [name, value] : case_.at("expected").get_ref<nlohmann::json::object_t&>()) {
-      EXPECT_TRUE(checked_.contains(name)) << id_ << ": " << name << " was not checked";
+    for (const std::string& name : unchecked_) {
+      ADD_FAILURE() << id_ << ": " << name << " was not checked";
     }
   }
 
@@ -49,7 +52,7 @@ class PaperCase {
 
   /// Compares a number, a truth value, or nested lists of them.
   void check(const std::string& name, const nlohmann::json& actual, double tolerance = 1e-8) {
-    checked_.insert(name);
+    unchecked_.erase(name);
     const nlohmann::json wanted = case_.at("expected").at(name).at("value").flatten();
     const nlohmann::json found = actual.flatten();
     ASSERT_EQ(found.size(), wanted.size()) << id_ << ": " << name << " is " << actual;
@@ -70,7 +73,7 @@ class PaperCase {
 
   std::string id_;
   nlohmann::json case_;
-  std::set<std::string> checked_;
+  std::set<std::string> unchecked_;
 };
 
 }  // namespace leakbound
