@@ -5,86 +5,14 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
-#include <map>
-#include <numeric>
 
 #include "base/text.h"
-#include "coding/advice.h"
+#include "belief_sentences.h"
 #include "coding_flags.h"
-#include "table/columns.h"
 #include "wording.h"
 
 namespace leakbound::cli {
 namespace {
-
-constexpr std::size_t kMostValuesShown = 3;
-
-/// The secret values worth a sentence: those whose chance moves most. Of two values, each tells
-/// all about the other, so only the rarer is shown.
-std::vector<std::size_t> values_to_show(const std::vector<Belief>& beliefs) {
-  std::vector<std::size_t> order(beliefs.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-    return beliefs[a].highest - beliefs[a].lowest > beliefs[b].highest - beliefs[b].lowest;
-  });
-  std::map<Cells, std::size_t> values_given;
-  for (const Belief& belief : beliefs) {
-    ++values_given[belief.given];
-  }
-  std::erase_if(order, [&](std::size_t s) {
-    const bool is_first = s + 1 < beliefs.size() && beliefs[s + 1].given == beliefs[s].given;
-    return values_given[beliefs[s].given] == 2 &&
-           (is_first ? beliefs[s + 1].prior < beliefs[s].prior
-                     : beliefs[s - 1].prior <= beliefs[s].prior);
-  });
-  order.resize(std::min(order.size(), kMostValuesShown));
-  return order;
-}
-
-std::string subject_of(const Belief& belief) {
-  return value_name(belief.secret) +
-         (belief.given.empty() ? "" : " given " + value_name(belief.given));
-}
-
-/// Every sentence that it writes holds for every output, and together they cover every value.
-std::vector<std::string> describe_beliefs(const std::vector<Belief>& beliefs,
-                                          const std::vector<std::size_t>& shown, bool released) {
-  const bool unmoved = std::ranges::all_of(beliefs, [](const Belief& belief) {
-    // Rounded outward, so small a range would look far wider than it is.
-    return belief.highest - belief.lowest <= kSmallestExactBound * belief.prior;
-  });
-  if (unmoved) {
-    return {fmt::format("no {} value moves the chance of any secret value by more than 1e-9",
-                        released ? "released" : "true")};
-  }
-  std::vector<std::string> lines;
-  for (const std::size_t s : shown) {
-    const Belief& belief = beliefs[s];
-    if (released && belief.lowest == 0 && belief.highest == 1) {
-      lines.push_back(
-          fmt::format("a released value can rule {} out, or make it certain", subject_of(belief)));
-      continue;
-    }
-    lines.push_back(fmt::format(
-        "{} the chance of {}, {}, {} {} to {}",
-        released ? "no released value moves" : "a true value can move", subject_of(belief),
-        percent(belief.prior), released ? "outside" : "anywhere from",
-        percent(belief.lowest, Round::kDown), percent(belief.highest, Round::kUp)));
-  }
-  if (beliefs.size() > kMostValuesShown) {
-    double least = 1;
-    double most = 1;
-    for (const Belief& belief : beliefs) {
-      least = std::min(least, belief.lowest / belief.prior);
-      most = std::max(most, belief.highest / belief.prior);
-    }
-    lines.push_back(fmt::format("over all {}, a chance is multiplied by {} to {}",
-                                beliefs[0].given.empty() ? counted(beliefs.size(), "secret value")
-                                                         : "kept and secret values",
-                                figure(least, Round::kDown), figure(most, Round::kUp)));
-  }
-  return lines;
-}
 
 /// Rounded to four digits, unless that would show a bound that holds as broken.
 std::string measured_leakage(const Criterion& criterion, const Audit& audit) {
@@ -268,69 +196,6 @@ void describe_design(Summary& summary, const Found& found) {
   summary.add("Search", lines);
   for (const std::string& note : design.notes) {
     summary.note(note);
-  }
-}
-
-void describe_limits(Summary& summary, const MechanismSpec& spec, const Audit& audit,
-                     std::string_view table) {
-  const Criterion& criterion = spec.criterion;
-  if (std::min({criterion.epsilon, criterion.epsilon_lower.value_or(criterion.epsilon),
-                criterion.epsilon_upper.value_or(criterion.epsilon)}) <= kSmallestExactBound) {
-    summary.note("A bound of 1e-9 or less holds to 1e-9, not exactly.");
-  }
-  if (criterion.name == "mi" || criterion.name == "weighted-l1") {
-    summary.note(fmt::format(
-        "{} weighs each output by how often it occurs, so one output may reveal much more.",
-        criterion.name));
-  }
-  if (has_columns(spec.reads, spec.secret)) {
-    summary.note(fmt::format(
-        "The mechanism reads the secret. Someone who already knows a person's true {} learns "
-        "I(S;U|Y) = {} bits more about it from the released value; the bound does not cover that.",
-        listed(spec.useful), figure(audit.extra_leakage_given_useful_bits)));
-  }
-  if (!spec.keep.empty()) {
-    summary.note(fmt::format(
-        "The bound is on what the released value adds to {}. What that reveals by itself is "
-        "published with it.",
-        listed(spec.keep)));
-  }
-  for (const std::string& limit : coded_secret_limits(spec.coding, spec.secret)) {
-    summary.note(limit);
-  }
-  const auto& beliefs = audit.disclosure.beliefs;
-  const auto certain = std::ranges::find_if(
-      beliefs, [](const Belief& belief) { return belief.highest == 1 && belief.prior < 1; });
-  if (certain != beliefs.end()) {
-    summary.note(
-        fmt::format("SOME RELEASED VALUES GIVE THE SECRET AWAY: one makes {} certain. Criterion "
-                    "lift rules that out.",
-                    subject_of(*certain)));
-  }
-  if (spec.confidence) {
-    summary.note(
-        "The confidence holds only for independently drawn rows, and for people whose values the "
-        "design's rows showed. The chances and the leakage above are the table's own.");
-  }
-  if (audit.holds || audit.within_sampling_noise) {
-    const std::string scope =
-        spec.confidence
-            ? fmt::format(
-                  "the population that the design's rows were drawn from, at {:g}% confidence,",
-                  100 * *spec.confidence)
-            : fmt::format("{}, not its population,", table);
-    summary.note(fmt::format(
-        "The bound is for {} and for one released row; with a second release or other columns, "
-        "a reader can learn much more.",
-        scope));
-  }
-}
-
-void note_disclosure(Summary& summary, const std::vector<std::string>& files) {
-  if (!files.empty()) {
-    summary.note(fmt::format(
-        "Keep the {} private: {} P(S|y), what each true value says about the secret.",
-        fmt::join(files, " and the "), files.size() == 1 ? "it discloses" : "they disclose"));
   }
 }
 

@@ -12,8 +12,8 @@ int main(int argc, char** argv) {
   }
   try {
     const leakbound::Table table{.path = argv[1]};
-    const leakbound::Problem problem{
-        .secret = {"sex"}, .useful = {"job"}, .criterion = {.name = "lift", .epsilon = 0.1}};
+    const leakbound::Criterion bound{.name = "lift", .epsilon = 0.1};
+    const leakbound::Problem problem{.secret = {"sex"}, .useful = {"job"}, .criterion = bound};
 
     const leakbound::Counts counts = count(table, counted_columns(problem));
     const leakbound::Design best = design(counts, problem);

@@ -75,8 +75,7 @@ SmallValues find_small_values(const Counts& counts, const MechanismSpec& spec) {
   const double percent = std::ceil(1000 * static_cast<double>(rows) / total) / 10;
   small.description = fmt::format(
       "{} of the {} {} of {} {} held by fewer than {} rows, and cover{} {}% of the table. A "
-      "release "
-      "spells values out, and one so rare can point to a person and their secret. {}",
+      "release spells values out, and one so rare can point to a person and their secret. {}",
       small.values, values.size(), values.columns().size() > 1 ? "combinations" : "values",
       describe_cells(values.columns()), small.values == 1 ? "is" : "are", kFewestSafeRows,
       small.values == 1 ? "s" : "", percent, way_out(values, spec));

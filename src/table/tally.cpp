@@ -42,8 +42,13 @@ Tally::Tally(const CsvFile& file, const Columns& columns, TallyRules rules)
 }
 
 std::string Tally::text_of(std::size_t column, std::string_view raw) const {
-  return column == survey_weight_ ? Weight::parse(weight_text(raw)).to_string()
-                                  : file_.cell_text(raw);
+  if (column != survey_weight_) {
+    return file_.cell_text(raw);
+  }
+  std::string plain = weight_text(raw);
+  // Checked here, where an error can name its line.
+  static_cast<void>(Weight::parse(plain));
+  return plain;
 }
 
 std::span<const std::size_t> Tally::add(std::size_t worker, const Rows& rows) {

@@ -17,7 +17,7 @@ constexpr std::array kCriteria{"lift",        "max-lift", "ldp",        "l1",
                                "weighted-l1", "chi2",     "alpha-lift", "mi"};
 
 // The useful value is the secret, a fair bit.
-Counts fair_bit() { return counts_of({{50, 0}, {0, 50}}); }
+Counts fair_bit() { return counts_from({{50, 0}, {0, 50}}); }
 
 void expect_least_loss(const AccurateMechanism& found, double least) {
   EXPECT_TRUE(found.optimal);
@@ -53,7 +53,7 @@ TEST(Accuracy, FlipsAFairBitAsRarelyAsEachCriterionAllows) {
 
 // A uniform secret of three values that is changed with chance d has lifts 3(1 - d) and 3d / 2.
 TEST(Accuracy, MeetsTheClosedFormsForThreeSecretValues) {
-  const Counts counts = counts_of({{7, 0, 0}, {0, 7, 0}, {0, 0, 7}});
+  const Counts counts = counts_from({{7, 0, 0}, {0, 7, 0}, {0, 0, 7}});
   const double d = 0.4;
   const double high = 3 * (1 - d);
   const double low = 3 * d / 2;
@@ -70,7 +70,7 @@ TEST(Accuracy, MeetsTheClosedFormsForThreeSecretValues) {
 TEST(Accuracy, ObservedAccessMovesOnlyTheDifference) {
   Problem problem = accuracy_problem("lift", 0);
   problem.access = Access::kObserved;
-  const Counts counts = counts_of({{60, 15}, {10, 15}});
+  const Counts counts = counts_from({{60, 15}, {10, 15}});
   expect_least_loss(solve_accuracy(counts, problem), 0.25 * 0.4);
   problem.keep_distribution = true;
   expect_least_loss(solve_accuracy(counts, problem), 0.75 * 0.1 + 0.25 * 0.3);
@@ -91,7 +91,7 @@ TEST(Accuracy, CountsChangedCellsAndNotChangedRows) {
 TEST(Accuracy, LeavesAColumnThatMeetsTheBoundAlone) {
   for (const char* name : kCriteria) {
     for (const Grid& grid : {Grid{{30, 20, 11}, {29, 21, 10}}, Grid{{3, 4, 5}}, Grid{{3}, {4}}}) {
-      const auto found = solve_accuracy(counts_of(grid), accuracy_problem(name, 0.2));
+      const auto found = solve_accuracy(counts_from(grid), accuracy_problem(name, 0.2));
       EXPECT_EQ(found.loss, 0);
       EXPECT_TRUE(found.optimal);
       EXPECT_EQ(entries_of(found.mechanism), grid.front().size());
@@ -105,7 +105,7 @@ TEST(Accuracy, TakesACheaperMoveEvenWhenPrivacyAsksForNone) {
   const Cells second{value_name(1)};
   problem.loss = {.kind = LossKind::kCosts,
                   .costs = {{{first, first}, 3}, {{first, second}, 1}, {{second, first}, 1.5}}};
-  const Counts counts = counts_of({{1, 1}, {0, 2}});
+  const Counts counts = counts_from({{1, 1}, {0, 2}});
   const auto found = solve_accuracy(counts, problem);
   expect_least_loss(found, 0.25);
   EXPECT_EQ(entries_of(found.mechanism), 2);
@@ -119,7 +119,7 @@ TEST(Accuracy, TakesACheaperMoveEvenWhenPrivacyAsksForNone) {
 
 TEST(Accuracy, ScalesWithTheCosts) {
   std::mt19937_64 random(1);
-  const Counts counts = counts_of(random_grid(random, 3, 6, 2));
+  const Counts counts = counts_from(random_grid(random, 3, 6, 2));
   Problem problem = accuracy_problem("lift", 0.1);
   problem.loss = random_costs(random, 6, 100);
   const double loss = solve_accuracy(counts, problem).loss;
@@ -137,7 +137,7 @@ TEST(Accuracy, ScalesWithTheCosts) {
 TEST(Accuracy, LossNeverRisesWithEpsilonOrAccess) {
   std::mt19937_64 random(2);
   for (std::size_t trial = 0; trial < 3 * kCriteria.size(); ++trial) {
-    const Counts counts = counts_of(random_grid(random, 2 + trial % 3, 6, 3));
+    const Counts counts = counts_from(random_grid(random, 2 + trial % 3, 6, 3));
     double previous = 1;
     for (const double epsilon : {0.0, 1e-12, 1e-6, 0.01, 0.1, 1.0, 30.0, 1e300}) {
       Problem problem = accuracy_problem(kCriteria[trial % kCriteria.size()], epsilon);
@@ -160,7 +160,7 @@ TEST(Accuracy, CertifiesCountsOfTwelveDigits) {
   constexpr std::array kEpsilons{0.0, 1e-12, 2e-9, 1e-5, 0.01, 0.5, 40.0};
   for (std::size_t trial = 0; trial < 400; ++trial) {
     SCOPED_TRACE(trial);
-    const Counts counts = counts_of(random_grid(random, 2 + trial % 3, 2 + trial % 5, 12));
+    const Counts counts = counts_from(random_grid(random, 2 + trial % 3, 2 + trial % 5, 12));
     Problem problem = accuracy_problem(kCriteria[random() % kCriteria.size()],
                                        kEpsilons[trial % kEpsilons.size()]);
     problem.access = random() % 3 == 0 ? Access::kObserved : Access::kHidden;
@@ -188,13 +188,13 @@ TEST(Accuracy, PoolingLosesNothing) {
     Problem problem = accuracy_problem(kCriteria[trial / 2], 0.05);
     problem.access = trial % 2 == 0 ? Access::kObserved : Access::kHidden;
     problem.keep_distribution = trial % 3 == 0;
-    const auto pooled = solve_accuracy(counts_of(grid), problem);
+    const auto pooled = solve_accuracy(counts_from(grid), problem);
     // The same loss as a cost table, which is never pooled.
     problem.loss = random_costs(random, grid.front().size(), 100);
     for (auto& [move, cost] : problem.loss.costs) {
       cost = move.first == move.second ? 0 : 1;
     }
-    const auto plain = solve_accuracy(counts_of(grid), problem);
+    const auto plain = solve_accuracy(counts_from(grid), problem);
     EXPECT_TRUE(pooled.optimal && plain.optimal);
     EXPECT_NEAR(pooled.loss, plain.loss, kOptimalGap);
     EXPECT_LE(problem.keep_distribution ? distribution_error(pooled.mechanism) : 0, 1e-9);
@@ -203,7 +203,7 @@ TEST(Accuracy, PoolingLosesNothing) {
 
 TEST(Accuracy, SolvesThirtyThousandValuesThatPool) {
   std::mt19937_64 random(5);
-  const Counts counts = counts_of(random_grid(random, 2, 30'000, 1));
+  const Counts counts = counts_from(random_grid(random, 2, 30'000, 1));
   const auto found = solve_accuracy(counts, accuracy_problem("lift", 0.1));
   EXPECT_TRUE(found.optimal);
   EXPECT_GT(found.loss, 0);
@@ -215,7 +215,7 @@ class LargeAccuracy : public testing::TestWithParam<std::tuple<const char*, bool
  protected:
   LargeAccuracy() : problem(accuracy_problem(std::get<0>(GetParam()), 0.02)) {
     std::mt19937_64 random(6);
-    counts = counts_of(random_grid(random, 3, 90, 2));
+    counts = counts_from(random_grid(random, 3, 90, 2));
     problem.loss.kind = LossKind::kDistance;
     problem.keep_distribution = std::get<1>(GetParam());
   }

@@ -29,7 +29,7 @@ void for_each_move(const Mechanism& mechanism, Visit visit) {
 
 std::string value_name(std::size_t y) { return std::to_string(100'000 + y); }
 
-Counts counts_of(const Grid& grid) {
+Counts counts_from(const Grid& grid) {
   Counts counts({"s", "y"});
   for (std::size_t s = 0; s < grid.size(); ++s) {
     for (std::size_t y = 0; y < grid[s].size(); ++y) {

@@ -16,7 +16,7 @@ using Grid = std::vector<std::vector<std::uint64_t>>;
 /// The text of useful value `y`: a number, and in byte order.
 std::string value_name(std::size_t y);
 /// Counts with the columns "s" and "y".
-Counts counts_of(const Grid& grid);
+Counts counts_from(const Grid& grid);
 /// An accuracy problem on those columns.
 Problem accuracy_problem(const std::string& criterion, double epsilon);
 

@@ -98,7 +98,7 @@ std::string conflict_of(const Counts& counts, const Problem& problem) {
 }
 
 TEST(Conflict, NamesTheDemandsThatCanBeRelaxed) {
-  const Counts counts = counts_of({{3, 1}, {1, 3}});
+  const Counts counts = counts_from({{3, 1}, {1, 3}});
   Problem problem = accuracy_problem("lift", 0.1);
   problem.loss = listing({value_name(0)}, {value_name(1)}, 1);
   problem.keep_distribution = true;
@@ -115,14 +115,14 @@ TEST(Conflict, DoesNotSuggestWhatWouldNotHelp) {
   problem.loss.kind = LossKind::kCosts;
   problem.keep_distribution = true;
   // No move is allowed, and a lift of zero breaks every bound.
-  const std::string conflict = conflict_of(counts_of({{3, 1}, {0, 3}}), problem);
+  const std::string conflict = conflict_of(counts_from({{3, 1}, {0, 3}}), problem);
   EXPECT_NE(conflict.find("allow more moves"), std::string::npos);
   EXPECT_EQ(conflict.find("stop keeping"), std::string::npos);
   EXPECT_EQ(conflict.find("raise epsilon"), std::string::npos);
 }
 
 TEST(Conflict, NamesTheCapOnOutputs) {
-  const Counts counts = counts_of({{3, 1, 2}, {1, 3, 2}});
+  const Counts counts = counts_from({{3, 1, 2}, {1, 3, 2}});
   Problem problem = accuracy_problem("weighted-l1", 1);
   problem.criterion.max_outputs = 2;
   problem.loss.kind = LossKind::kCosts;
@@ -138,7 +138,7 @@ TEST(Conflict, ASearchStoppedAtOnceStillPlacesASmallTable) {
   problem.loss = {
       .kind = LossKind::kCosts,
       .costs = {{{{value_name(0)}, {value_name(1)}}, 1}, {{{value_name(2)}, {value_name(3)}}, 1}}};
-  const auto found = solve_accuracy(counts_of({{1, 0, 1, 0}, {0, 1, 0, 1}}), problem,
+  const auto found = solve_accuracy(counts_from({{1, 0, 1, 0}, {0, 1, 0, 1}}), problem,
                                     {.should_stop = [] { return true; }});
   EXPECT_NEAR(found.loss, 0.5, 1e-9);
 }
@@ -147,7 +147,7 @@ TEST(Limits, RefusesTooManyValuesAndSuggestsBinning) {
   std::mt19937_64 random(1);
   Problem problem = accuracy_problem("lift", 0.1);
   problem.loss.kind = LossKind::kDistance;
-  const Counts counts = counts_of(random_grid(random, 2, 20'001, 1));
+  const Counts counts = counts_from(random_grid(random, 2, 20'001, 1));
   EXPECT_TRUE(fails_with([&] { solve_accuracy(counts, problem); }, {"20001", "bin numbers"}));
 }
 

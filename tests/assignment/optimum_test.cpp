@@ -51,11 +51,11 @@ TEST(Optimum, MatchesTheExactLinearProgram) {
     const Grid grid = random_grid(random, 2 + random() % 2, values, trial % 4 == 0 ? 4 : 1);
     const Problem problem = random_linear_problem(random, values);
     if (const auto least = exact_least_loss(grid, problem)) {
-      expect_optimum(counts_of(grid), problem, *least);
+      expect_optimum(counts_from(grid), problem, *least);
     } else {
       ++conflicts;
-      EXPECT_TRUE(fails_with<ConflictingDemands>([&] { solve_accuracy(counts_of(grid), problem); },
-                                                 {"no mechanism meets"}));
+      EXPECT_TRUE(fails_with<ConflictingDemands>(
+          [&] { solve_accuracy(counts_from(grid), problem); }, {"no mechanism meets"}));
     }
   }
   EXPECT_GT(conflicts, 10);
@@ -121,7 +121,7 @@ TEST(Optimum, MatchesASearchUnderCurvedCriteria) {
       const Grid grid = random_grid(random, 2 + trial % 3, 2, 2);
       const Problem problem = accuracy_problem(name, trial % 2 == 0 ? 0.02 : 0.15);
       const double searched = searched_least_loss(grid, problem.criterion);
-      const auto found = solve_accuracy(counts_of(grid), problem);
+      const auto found = solve_accuracy(counts_from(grid), problem);
       EXPECT_TRUE(found.optimal);
       EXPECT_LE(found.loss_lower_bound, searched + 1e-13);
       EXPECT_LE(found.loss, searched + kOptimalGap);
@@ -137,7 +137,7 @@ TEST(Optimum, ClosesTheGapUnderCurvedCriteriaWithForbiddenMoves) {
   int solved = 0;
   for (std::size_t trial = 0; trial < 60; ++trial) {
     SCOPED_TRACE(trial);
-    const Counts counts = counts_of(random_grid(random, 4, 6, 2));
+    const Counts counts = counts_from(random_grid(random, 4, 6, 2));
     Problem problem = accuracy_problem(std::array{"chi2", "alpha-lift", "mi"}[trial % 3], 0.4);
     problem.loss = random_costs(random, 6, 45);
     problem.keep_distribution = trial % 2 == 0;
@@ -178,13 +178,13 @@ TEST(Optimum, TriesEveryChoiceOfValuesUnderASmallCap) {
     for (const unsigned pair : {3, 5, 6, 9, 10, 12}) {
       least = std::min(least, exact_loss_releasing(grid, problem, pair));
     }
-    expect_optimum(counts_of(grid), problem, least);
+    expect_optimum(counts_from(grid), problem, least);
   }
 }
 
 TEST(Optimum, ClaimsNoMoreThanIsProvenUnderALargerCap) {
   std::mt19937_64 random(5);
-  const Counts counts = counts_of(random_grid(random, 2, 30, 1));
+  const Counts counts = counts_from(random_grid(random, 2, 30, 1));
   Problem problem = accuracy_problem("weighted-l1", 0.002);
   problem.loss.kind = LossKind::kDistance;
   const double uncapped = solve_accuracy(counts, problem).loss;

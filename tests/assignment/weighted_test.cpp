@@ -76,7 +76,7 @@ Counts with_target(const Counts& counts, std::mt19937_64& random) {
 // The first output may hold epsilon more of one value than of the other. Entropy is concave, so it
 // is best to hold just that much, which leaves 0.3 and 0.5 to the second.
 TEST(Weighted, SolvesAFairBit) {
-  const Counts counts = counts_of({{1, 0}, {0, 1}});
+  const Counts counts = counts_from({{1, 0}, {0, 1}});
   EXPECT_NEAR(Case(counts, 0.2, 2).solve({}).uncertainty,
               0.8 * (entropy_term(0.375) + entropy_term(0.625)), 1e-7);
   // Each value has a weighted distance of 1/2, which three copies of it can share.
@@ -124,7 +124,8 @@ TEST(Weighted, BeatsAGridOfKernelsAndBoundsIt) {
     SCOPED_TRACE(trial);
     const bool observed = trial % 3 == 1;
     const Counts counts = with_target(
-        counts_of(random_grid(random, observed ? 2 : 2 + trial % 2, observed ? 2 : 3, 1)), random);
+        counts_from(random_grid(random, observed ? 2 : 2 + trial % 2, observed ? 2 : 3, 1)),
+        random);
     const double epsilon = trial % 4 == 0 ? 0.01 : 0.06;
     const Case problem(counts, epsilon, 2, observed ? Access::kObserved : Access::kHidden,
                        trial % 3 == 2 ? Columns{"t"} : Columns{});
@@ -137,7 +138,7 @@ TEST(Weighted, BeatsAGridOfKernelsAndBoundsIt) {
 
 // With room to spare and a bound of zero, pairing the two sides of a binary secret is optimal.
 TEST(Weighted, ReachesItsBoundWhenTheCapDoesNotBind) {
-  const auto found = Case(counts_of({{9, 1, 4, 0}, {1, 6, 5, 3}}), 0, 8).solve({});
+  const auto found = Case(counts_from({{9, 1, 4, 0}, {1, 6, 5, 3}}), 0, 8).solve({});
   EXPECT_NEAR(found.uncertainty, found.bound, 1e-6);
 }
 
@@ -148,7 +149,7 @@ TEST(Weighted, AnswersDegenerateProblems) {
     SCOPED_TRACE(trial);
     const std::size_t values = 1 + random() % 9;
     const Counts counts =
-        with_target(counts_of(random_grid(random, 1 + trial % 4, values, 12)), random);
+        with_target(counts_from(random_grid(random, 1 + trial % 4, values, 12)), random);
     const Case problem(counts, kEpsilons[trial % kEpsilons.size()], 1 + random() % 12,
                        trial % 3 == 0 ? Access::kObserved : Access::kHidden,
                        trial % 7 < 2 ? Columns{"t"} : Columns{});
@@ -158,7 +159,7 @@ TEST(Weighted, AnswersDegenerateProblems) {
 }
 
 TEST(Weighted, UsesSeedsThatBreakTheBoundOrTheCap) {
-  const Case problem(counts_of({{5, 0, 3, 0}, {0, 5, 0, 3}}), 0, 2);
+  const Case problem(counts_from({{5, 0, 3, 0}, {0, 5, 0, 3}}), 0, 2);
   const auto& mass = problem.source().mass;
   const Mixture best{{{0, mass[0]}, {1, mass[1]}}, {{2, mass[2]}, {3, mass[3]}}};
   const Mixture too_many{scaled(best[0], 0.5), best[1], scaled(best[0], 0.5)};
@@ -168,7 +169,7 @@ TEST(Weighted, UsesSeedsThatBreakTheBoundOrTheCap) {
 
 TEST(Weighted, KeepsMostOfALargeSourceEvenWhenStoppedAtOnce) {
   std::mt19937_64 random(3);
-  const Case problem(counts_of(random_grid(random, 3, 2000, 2)), 5e-5, 2000);
+  const Case problem(counts_from(random_grid(random, 3, 2000, 2)), 5e-5, 2000);
   const auto stopped = problem.solve({.should_stop = [] { return true; }});
   EXPECT_LT(stopped.uncertainty, target_entropy(problem.source()) / 2);
   const auto found = problem.solve({.effort = 0.1, .threads = 1});

@@ -144,7 +144,7 @@ TEST(MechanismFile, NamesEachMalformedField) {
       {"leakbound-mechanism", "other", "format is not"},
       {R"("version": 1)", R"("version": "1")", "version is the string '1'"},
       {R"("version": 1)", R"("version": 0)", "format version 0"},
-      {R"("keep": [])", R"("keep": ["k"])", "does not support kept columns"},
+      {R"("keep": [])", R"("keep": ["k"])", "any kept ones"},
       {R"("keep": [])", R"("secret": ["t"])", "'secret' appears twice"},
       {R"("reads")", R"("read")", "reads is missing"},
       {R"(["s"])", R"("s")", "secret is the string 's'; it must be an array"},

@@ -41,7 +41,7 @@ def test_the_summary_states_a_range_that_is_true_and_tight():
     chances = posteriors(STAFF, read_json("m.json"), "sex", "Male")
     assert 0 <= min(chances) - lowest < 0.001
     assert 0 <= highest - max(chances) < 0.001
-    for words in ("Before", "proven optimal", "this table and one released row", "P(S|y)"):
+    for words in ("Before", "proven optimal", "this table, not its population", "P(S|y)"):
         assert words in text
     assert "1e-9" not in text
 
@@ -99,7 +99,7 @@ def test_accepts_probabilities_as_weights():
     ids=["constant secret", "constant useful column", "bound already met"],
 )
 def test_does_the_obvious_thing_and_says_so(rows, bits):
-    Path("t.csv").write_text("s,y\n" + rows)
+    Path("t.csv").write_text("s,y\n" + rows * 5)
     line = "release t.csv --secret s --useful y --epsilon 0.1 -o out.csv"
     result = run_json(line)
     assert (result["status"], result["information_bits"]) == ("optimal", bits)
@@ -122,7 +122,7 @@ def test_the_summary_stays_short_with_many_secret_values():
 def test_text_from_the_table_cannot_drive_the_terminal():
     hostile = "\x1b]0;title\x07\x9b2J\u202e{}"
     rows = [[hostile, hostile, 1]] + [["plain", hostile, 1], ["plain", "b", 1]] * 2
-    write_table("t.csv", [[f"s{hostile}", "y", hostile], *rows])
+    write_table("t.csv", [[f"s{hostile}", "y", hostile], *rows * 5])
     secret = ("--secret", f"s{hostile}")
     for line in (
         "inspect t.csv",

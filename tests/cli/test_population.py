@@ -33,7 +33,8 @@ def lift_of(rows, mechanism, weight=None):
     people = Counter()
     for row in rows:
         cells = [
-            tuple(row[name] for name in mechanism[role]) for role in ("keep", "secret", "reads")
+            tuple(row[name].replace(",", ".") for name in mechanism[role])
+            for role in ("keep", "secret", "reads")
         ]
         people[tuple(cells)] += Fraction(row[weight].replace(",", ".")) if weight else 1
     joint, secrets, outputs, totals = Counter(), Counter(), Counter(), Counter()

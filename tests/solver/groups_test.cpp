@@ -49,8 +49,9 @@ TEST(Groups, MixTuplesThatShareMostOfTheirCells) {
     EXPECT_EQ((output[2] + output[3]).find('|'), std::string::npos)
         << output[2] << ' ' << output[3];
   }
-  ASSERT_EQ(found.warnings.size(), 1U);
-  EXPECT_TRUE(found.warnings[0].starts_with("600 of the 600 combinations"));
+  ASSERT_EQ(found.warnings.size(), 2U);
+  EXPECT_TRUE(found.warnings[0].starts_with("column 'first' holds 62 different numbers"));
+  EXPECT_TRUE(found.warnings[1].starts_with("600 of the 600 combinations"));
 }
 
 TEST(Groups, BecomeValuesUnderEveryCriterion) {

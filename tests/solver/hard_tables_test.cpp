@@ -126,7 +126,7 @@ TEST(HardTables, TooManySecretValuesAreRefusedWithAdvice) {
   std::mt19937_64 random(1);
   const Counts counts = random_table({.secrets = 257, .useful = 2}, random);
   EXPECT_TRUE(fails_with<InputError>([&] { design(counts, problem_of("lift", 0.1)); },
-                                     {"257 distinct secret values", "256", "bin"}));
+                                     {"257 different numbers", "256", "--quantiles"}));
 }
 
 }  // namespace
