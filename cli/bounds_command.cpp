@@ -87,7 +87,8 @@ ExitStatus run(const Arguments& arguments) {
   const Counts counts = input.count(counted_columns(request.problem));
   const Found found = search(counts, request, input.threads());
   const Mechanism& mechanism = found.design.mechanism;
-  if (request.goal) {
+  // The epsilon may have been searched for, and a method may have raised the cap on outputs.
+  if (request.problem.reverse_channel.empty()) {
     request.problem.criterion = mechanism.spec().criterion;
   }
   request.options.threads = input.threads();

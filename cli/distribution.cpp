@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "console.h"
 #include "leakbound/error.h"
 #include "leakbound/matrix.h"
 #include "table/columns.h"
@@ -75,6 +76,13 @@ std::vector<std::string> Distribution::warnings(std::vector<std::string> others)
   if (!matrix_) {
     return table_warnings(table_, std::move(others));
   }
+  // Labels are guessed, and a wrong guess shows in the shape.
+  Columns secret = matrix_->columns();
+  const Columns useful = {secret.back()};
+  secret.pop_back();
+  print_aside(fmt::format("the matrix was read as {} by {}",
+                          counted(matrix_->select(secret).size(), "secret value"),
+                          counted(matrix_->select(useful).size(), "useful value")));
   const double total = matrix_->total().to_double();
   const bool is_counts = std::ranges::all_of(
       *matrix_, [](const auto& entry) { return entry.second.count().has_value(); });

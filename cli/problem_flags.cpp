@@ -216,7 +216,11 @@ DesignRequest read_problem_flags(const Arguments& arguments) {
 
   Criterion& criterion = problem.criterion;
   criterion.name = arguments.text("--criterion").value_or(criterion.name);
-  criterion.alpha = arguments.number("--alpha");
+  if (arguments.text("--alpha") == "inf" && criterion.name == "alpha-lift") {
+    criterion.name = "max-lift";
+  } else {
+    criterion.alpha = arguments.number("--alpha");
+  }
   criterion.max_outputs = arguments.whole("--max-outputs");
   request.goal = read_goal(arguments, problem.loss);
   if (!request.goal) {

@@ -77,14 +77,16 @@ Cells split_line(const std::string& line, char separator, std::size_t number) {
   return cells;
 }
 
-/// Leaves out blank lines and those that start with #.
+bool is_comment(std::string_view line) { return line == "#" || line.starts_with("# "); }
+
+/// Leaves out blank lines and comments.
 std::vector<Line> split_lines(const std::string& text) {
   std::vector<std::pair<std::size_t, std::string>> kept;
   for (std::size_t start = 0, number = 1; start < text.size(); ++number) {
     const std::size_t end = std::min(text.find_first_of("\r\n", start), text.size());
     std::string line = text.substr(start, end - start);
     start = end < text.size() ? skip_line_end(text, end) : end;
-    if (line.find_first_not_of(" \t,;") != std::string::npos && !line.starts_with('#')) {
+    if (line.find_first_not_of(" \t,;") != std::string::npos && !is_comment(line)) {
       kept.emplace_back(number, std::move(line));
     }
   }
@@ -120,8 +122,9 @@ Weight parse_entry(std::string cell, std::size_t line, std::size_t column) {
     return Weight::parse(cell);
   } catch (const InputError&) {
     throw InputError(
-        fmt::format("line {}, cell {} is {}; an entry must be a decimal number, 0 or more", line,
-                    column, in_quotes(typed)));
+        fmt::format("line {}, cell {} is {}; an entry must be a decimal number, 0 or more. If it "
+                    "is a label, leave the top left cell empty",
+                    line, column, in_quotes(typed)));
   }
 }
 
@@ -136,22 +139,51 @@ struct Labels {
   std::size_t per_row = 0;
 };
 
+/// Whole numbers that rise, as codes do.
+bool look_like_codes(const Cells& cells) {
+  const auto is_code = [](const std::string& cell) {
+    return !cell.empty() && cell.find_first_not_of("0123456789") == std::string::npos;
+  };
+  const auto is_not_below = [](const std::string& a, const std::string& b) {
+    return std::pair(a.size(), a) >= std::pair(b.size(), b);
+  };
+  return cells.size() > 1 && std::ranges::all_of(cells, is_code) &&
+         std::ranges::adjacent_find(cells, is_not_below) == cells.end();
+}
+
+[[noreturn]] void refuse_ambiguous(std::string_view part) {
+  throw InputError(fmt::format(
+      "its {} could be labels or entries. For labels, leave the top left cell empty or name it "
+      "with --secret; for entries, label both the rows and the columns, or neither",
+      part));
+}
+
+/// Labels that are numbers show only by the corner: absent, empty or the secret's name.
 Labels find_labels(const std::vector<Line>& lines, const Columns& secret) {
-  const std::size_t secret_columns = secret.size();
   const Cells& first = lines[0].cells;
   const Cells& next = lines[lines.size() > 1 ? 1 : 0].cells;
-  const bool ends_in_entries = std::all_of(first.begin() + 1, first.end(), looks_like_entry);
-  // Labels that are numbers show only by the corner: absent, empty, the secret's name, or the
-  // only text in its line and column.
-  const bool has_corner = first.size() < next.size() || first[0].empty() || first[0] == secret[0] ||
-                          (!looks_like_entry(first[0]) && ends_in_entries && first.size() > 1 &&
-                           looks_like_entry(next[0]));
-  if (!has_corner && secret_columns == 1 && looks_like_entry(next[0])) {
-    return {!std::ranges::all_of(first, looks_like_entry), 0};
+  if (first.size() < next.size() || first[0].empty() || first[0] == secret[0]) {
+    return {true, secret.size()};
   }
-  const auto entries =
-      first.begin() + static_cast<std::ptrdiff_t>(std::min(secret_columns, first.size()));
-  return {has_corner || !std::all_of(entries, first.end(), looks_like_entry), secret_columns};
+  const bool rows_are_named = secret.size() > 1 || !looks_like_entry(next[0]);
+  const std::size_t per_row = rows_are_named ? secret.size() : 0;
+  const Cells top(first.begin() + static_cast<std::ptrdiff_t>(std::min(per_row, first.size())),
+                  first.end());
+  // One number makes it a row of entries, so that a slip in it is an error.
+  const bool on_columns = std::ranges::none_of(top, looks_like_entry);
+  Cells side;
+  for (std::size_t line = 1; line < lines.size(); ++line) {
+    side.push_back(lines[line].cells[0]);
+  }
+  if (!rows_are_named && !looks_like_entry(first[0]) && (!on_columns || look_like_codes(side))) {
+    refuse_ambiguous("first column");
+  }
+  const bool are_small_codes = look_like_codes(top) && (top[0] == "0" || top[0] == "1");
+  if (rows_are_named && lines.size() > 1 && !on_columns &&
+      (are_small_codes || looks_like_entry(first[0])) && secret.size() == 1) {
+    refuse_ambiguous("first line");
+  }
+  return {on_columns, per_row};
 }
 
 Counts parse_matrix(std::vector<Line> lines, const Columns& secret, const Columns& useful) {

@@ -12,13 +12,14 @@ std::vector<PaperBound> paper_bounds(const Counts& counts, const Problem& proble
   validate(options);
   const CodedProblem coded = code_problem(counts, problem);
   // The papers' problem: information, about one known distribution, with nothing else published.
-  Problem plain{.secret = problem.secret,
-                .useful = problem.useful,
-                .criterion = canonical(problem.criterion),
-                .access = problem.access,
-                .target = problem.target,
-                .priority = problem.priority,
-                .reverse_channel = problem.reverse_channel};
+  Problem plain;
+  plain.secret = problem.secret;
+  plain.useful = problem.useful;
+  plain.criterion = canonical(problem.criterion);
+  plain.access = problem.access;
+  plain.target = problem.target;
+  plain.priority = problem.priority;
+  plain.reverse_channel = problem.reverse_channel;
   const Encoding encoding = encode(coded.counts, plain);
   if (plain.criterion.name == "weighted-l1" && !plain.criterion.max_outputs) {
     plain.criterion.max_outputs = encoding.useful_values.size();
@@ -31,7 +32,7 @@ std::vector<PaperBound> paper_bounds(const Counts& counts, const Problem& proble
   }
   const bool is_another_problem = problem.utility != Utility::kInformation || problem.as_values ||
                                   !problem.keep.empty() || problem.survey_weight ||
-                                  problem.confidence;
+                                  problem.confidence || !problem.reverse_channel.empty();
   for (PaperBound& row : rows) {
     row.about_optimum = row.about_optimum && row.value && !is_another_problem;
   }

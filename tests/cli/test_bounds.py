@@ -64,6 +64,24 @@ def test_no_bound_is_said_to_speak_of_a_problem_that_the_papers_do_not_pose(flag
     assert not any(row["about_optimum"] for row in rows)
 
 
+def test_no_bound_is_about_the_optimum_when_a_reverse_channel_raises_epsilon():
+    Path("p.csv").write_text("275,225\n100,400\n")
+    flags = "--criterion chi2 --epsilon 0.02 --method singular-vector --reverse-channel .9,.2,.1,.8"
+    rows = run_json(f"bounds --matrix p.csv {flags}")["bounds"]
+    assert not any(row["about_optimum"] for row in rows)
+
+
+def test_the_linear_program_reports_its_own_margin_as_the_gap():
+    line = "design --matrix examples/joint.csv --criterion l1 --epsilon 0.005 -o m.json"
+    best, method = run_json(line), run_json(f"{line} --method linear-program")
+    assert 0 <= method["upper_bound_bits"] - best["information_bits"] < 0.01
+
+
+def test_alpha_lift_of_infinite_order_is_max_lift():
+    line = f"design {SEX_BY_JOB} --epsilon 0.1 -o m.json --criterion"
+    assert run_json(f"{line} alpha-lift --alpha inf") == run_json(f"{line} max-lift")
+
+
 def test_figures_writes_a_table_for_each_figure():
     figures = run_json("figures -o out/data")["figures"]
     assert {figure["file"].split("-")[0] for figure in figures} == {"chi2", "tradeoff", "alpha"}

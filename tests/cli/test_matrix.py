@@ -22,13 +22,16 @@ NAMED = (["f", "m"], ["a", "b", "c"])
         ("f,0.3,0.1,0\nm,0.1,0.2,0.3\n", (NAMED[0], NUMBERED[1])),
         ("a,b,c\n0.3,0.1,0\n0.1,0.2,0.3\n", (NUMBERED[0], NAMED[1])),
         (",7,8,9\n0,0.3,0.1,0\n1,0.1,0.2,0.3\n", (["0", "1"], ["7", "8", "9"])),
-        ("s,7,8,9\n0,0.3,0.1,0\n1,0.1,0.2,0.3\n", (["0", "1"], ["7", "8", "9"])),
+        ("S,7,8,9\n0,0.3,0.1,0\n1,0.1,0.2,0.3\n", (["0", "1"], ["7", "8", "9"])),
         ("S,7,8,9\nf,0.3,0.1,0\nm,0.1,0.2,0.3\n", (NAMED[0], ["7", "8", "9"])),
     ],
 )
 def test_reads_each_layout(text, labels):
     Path("p.txt").write_text(text, encoding="utf-8", newline="")
-    assert not run(DESIGN).stderr
+    assert (
+        run(DESIGN).stderr
+        == "leakbound: the matrix was read as 2 secret values by 3 useful values\n"
+    )
     (f, m), (a, b, c) = labels
     counts = {
         tuple(row["cells"]): row["count"] for row in read_json("m.json")["certificate"]["counts"]
@@ -68,7 +71,14 @@ def test_a_conditional_distribution_gets_a_warning():
         ("1,2,3\n4,5,6\n7,8\n", "", "line 3 has 2 cells"),
         ("1,2\n3,4,5\n6,7\n", "", "line 3 has 2 cells"),
         (",a,a\nf,1,2\n", "", "two columns have the label 'a'"),
-        ("f,1,2\nf,3,4\n", "", "two rows have the label 'f'"),
+        ("f,5,2\nf,3,4\n", "", "two rows have the label 'f'"),
+        ("sex,a,b\n0,10,20\n1,30,5\n", "", "first column could be labels or entries"),
+        ("sex,7,8\n0,10,20\n1,30,5\n", "", "first column could be labels or entries"),
+        ("x,1,2\nwell,30,8\nill,4,10\n", "", "first line could be labels or entries"),
+        ("7,8,9\nx,1,2\ny,3,4\n", "", "first line could be labels or entries"),
+        ("30,,8\n4,10,12\n5,5,5\n", "", "line 1, cell 2 is ''"),
+        ("well,30,2O,8\nill,4,10,12\n", "", "line 1, cell 3 is '2O'"),
+        (",a,b\n#1,30,8\n#1,4,10\n", "", "two rows have the label '#1'"),
         ("1,2\n3,4\n", "--target t", "not 't'"),
         ("1,2\n3,4\n", "--useful a,b", "one useful column"),
         ("1,2\n3,4\n", STAFF, "TABLE"),

@@ -27,7 +27,8 @@ void check_problem(const MethodInput& input) {
   }
 }
 
-void describe_error(const L1Geometry& geometry, double epsilon, Construction& built) {
+void describe_error(const L1Geometry& geometry, double epsilon, double approximation,
+                    Construction& built) {
   const L1Margin margin = l1_margins(geometry, epsilon).sharp;
   if (geometry.degenerate) {
     built.warnings.emplace_back(
@@ -42,6 +43,8 @@ void describe_error(const L1Geometry& geometry, double epsilon, Construction& bu
     built.notes.push_back(
         fmt::format("The optimum is at most {:.3g} bits above that approximation.", margin.bits));
     built.details["error_margin_bits"] = margin.bits;
+    // The program is solved just inside the bound, and to a tolerance.
+    built.most_bits = approximation + margin.bits + kOptimalGap / 2;
   }
 }
 
@@ -62,7 +65,7 @@ Construction construct(const MethodInput& input) {
                    {"bases", static_cast<double>(geometry.bases.size())},
                    {"epsilon2", geometry.epsilon2}};
   if (!criterion.max_outputs) {
-    describe_error(geometry, criterion.epsilon, built);
+    describe_error(geometry, criterion.epsilon, approximation, built);
   }
   return built;
 }

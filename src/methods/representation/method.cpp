@@ -181,8 +181,8 @@ class Builder {
     built_.criterion->max_outputs = outputs;
     built_.warnings.push_back(fmt::format(
         "Method {} needs {} outputs, so the mechanism records that cap in place of {}. A larger "
-        "cap "
-        "makes weighted-l1 a weaker bound; compare it with --method optimal at --max-outputs {}.",
+        "cap makes weighted-l1 a weaker bound; compare it with --method optimal at --max-outputs "
+        "{}.",
         problem_.method, outputs, cap, outputs));
   }
 
