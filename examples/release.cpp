@@ -12,8 +12,10 @@ int main(int argc, char** argv) {
   }
   try {
     const leakbound::Table table{.path = argv[1]};
-    const leakbound::Criterion bound{.name = "lift", .epsilon = 0.1};
-    const leakbound::Problem problem{.secret = {"sex"}, .useful = {"job"}, .criterion = bound};
+    leakbound::Problem problem;
+    problem.secret = {"sex"};
+    problem.useful = {"job"};
+    problem.criterion = {.name = "lift", .epsilon = 0.1};
 
     const leakbound::Counts counts = count(table, counted_columns(problem));
     const leakbound::Design best = design(counts, problem);
