@@ -52,7 +52,7 @@ TEST(JointAudit, IsTheAuditOfTheProductKernel) {
   }
   const Disclosure expected = audit(counts, spec_of(product)).disclosure;
   const Disclosure found = audit_jointly(counts, {spec_of(first), spec_of(second)}).disclosure;
-  for (const std::string& name : criterion_names()) {
+  for (const std::string& name : measured_criteria()) {
     EXPECT_DOUBLE_EQ(found.leakage.at(name), expected.leakage.at(name)) << name;
   }
 }

@@ -57,7 +57,7 @@ TEST(ReleaseAudit, TellsNoiseFromALeakUnderEveryCriterion) {
   const Matrix leaky = randomised_response(3, 0.5);
   const auto truth = audit(counts_of(table), spec_of(honest)).disclosure.leakage;
   std::mt19937_64 random(4);
-  for (const std::string& name : criterion_names()) {
+  for (const std::string& name : measured_criteria()) {
     const ReleaseCheck check = check_of(criterion_of(name, truth.at(name)));
     std::map<std::optional<Finding>, int> findings;
     for (int round = 0; round < 20; ++round) {

@@ -68,7 +68,7 @@ inline Criterion criterion_of(const std::string& name, double epsilon, double al
   return criterion;
 }
 
-inline std::vector<std::string> criterion_names() {
+inline std::vector<std::string> measured_criteria() {
   return {"lift", "max-lift", "alpha-lift", "chi2", "l1", "weighted-l1", "ldp", "mi"};
 }
 

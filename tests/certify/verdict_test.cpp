@@ -153,7 +153,7 @@ TEST(Verdict, KeepsApartCellsThatOnlyJoinAlike) {
 }
 
 TEST(Verdict, SurvivesHugeEpsilonAndAlpha) {
-  for (const std::string& name : criterion_names()) {
+  for (const std::string& name : measured_criteria()) {
     EXPECT_TRUE(holds(fair_bit(), noisy_copy(kAll - 1), criterion_of(name, kHuge))) << name;
   }
   // As alpha grows, alpha-lift becomes max-lift: ln 1.5 = 0.405465 here.
@@ -169,7 +169,7 @@ TEST(Verdict, SurvivesHugeEpsilonAndAlpha) {
 }
 
 TEST(Verdict, AllowsAConstantSecretEverything) {
-  for (const std::string& name : criterion_names()) {
+  for (const std::string& name : measured_criteria()) {
     const Audit result =
         audit(counts_of({{3, 5}}), spec_of(noisy_copy(kAll), criterion_of(name, 0)));
     EXPECT_TRUE(result.holds) << name;
