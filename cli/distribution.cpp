@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "coding/rules.h"
 #include "console.h"
 #include "leakbound/error.h"
 #include "leakbound/matrix.h"
@@ -84,9 +85,7 @@ std::vector<std::string> Distribution::warnings(std::vector<std::string> others)
                           counted(matrix_->select(secret).size(), "secret value"),
                           counted(matrix_->select(useful).size(), "useful value")));
   const double total = matrix_->total().to_double();
-  const bool is_counts = std::ranges::all_of(
-      *matrix_, [](const auto& entry) { return entry.second.count().has_value(); });
-  if (!is_counts && std::abs(total - 1) > 1e-3) {
+  if (!counts_rows(*matrix_) && std::abs(total - 1) > 1e-3) {
     others.insert(others.begin(),
                   fmt::format("the matrix sums to {}, and was scaled to 1. It must be the joint "
                               "distribution P(S,Y), not a conditional one",

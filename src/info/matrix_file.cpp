@@ -13,6 +13,7 @@
 #include "info/numbered_value.h"
 #include "leakbound/error.h"
 #include "leakbound/matrix.h"
+#include "table/cell_text.h"
 #include "table/columns.h"
 #include "table/csv_row.h"
 
@@ -26,13 +27,6 @@ struct Line {
   std::size_t number = 0;
   Cells cells;
 };
-
-std::string trimmed(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t\r");
-  return first == std::string_view::npos
-             ? ""
-             : std::string(text.substr(first, text.find_last_not_of(" \t\r") + 1 - first));
-}
 
 std::string read_text(const std::filesystem::path& path) {
   std::ifstream file(path == "-" ? "/dev/stdin" : path, std::ios::binary);
@@ -72,7 +66,7 @@ Cells split_line(const std::string& line, char separator, std::size_t number) {
     throw InputError(fmt::format("line {} has a stray quote, or too many cells", number));
   }
   for (const CellSpan span : spans) {
-    cells.push_back(trimmed(unquote(std::string_view(row).substr(span.begin, span.size))));
+    cells.emplace_back(trimmed(unquote(std::string_view(row).substr(span.begin, span.size))));
   }
   return cells;
 }
