@@ -1,0 +1,119 @@
+// Whatever a mechanism file can hold is in some stored file. A member that is added to one of these
+// structs stops the bindings below from compiling, until it is listed and a new file has it.
+
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "criteria/criteria.h"
+#include "leakbound/mechanism.h"
+#include "methods/methods.h"
+#include "release/mechanism_format.h"
+
+namespace leakbound {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path folder_of(std::uint64_t version) {
+  return fs::path(LEAKBOUND_SOURCE_DIR) / "tests/compatibility" /
+         ("version" + std::to_string(version)) / "mechanisms";
+}
+
+std::vector<MechanismSpec> stored_specs() {
+  std::vector<MechanismSpec> specs;
+  for (std::uint64_t version = 1; version <= kMechanismVersion; ++version) {
+    for (const auto& entry : fs::directory_iterator(folder_of(version))) {
+      specs.push_back(read_mechanism_file(entry.path()).spec);
+    }
+  }
+  return specs;
+}
+
+/// For each field, whether some file has had it.
+class Fields {
+ public:
+  void add(const MechanismSpec& spec) {
+    const auto& [secret, useful, target, criterion, reads, columns, outputs, kernel, keep, coding,
+                 survey_weight, confidence, priority, method] = spec;
+    note("several secret columns", secret.size() > 1);
+    note("several useful columns", useful.size() > 1);
+    note("target", !target.empty());
+    note("observed access", reads.size() > keep.size() + useful.size());
+    note("real values", columns == useful);
+    note("groups", outputs.front().size() > useful.size());
+    for (const auto& [input, row_outputs, weights] : kernel) {
+      note("a draw", weights.size() > 1);
+    }
+    note("keep", !keep.empty());
+    note("survey_weight", survey_weight.has_value());
+    note("confidence", confidence.has_value());
+    note("priority", !priority.empty());
+    add(criterion);
+    for (const auto& [column, rules] : coding) {
+      add(rules);
+    }
+  }
+
+  [[nodiscard]] const std::map<std::string, bool>& seen() const { return seen_; }
+
+ private:
+  void note(const std::string& field, bool is_set) { seen_[field] |= is_set; }
+
+  void add(const Criterion& criterion) {
+    const auto& [name, epsilon, epsilon_lower, epsilon_upper, alpha, max_outputs] = criterion;
+    note("an epsilon of zero", epsilon == 0);
+    note("epsilon_lower", epsilon_lower.has_value());
+    note("epsilon_upper", epsilon_upper.has_value());
+    note("alpha", alpha.has_value());
+    note("max_outputs", max_outputs.has_value());
+  }
+
+  void add(const ColumnCoding& coding) {
+    const auto& [kind, edges, labels, decimal_mark, date_order, missing, missing_label, pooled,
+                 pooled_label, merged] = coding;
+    note("bins of numbers", kind == "number");
+    note("bins of dates", kind == "date");
+    note("edges and labels", !edges.empty() && !labels.empty());
+    note("a decimal point", kind == "number" && decimal_mark == '.');
+    note("a decimal comma", kind == "number" && decimal_mark == ',');
+    note("no decimal_mark", kind == "number" && decimal_mark == '\0');
+    note("date_order", !date_order.empty());
+    note("missing", !missing.empty() && !missing_label.empty());
+    note("pooled", !pooled.empty() && !pooled_label.empty());
+    note("merged", !merged.empty());
+  }
+
+  std::map<std::string, bool> seen_;
+};
+
+TEST(StoredMechanisms, HaveEveryField) {
+  Fields fields;
+  for (const MechanismSpec& spec : stored_specs()) {
+    fields.add(spec);
+  }
+  EXPECT_TRUE(fields.seen().contains("merged"));
+  for (const auto& [field, is_seen] : fields.seen()) {
+    EXPECT_TRUE(is_seen) << "no stored mechanism has " << field;
+  }
+}
+
+TEST(StoredMechanisms, HaveEveryCriterionAndMethod) {
+  std::set<std::string> names;
+  for (const MechanismSpec& spec : stored_specs()) {
+    names.insert({spec.criterion.name, spec.method});
+  }
+  for (const std::string& name : criterion_names()) {
+    EXPECT_TRUE(names.contains(canonical({.name = name, .epsilon = 0.1}).name)) << name;
+  }
+  for (const std::string& name : published_methods()) {
+    EXPECT_TRUE(names.contains(name)) << name;
+  }
+}
+
+}  // namespace
+}  // namespace leakbound
