@@ -92,6 +92,7 @@ std::span<const std::size_t> Tally::add_unweighted(std::size_t worker, const Row
 /// A worker takes chunks in file order, so checking a tuple once finds its first line.
 std::size_t Tally::admit(std::size_t worker, const Rows& rows, std::span<const CellSpan> cells) {
   Cells tuple;
+  tuple.reserve(cells.size());
   bool repeats_header = file_.table().header && !file_.table().source && cells.size() > 1;
   for (const CellSpan& cell : cells) {
     const std::size_t column = tuple.size();
@@ -106,6 +107,9 @@ std::size_t Tally::admit(std::size_t worker, const Rows& rows, std::span<const C
   }
   if (repeats_header) {
     file_.findings().repeated_header = true;
+  }
+  if (!budget_.charge(rows.text, cells)) {
+    file_.refuse(budget_.refusal(none_.columns()));
   }
   if (rules_.on_new_tuple) {
     try {
@@ -185,10 +189,10 @@ Counts Tally::count_all() {
   return counts();
 }
 
-Counts Tally::counts() const {
+Counts Tally::counts() {
   Counts result = none_;
   try {
-    for (const Share& share : shares_) {
+    for (Share& share : shares_) {
       for (std::size_t number = 0; number < share.index.size(); ++number) {
         Cells cells = share.index.tuple(number, result.columns().size());
         for (std::size_t column = 0; column < cells.size(); ++column) {
@@ -196,6 +200,8 @@ Counts Tally::counts() const {
         }
         result.add(cells, share.sums[number].total());
       }
+      share.index = TupleIndex();
+      share.sums = std::vector<WeightSum>();
     }
   } catch (const InputError& error) {
     file_.refuse(fmt::format("cannot be counted: {}", error.what()));

@@ -8,6 +8,7 @@
 
 #include "leakbound/counts.h"
 #include "table/csv_pass.h"
+#include "table/tuple_budget.h"
 #include "table/tuple_index.h"
 #include "table/weight_sum.h"
 
@@ -21,6 +22,7 @@ struct TallyRules {
   std::function<void(std::size_t worker, const Cells& cells)> on_new_tuple{};
   /// Adds to the table's list of columns whose lookalikes are neither refused nor merged.
   Columns not_categories{};
+  TupleLimits limits{};
 };
 
 /// Counts some columns during a pass. Each worker counts raw bytes by itself, and they become
@@ -39,8 +41,9 @@ class Tally {
 
   /// Runs a pass that does nothing but add(), and returns its counts.
   Counts count_all();
-  /// Throws InputError when no row occurred, and for lookalikes that the table refuses.
-  [[nodiscard]] Counts counts() const;
+  /// Empties the tally as it goes, so it comes last. Throws InputError when no row occurred, and
+  /// for lookalikes that the table refuses.
+  [[nodiscard]] Counts counts();
 
  private:
   /// Aligned so that two workers never share a cache line.
@@ -69,6 +72,7 @@ class Tally {
   std::vector<bool> is_category_;
   std::optional<std::size_t> survey_weight_;
   std::vector<Share> shares_;
+  TupleBudget budget_{rules_.limits};
 };
 
 }  // namespace leakbound
