@@ -5,6 +5,7 @@ import json
 import os
 import shlex
 import subprocess
+import sys
 from collections import Counter, defaultdict
 from fractions import Fraction
 from pathlib import Path
@@ -14,6 +15,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
 BINARY = Path(os.environ.get("LEAKBOUND_BINARY", ROOT / "build/bin/leakbound")).resolve()
+ADULT = SHARED / "data/adult.csv"
 DENOMINATOR = 2**52
 
 # Relative to the folder that each test runs in.
@@ -43,6 +45,14 @@ def run_json(line, *more, status=0):
     return json.loads(run(line, *more, "--json", status=status).stdout, parse_constant=refuse)
 
 
+def check_separately(table, mechanism="m.json", sep=";"):
+    """What the shared checker finds, in exact arithmetic. Asserts that the bound holds."""
+    checker = [sys.executable, SHARED / "check-mechanism", table, mechanism, "--sep", sep]
+    result = subprocess.run(checker, capture_output=True, encoding="utf-8")
+    assert result.returncode == 0, result.stdout + result.stderr
+    return json.loads(result.stdout)
+
+
 def files():
     """The name and bytes of everything in the test's folder, hidden files too."""
     return {path.name: path.read_bytes() for path in Path().iterdir() if path.is_file()}
@@ -63,6 +73,17 @@ def assert_refused(line, *parts, status=2, **options):
 def write_table(path, rows):
     with open(path, "w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows(rows)
+
+
+def write_rows(rows, path="t.csv"):
+    """`rows` are dictionaries, as read_table gives them."""
+    write_table(path, [rows[0].keys(), *(row.values() for row in rows)])
+
+
+def write_staff(columns, keep=lambda row: True, more=()):
+    """Writes t.csv: some columns and rows of the example table, then `more` rows."""
+    rows = [[row[name] for name in columns] for row in read_table(STAFF) if keep(row)]
+    write_table("t.csv", [columns, *rows, *more])
 
 
 def read_table(path):

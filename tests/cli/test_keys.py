@@ -15,7 +15,7 @@ from harness import (
     read_table,
     run,
     run_json,
-    write_table,
+    write_rows,
 )
 
 KEYED = "--mechanism m.json --key k --id id -o out.csv"
@@ -25,10 +25,6 @@ KEYED = "--mechanism m.json --key k --id id -o out.csv"
 def saved():
     run("key -o k")
     run(f"design {PROBLEM} -o m.json")
-
-
-def write_rows(rows):
-    write_table("t.csv", [rows[0].keys(), *(row.values() for row in rows)])
 
 
 def documented_draws(key, mechanism, people):

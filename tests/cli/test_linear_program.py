@@ -1,13 +1,12 @@
 """The linear-program method, for l1 and weighted-l1."""
 
-import subprocess
-
 import pytest
 from harness import (
+    ADULT,
     SEX_BY_JOB,
-    SHARED,
     STAFF,
     assert_refused,
+    check_separately,
     needs_shared,
     posteriors,
     read_json,
@@ -18,7 +17,6 @@ from harness import (
 )
 
 METHOD = "--method linear-program"
-ADULT = f"{SHARED / 'data/adult.csv'} --secret sex"
 
 
 def test_release_keeps_every_posterior_within_the_bound():
@@ -61,7 +59,6 @@ def test_refusals_name_the_assumption(flags, assumption):
     "flags", ["--useful occupation --criterion l1", "--useful workclass --criterion weighted-l1"]
 )
 def test_adult_passes_the_separate_checker(flags):
-    result = run_json(f"design {ADULT} {flags} --epsilon 0.02 {METHOD} -o m.json")
+    result = run_json(f"design {ADULT} --secret sex {flags} --epsilon 0.02 {METHOD} -o m.json")
     assert result["information_bits"] > 1
-    checker = [SHARED / "check-mechanism", SHARED / "data/adult.csv", "m.json", "--sep", ";"]
-    subprocess.run(checker, check=True, capture_output=True)
+    check_separately(ADULT)

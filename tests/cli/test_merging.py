@@ -1,18 +1,16 @@
 """The deterministic methods, watchdog and subset-merging, and each value's risk."""
 
-import json
 import math
-import subprocess
-import sys
 from collections import Counter
 
 import pytest
 from harness import (
+    ADULT,
     PROBLEM,
     SEX_BY_JOB,
-    SHARED,
     STAFF,
     assert_refused,
+    check_separately,
     needs_shared,
     read_json,
     read_table,
@@ -84,11 +82,9 @@ def test_inspect_lists_the_riskiest_values_first():
     ],
 )
 def test_a_separate_checker_agrees_on_a_real_table(flags):
-    adult = SHARED / "data/adult.csv"
     problem = f"--secret sex --useful occupation,education {flags} --effort 0.05"
-    result = run_json(f"design {problem} -o m.json", adult)
-    checker = [sys.executable, SHARED / "check-mechanism", adult, "m.json", "--sep", ";"]
-    checked = json.loads(subprocess.check_output(checker))
+    result = run_json(f"design {problem} -o m.json", ADULT)
+    checked = check_separately(ADULT)
     assert result["information_bits"] == pytest.approx(checked["information_bits"], abs=1e-9)
     assert result["information_bits"] > 0
     assert all(len(row["outputs"]) == 1 for row in read_json("m.json")["kernel"])

@@ -1,13 +1,7 @@
 """Problems on a real table that were solved separately, and a checker that shares no code."""
 
-import json
-import subprocess
-import sys
-
 import pytest
-from harness import SHARED, needs_shared, read_json, run_json
-
-ADULT = SHARED / "data/adult.csv"
+from harness import ADULT, SHARED, check_separately, needs_shared, read_json, run_json
 
 
 def cases():
@@ -24,8 +18,7 @@ def cases():
 def test_reaches_the_known_value(case):
     flags = [f"--{name}={value}" for name, value in case["options"].items()]
     result = run_json("design -o m.json", ADULT, *flags)
-    checker = [sys.executable, SHARED / "check-mechanism", ADULT, "m.json", "--sep", ";"]
-    checked = json.loads(subprocess.check_output(checker))
+    checked = check_separately(ADULT)
 
     achieved = checked[case["measure"]]
     assert result[case["measure"]] == pytest.approx(achieved, abs=1e-9)

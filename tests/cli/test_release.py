@@ -15,13 +15,9 @@ from harness import (
     run,
     run_json,
     write_json,
+    write_staff,
     write_table,
 )
-
-
-def write_staff(path, columns, keep=lambda row: True):
-    rows = ([row[name] for name in columns] for row in read_table(STAFF) if keep(row))
-    write_table(path, [columns, *rows])
 
 
 def test_one_step_writes_the_mechanisms_columns_and_nothing_else():
@@ -99,7 +95,7 @@ def test_an_order_that_gives_rows_away_gets_a_warning(order, told):
 
 def test_a_table_without_the_secret_is_released_with_a_warning():
     run(f"design {PROBLEM} -o m.json")
-    write_staff("t.csv", ["job", "site"])
+    write_staff(["job", "site"])
     line = "release t.csv --mechanism m.json -o out.csv"
     shown = run(line)
     assert "could not be checked" in shown.stdout
@@ -110,7 +106,7 @@ def test_a_table_without_the_secret_is_released_with_a_warning():
 
 def test_a_table_that_exceeds_the_bound_needs_an_explicit_flag():
     run(f"release {PROBLEM} -o out.csv --save-mechanism m.json --codebook c.csv")
-    write_staff("t.csv", ["sex", "job"], lambda row: row["site"] == "North")
+    write_staff(["sex", "job"], lambda row: row["site"] == "North")
     line = "release t.csv --mechanism m.json -o out.csv --codebook new.csv"
     assert_refused(line, "does not hold", "--accept-excess", status=1)
 
@@ -145,7 +141,7 @@ def test_an_edited_file_fails_its_audit_and_is_never_applied(edit):
     assert not result["holds"]
     assert result["failing_outputs"] > 0
     assert "does not hold" in run(f"audit {STAFF} --mechanism m.json", status=1).stdout
-    write_staff("t.csv", ["job"])
+    write_staff(["job"])
     line = "release t.csv --mechanism m.json -o out.csv --accept-excess"
     assert_refused(line, "'m.json' cannot be certified", status=1)
 

@@ -12,14 +12,10 @@ from harness import (
     read_table,
     run,
     run_json,
-    write_table,
+    write_rows,
 )
 
 SAVED = "release t.csv --mechanism m.json -o out.csv"
-
-
-def write_rows(rows, path="t.csv"):
-    write_table(path, [rows[0].keys(), *(row.values() for row in rows)])
 
 
 def test_kept_columns_pass_through_and_nothing_else():

@@ -5,16 +5,20 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import PROBLEM, STAFF, assert_refused, read_table, run, run_json, write_table
+from harness import (
+    PROBLEM,
+    STAFF,
+    assert_refused,
+    read_table,
+    run,
+    run_json,
+    write_staff,
+    write_table,
+)
 from pages import Page, write_random_table
 
 BOTH = "--report r.html --public-report p.html --curve-points 0"
 APPLY = f"release t.csv --mechanism m.json -o out.csv {BOTH}"
-
-
-def write_staff(columns, keep=lambda row: True, more=()):
-    rows = [[row[name] for name in columns] for row in read_table(STAFF) if keep(row)]
-    write_table("t.csv", [columns, *rows, *more])
 
 
 def verdicts():

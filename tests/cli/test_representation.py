@@ -1,14 +1,12 @@
 """The methods frl, sfrl, efrl and esfrl."""
 
-import subprocess
-import sys
-
 import pytest
 from harness import (
+    ADULT,
     SEX_BY_JOB,
-    SHARED,
     STAFF,
     assert_refused,
+    check_separately,
     joint_with_output,
     needs_shared,
     read_json,
@@ -93,7 +91,5 @@ def test_refusals(flags, assumption):
     ],
 )
 def test_on_adult_the_independent_checker_agrees(flags):
-    adult = SHARED / "data/adult.csv"
-    run(f"design {adult} --secret race --useful occupation --access observed {flags} -o m.json")
-    checker = [sys.executable, SHARED / "check-mechanism", adult, "m.json", "--sep", ";"]
-    subprocess.run(checker, check=True, capture_output=True)
+    run(f"design {ADULT} --secret race --useful occupation --access observed {flags} -o m.json")
+    check_separately(ADULT)

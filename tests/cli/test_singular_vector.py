@@ -1,15 +1,13 @@
 """Method singular-vector, its two extensions and its refusals."""
 
-import json
 import math
-import subprocess
-import sys
 
 import pytest
 from harness import (
+    ADULT,
     SEX_BY_JOB,
-    SHARED,
     assert_refused,
+    check_separately,
     needs_shared,
     read_json,
     read_table,
@@ -86,11 +84,9 @@ def test_refuses_a_bad_reverse_channel(flags, cause):
 @needs_shared
 @pytest.mark.parametrize("more", ["", "--target occupation", "--reverse-channel .1,.7,.9,.3"])
 def test_a_separate_checker_agrees_on_a_real_table(more):
-    adult = SHARED / "data/adult.csv"
     problem = f"--secret sex --useful salary-class {METHOD} --epsilon 0.04 {more}"
-    result = run_json(f"design {problem} -o m.json", adult)
-    checker = [sys.executable, SHARED / "check-mechanism", adult, "m.json", "--sep", ";"]
-    checked = json.loads(subprocess.check_output(checker))
+    result = run_json(f"design {problem} -o m.json", ADULT)
+    checked = check_separately(ADULT)
     assert result["information_bits"] == pytest.approx(checked["information_bits"], abs=1e-9)
     assert result["information_bits"] == pytest.approx(
         result["details"]["approximate_information_bits"], rel=0.05
