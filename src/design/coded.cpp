@@ -112,7 +112,9 @@ void validate_coding_rules(const Problem& problem) {
 CodedProblem code_problem(const Counts& counts, const Problem& problem) {
   validate_coding_rules(problem);
   Coding coding = fit_columns(counts, problem.coding, codable_columns(problem));
-  CodedProblem coded{recode(counts, coding), problem, std::move(coding)};
+  auto recoded = coding.empty() ? nullptr : std::make_unique<const Counts>(recode(counts, coding));
+  const Counts& categories = recoded ? *recoded : counts;
+  CodedProblem coded{std::move(recoded), categories, problem, std::move(coding)};
   coded.problem.coding = {};
   coded.notes = describe_missing(counts, coded.coding);
   if (problem.loss.kind == LossKind::kDistance) {
@@ -127,6 +129,7 @@ void attach_coding(const CodedProblem& coded, Design& design) {
     MechanismSpec spec = design.mechanism.spec();
     spec.coding = coded.coding;
     put_bins_in_order(spec);
+    // The released text may have changed, and a certificate is for that text.
     design.mechanism = Mechanism::certify(design.mechanism.counts(), std::move(spec));
   }
   append(design.notes, coded_secret_limits(coded.coding, coded.problem.secret));

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 namespace leakbound {
 namespace {
@@ -15,11 +14,6 @@ constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 constexpr double kNarrowest = 1e-8;
 constexpr double kFewUlps = 1e-15;
 constexpr double kHugeLift = 100;
-
-// How far a lift strays when its secret value alone uses up an average level, to second order.
-double typical_step(const Region& region, double prior) {
-  return std::sqrt(2 * region.level / prior);
-}
 
 double widest_step(const Region& region, const std::vector<double>& prior) {
   const double rarest = *std::min_element(prior.begin(), prior.end());
@@ -33,38 +27,17 @@ double widest_step(const Region& region, const std::vector<double>& prior) {
   return highest - lowest;
 }
 
-// The least of slope (l - 1) + weight f(l) over a range of lifts l, from below, and where it is.
-std::pair<double, double> least_over_lifts(const Divergence& f, double slope, double weight,
-                                           std::pair<double, double> range) {
-  const auto value = [&](double lift) { return slope * (lift - 1) + weight * f.value(lift); };
-  const auto rise = [&](double lift) { return slope + weight * f.slope(lift); };
-  // f is least at 1, so the linear term decides the side.
-  auto [left, right] = slope > 0 ? std::pair{range.first, 1.0} : std::pair{1.0, range.second};
-  if (!f.is_smooth() || weight == 0) {
-    const double end = slope > 0 ? left : right;
-    return value(end) < 0 ? std::pair{value(end), end} : std::pair{0.0, 1.0};
-  }
-  for (int halving = 0; halving < 60 && right - left > 1e-10 * std::abs(right - 1); ++halving) {
-    const double middle = left >= 1 && right > 4 * left ? std::sqrt(left * right)  //
-                                                        : (left + right) / 2;
-    (rise(middle) > 0 ? right : left) = middle;
-  }
-  // A convex function lies above its tangent.
-  return {value(right) - std::max(rise(right), 0.0) * (right - left), right};
-}
-
 }  // namespace
 
 OutputModel::OutputModel(std::vector<double> prior, const Regions& regions, double scale)
-    : prior_(std::move(prior)), stated_(regions.stated), aimed_(regions.aimed), scale_(scale) {
+    : prior_(std::move(prior)),
+      floor_(prior_, regions.stated),
+      aimed_(regions.aimed),
+      scale_(scale) {
   if (prior_.size() == 1 || widest_step(aimed_, prior_) < kNarrowest) {
     aimed_ = Region::point();
   }
   for (const double p : prior_) {
-    // The stated ranges are rounded outwards, since the bounds rest on them.
-    const auto [lowest, highest] = stated_.lift_range(p * (1 - kFewUlps));
-    const double slack = stated_.is_point() ? 0 : kFewUlps;
-    stated_ranges_.emplace_back(std::max(lowest - slack, 0.0), highest * (1 + slack));
     aimed_ranges_.push_back(aimed_.lift_range(p));
     add_row(0, 0);
   }
@@ -205,129 +178,44 @@ LinearProgram::Row OutputModel::shared_row() const {
 }
 
 double OutputModel::link_padding(std::size_t s) const {
-  return stated_ranges_[s].second > kHugeLift ? 100 * LinearProgram::kTolerance : 0;
+  return floor_.highest_lift(s) > kHugeLift ? 100 * LinearProgram::kTolerance : 0;
 }
 
-double OutputModel::level_price(const Duals& duals) const {
+std::optional<double> OutputModel::level_price(const Duals& duals) const {
   if (!level_row_) {
-    return 0;
+    return std::nullopt;
   }
-  const double dual = *level_row_ < rows_.size() ? duals.own[*level_row_] : duals.shared;
-  return std::max(-dual, 0.0) * level_scale_;
-}
-
-double OutputModel::balance_price(const Duals& duals) const {
-  return balance_row_ ? duals.own[*balance_row_] : 0;
+  return std::max(-dual_of(*level_row_, duals), 0.0) * level_scale_;
 }
 
 OutputModel::Price OutputModel::price(const Duals& duals) const {
-  const auto links = duals.own.first(prior_.size());
-  const double neutral = std::accumulate(links.begin(), links.end(), 0.0);
-  if (stated_.shape == Shape::kWeighted) {
-    return {.floor = neutral, .allowance = weighted_allowance(duals)};
-  }
-  if (stated_.shape == Shape::kRatio) {
-    return {.floor = ratio_floor(links)};
-  }
-  if (!level_row_) {
-    return {.floor = stated_.shape == Shape::kAverage ? neutral : neutral + box_floor(links)};
-  }
-  Price price = divergence_price(duals);
-  price.floor += neutral;
-  return price;
-}
-
-// The lifts average to 1, so for any g the least of sum_s link(s) (l(s) - 1) is at least that of
-// sum_s (link(s) - g P(s)) (l(s) - 1) over each range. The best g cancels one of the terms.
-double OutputModel::box_floor(std::span<const double> links) const {
-  double best = -kUnbounded;
-  for (std::size_t cancelled = 0; cancelled < links.size(); ++cancelled) {
-    const double balance = links[cancelled] / prior_[cancelled];
-    double floor = 0;
-    for (std::size_t s = 0; s < links.size(); ++s) {
-      const double slope = s == cancelled ? 0 : links[s] - balance * prior_[s];
-      floor += slope * ((slope > 0 ? stated_ranges_[s].first : stated_ranges_[s].second) - 1);
-    }
-    best = std::max(best, floor);
-  }
-  return best;
-}
-
-// At a corner some secret values have the greatest lift and the others the least. The best corner
-// gives the greatest to those whose links are cheapest for their prior.
-double OutputModel::ratio_floor(std::span<const double> links) const {
-  std::vector<std::size_t> order(links.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-    return links[a] / prior_[a] < links[b] / prior_[b];
-  });
-  const double lowest = stated_.lowest * (1 - kFewUlps);
-  double cost = lowest * std::accumulate(links.begin(), links.end(), 0.0);
-  double mass = lowest;
-  double floor = kUnbounded;
-  for (const std::size_t s : order) {
-    cost += (1 - lowest) * links[s];
-    mass += (1 - lowest) * prior_[s];
-    floor = std::min(floor, cost / mass);
-  }
-  return floor;
-}
-
-// With d(s) = P(v|s) - P(v), the criterion is sum_s P(s) |d(s)| <= level. Its multiplier pays for
-// most of each link, and what is left over is charged at the largest that d(s) can be.
-double OutputModel::weighted_allowance(const Duals& duals) const {
-  const double weight = level_price(duals);
-  double allowance = weight * stated_.level;
-  for (std::size_t s = 0; s < prior_.size(); ++s) {
-    const double slope = std::abs(duals.own[s] - balance_price(duals) * prior_[s]);
-    allowance +=
-        std::max(slope - weight * prior_[s], 0.0) * std::min(1.0, stated_.level / prior_[s]);
-  }
-  return allowance;
-}
-
-// Given multipliers for the balance and the level, the lifts can be chosen one at a time.
-OutputModel::Price OutputModel::divergence_price(const Duals& duals) const {
-  const double weight = level_price(duals);
-  Price price{.floor = stated_.shape == Shape::kBall ? -weight * stated_.level : 0};
-  for (std::size_t s = 0; s < prior_.size(); ++s) {
-    const auto [least, lift] =
-        least_over_lifts(stated_.divergence, duals.own[s] - balance_price(duals) * prior_[s],
-                         weight * prior_[s], stated_ranges_[s]);
-    price.floor += least;
-    if (!curved_ || lift == 1) {
+  const OutputFloor::Proof proof =
+      floor_.prove({.links = duals.own.first(prior_.size()),
+                    .balance = balance_row_ ? duals.own[*balance_row_] : 0,
+                    .level = level_price(duals)});
+  Price price{proof.floor, proof.allowance};
+  for (std::size_t s = 0; curved_ && s < proof.lifts.size(); ++s) {
+    if (proof.lifts[s] == 1) {
       continue;
     }
-    Piece piece = step(s, lift);
+    Piece piece = step(s, proof.lifts[s]);
     double gain = 0;
     for (const auto& [row, coefficient] : piece.column) {
-      gain += coefficient * (row < rows_.size() ? duals.own[row] : duals.shared);
+      gain += coefficient * dual_of(row, duals);
     }
     if (gain > 2 * LinearProgram::kTolerance) {
       price.pieces.push_back(std::move(piece));
     }
-  }
-  if (stated_.shape == Shape::kBall) {
-    price.floor = std::max(price.floor, box_floor(duals.own.first(prior_.size())));
   }
   return price;
 }
 
 double OutputModel::shared_allowance(double shared_dual,
                                      std::span<const double> largest_links) const {
-  if (stated_.shape != Shape::kAverage) {
-    return 0;
-  }
-  if (level_row_) {
-    return level_price({.own = {}, .shared = shared_dual}) * stated_.level;
-  }
-  // The program has no level row to price. By Pinsker's inequality the sum over v of
-  // |P(v|s) - P(v)| is at most sqrt(2 level / P(s)).
-  double allowance = 0;
-  for (std::size_t s = 0; prior_.size() > 1 && s < prior_.size(); ++s) {
-    allowance += largest_links[s] * typical_step(stated_, prior_[s]);
-  }
-  return allowance;
+  // Only an average level has its row among the shared ones.
+  const bool is_shared = level_row_ == rows_.size();
+  return floor_.shared_allowance(
+      is_shared ? level_price({.own = {}, .shared = shared_dual}) : std::nullopt, largest_links);
 }
 
 }  // namespace leakbound

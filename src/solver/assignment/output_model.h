@@ -9,6 +9,7 @@
 
 #include "criteria/region.h"
 #include "solver/assignment/linear_program.h"
+#include "solver/assignment/output_floor.h"
 
 namespace leakbound {
 
@@ -33,9 +34,7 @@ class OutputModel {
     double shared = 0;
   };
 
-  /// What Lagrangian duality says of an output, given the duals of its links: every output within
-  /// the stated region has sum_s link(s) P(v|s) >= P(v) floor - allowance. Under kAverage that
-  /// holds for the sum over the outputs, after shared_allowance() is taken off too.
+  /// The floor and the allowance are those of an OutputFloor::Proof, for the stated region.
   struct Price {
     double floor = 0;
     double allowance = 0;
@@ -69,18 +68,15 @@ class OutputModel {
   void add_separable();
   void add_first_steps(std::size_t s);
   [[nodiscard]] Piece step(std::size_t s, double lift) const;
-  [[nodiscard]] double level_price(const Duals& duals) const;
-  [[nodiscard]] double box_floor(std::span<const double> links) const;
-  [[nodiscard]] double ratio_floor(std::span<const double> links) const;
-  [[nodiscard]] double weighted_allowance(const Duals& duals) const;
-  [[nodiscard]] Price divergence_price(const Duals& duals) const;
-  [[nodiscard]] double balance_price(const Duals& duals) const;
+  [[nodiscard]] double dual_of(std::size_t row, const Duals& duals) const {
+    return row < rows_.size() ? duals.own[row] : duals.shared;
+  }
+  [[nodiscard]] std::optional<double> level_price(const Duals& duals) const;
 
   std::vector<double> prior_;
-  Region stated_;
+  OutputFloor floor_;
   Region aimed_;
   double scale_;
-  std::vector<Range> stated_ranges_;
   std::vector<Range> aimed_ranges_;
   bool curved_ = false;
 

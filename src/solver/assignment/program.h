@@ -1,40 +1,20 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <optional>
-#include <span>
 #include <vector>
 
-#include "criteria/region.h"
-#include "info/source.h"
-#include "solver/assignment/linear_program.h"
-#include "solver/assignment/move_costs.h"
-#include "solver/assignment/output_model.h"
-#include "solver/assignment/pricing.h"
+#include "solver/assignment/layout.h"
+#include "solver/assignment/variables.h"
 #include "solver/control.h"
 
 namespace leakbound {
-
-/// What a mechanism with a fixed set of outputs must meet.
-struct Demands {
-  Regions regions;
-  /// P(v) for each output. Empty when the outputs may have any probabilities.
-  std::vector<double> output_mass{};
-};
 
 /// The linear program for the kernel k(v|x) of least expected cost. A move becomes a variable only
 /// once pricing asks for it.
 class AssignmentProgram {
  public:
-  enum class Goal {
-    kLeastCost,
-    /// Places as much of each input as it can, and minimises the mean share left over. That is
-    /// zero exactly when the demands can be met. Costs count only for what they forbid.
-    kPlaceAll,
-    /// The same, but it minimises the probability left over.
-    kPlaceMost,
-  };
+  using Goal = AssignmentGoal;
 
   /// The search ends when the bound is within `gap` times the larger of the cost and
   /// `typical_cost`, which is positive.
@@ -60,7 +40,7 @@ class AssignmentProgram {
                     Goal goal = Goal::kLeastCost);
 
   /// Adds the moves of a mixture that is likely to be near the best. Call it before minimise().
-  void suggest(const Mixture& mixture);
+  void suggest(const Mixture& mixture) { variables_.add_mixture(mixture); }
 
   /// Improves until the target is met or the budget is spent. It may be called again, with other
   /// costs that forbid the same moves.
@@ -71,53 +51,24 @@ class AssignmentProgram {
   [[nodiscard]] Mixture refined_mixture(Budget& budget) const;
 
  private:
-  struct Variable {
-    enum class Kind { kMove, kUnplaced, kPiece };
-    Kind kind = Kind::kMove;
-    Move move{};
-    /// The rounds in a row that made no use of it, or nothing if it must not be dropped.
-    std::optional<int> idle{};
-  };
   struct Pricing {
     std::vector<Move> moves;
     std::vector<LinearProgram::Column> pieces;
   };
 
-  [[nodiscard]] std::vector<LinearProgram::Row> all_rows() const;
-  [[nodiscard]] std::uint32_t row_of(std::size_t output, std::size_t model_row) const;
-  [[nodiscard]] std::uint32_t mass_row(std::size_t output) const;
-  [[nodiscard]] LinearProgram::Column placed(std::size_t output, LinearProgram::Column piece) const;
-  void add_first_pieces();
-  void add_unplaced();
-  void add_mixture(const Mixture& start, std::optional<int> idle);
-  void add_moves(const std::vector<Move>& moves, std::optional<int> idle = 0);
-  void add_pieces(const std::vector<LinearProgram::Column>& pieces, std::optional<int> idle = 0);
-  void choose_first_basis(const MoveCosts& costs);
-  void drop_idle_variables();
-  [[nodiscard]] double cost_of(const Variable& variable, const MoveCosts& costs) const;
-  void set_costs(const MoveCosts& costs);
-  [[nodiscard]] double current_cost(const MoveCosts& costs) const;
-  [[nodiscard]] double unplaced_cost(std::size_t input) const;
   /// Raises `lower_bound` if the current duals prove more.
   [[nodiscard]] Pricing price(const MoveCosts& costs, double& lower_bound, Budget& budget);
   void approach(const MoveCosts& costs, const Target& target, Result& result, Budget& budget);
   /// False if a solve ended without an optimum.
   bool settle(LinearProgram::Method method, const MoveCosts& costs, const Target& target,
               Result& result, Budget& budget);
-  [[nodiscard]] Mixture mixture_of(std::span<const double> values) const;
 
-  const Source* source_;
-  std::vector<double> output_mass_;
-  std::size_t outputs_;
-  Goal goal_;
-  /// Probability is counted in units of 1 / scale_ and cost in units of cost_unit_, so that the
-  /// solver's absolute tolerances mean the same at any scale.
-  double scale_;
-  double cost_unit_ = 1;
-  OutputModel model_;
+  ProgramLayout layout_;
   LinearProgram program_;
-  std::vector<Variable> variables_;
-  KnownMoves known_;
+  ProgramVariables variables_;
+  /// Cost is counted in this unit, so that the solver's absolute tolerances mean the same at any
+  /// scale.
+  double cost_unit_ = 1;
   bool begun_ = false;
   std::size_t round_ = 0;
 };

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "info/source.h"
+#include "solver/assignment/layout.h"
 #include "solver/assignment/move_costs.h"
-#include "solver/assignment/program.h"
 
 namespace leakbound {
 
