@@ -1,5 +1,8 @@
 #include "release/release_file.h"
 
+#include <algorithm>
+#include <cstring>
+
 #include "release/release_batches.h"
 
 namespace leakbound {
@@ -8,6 +11,9 @@ namespace {
 /// A label can be far longer than the row that it replaces, so the text of a chunk's outputs is
 /// made in pieces of about this size.
 constexpr std::size_t kPieceBytes = std::size_t{1} << 20U;
+/// A line is stored with this much padding, and a short one is copied as this many bytes: a copy of
+/// fixed size has no branch on the length to mispredict.
+constexpr std::size_t kCopyBytes = 64;
 
 }  // namespace
 
@@ -20,7 +26,7 @@ ReleaseFile::ReleaseFile(const Destination& destination, const ReleaseShape& sha
   }
   csv_.emplace(destination.path, shape.columns);
   for (std::uint32_t line = 0; !shape.with_counts && line < routes.lines().size(); ++line) {
-    lines_.push_back(csv_->format_row(routes.cells(line)));
+    lines_.push_back(csv_->format_row(routes.cells(line)) + std::string(kCopyBytes, '\0'));
   }
 }
 
@@ -45,15 +51,28 @@ void ReleaseFile::prepare(Batch& batch) const {
 }
 
 void ReleaseFile::format_piece(Batch& batch) const {
-  batch.piece.clear();
-  std::size_t row = batch.formatted;
-  for (; row < batch.lines.size() && batch.piece.size() < kPieceBytes; ++row) {
-    if (with_ids_) {
-      batch.piece += batch.ids[row];
-    }
-    batch.piece += lines_[batch.lines[row]];
+  std::size_t size = 0;
+  std::size_t end = batch.formatted;
+  for (; end < batch.lines.size() && size < kPieceBytes; ++end) {
+    size += (with_ids_ ? batch.ids[end].size() : 0) + lines_[batch.lines[end]].size() - kCopyBytes;
   }
-  batch.formatted = row;
+  batch.piece.resize(size + kCopyBytes);
+  char* out = batch.piece.data();
+  for (std::size_t row = batch.formatted; row < end; ++row) {
+    if (with_ids_) {
+      out = std::ranges::copy(batch.ids[row], out).out;
+    }
+    const std::string& line = lines_[batch.lines[row]];
+    const std::size_t length = line.size() - kCopyBytes;
+    if (length <= kCopyBytes) {
+      std::memcpy(out, line.data(), kCopyBytes);
+    } else {
+      std::memcpy(out, line.data(), length);
+    }
+    out += length;
+  }
+  batch.piece.resize(size);
+  batch.formatted = end;
 }
 
 void ReleaseFile::write(Batch& batch) {

@@ -6,6 +6,11 @@
 #include <array>
 #include <bit>
 
+// Asks for the target that can compress bytes, which Highway 1.0 leaves out by default.
+#ifndef HWY_WANT_AVX3_DL
+#define HWY_WANT_AVX3_DL
+#endif
+
 // Highway compiles this file once per instruction set, by including it again.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "table/csv_index.cpp"
@@ -21,17 +26,6 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr std::size_t kBlockBytes = 64;
 constexpr std::uint64_t kAllBits = ~std::uint64_t{0};
 static_assert(kBlockBytes <= kTextPadding && std::endian::native == std::endian::little);
-
-/// For each byte value, the positions of its set bits.
-alignas(64) constexpr auto kSetBits = [] {
-  std::array<std::array<std::uint16_t, 8>, 256> table{};
-  for (unsigned byte = 0; byte < table.size(); ++byte) {
-    for (unsigned rest = byte, i = 0; rest != 0; rest &= rest - 1) {
-      table[byte][i++] = static_cast<std::uint16_t>(std::countr_zero(rest));
-    }
-  }
-  return table;
-}();
 
 HWY_INLINE std::uint64_t find_in_block(const char* block, char wanted) {
   const hn::CappedTag<std::uint8_t, kBlockBytes> tag;
@@ -63,9 +57,14 @@ HWY_INLINE std::uint64_t running_parity(std::uint64_t bits) {
 /// All ones when `bits` is zero.
 HWY_INLINE std::uint64_t below_lowest(std::uint64_t bits) { return ~bits & (bits - 1); }
 
+/// Without initial values, so that an array of them costs nothing to make.
+struct BlockEnds {
+  std::uint64_t cells;
+  std::uint64_t rows;
+};
+
 struct BlockMasks {
-  std::uint64_t cell_ends = 0;
-  std::uint64_t row_ends = 0;
+  BlockEnds ends{};
   /// Bytes that show a row not to be simple. The masks mean nothing from the first of them on.
   std::uint64_t trouble = 0;
 };
@@ -88,16 +87,44 @@ HWY_INLINE BlockMasks classify(const char* block, char separator, Carries& carri
   const std::uint64_t special = separators | quotes | returns | feeds;
   const std::uint64_t after_special = bytes_after(special, carries.special);
   if ((quotes | carries.in_quotes | carries.closing_quote) == 0) {
-    return {separators | row_ends, row_ends, 0};
+    return {{separators | row_ends, row_ends}, 0};
   }
   // Covers each opening quote and what follows it. A doubled quote closes and opens again.
   const std::uint64_t in_quotes = running_parity(quotes) ^ carries.in_quotes;
   carries.in_quotes = 0 - (in_quotes >> 63U);
   const std::uint64_t after_closing = bytes_after(quotes & ~in_quotes, carries.closing_quote);
   return {
-      (separators & ~in_quotes) | row_ends, row_ends,
+      {(separators & ~in_quotes) | row_ends, row_ends},
       (quotes & in_quotes & ~after_special) | (after_closing & ~special) | (row_ends & in_quotes)};
 }
+
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
+
+/// Writes `base` plus the position of each set bit, then up to 32 stale values.
+HWY_INLINE void write_offsets(std::uint64_t bits, std::size_t base, std::uint16_t* out) {
+  const hn::Full512<std::uint8_t> bytes;
+  const hn::Full512<std::uint16_t> words;
+  const hn::Vec512<std::uint8_t> set{_mm512_maskz_compress_epi8(bits, hn::Iota(bytes, 0).raw)};
+  const auto offset = hn::Set(words, static_cast<std::uint16_t>(base));
+  hn::StoreU(hn::Add(hn::PromoteTo(words, hn::LowerHalf(set)), offset), words, out);
+  if (hwy::PopCount(bits) > hn::Lanes(words)) {
+    const auto upper = hn::UpperHalf(hn::Half<decltype(bytes)>(), set);
+    hn::StoreU(hn::Add(hn::PromoteTo(words, upper), offset), words, out + hn::Lanes(words));
+  }
+}
+
+#else
+
+/// For each byte value, the positions of its set bits.
+alignas(64) constexpr auto kSetBits = [] {
+  std::array<std::array<std::uint16_t, 8>, 256> table{};
+  for (unsigned byte = 0; byte < table.size(); ++byte) {
+    for (unsigned rest = byte, i = 0; rest != 0; rest &= rest - 1) {
+      table[byte][i++] = static_cast<std::uint16_t>(std::countr_zero(rest));
+    }
+  }
+  return table;
+}();
 
 /// Writes `base` plus the position of each set bit, then up to eight stale values. A table in place
 /// of a loop over the bits leaves no branch to mispredict, and makes short cells cost nothing more.
@@ -115,33 +142,47 @@ HWY_INLINE void write_offsets(std::uint64_t bits, std::size_t base, std::uint16_
   }
 }
 
-/// Returns the number of rows.
-std::size_t index_blocks(std::string_view text, char separator, std::uint16_t* cell_ends,
-                         std::uint16_t* row_ends) {
+#endif
+
+/// The blocks up to the first trouble, with no row end from there on. Returns how many they are.
+HWY_INLINE std::size_t classify_blocks(std::string_view text, char separator, BlockEnds* blocks) {
   Carries carries;
-  std::size_t cells = 0;
-  std::size_t rows = 0;
+  std::size_t count = 0;
   for (std::size_t offset = 0; offset < text.size(); offset += kBlockBytes) {
     BlockMasks masks = classify(text.data() + offset, separator, carries);
     if (text.size() - offset < kBlockBytes) {
       masks.trouble |= kAllBits << (text.size() - offset);
     }
-    std::uint64_t ends = masks.row_ends & below_lowest(masks.trouble);
-    write_offsets(masks.cell_ends, offset, cell_ends + cells);
+    blocks[count++] = masks.ends;
+    if (masks.trouble != 0) {
+      blocks[count - 1].rows &= below_lowest(masks.trouble);
+      break;
+    }
+  }
+  return count;
+}
+
+/// Returns the number of rows. The stores here go to addresses that depend on the text, and would
+/// hold up the loads of the next block if classifying were in the same loop.
+std::size_t index_blocks(std::string_view text, char separator, std::uint16_t* cell_ends,
+                         std::uint16_t* row_ends) {
+  std::array<BlockEnds, kMostIndexedBytes / kBlockBytes> blocks;
+  const std::size_t count = classify_blocks(text, separator, blocks.data());
+  std::size_t cells = 0;
+  std::size_t rows = 0;
+  for (std::size_t block = 0; block < count; ++block) {
+    auto [cell_bits, ends] = blocks[block];
+    write_offsets(cell_bits, block * kBlockBytes, cell_ends + cells);
 
     // Two rows are written whether or not they are there, which spares most blocks a branch.
     std::uint16_t* out = row_ends + rows;
     rows += hwy::PopCount(ends);
     do {
       for (int i = 0; i < 2; ++i, ends &= ends - 1) {
-        *out++ = static_cast<std::uint16_t>(cells +
-                                            hwy::PopCount(masks.cell_ends & (ends ^ (ends - 1))));
+        *out++ = static_cast<std::uint16_t>(cells + hwy::PopCount(cell_bits & (ends ^ (ends - 1))));
       }
     } while (ends != 0);
-    cells += hwy::PopCount(masks.cell_ends);
-    if (masks.trouble != 0) {
-      break;
-    }
+    cells += hwy::PopCount(cell_bits);
   }
   return rows;
 }

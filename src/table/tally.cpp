@@ -62,31 +62,19 @@ std::span<const std::size_t> Tally::add(std::size_t worker, const Rows& rows) {
     }
     return {};
   }
-  // A width known when compiling unrolls the loops over cells.
-  switch (width) {
-    case 1:
-      return add_unweighted<1>(worker, rows);
-    case 2:
-      return add_unweighted<2>(worker, rows);
-    default:
-      return add_unweighted<std::dynamic_extent>(worker, rows);
-  }
-}
-
-template <std::size_t Width>
-std::span<const std::size_t> Tally::add_unweighted(std::size_t worker, const Rows& rows) {
-  Share& share = shares_[worker];
-  const std::size_t width = Width == std::dynamic_extent ? wanted_.size() : Width;
   share.numbers.resize(rows.cells.size() / width);
-  const char* const text = rows.text.data();
-  const CellSpan* cells = rows.cells.data();
-  for (std::size_t& number : share.numbers) {
-    const auto found = share.index.find(text, {cells, width});
-    number = found ? *found : admit(worker, rows, {cells, width});
-    share.sums[number].add_one();
-    cells += width;
+  const std::span<std::size_t> numbers = share.numbers;
+  for (std::size_t row = 0; row < numbers.size(); ++row) {
+    row += share.index.find_each(rows.text.data(), rows.cells.subspan(row * width),
+                                 numbers.subspan(row));
+    if (row < numbers.size()) {
+      numbers[row] = admit(worker, rows, rows.cells.subspan(row * width, width));
+    }
   }
-  return share.numbers;
+  for (const std::size_t number : numbers) {
+    share.sums[number].add_one();
+  }
+  return numbers;
 }
 
 /// A worker takes chunks in file order, so checking a tuple once finds its first line.

@@ -56,8 +56,6 @@ class Tally {
 
   /// Checks a new tuple and returns its number.
   std::size_t admit(std::size_t worker, const Rows& rows, std::span<const CellSpan> cells);
-  template <std::size_t Width>
-  std::span<const std::size_t> add_unweighted(std::size_t worker, const Rows& rows);
   void add_weighted(std::size_t worker, const Rows& rows, std::span<const CellSpan> row);
   /// The weight as Weight::parse() wants it.
   [[nodiscard]] std::string weight_text(std::string_view raw) const;
