@@ -24,6 +24,7 @@ constexpr std::size_t kTableBytes = std::size_t{128} << 20U;
 enum class Shape {
   kCensus,    ///< Nine columns of words, about 85 bytes a row.
   kQuoted,    ///< The same, with every cell in quotes.
+  kBroken,    ///< The census, with a line break in a quoted cell of every row.
   kWide,      ///< 119 columns, nearly all of one digit.
   kWeighted,  ///< The census, with a survey weight in its second column.
 };
@@ -40,6 +41,9 @@ std::string random_cell(Shape shape, std::size_t column, std::mt19937& random) {
   const std::size_t value = random() % kValues[column];
   const std::string word =
       std::string(7 * (value + 1) % kLongest[column], 'x') + std::to_string(value);
+  if (shape == Shape::kBroken && column == 3) {
+    return '"' + word + "\n.\"";
+  }
   return shape == Shape::kQuoted ? '"' + word + '"' : word;
 }
 
@@ -91,6 +95,16 @@ void read_only(benchmark::State& state) {
     for (std::uint64_t offset = 0; file.read_at(offset, chunk) > 0;) {
       offset += chunk.size();
     }
+  }
+  report_bytes(state);
+}
+
+/// Reads and finds the cells, and does nothing with them.
+void scan_only(benchmark::State& state) {
+  const Table table = table_of(Shape::kCensus, state.range(1));
+  while (state.KeepRunning()) {
+    const OpenTable file(table, {.vectorised = state.range(0) != 0});
+    run_pass(file, file.find({"c0", "c7"}), {[](std::size_t /*worker*/, const Rows& /*rows*/) {}});
   }
   report_bytes(state);
 }
@@ -163,8 +177,10 @@ void each_scanner(benchmark::internal::Benchmark* run) {
 }
 
 BENCHMARK(read_only)->Apply(on_the_clock);
+BENCHMARK(scan_only)->Apply(each_scanner);
 BENCHMARK_CAPTURE(count_two_columns, census, Shape::kCensus)->Apply(each_scanner);
 BENCHMARK_CAPTURE(count_two_columns, quoted, Shape::kQuoted)->Apply(each_scanner);
+BENCHMARK_CAPTURE(count_two_columns, broken, Shape::kBroken)->Apply(each_scanner);
 BENCHMARK_CAPTURE(count_two_columns, wide, Shape::kWide)->Apply(each_scanner);
 BENCHMARK_CAPTURE(count_two_columns, weighted, Shape::kWeighted)->Apply(each_scanner);
 BENCHMARK_CAPTURE(count_compressed, gzip, "t.gz")->Apply(on_the_clock);

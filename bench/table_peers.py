@@ -32,22 +32,20 @@ Counts = dict[tuple[str, str], int]
 Recoding = dict[str, dict[str, str]]
 
 
-def polars_scan(table: Path) -> pl.LazyFrame:
-    """Every column as text."""
-    return pl.scan_csv(table, separator=SEPARATOR, infer_schema=False)
-
-
 def polars_count(engine: Engine, table: Path) -> Counts:
-    """Groups with one of Polars' engines."""
-    groups = polars_scan(table).group_by(COUNTED).len().collect(engine=engine)
+    """Text is faster here than an Enum or a Categorical."""
+    scan = pl.scan_csv(table, separator=SEPARATOR, infer_schema=False)
+    groups = scan.group_by(COUNTED).len().collect(engine=engine)
     return {(sex, job): rows for sex, job, rows in groups.rows()}
 
 
 def polars_release(table: Path, recoding: Recoding, output: Path) -> None:
-    """Streams from file to file."""
+    """Streams from file to file. An Enum is faster here than text or a Categorical."""
+    types = {"occupation": pl.Enum(list(recoding["occupation"]))}
+    rows = pl.scan_csv(table, separator=SEPARATOR, schema_overrides=types)
     job = pl.col("occupation")
     cells = {name: job.replace_strict(cell) for name, cell in recoding.items()}
-    polars_scan(table).select(**cells).sink_csv(output)
+    rows.select(**cells).sink_csv(output)
 
 
 def arrow_read(table: Path, columns: list[str]) -> Any:

@@ -67,7 +67,7 @@ void ReleaseFile::format_piece(Batch& batch) const {
     if (length <= kCopyBytes) {
       std::memcpy(out, line.data(), kCopyBytes);
     } else {
-      std::memcpy(out, line.data(), length);
+      line.copy(out, length);
     }
     out += length;
   }

@@ -67,6 +67,7 @@ struct BlockMasks {
   BlockEnds ends{};
   /// Bytes that show a row not to be simple. The masks mean nothing from the first of them on.
   std::uint64_t trouble = 0;
+  std::uint64_t quoted_line_ends = 0;
 };
 
 /// What one block must know about the last byte of the block before.
@@ -83,19 +84,20 @@ HWY_INLINE BlockMasks classify(const char* block, char separator, Carries& carri
   const std::uint64_t returns = find_in_block(block, '\r');
   const std::uint64_t feeds = find_in_block(block, '\n');
 
-  const std::uint64_t row_ends = returns | (feeds & ~bytes_after(returns, carries.carriage_return));
+  const std::uint64_t line_ends =
+      returns | (feeds & ~bytes_after(returns, carries.carriage_return));
   const std::uint64_t special = separators | quotes | returns | feeds;
   const std::uint64_t after_special = bytes_after(special, carries.special);
   if ((quotes | carries.in_quotes | carries.closing_quote) == 0) {
-    return {{separators | row_ends, row_ends}, 0};
+    return {{separators | line_ends, line_ends}};
   }
   // Covers each opening quote and what follows it. A doubled quote closes and opens again.
   const std::uint64_t in_quotes = running_parity(quotes) ^ carries.in_quotes;
   carries.in_quotes = 0 - (in_quotes >> 63U);
   const std::uint64_t after_closing = bytes_after(quotes & ~in_quotes, carries.closing_quote);
-  return {
-      {(separators & ~in_quotes) | row_ends, row_ends},
-      (quotes & in_quotes & ~after_special) | (after_closing & ~special) | (row_ends & in_quotes)};
+  return {{(separators | line_ends) & ~in_quotes, line_ends & ~in_quotes},
+          (quotes & in_quotes & ~after_special) | (after_closing & ~special),
+          line_ends & in_quotes};
 }
 
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
@@ -145,7 +147,8 @@ HWY_INLINE void write_offsets(std::uint64_t bits, std::size_t base, std::uint16_
 #endif
 
 /// The blocks up to the first trouble, with no row end from there on. Returns how many they are.
-HWY_INLINE std::size_t classify_blocks(std::string_view text, char separator, BlockEnds* blocks) {
+HWY_INLINE std::size_t classify_blocks(std::string_view text, char separator, BlockEnds* blocks,
+                                       std::vector<std::uint16_t>& quoted_line_ends) {
   Carries carries;
   std::size_t count = 0;
   for (std::size_t offset = 0; offset < text.size(); offset += kBlockBytes) {
@@ -154,6 +157,9 @@ HWY_INLINE std::size_t classify_blocks(std::string_view text, char separator, Bl
       masks.trouble |= kAllBits << (text.size() - offset);
     }
     blocks[count++] = masks.ends;
+    for (std::uint64_t rest = masks.quoted_line_ends; rest != 0; rest &= rest - 1) [[unlikely]] {
+      quoted_line_ends.push_back(static_cast<std::uint16_t>(offset + std::countr_zero(rest)));
+    }
     if (masks.trouble != 0) {
       blocks[count - 1].rows &= below_lowest(masks.trouble);
       break;
@@ -162,12 +168,14 @@ HWY_INLINE std::size_t classify_blocks(std::string_view text, char separator, Bl
   return count;
 }
 
-/// Returns the number of rows. The stores here go to addresses that depend on the text, and would
+/// The stores here go to addresses that depend on the text, and would
 /// hold up the loads of the next block if classifying were in the same loop.
-std::size_t index_blocks(std::string_view text, char separator, std::uint16_t* cell_ends,
-                         std::uint16_t* row_ends) {
+void index_blocks(std::string_view text, char separator, CsvIndex& index) {
   std::array<BlockEnds, kMostIndexedBytes / kBlockBytes> blocks;
-  const std::size_t count = classify_blocks(text, separator, blocks.data());
+  index.quoted_line_ends.clear();
+  const std::size_t count = classify_blocks(text, separator, blocks.data(), index.quoted_line_ends);
+  std::uint16_t* const cell_ends = index.cell_ends.data();
+  std::uint16_t* const row_ends = index.row_ends.data();
   std::size_t cells = 0;
   std::size_t rows = 0;
   for (std::size_t block = 0; block < count; ++block) {
@@ -184,7 +192,7 @@ std::size_t index_blocks(std::string_view text, char separator, std::uint16_t* c
     } while (ends != 0);
     cells += hwy::PopCount(cell_bits);
   }
-  return rows;
+  index.rows = rows;
 }
 
 }  // namespace
@@ -197,8 +205,7 @@ namespace leakbound {
 HWY_EXPORT(index_blocks);
 
 void index_simple_rows(std::string_view text, char separator, CsvIndex& index) {
-  index.rows = HWY_DYNAMIC_DISPATCH(index_blocks)(text.substr(0, kMostIndexedBytes), separator,
-                                                  index.cell_ends.data(), index.row_ends.data());
+  HWY_DYNAMIC_DISPATCH(index_blocks)(text.substr(0, kMostIndexedBytes), separator, index);
 }
 
 }  // namespace leakbound

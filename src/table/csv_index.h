@@ -23,11 +23,13 @@ struct CsvIndex {
   /// For each row, how many cells end in it and before it.
   std::vector<std::uint16_t> row_ends = std::vector<std::uint16_t>(kEntries);
   std::size_t rows = 0;
+  /// The offset of each line end inside quotes.
+  std::vector<std::uint16_t> quoted_line_ends;
 };
 
 /// Indexes the rows within the first kMostIndexedBytes of `text`, with the widest vectors that the
-/// processor has. Stops before the first row that is not simple: one with a line end in quotes, or
-/// a quote that neither opens, closes nor is doubled. Those are left to parse_row().
+/// processor has. Stops before the first row that is not simple: one with a quote that neither
+/// opens, closes nor is doubled. Those are left to parse_row().
 void index_simple_rows(std::string_view text, char separator, CsvIndex& index);
 
 }  // namespace leakbound

@@ -82,7 +82,9 @@ bool CsvScanner::take_simple_rows(std::string_view text) {
   }
   scan_.cells.resize(static_cast<std::size_t>(out - scan_.cells.data()));
   scan_.bytes += start;
-  scan_.lines += row;
+  const auto& quoted = index_.quoted_line_ends;
+  scan_.lines +=
+      row + static_cast<std::size_t>(std::ranges::lower_bound(quoted, start) - quoted.begin());
   return row > 0;
 }
 
