@@ -6,6 +6,7 @@ project(leakbound VERSION 0.1.0 LANGUAGES CXX)
 
 option(LEAKBOUND_COMMAND "Build the command" ${PROJECT_IS_TOP_LEVEL})
 option(LEAKBOUND_INSTALL "Install the library and its CMake package" ${PROJECT_IS_TOP_LEVEL})
+option(LEAKBOUND_QUICK_START "Link the command so that it loads fewer shared libraries" ON)
 option(LEAKBOUND_TESTS "Build the tests and benchmarks" OFF)
 option(LEAKBOUND_PYTHON "Build the Python package" OFF)
 option(LEAKBOUND_WERROR "Treat warnings as errors" OFF)
@@ -57,6 +58,8 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(leakbound ${library_sources})
 add_library(leakbound::leakbound ALIAS leakbound)
 target_compile_features(leakbound PUBLIC cxx_std_20)
+# A minor version keeps the API but may add fields to its structs. The shared library's name changes
+# with it, so that a program already built goes on loading the one whose layouts it knows.
 set_target_properties(leakbound PROPERTIES DEFINE_SYMBOL ""
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_include_directories(leakbound

@@ -20,9 +20,9 @@ endif()
 
 install(EXPORT leakbound-targets NAMESPACE leakbound:: DESTINATION ${package_folder})
 configure_file(cmake/leakbound-config.cmake.in package/leakbound-config.cmake @ONLY)
-# Until 1.0, a new minor version may change the API.
+# A program written for one version builds with every later one of the same major number, 0 too.
 write_basic_package_version_file(package/leakbound-config-version.cmake
-  COMPATIBILITY SameMinorVersion)
+  COMPATIBILITY SameMajorVersion)
 install(FILES
   cmake/leakbound-missing.cmake
   ${PROJECT_BINARY_DIR}/package/leakbound-config.cmake

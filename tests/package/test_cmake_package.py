@@ -74,6 +74,12 @@ def test_the_installed_command_releases(prefix):
     assert_command_releases(prefix / "bin/leakbound")
 
 
+def test_the_command_loads_no_solver_or_fortran_library_but_leaves_gmp_replaceable(prefix):
+    loaded = set(re.findall(r"\blib(\w+)\.so", call("ldd", prefix / "bin/leakbound")))
+    assert {"gmp", "mpfr", "sodium", "zstd"} <= loaded
+    assert not loaded & {"Clp", "CoinUtils", "lapack", "blas", "gfortran"}
+
+
 def test_the_installation_is_whole_and_names_no_folder_of_the_build(prefix):
     assert set(os.listdir(prefix / "include/leakbound")) == set(
         os.listdir(ROOT / "include/leakbound")
@@ -91,7 +97,11 @@ def test_a_project_finds_the_library_and_releases_with_it(prefix):
     call("cmake", "--build", "build")
     assert_consumer_releases("build")
 
-    assert f"version: {VERSION}" in configure(CONSUMER, "-DWANTED_VERSION=0.0", succeeds=False)
+    major, minor, _ = map(int, VERSION.split("."))
+    configure(CONSUMER, f"-DWANTED_VERSION={major}.0")
+    for later in (f"{major}.{minor + 1}", f"{major + 1}.0"):
+        refusal = configure(CONSUMER, f"-DWANTED_VERSION={later}", succeeds=False)
+        assert f"version: {VERSION}" in refusal
 
 
 def test_find_package_names_what_the_library_needs(prefix):
