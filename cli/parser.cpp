@@ -31,11 +31,27 @@ void declare_flag(CLI::App& app, const std::string& group, const Flag& flag) {
   option->description(flag.help)->group(group)->take_all();
 }
 
-void declare_command(CLI::App& app, const Command& command) {
+/// Whether `word` could name `flag` or ask for its help. One dash can begin several short flags.
+bool may_concern(const std::string& word, const Flag& flag) {
+  if (word.starts_with("--")) {
+    return word.starts_with(flag.name) || word.starts_with("--help");
+  }
+  return word.starts_with('-') && (!flag.short_name.empty() || word.find('h') != std::string::npos);
+}
+
+/// Declares only the flags that `words` may concern. CLI11 compares each with all before it, which
+/// for every flag of every command takes a millisecond.
+void declare_command(CLI::App& app, const Command& command, const std::vector<std::string>& words) {
   CLI::App& subcommand = *app.add_subcommand(command.name, command.purpose)->group("Commands");
+  if (std::ranges::find(words, command.name) == words.end()) {
+    return;
+  }
   for (const FlagGroup& group : command.groups) {
     for (const Flag& flag : group.flags) {
-      declare_flag(subcommand, group.title, flag);
+      if (!flag.name.starts_with('-') ||
+          std::ranges::any_of(words, [&](const auto& word) { return may_concern(word, flag); })) {
+        declare_flag(subcommand, group.title, flag);
+      }
     }
   }
   std::string footer = "Example:";
@@ -114,7 +130,11 @@ Arguments collect(const CLI::App& app, const Command& command) {
   const std::vector<Flag> flags = flags_of(command);
   Arguments arguments;
   for (const Flag& flag : flags) {
-    const std::vector<std::string>& values = app.get_option(flag.name)->results();
+    const CLI::Option* option = app.get_option_no_throw(flag.name);
+    if (option == nullptr) {
+      continue;
+    }
+    const std::vector<std::string>& values = option->results();
     if (values.size() > 1 && !flag.repeatable) {
       throw InputError(flag.name + " is given more than once");
     }
@@ -175,14 +195,12 @@ std::variant<Invocation, std::string> parse_command_line(const std::vector<Comma
   app.set_version_flag("--version", "leakbound " + std::string(version()), "Print the version");
   app.get_formatter()->column_width(kHelpColumn);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
-  for (const Command& command : commands) {
-    declare_command(app, command);
-  }
   app.footer("Each command has a --help of its own. Example:\n  " +
              commands.front().examples.front());
 
   std::vector<std::string> spelled(words.begin(), words.end());
   for (const Command& command : commands) {
+    declare_command(app, command, spelled);
     if (spelled.size() > 1 && spelled[1] == command.name) {
       repeat_flags(spelled, flags_of(command));
     }
