@@ -9,6 +9,17 @@
 #include "solver/smooth/smooth_search.h"
 
 namespace leakbound {
+namespace {
+
+std::unique_ptr<Pricer> local_pricer(const Source& source, const Regions& regions,
+                                     unsigned threads) {
+  if (regions.aimed.is_polytope()) {
+    return std::make_unique<VertexSearch>(source, regions.aimed, threads);
+  }
+  return std::make_unique<SmoothSearch>(source, regions, threads);
+}
+
+}  // namespace
 
 std::unique_ptr<Pricer> exhaustive_pricer(const Source& source, const Region& region,
                                           Purpose purpose) {
@@ -24,23 +35,23 @@ std::vector<std::unique_ptr<Pricer>> pricers_for(const Source& source, const Reg
                                                  unsigned threads) {
   const Region& region = regions.aimed;
   std::vector<std::unique_ptr<Pricer>> pricers;
-  if (auto exhaustive = exhaustive_pricer(source, region, Purpose::kSearch)) {
+  auto exhaustive = exhaustive_pricer(source, region, Purpose::kSearch);
+  if (exhaustive && region.is_per_output()) {
     pricers.push_back(std::move(exhaustive));
-    // Under a mean it sees only a grid, and polishing does a little better.
-    if (region.is_per_output()) {
-      return pricers;
-    }
   } else if (has_map_structure(source)) {
-    pricers.push_back(std::make_unique<MapSearch>(source, region, threads));
-  }
-  if (region.is_polytope()) {
-    pricers.push_back(std::make_unique<VertexSearch>(source, region, threads));
+    pricers.push_back(exhaustive ? std::move(exhaustive)
+                                 : std::make_unique<MapSearch>(source, region, threads));
+    pricers.push_back(local_pricer(source, regions, threads));
+  } else if (!exhaustive) {
+    pricers.push_back(local_pricer(source, regions, threads));
+  } else if (source.has_target()) {
+    // With a target, the grid costs a pass over all pairs at each of its points.
+    pricers.push_back(local_pricer(source, regions, threads));
+    pricers.push_back(std::move(exhaustive));
   } else {
-    pricers.push_back(std::make_unique<SmoothSearch>(source, regions, threads));
-  }
-  // With a target, that grid costs a pass over all pairs at each of its points.
-  if (source.secrets() == 2 && source.has_target() && !has_map_structure(source)) {
-    std::swap(pricers[0], pricers[1]);
+    // Under a mean the exhaustive search sees only a grid, and polishing does a little better.
+    pricers.push_back(std::move(exhaustive));
+    pricers.push_back(local_pricer(source, regions, threads));
   }
   return pricers;
 }

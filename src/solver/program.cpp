@@ -1,5 +1,6 @@
 #include "solver/program.h"
 
+#include <ClpFactorization.hpp>
 #include <ClpSimplex.hpp>
 #include <CoinError.hpp>
 #include <algorithm>
@@ -54,6 +55,8 @@ GrowingProgram::GrowingProgram() : lp_(std::make_unique<ClpSimplex>()) {
   lp_->scaling(0);
   lp_->setPrimalTolerance(kTolerance);
   lp_->setDualTolerance(kTolerance);
+  // Otherwise each solve takes a megabyte from the system and gives it back, however small it is.
+  lp_->factorization()->setPersistenceFlag(1);
 }
 
 GrowingProgram::~GrowingProgram() = default;

@@ -38,8 +38,17 @@ constexpr std::size_t kMostTargetsToBranch = 64;
 constexpr std::size_t kMostInputsToSeed = 80;
 // The rounds of random restarts before a local search gives up.
 constexpr int kPatience = 8;
+// A proof of up to about this many inputs times secret values takes about as long as those rounds,
+// and finds whatever they would have. It is tried after only a few.
+constexpr std::size_t kMostEntriesToProveEarly = 250;
+constexpr int kEarlyPatience = 2;
 // In nats. A gap that is left this wide was beyond branching, and a cruder bound may do better.
 constexpr double kWideGap = 0.2;
+
+bool is_proven_early(const Source& source, const Region& stated) {
+  return stated.is_polytope() && !source.has_target() && source.inputs() <= kMostInputsToClose &&
+         source.inputs() * source.secrets() <= kMostEntriesToProveEarly;
+}
 
 Solution prove_by_branching(const Source& source, const Regions& regions, ColumnGeneration& search,
                             const SolverTrail& trail, Budget& searching) {
@@ -56,10 +65,11 @@ Solution prove_by_branching(const Source& source, const Regions& regions, Column
     const Branching branching =
         bound_by_branching(source, regions.stated, search.prices(), can_close, proving);
     bound.improve({branching.uncertainty, "branch and bound on the dual prices"});
-    if (before - bound.uncertainty < kClosedGap || branching.hints.empty()) {
+    const bool was_early = attempt == 0 && is_proven_early(source, regions.stated);
+    if (before - bound.uncertainty < kClosedGap || (branching.hints.empty() && !was_early)) {
       break;
     }
-    // Branching has met posteriors that the local search missed.
+    // Branching has met posteriors that the local search missed, or that search has rounds left.
     const Prices old_prices = search.prices();
     search.run(searching, kPatience, branching.hints);
     if (!regions.stated.is_polytope() || search.prices().inputs == old_prices.inputs) {
@@ -157,9 +167,11 @@ Solution solve_pooled(const Source& source, Regions regions, Control& control, G
   } else {
     search.resume(trail.footings[0], budget);
   }
-  search.run(budget, prover ? 0 : kPatience, {}, is_finite ? kExactly : 1e-6);
   const bool can_branch =
       !prover && goal == Goal::kOptimum && source.target_values <= kMostTargetsToBranch;
+  const int patience =
+      can_branch && is_proven_early(source, regions.stated) ? kEarlyPatience : kPatience;
+  search.run(budget, prover ? 0 : patience, {}, is_finite ? kExactly : 1e-6);
   Solution solution = can_branch ? prove_by_branching(source, regions, search, trail, budget)
                                  : Solution{search.mixture(), priced_bound(search.prices())};
   if (prover && budget.exhausted()) {

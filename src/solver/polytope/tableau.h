@@ -19,10 +19,10 @@ class Tableau {
   void reset() {
     entries_ = polytope_.matrix;
     is_basic_.assign(polytope_.stride, 0);
-    basic_.clear();
-    for (std::size_t j = polytope_.first_row_variable(); j < polytope_.variables; ++j) {
-      basic_.push_back(j);
-      is_basic_[j] = 1;
+    basic_.resize(polytope_.rows);
+    for (std::size_t i = 0; i < polytope_.rows; ++i) {
+      basic_[i] = polytope_.first_row_variable() + i;
+      is_basic_[basic_[i]] = 1;
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -26,10 +27,12 @@ class Walk {
         cost_(polytope.stride),
         direction_(polytope.stride),
         range_(polytope.stride),
-        scores_(polytope.stride) {
+        scores_(polytope.stride),
+        rows_(polytope.rows) {
     set_prices(prices);
     for (std::size_t j = 0; j < polytope.variables; ++j) {
       range_[j] = polytope.upper[j] - polytope.lower[j];
+      set_direction(j);
     }
     charge(2);
     // On any line through the start, the concave cost is no higher at one of the two ends.
@@ -44,12 +47,17 @@ class Walk {
 
   /// Moves to the best neighbour, if that is an improvement.
   bool descend() {
-    const double here = score();
-    const auto best = std::min_element(scores_.begin(), scores_.end());
-    if (!(*best < here - kWorthAdding / 10)) {
+    score();
+    // A basic variable cannot move, so its score is that of staying.
+    const double here = scores_[tableau_.basic(0)];
+    // Unlike min_element, this has no branch to mispredict.
+    const double best = std::accumulate(scores_.begin(), scores_.end(), here,
+                                        [](double a, double b) { return std::min(a, b); });
+    if (!(best < here - kWorthAdding / 10)) {
       return false;
     }
-    take(step_to(best - scores_.begin()));
+    const std::size_t variable = std::ranges::find(scores_, best) - scores_.begin();
+    take(step_along(variable, direction_[variable]));
     return true;
   }
 
@@ -88,30 +96,22 @@ class Walk {
                     0.0);
   }
 
-  // Fills `scores_`, and returns the score of staying.
-  double score() {
-    rows_.clear();
-    double here = 0;
+  void score() {
     for (std::size_t i = 0; i < polytope_.rows; ++i) {
       const std::size_t j = tableau_.basic(i);
-      rows_.push_back({tableau_.row(i), point_[j], room(j, true), room(j, false), cost_[j],
-                       polytope_.entropy_scale[j]});
-      here += entropy_term(point_[j] * polytope_.entropy_scale[j]);
-    }
-    for (std::size_t j = 0; j < polytope_.variables; ++j) {
-      const double inward = point_[j] == polytope_.lower[j] ? 1 : -1;
-      direction_[j] = tableau_.is_basic(j) || range_[j] == 0 ? 0 : inward;
+      rows_[i] = {tableau_.row(i), point_[j], room(j, true),
+                  room(j, false),  cost_[j],  polytope_.entropy_scale[j]};
     }
     score_neighbours(rows_,
                      {polytope_.stride, direction_.data(), range_.data(), cost_.data(),
                       polytope_.entropy_scale.data()},
                      scores_.data());
     charge(3);
-    return here;
   }
 
-  [[nodiscard]] Step step_to(std::size_t variable) const {
-    return step_along(variable, direction_[variable]);
+  void set_direction(std::size_t variable) {
+    const double inward = point_[variable] == polytope_.lower[variable] ? 1 : -1;
+    direction_[variable] = tableau_.is_basic(variable) || range_[variable] == 0 ? 0 : inward;
   }
 
   // Harris's ratio test: of the rows that block at almost the same point, take the steadiest pivot.
@@ -158,6 +158,8 @@ class Walk {
     if (step.leaving) {
       tableau_.pivot(*step.leaving, step.variable);
     }
+    set_direction(step.variable);
+    set_direction(stopped);
     charge(0.3);
   }
 
