@@ -5,17 +5,14 @@
 Each alternative is tuned to the same bound on the secret, and measured by `leakbound audit`.
 """
 
-import argparse
-import csv
 import json
 import math
-import subprocess
 import tempfile
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from design import COMMAND, print_row
+from common import adult_parser, print_header, print_row, read_adult, run
 
 USEFUL = "occupation"
 EPSILON = 0.1
@@ -29,9 +26,8 @@ Kernel = dict[str, dict[str, int]]
 
 def read_joint(table: Path, secret: str) -> Joint:
     joint: Joint = {}
-    with table.open(newline="", encoding="utf-8") as file:
-        for row in csv.DictReader(file, delimiter=";"):
-            joint.setdefault(row[USEFUL], Counter())[row[secret]] += 1
+    for row in read_adult(table):
+        joint.setdefault(row[USEFUL], Counter())[row[secret]] += 1
     return joint
 
 
@@ -116,21 +112,12 @@ def local_dp(mechanism: dict[str, Any]) -> str:
     return f"{max(math.log(max(column) / min(column)) for column in columns):.2f}"
 
 
-def run(*words: object) -> dict[str, Any]:
-    line = [str(word) for word in (COMMAND, *words, "--json")]
-    result = subprocess.run(line, capture_output=True, text=True, check=False)
-    if result.returncode != 0:
-        raise SystemExit(result.stderr or f"{words[0]} found that the bound does not hold")
-    found: dict[str, Any] = json.loads(result.stdout)
-    return found
-
-
 def compare(table: Path, secret: str, path: Path) -> None:
     def measure(name: str, has_real_values: bool) -> None:
-        audit = run("audit", table, "--mechanism", path)
+        audit = run("audit", table, "--mechanism", path).result
         unchanged = f"{audit['unchanged']:.1%}" if has_real_values else ""
         protection = local_dp(json.loads(path.read_text(encoding="utf-8")))
-        print_row([secret, name, f"{audit['information_bits']:.3f}", unchanged, protection])
+        print_row(secret, name, f"{audit['information_bits']:.3f}", unchanged, protection)
 
     joint = read_joint(table, secret)
     prior = sum(joint.values(), Counter[str]())
@@ -145,15 +132,9 @@ def compare(table: Path, secret: str, path: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    parser.add_argument("file", type=Path)
-    table = parser.parse_args().file
+    table = adult_parser(__doc__).parse_args().file
 
-    header = ["secret", "mechanism", "kept (bits)", "unchanged", f"local DP of {USEFUL} (ε)"]
-    print_row(header)
-    print("|---" * len(header) + "|")
+    print_header("secret", "mechanism", "kept (bits)", "unchanged", f"local DP of {USEFUL} (ε)")
     with tempfile.TemporaryDirectory() as folder:
         for secret in ("sex", "race", "marital-status"):
             compare(table, secret, Path(folder) / "mechanism.json")

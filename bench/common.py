@@ -71,6 +71,13 @@ def parser(description: str | None) -> argparse.ArgumentParser:
     )
 
 
+def adult_parser(description: str | None) -> argparse.ArgumentParser:
+    """The same, for a script that is given the Adult table as `file`."""
+    arguments = parser(description)
+    arguments.add_argument("file", type=Path, help="UCI Adult, with ARX's column names")
+    return arguments
+
+
 def read_adult(path: Path) -> list[dict[str, str]]:
     """The rows of UCI Adult as the ARX project saves it, with semicolons."""
     with path.open(newline="", encoding="utf-8") as file:
@@ -85,4 +92,4 @@ def print_row(*cells: object) -> None:
 def print_header(*titles: object) -> None:
     """The first two lines of a Markdown table."""
     print_row(*titles)
-    print("|---" * len(titles) + "|")
+    print("|---" * len(titles) + "|", flush=True)

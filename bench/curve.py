@@ -6,16 +6,12 @@
 Times are CPU seconds of the whole commands, on one thread. The table is counted beforehand.
 """
 
-import argparse
-import json
-import resource
-import subprocess
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from design import COMMAND, print_row
+from common import adult_parser, print_header, print_row, run
 
 HEADER = ["secret", "useful", "flags", "curve (s)", "designs (s)", "most lost", "widest gap"]
 PROBLEMS = [
@@ -28,19 +24,6 @@ PROBLEMS = [
     ("race", "age,education,occupation", "--criterion l1"),
     ("sex", "age,race,marital-status,education,native-country,workclass,occupation", ""),
 ]
-
-
-def timed(words: Sequence[str | Path]) -> tuple[float, dict[str, Any]]:
-    def spent() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    before = spent()
-    line = [COMMAND, *words, "--threads", "1", "--json"]
-    result = subprocess.run(line, capture_output=True, text=True, check=False)
-    if result.returncode != 0:
-        raise SystemExit(result.stderr)
-    return spent() - before, json.loads(result.stdout)
 
 
 def utility_and_bound(result: dict[str, Any]) -> tuple[float, float]:
@@ -57,20 +40,19 @@ def widest_gap(results: Sequence[dict[str, Any]]) -> str:
 
 
 def measure(problem: Sequence[str | Path], every: int, folder: Path) -> list[str]:
-    curve_seconds, curve = timed(["curve", *problem])
+    whole = run("curve", *problem, "--threads", 1)
+    curve = whole.result
     points = curve["points"][every // 2 :: every]
-    runs = [
-        timed(["design", *problem, "--epsilon", str(point["epsilon"]), "-o", folder / "m.json"])
-        for point in points
-    ]
-    seconds = sum(spent for spent, _ in runs) * len(curve["points"]) / len(points)
-    designs = [design for _, design in runs]
+    design_at = ["design", *problem, "--threads", 1, "-o", folder / "m.json", "--epsilon"]
+    runs = [run(*design_at, point["epsilon"]) for point in points]
+    seconds = sum(each.cpu_seconds for each in runs) * len(curve["points"]) / len(points)
+    designs = [each.result for each in runs]
     lost = max(
         1 - utility_and_bound(point)[0] / utility_and_bound(design)[0]
         for point, design in zip(points, designs, strict=True)
     )
     return [
-        f"{curve_seconds:.2f}",
+        f"{whole.cpu_seconds:.2f}",
         f"{seconds:.2f}",
         "none" if lost < 1e-7 else f"{lost:.4%}",
         f"{widest_gap(points)} ({widest_gap(designs)})",
@@ -78,22 +60,18 @@ def measure(problem: Sequence[str | Path], every: int, folder: Path) -> list[str
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    parser.add_argument("file", type=Path)
+    parser = adult_parser(__doc__)
     parser.add_argument("--every", type=int, default=1)
     arguments = parser.parse_args()
 
-    print_row(HEADER)
-    print("|---" * len(HEADER) + "|")
+    print_header(*HEADER)
     with tempfile.TemporaryDirectory() as name:
         counts = Path(name, "counts.csv")
         for secret, useful, flags in PROBLEMS:
-            timed(["count", arguments.file, "--columns", f"{secret},{useful}", "-o", counts])
+            run("count", arguments.file, "--columns", f"{secret},{useful}", "-o", counts)
             roles = ["--weight", "count", "--secret", secret, "--useful", useful, *flags.split()]
             figures = measure([counts, *roles], arguments.every, Path(name))
-            print_row([secret, useful, f"`{flags}`" if flags else "", *figures])
+            print_row(secret, useful, f"`{flags}`" if flags else "", *figures)
 
 
 if __name__ == "__main__":

@@ -4,10 +4,10 @@ Usage: PYTHONPATH=build/python python3 bench/formats.py [ROWS...]
 """
 
 import multiprocessing
-import os
-import subprocess
 import sys
 import tempfile
+
+from common import print_header, print_row, run
 
 CASES = [
     ("CSV", "CSV", "t.csv -o out.csv"),
@@ -44,14 +44,10 @@ def write_tables(folder: str, rows: int) -> None:
 
 
 def measure(folder: str, words: str) -> str:
-    command = [sys.executable, "-m", "leakbound", "release", *words.split(), *PROBLEM.split()]
-    paths = os.environ.get("PYTHONPATH", "").split(os.pathsep)
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, paths))}
-    process = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"release {words} failed")
-    return f"{usage.ru_utime + usage.ru_stime:.1f} s, {usage.ru_maxrss / 1024:.0f} MB"
+    table, _, output, *flags = words.split()
+    line = ["release", f"{folder}/{table}", "-o", f"{folder}/{output}", *flags, *PROBLEM.split()]
+    spent = run(*line, program=[sys.executable, "-m", "leakbound"])
+    return f"{spent.cpu_seconds:.1f} s, {spent.peak_mb:.0f} MB"
 
 
 def main() -> None:
@@ -64,10 +60,9 @@ def main() -> None:
             writer.start()
             writer.join()
             columns.append([measure(folder, words) for _, _, words in CASES])
-    print("| from | to | " + " | ".join(f"{rows:,} rows" for rows in sizes) + " |")
-    print("|---" * (2 + len(sizes)) + "|")
+    print_header("from", "to", *(f"{rows:,} rows" for rows in sizes))
     for (source, output, _), *figures in zip(CASES, *columns, strict=True):
-        print(f"| {source} | {output} | {' | '.join(figures)} |")
+        print_row(source, output, *figures)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,6 @@ Each figure is the least of three runs, in seconds of processor time over all th
 
 import sys
 import tempfile
-import time
 import warnings
 from collections.abc import Callable
 from functools import partial
@@ -19,6 +18,7 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 import pyarrow.csv
+from common import print_header, print_row, timed
 
 JOBS = [f"occupation number {number}" for number in range(14)]
 
@@ -33,12 +33,7 @@ def make_table(rows: int) -> pa.Table:
 
 
 def seconds(action: Callable[[], object]) -> float:
-    times = []
-    for _ in range(3):
-        start = time.process_time()
-        action()
-        times.append(time.process_time() - start)
-    return min(times)
+    return min(timed(action).cpu_seconds for _ in range(3))
 
 
 def main() -> None:
@@ -58,12 +53,12 @@ def main() -> None:
             "Polars, lazy": lambda: pl.LazyFrame(table),
             "DuckDB": lambda: duckdb.from_arrow(table),
         }
-        print("| input | count | release to a frame |\n|---|---|---|")
+        print_header("input", "count", "release to a frame")
         for name, make in kinds.items():
             frame = make()
             counting = seconds(partial(leakbound.count, frame, ["sex", "job"]))
             releasing = seconds(partial(mechanism.release, frame))
-            print(f"| {name} | {counting:.2f} | {releasing:.2f} |", flush=True)
+            print_row(name, f"{counting:.2f}", f"{releasing:.2f}")
 
 
 if __name__ == "__main__":

@@ -5,14 +5,11 @@
 The optimum solves the method's own problem: the same columns, criterion, epsilon and access.
 """
 
-import argparse
-import json
-import subprocess
 import tempfile
 from pathlib import Path
 from typing import Any
 
-from design import COMMAND, print_row
+from common import adult_parser, print_header, print_row, run
 
 OBSERVED = "--access observed"
 # The singular-vector method needs as many useful values as secret ones.
@@ -37,24 +34,13 @@ CASES = [
 
 def design(table: Path, flags: list[str]) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
-        line = [str(COMMAND), "design", str(table), *flags, "--json", "-o", f"{folder}/m.json"]
-        result = subprocess.run(line, capture_output=True, text=True, check=False)
-    if result.returncode != 0:
-        raise SystemExit(result.stderr)
-    found: dict[str, Any] = json.loads(result.stdout)
-    return found
+        return run("design", table, *flags, "-o", Path(folder, "mechanism.json")).result
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    parser.add_argument("file", type=Path)
-    table = parser.parse_args().file
+    table = adult_parser(__doc__).parse_args().file
 
-    header = ["method", "secret", "useful", "bound", "method (bits)", "`optimal` (bits)", "gain"]
-    print_row(header)
-    print("|---" * len(header) + "|")
+    print_header("method", "secret", "useful", "bound", "method (bits)", "`optimal` (bits)", "gain")
     for method, secret, useful, bound in CASES:
         flags = ["--secret", secret, "--useful", useful, *bound.split()]
         published = design(table, [*flags, "--method", method])["information_bits"]
@@ -66,7 +52,7 @@ def main() -> None:
         gain = f"{kept / published - 1:z.1%}" if published > 0 else "all"
         shown = " ".join(word for word in bound.split() if not word.startswith("--"))
         figures = [f"{published:.4f}", f"{kept:.4f}{unproven}", gain]
-        print_row([f"`{method}`", secret, useful, shown, *figures])
+        print_row(f"`{method}`", secret, useful, shown, *figures)
 
 
 if __name__ == "__main__":

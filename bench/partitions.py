@@ -8,6 +8,7 @@ The tables are drawn from a seed, so the figures repeat.
 import sys
 
 import numpy as np
+from common import print_header, print_row
 from leakbound import _core
 
 # The number of partitions, the rows of each, and how far the share of one of two values lies
@@ -33,11 +34,11 @@ def warning_rate(partitions: int, rows: int, offset: float, rounds: int) -> floa
 
 def main() -> None:
     rounds = int(sys.argv[1]) if len(sys.argv) > 1 else 500
-    print("| partitions | rows in each | shares | noticed | false alarms |\n|---|---|---|---|---|")
+    print_header("partitions", "rows in each", "shares", "noticed", "false alarms")
     for partitions, rows, offset in CASES:
         noticed, false = (warning_rate(partitions, rows, size, rounds) for size in (offset, 0))
         shares = f"{100 * (0.5 - offset):g}% and {100 * (0.5 + offset):g}%"
-        print(f"| {partitions} | {rows:,} | {shares} | {noticed:.0%} | {false:.1%} |")
+        print_row(partitions, f"{rows:,}", shares, f"{noticed:.0%}", f"{false:.1%}")
 
 
 if __name__ == "__main__":

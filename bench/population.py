@@ -7,19 +7,18 @@ more of the latter exceed the bound than the confidence allows, or they keep les
 Other flags, such as --criterion, go to `leakbound design`.
 """
 
-import argparse
 import csv
 import json
 import random
 import statistics
-import subprocess
 import tempfile
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-COMMAND = Path(__file__).resolve().parent.parent / "build" / "bin" / "leakbound"
+from common import COMMAND, adult_parser, print_header, print_row, run
+
 Counts = Mapping[tuple[str, ...], int]
 
 
@@ -30,13 +29,6 @@ class Outcome:
     bits: float
 
 
-def run(command: Path, *words: str | Path, allowed: Sequence[int] = (0,)) -> tuple[int, str]:
-    result = subprocess.run([command, *words], capture_output=True, text=True)
-    if result.returncode not in allowed:
-        raise SystemExit(result.stderr)
-    return result.returncode, result.stdout
-
-
 def write_counts(path: Path, columns: Sequence[str], counts: Counts) -> None:
     with path.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([[*columns, "count"], *([*k, n] for k, n in counts.items())])
@@ -45,36 +37,34 @@ def write_counts(path: Path, columns: Sequence[str], counts: Counts) -> None:
 def trial(command: Path, folder: Path, population: Counts, flags: Sequence[str]) -> Outcome:
     """Designs on sample.csv, and audits on those of the population that the mechanism takes."""
     saved, covered = folder / "mechanism.json", folder / "covered.csv"
-    run(command, "design", folder / "sample.csv", "--weight", "count", *flags, "-o", saved)
+    run(
+        "design", folder / "sample.csv", "--weight", "count", *flags, "-o", saved, program=[command]
+    )
     mechanism = json.loads(saved.read_text(encoding="utf-8"))
     columns = mechanism["secret"] + mechanism["useful"]
     read = [columns.index(name) for name in mechanism["reads"]]
     inputs = {tuple(row["input"]) for row in mechanism["kernel"]}
     taken = {k: n for k, n in population.items() if tuple(k[i] for i in read) in inputs}
     write_counts(covered, columns, taken)
-    line = ["--weight", "count", "--mechanism", str(saved), "--json"]
-    found = json.loads(run(command, "audit", covered, *line, allowed=(0, 1))[1])
+    line = ["audit", covered, "--weight", "count", "--mechanism", saved]
+    found = run(*line, program=[command], statuses=(0, 1)).result
     leakage = float(found["leakage"][mechanism["criterion"]["name"]])
     return Outcome(not found["holds"], leakage, found["information_bits"])
 
 
-def print_row(name: str, outcomes: Sequence[Outcome]) -> None:
+def summarise(name: str, outcomes: Sequence[Outcome]) -> None:
     leakages = [outcome.leakage for outcome in outcomes]
-    cells = [
+    print_row(
         name,
         f"{sum(outcome.exceeds for outcome in outcomes)} of {len(outcomes)}",
         f"{statistics.median(leakages):.3f}",
         f"{max(leakages):.3f}",
         f"{statistics.mean(outcome.bits for outcome in outcomes):.3f}",
-    ]
-    print("|", " | ".join(cells), "|")
+    )
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter, allow_abbrev=False
-    )
-    parser.add_argument("file", type=Path)
+    parser = adult_parser(__doc__)
     parser.add_argument("--secret", default="sex")
     parser.add_argument("--useful", default="occupation")
     parser.add_argument("--epsilon", default="0.25")
@@ -91,7 +81,8 @@ def main() -> None:
     plain, confident = [], []
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        run(options.command, "count", options.file, "--columns", names, "-o", folder / "all.csv")
+        line = ["count", options.file, "--columns", names, "-o", folder / "all.csv"]
+        run(*line, program=[options.command])
         with (folder / "all.csv").open(newline="", encoding="utf-8") as file:
             header, *rows = csv.reader(file)
         population = {tuple(row[:-1]): int(row[-1]) for row in rows}
@@ -103,10 +94,9 @@ def main() -> None:
             with_confidence = [*flags, "--confidence", str(options.confidence)]
             confident.append(trial(options.command, folder, population, with_confidence))
 
-    print("| design | exceed the bound | median leakage | greatest | mean bits kept |")
-    print("|---|---|---|---|---|")
-    print_row("plain", plain)
-    print_row(f"`--confidence {options.confidence}`", confident)
+    print_header("design", "exceed the bound", "median leakage", "greatest", "mean bits kept")
+    summarise("plain", plain)
+    summarise(f"`--confidence {options.confidence}`", confident)
     if statistics.mean(outcome.exceeds for outcome in confident) > 1 - options.confidence:
         raise SystemExit("too many designs exceed the bound")
     if statistics.mean(outcome.bits for outcome in confident) < options.least_bits:

@@ -16,6 +16,7 @@ from typing import Any
 import leakbound
 import numpy as np
 import pyarrow as pa
+from common import print_header, print_row
 from leakbound import _core
 from leakbound._spark_tasks import Drawer, Rehearser, Releaser
 
@@ -62,17 +63,13 @@ def measure(name: str, rows: int) -> None:
     drawn = sum(map(len, Releaser(drawer, {0: (content, sequence)})(batches(rows, ids))))
     end = time.process_time()
     peak = (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) * 1024
-    seconds = " | ".join(
-        f"{span / drawn * 1e9:.0f}" for span in (rehearsed - start, end - rehearsed)
-    )
-    print(f"| {name} | {seconds} | {peak / drawn:.0f} |", flush=True)
+    per_row = [(rehearsed - start) * 1e9, (end - rehearsed) * 1e9, peak]
+    print_row(name, *(f"{total / drawn:.0f}" for total in per_row))
 
 
 def main() -> None:
     rows = int(sys.argv[1]) if len(sys.argv) > 1 else 5_000_000
-    print(
-        "| release | rehearsal, ns a row | draw, ns a row | peak bytes a row |\n|---|---|---|---|"
-    )
+    print_header("release", "rehearsal, ns a row", "draw, ns a row", "peak bytes a row")
     for name in CASES:
         process = multiprocessing.get_context("spawn").Process(target=measure, args=(name, rows))
         process.start()
