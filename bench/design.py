@@ -1,23 +1,22 @@
 """Measure utility, gap, time and memory of `leakbound design`, and print Markdown tables.
 
     python3 bench/design.py scale          generated tables, each alphabet growing tenfold
+    python3 bench/design.py threads        large generated tables, on one thread and on two
     python3 bench/design.py adult FILE     problems on the UCI Adult table, with ARX's column names
 
 Each figure is one run of the whole command. Flags after these go to it, such as --criterion.
 """
 
-import argparse
-import json
-import os
 import random
-import subprocess
 import tempfile
-import time
 from collections.abc import Sequence
 from pathlib import Path
 
-COMMAND = Path(__file__).resolve().parent.parent / "build" / "bin" / "leakbound"
+from common import Run, parser, print_header, print_row, run
+
 MEASURES = ["kept (bits)", "upper bound", "gap", "time (s)", "memory (MB)"]
+GENERATED_ROLES = ["--secret", "s", "--useful", "y", "--weight", "count"]
+SIZES_FOR_THREADS = [(10, 100), (10, 1_000), (100, 100)]
 SIZES = {2: (100, 1_000, 10_000, 100_000), 10: (10, 100, 1_000, 10_000), 100: (100, 1_000)}
 ADULT_PROBLEMS = [
     ("sex", "occupation"),
@@ -41,50 +40,68 @@ def write_counts(path: Path, secrets: int, useful: int) -> None:
                 file.write(f"s{s},y{y},{int(count)}\n")
 
 
-def measure(table: Path, flags: Sequence[str], folder: Path) -> list[str]:
+def design(table: Path, flags: Sequence[str], folder: Path) -> Run:
+    """One run of the command, at a bound of 0.1 unless `flags` give another."""
     bound = [] if "--epsilon" in flags else ["--epsilon", "0.1"]
-    line = [str(COMMAND), "design", str(table), *flags, *bound, "--json"]
-    with (folder / "result").open("w+") as result, (folder / "errors").open("w+") as errors:
-        start = time.perf_counter()
-        child = subprocess.Popen([*line, "-o", folder / "m.json"], stdout=result, stderr=errors)
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - start
-    if status != 0:
-        raise SystemExit((folder / "errors").read_text())
-    found = json.loads((folder / "result").read_text())
-    kept, most = found["information_bits"], found["upper_bound_bits"]
-    gap = "optimal" if found["status"] == "optimal" else f"{1 - kept / most:.2%}"
-    return [f"{kept:.4f}", f"{most:.4f}", gap, f"{seconds:.2f}", f"{usage.ru_maxrss / 1024:.0f}"]
+    return run("design", table, *flags, *bound, "-o", folder / "mechanism.json")
 
 
-def print_row(cells: Sequence[str]) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
+def measures(found: Run) -> list[str]:
+    """The cells under MEASURES."""
+    kept, most = found.result["information_bits"], found.result["upper_bound_bits"]
+    gap = "optimal" if found.result["status"] == "optimal" else f"{1 - kept / most:.2%}"
+    return [f"{kept:.4f}", f"{most:.4f}", gap, f"{found.wall_seconds:.2f}", f"{found.peak_mb:.0f}"]
+
+
+def print_adult(file: Path, flags: Sequence[str], folder: Path) -> None:
+    """Real problems, from the table's rows."""
+    print_header("secret", "useful", *MEASURES)
+    for secret, useful in ADULT_PROBLEMS:
+        found = design(file, ["--secret", secret, "--useful", useful, *flags], folder)
+        print_row(secret, useful, *measures(found))
+
+
+def print_scale(flags: Sequence[str], folder: Path) -> None:
+    """How the measures grow with the alphabets."""
+    print_header("secret", "useful", *MEASURES)
+    for secrets, sizes in SIZES.items():
+        for size in sizes:
+            write_counts(folder / "counts.csv", secrets, size)
+            found = design(folder / "counts.csv", [*GENERATED_ROLES, *flags], folder)
+            print_row(secrets, f"{size:,}", *measures(found))
+
+
+def print_threads(flags: Sequence[str], folder: Path) -> None:
+    """What a second thread gains. Stops if it changes the mechanism."""
+    print_header("secret", "useful", "1 thread (s)", "2 threads (s)", "ratio")
+    for secrets, size in SIZES_FOR_THREADS:
+        write_counts(folder / "counts.csv", secrets, size)
+        seconds, mechanisms = [], set()
+        for threads in ("1", "2"):
+            words = [*GENERATED_ROLES, *flags, "--threads", threads]
+            seconds.append(design(folder / "counts.csv", words, folder).wall_seconds)
+            mechanisms.add((folder / "mechanism.json").read_bytes())
+        if len(mechanisms) > 1:
+            raise SystemExit("The mechanism depends on the number of threads.")
+        one, two = seconds
+        print_row(secrets, f"{size:,}", f"{one:.2f}", f"{two:.2f}", f"{one / two:.2f}×")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    suites = parser.add_subparsers(dest="suite", required=True)
+    """Prints the table that the command line names."""
+    options = parser(__doc__)
+    suites = options.add_subparsers(dest="suite", required=True)
     suites.add_parser("scale")
+    suites.add_parser("threads")
     suites.add_parser("adult").add_argument("file", type=Path)
-    arguments, flags = parser.parse_known_args()
-
-    print_row(["secret", "useful", *MEASURES])
-    print("|---" * (2 + len(MEASURES)) + "|")
+    arguments, flags = options.parse_known_args()
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
         if arguments.suite == "adult":
-            for secret, useful in ADULT_PROBLEMS:
-                roles = ["--secret", secret, "--useful", useful]
-                print_row([secret, useful, *measure(arguments.file, roles + flags, folder)])
-            return
-        roles = ["--secret", "s", "--useful", "y", "--weight", "count"]
-        for secrets, sizes in SIZES.items():
-            for size in sizes:
-                write_counts(folder / "counts.csv", secrets, size)
-                figures = measure(folder / "counts.csv", roles + flags, folder)
-                print_row([str(secrets), f"{size:,}", *figures])
+            print_adult(arguments.file, flags, Path(name))
+        elif arguments.suite == "scale":
+            print_scale(flags, Path(name))
+        else:
+            print_threads(flags, Path(name))
 
 
 if __name__ == "__main__":
