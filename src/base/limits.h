@@ -16,10 +16,25 @@ inline constexpr std::uint64_t kMaxCombinations = 10'000'000;
 inline constexpr std::uint64_t kMaxCombinationBytes = 512 * kMebibyte;
 inline constexpr std::uint64_t kLeastCellBytes = 16;
 
+/// Ranking reads the table once for each column.
+inline constexpr std::size_t kMaxRankedColumns = 5000;
+
 /// A compressed table may unpack to this size, or to kMaxExpansion times its own if that is more.
 inline constexpr std::uint64_t kMaxFreelyUnpackedBytes = std::uint64_t{4096} * kMebibyte;
 inline constexpr std::uint64_t kMaxExpansion = 1000;
 /// 128 MiB, which is also all that the zstd command unpacks unless it is told otherwise.
 inline constexpr int kMaxZstdWindowLog = 27;
+
+/// A mechanism file. Even the longest cell fits in a token with all its bytes escaped.
+inline constexpr std::uint64_t kMaxJsonBytes = std::uint64_t{4096} * kMebibyte;
+inline constexpr std::uint64_t kMaxJsonTokenBytes = 64 * kMebibyte;
+inline constexpr std::size_t kMaxJsonDepth = 32;
+/// Those held at once: all but the outputs, the kernel and the counts, and one row of these.
+inline constexpr std::uint64_t kMaxJsonValues = 40'000'000;
+
+/// A matrix, zeros included. Those of a file are also held to the limits on combinations.
+inline constexpr std::size_t kMaxMatrixCells = 50'000'000;
+inline constexpr std::size_t kMaxMatrixFileBytes = 256 * kMebibyte;
+inline constexpr std::size_t kMaxMatrixFileRows = 1'000'000;
 
 }  // namespace leakbound

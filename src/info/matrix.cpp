@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 
+#include "base/limits.h"
 #include "certify/validate.h"
 #include "info/numbered_value.h"
 #include "leakbound/error.h"
@@ -14,8 +15,6 @@
 namespace leakbound {
 
 namespace {
-
-constexpr std::size_t kMostMatrixCells = 50'000'000;
 
 std::map<Cells, std::size_t> numbered_values(const Counts& counts, const Columns& columns) {
   std::map<Cells, std::size_t> numbers;
@@ -34,9 +33,9 @@ Matrix joint_of(const Counts& counts, const Columns& secret, const Columns& usef
   if (rows.empty()) {
     throw InputError("the table has no rows of positive weight");
   }
-  if (rows.size() * columns.size() > kMostMatrixCells) {
+  if (rows.size() * columns.size() > kMaxMatrixCells) {
     throw InputError(fmt::format("a matrix of {} by {} is past the limit of {} cells", rows.size(),
-                                 columns.size(), kMostMatrixCells));
+                                 columns.size(), kMaxMatrixCells));
   }
   const auto secret_positions = find_columns(counts.columns(), secret);
   const auto useful_positions = find_columns(counts.columns(), useful);

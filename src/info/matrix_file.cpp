@@ -2,103 +2,23 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <fstream>
+#include <cstdint>
+#include <optional>
 #include <set>
-#include <sstream>
-#include <system_error>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "certify/validate.h"
+#include "info/matrix_lines.h"
 #include "info/numbered_value.h"
 #include "leakbound/error.h"
 #include "leakbound/matrix.h"
-#include "table/cell_text.h"
 #include "table/columns.h"
-#include "table/csv_row.h"
+#include "table/decoding.h"
 
 namespace leakbound {
 
 namespace {
-
-constexpr std::size_t kMostMatrixBytes = std::size_t{256} << 20U;
-
-struct Line {
-  std::size_t number = 0;
-  Cells cells;
-};
-
-std::string read_text(const std::filesystem::path& path) {
-  std::ifstream file(path == "-" ? "/dev/stdin" : path, std::ios::binary);
-  if (!file) {
-    throw InputError(std::generic_category().message(errno));
-  }
-  std::string text;
-  std::array<char, 1U << 16U> block{};
-  while (file.read(block.data(), block.size()) || file.gcount() > 0) {
-    text.append(block.data(), static_cast<std::size_t>(file.gcount()));
-    if (text.size() > kMostMatrixBytes) {
-      throw InputError("it is over 256 MB; give so large a distribution as a table of counts");
-    }
-  }
-  if (text.starts_with("\xEF\xBB\xBF")) {
-    text.erase(0, 3);
-  }
-  if (text.find('\0') != std::string::npos) {
-    throw InputError("it is not UTF-8 text");
-  }
-  return text;
-}
-
-Cells split_line(const std::string& line, char separator, std::size_t number) {
-  Cells cells;
-  if (separator == ' ') {
-    std::istringstream words(line);
-    for (std::string word; words >> word;) {
-      cells.push_back(word);
-    }
-    return cells;
-  }
-  const std::string row = line + '\n';
-  std::vector<CellSpan> spans;
-  if (parse_row(row, 0, separator, row.size() + 1, spans).cells != spans.size() ||
-      std::ranges::count(row, '"') % 2 != 0) {
-    throw InputError(fmt::format("line {} has a stray quote, or too many cells", number));
-  }
-  for (const CellSpan span : spans) {
-    cells.emplace_back(trimmed(unquote(std::string_view(row).substr(span.begin, span.size))));
-  }
-  return cells;
-}
-
-bool is_comment(std::string_view line) { return line == "#" || line.starts_with("# "); }
-
-/// Leaves out blank lines and comments.
-std::vector<Line> split_lines(const std::string& text) {
-  std::vector<std::pair<std::size_t, std::string>> kept;
-  for (std::size_t start = 0, number = 1; start < text.size(); ++number) {
-    const std::size_t end = std::min(text.find_first_of("\r\n", start), text.size());
-    std::string line = text.substr(start, end - start);
-    start = end < text.size() ? skip_line_end(text, end) : end;
-    if (line.find_first_not_of(" \t,;") != std::string::npos && !is_comment(line)) {
-      kept.emplace_back(number, std::move(line));
-    }
-  }
-  if (kept.empty()) {
-    throw InputError("it has no rows");
-  }
-  const std::string_view separators = "\t;,";
-  const auto* found = std::ranges::find_if(separators, [&](char separator) {
-    return std::ranges::all_of(
-        kept, [&](const auto& line) { return line.second.find(separator) != std::string::npos; });
-  });
-  std::vector<Line> lines;
-  lines.reserve(kept.size());
-  for (const auto& [number, line] : kept) {
-    lines.push_back({number, split_line(line, found == separators.end() ? ' ' : *found, number)});
-  }
-  return lines;
-}
 
 /// Wider than what parses, so that a bad entry is an error and not a label.
 bool looks_like_entry(const std::string& cell) {
@@ -153,9 +73,9 @@ bool look_like_codes(const Cells& cells) {
 }
 
 /// Labels that are numbers show only by the corner: absent, empty or the secret's name.
-Labels find_labels(const std::vector<Line>& lines, const Columns& secret) {
-  const Cells& first = lines[0].cells;
-  const Cells& next = lines[lines.size() > 1 ? 1 : 0].cells;
+Labels find_labels(const MatrixLines& lines, const Columns& secret) {
+  const Cells first = lines.cells(0);
+  const Cells next = lines.cells(lines.size() > 1 ? 1 : 0);
   if (first.size() < next.size() || first[0].empty() || first[0] == secret[0]) {
     return {true, secret.size()};
   }
@@ -165,11 +85,14 @@ Labels find_labels(const std::vector<Line>& lines, const Columns& secret) {
                   first.end());
   // One number makes it a row of entries, so that a slip in it is an error.
   const bool on_columns = std::ranges::none_of(top, looks_like_entry);
-  Cells side;
-  for (std::size_t line = 1; line < lines.size(); ++line) {
-    side.push_back(lines[line].cells[0]);
-  }
-  if (!rows_are_named && !looks_like_entry(first[0]) && (!on_columns || look_like_codes(side))) {
+  const auto side = [&] {
+    Cells cells;
+    for (std::size_t line = 1; line < lines.size(); ++line) {
+      cells.push_back(lines.cells(line)[0]);
+    }
+    return cells;
+  };
+  if (!rows_are_named && !looks_like_entry(first[0]) && (!on_columns || look_like_codes(side()))) {
     refuse_ambiguous("first column");
   }
   const bool are_small_codes = look_like_codes(top) && (top[0] == "0" || top[0] == "1");
@@ -180,20 +103,43 @@ Labels find_labels(const std::vector<Line>& lines, const Columns& secret) {
   return {on_columns, per_row};
 }
 
-Counts parse_matrix(std::vector<Line> lines, const Columns& secret, const Columns& useful) {
-  const Labels labels = find_labels(lines, secret);
-  Cells names;
-  if (labels.on_columns) {
-    names = std::move(lines[0].cells);
-    lines.erase(lines.begin());
+/// Every entry gets its own copy of its labels, so a small file could otherwise take any memory.
+class EntryBudget {
+ public:
+  void charge(const Cells& labels, std::size_t line) {
+    for (const std::string& label : labels) {
+      bytes_ += std::max<std::uint64_t>(label.size(), kLeastCellBytes);
+    }
+    if (++entries_ > kMaxCombinations || bytes_ > kMaxCombinationBytes) {
+      throw InputError(fmt::format(
+          "at line {} it passes the limit of {} positive entries, or of {} bytes for the labels of "
+          "them all; merge values, or shorten the labels",
+          line, kMaxCombinations, kMaxCombinationBytes));
+    }
   }
-  if (lines.empty() || lines[0].cells.size() <= labels.per_row) {
+
+ private:
+  std::uint64_t entries_ = 0;
+  std::uint64_t bytes_ = 0;
+};
+
+Counts parse_matrix(const MatrixLines& lines, const Columns& secret, const Columns& useful) {
+  const Labels labels = find_labels(lines, secret);
+  const Cells names = labels.on_columns ? lines.cells(0) : Cells();
+  const std::size_t first = labels.on_columns ? 1 : 0;
+  const std::size_t height = lines.size() - first;
+  const std::size_t row_cells = height > 0 ? lines.cells(first).size() : 0;
+  if (row_cells <= labels.per_row) {
     throw InputError("it has labels but no entries");
   }
-  const std::size_t width = lines[0].cells.size() - labels.per_row;
+  const std::size_t width = row_cells - labels.per_row;
   if (labels.on_columns && (names.size() < width || names.size() > width + labels.per_row)) {
     throw InputError(
         fmt::format("its first line has {} cells, but a row has {} entries", names.size(), width));
+  }
+  if (height * width > kMaxMatrixCells) {
+    throw InputError(fmt::format("{} by {} is past the limit of {} cells; give a table of counts",
+                                 height, width, kMaxMatrixCells));
   }
   std::set<Cells> seen;
   Cells columns;
@@ -205,20 +151,27 @@ Counts parse_matrix(std::vector<Line> lines, const Columns& secret, const Column
 
   Counts counts(union_of({secret, useful}));
   seen.clear();
-  for (const auto& [number, cells] : lines) {
-    if (cells.size() != width + labels.per_row) {
+  EntryBudget budget;
+  for (std::size_t line = first; line < lines.size(); ++line) {
+    const std::size_t number = lines.number(line);
+    const Cells cells = lines.cells(line);
+    if (cells.size() != row_cells) {
       throw InputError(fmt::format("line {} has {} cells, but line {} has {}", number, cells.size(),
-                                   lines[0].number, lines[0].cells.size()));
+                                   lines.number(first), row_cells));
     }
     Cells tuple(cells.begin(), cells.begin() + static_cast<std::ptrdiff_t>(labels.per_row));
     if (tuple.empty()) {
-      tuple = {numbered_value(seen.size(), lines.size())};
+      tuple = {numbered_value(line - first, height)};
     }
     require_new(seen, tuple, "rows");
     tuple.emplace_back();
     for (std::size_t y = 0; y < width; ++y) {
-      tuple.back() = columns[y];
-      counts.add(tuple, parse_entry(cells[labels.per_row + y], number, labels.per_row + y + 1));
+      const std::size_t cell = labels.per_row + y;
+      if (const Weight entry = parse_entry(cells[cell], number, cell + 1); entry != Weight()) {
+        tuple.back() = columns[y];
+        budget.charge(tuple, number);
+        counts.add(tuple, entry);
+      }
     }
   }
   if (counts.size() == 0) {
@@ -232,14 +185,18 @@ Counts parse_matrix(std::vector<Line> lines, const Columns& secret, const Column
 Counts read_matrix(const std::filesystem::path& path, const Columns& secret,
                    const Columns& useful) {
   validate_roles(secret, useful);
+  if (useful.size() != 1) {
+    throw InputError("a matrix has one useful column; for more, give a table of counts");
+  }
+  const std::optional<std::string> text = read_whole_text(path, kMaxMatrixFileBytes);
   try {
-    if (useful.size() != 1) {
-      throw InputError("a matrix has one useful column; for more, give a table of counts");
+    if (!text) {
+      throw InputError(fmt::format("its text is past the limit of {} bytes; give a table of counts",
+                                   kMaxMatrixFileBytes));
     }
-    return parse_matrix(split_lines(read_text(path)), secret, useful);
+    return parse_matrix(MatrixLines(*text), secret, useful);
   } catch (const InputError& error) {
-    throw InputError(
-        fmt::format("cannot use the matrix {}: {}", in_quotes(path.native()), error.what()));
+    throw InputError(fmt::format("cannot use the matrix {}: {}", input_name(path), error.what()));
   }
 }
 

@@ -7,19 +7,21 @@
 #include <charconv>
 #include <chrono>
 #include <cstring>
-#include <iterator>
 #include <map>
 #include <type_traits>
 #include <utility>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "leakbound/error.h"
 
 namespace leakbound {
 namespace {
 
-/// A CellSpan has 32 bits.
-constexpr std::size_t kMostTextBytes = std::size_t{1} << 31U;
+/// For one chunk of rows. It also keeps offsets within the 32 bits of a CellSpan.
+constexpr std::size_t kMostTextBytes = kMaxCombinationBytes;
+/// An entry of a dictionary that is longer than this is written only once for a chunk.
+constexpr std::size_t kLongestRepeatedEntry = 256;
 constexpr std::int64_t kMillisecondsPerDay = 86'400'000;
 
 /// Buffers need not be aligned.
@@ -33,7 +35,10 @@ Value load(const void* buffer, std::int64_t index) {
 
 void require_room(const std::string& text, std::size_t bytes) {
   if (bytes > kMostTextBytes - std::min(text.size(), kMostTextBytes)) {
-    throw InputError("its cells are too long to be categories");
+    throw InputError(
+        fmt::format("a few thousand rows hold more text than the limit of {} bytes; leave out free "
+                    "text, or shorten it",
+                    kMostTextBytes));
   }
 }
 
@@ -161,8 +166,8 @@ void write_dates(const ArrowArray& array, std::int64_t first, std::size_t count,
       return;
     }
     const std::chrono::year_month_day date{std::chrono::sys_days(std::chrono::days(days))};
-    fmt::format_to(std::back_inserter(text), "{:04}-{:02}-{:02}", static_cast<int>(date.year()),
-                   static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
+    text += fmt::format("{:04}-{:02}-{:02}", static_cast<int>(date.year()),
+                        static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
   });
 }
 
@@ -216,6 +221,7 @@ void ArrowColumn::look_up(const ArrowArray& array, std::int64_t first, std::vect
   if (!entries.empty()) {
     write_values_(values, 0, size, style_, entries.data(), text);
   }
+  std::map<Index, CellSpan> long_entries;
   std::int64_t row = first;
   for (CellSpan& cell : cells) {
     if (is_null(array, row)) {
@@ -223,10 +229,15 @@ void ArrowColumn::look_up(const ArrowArray& array, std::int64_t first, std::vect
     } else if (const auto index = load<Index>(array.buffers[1], array.offset + row);
                std::cmp_less(index, 0) || std::cmp_greater_equal(index, size)) {
       throw InputError("an index lies outside its dictionary");
-    } else if (entries.empty()) {
-      write_values_(values, static_cast<std::int64_t>(index), 1, style_, &cell, text);
-    } else {
+    } else if (!entries.empty()) {
       cell = entries[static_cast<std::size_t>(index)];
+    } else if (const auto known = long_entries.find(index); known != long_entries.end()) {
+      cell = known->second;
+    } else {
+      write_values_(values, static_cast<std::int64_t>(index), 1, style_, &cell, text);
+      if (cell.size > kLongestRepeatedEntry) {
+        long_entries.emplace(index, cell);
+      }
     }
     ++row;
   }

@@ -153,8 +153,25 @@ class ArrowPass {
     }
     const std::size_t size = job.text.size();
     job.text.append(kTextPadding, '\0');
-    return {job.number, std::string_view(job.text).substr(0, size), job.rows_before + 1, job.cells,
-            width};
+    const Rows rows{job.number, std::string_view(job.text).substr(0, size), job.rows_before + 1,
+                    job.cells, width};
+    if (size > file_.settings().max_row_bytes) {
+      check_cell_sizes(rows);
+    }
+    return rows;
+  }
+
+  /// No cell may be longer than a row of a CSV file, or it could not be written and read back.
+  void check_cell_sizes(const Rows& rows) const {
+    const std::size_t limit = file_.settings().max_row_bytes;
+    for (std::size_t i = 0; i < rows.cells.size(); ++i) {
+      if (rows.cells[i].size > limit) {
+        file_.refuse_line(
+            rows.line_of(rows.cells[i]),
+            fmt::format("in column {}, the cell is longer than the limit of {} bytes; shorten it",
+                        in_quotes(file_.layout().columns[wanted_[i % wanted_.size()]]), limit));
+      }
+    }
   }
 
   const OpenTable& file_;

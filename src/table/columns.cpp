@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "base/text.h"
 #include "leakbound/error.h"
@@ -78,9 +79,10 @@ std::vector<std::size_t> find_columns(const Columns& available, const Columns& w
 
 Columns union_of(std::initializer_list<Columns> lists) {
   Columns result;
+  std::set<std::string_view> seen;
   for (const Columns& list : lists) {
     for (const std::string& name : list) {
-      if (!has_column(result, name)) {
+      if (seen.insert(name).second) {
         result.push_back(name);
       }
     }

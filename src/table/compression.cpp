@@ -4,11 +4,13 @@
 #include <fmt/core.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <cstdint>
 #include <new>
 #include <utility>
 
+#include "base/limits.h"
 #include "leakbound/error.h"
 
 namespace leakbound {
@@ -18,26 +20,67 @@ constexpr std::size_t kBufferBytes = std::size_t{256} << 10U;
 /// zlib's largest window, plus 16 for a gzip wrapper.
 constexpr int kGzipWindow = MAX_WBITS + 16;
 
-[[noreturn]] void refuse(const InputFile& packed, Compression compression, std::string_view cause) {
-  throw InputError(fmt::format("{} is a damaged {} file ({}); copy or compress it again",
-                               input_name(packed.path()), compression_name(compression), cause));
-}
+/// Hands out the pieces of a packed file, and spools what they unpack to.
+class Unpacking {
+ public:
+  Unpacking(const InputFile& packed, Compression compression, const IsEnough& is_enough,
+            const Spool::Check& check)
+      : packed_(packed),
+        compression_(compression),
+        is_enough_(is_enough),
+        spool_(packed.path(), check) {}
 
-/// Gives `step` each piece of the file. It returns whether the data so far end where a frame does.
-template <class Step>
-void unpack_pieces(const InputFile& packed, Compression compression, const Step& step) {
-  bool complete = false;
-  for (std::uint64_t offset = 0;; offset += kBufferBytes) {
-    const std::string piece = packed.text_at(offset, kBufferBytes);
-    if (piece.empty()) {
-      break;
+  /// Empty at the end of the file, and once there is enough.
+  std::string_view next_piece() {
+    offset_ += piece_.size();
+    piece_ = has_enough_ ? "" : packed_.text_at(offset_, kBufferBytes);
+    return piece_;
+  }
+
+  /// `unread` is what is left of the piece. Returns whether to go on.
+  bool write(std::string_view bytes, std::size_t unread) {
+    spool_.write(bytes);
+    written_ += bytes.size();
+    has_enough_ = is_enough_(offset_ + piece_.size() - unread, written_);
+    return !has_enough_;
+  }
+
+  Unpacked finish(bool ends_a_frame) && {
+    if (!has_enough_ && !ends_a_frame) {
+      refuse_damage("it is cut short");
     }
-    complete = step(piece);
+    return {std::move(spool_).finish(), !has_enough_};
   }
-  if (!complete) {
-    refuse(packed, compression, "it is cut short");
+
+  [[noreturn]] void refuse_damage(std::string_view cause) const {
+    throw InputError(fmt::format("{} is a damaged {} file ({}); copy or compress it again",
+                                 input_name(packed_.path()), compression_name(compression_),
+                                 cause));
   }
-}
+
+  [[noreturn]] void refuse_zstd_error(std::size_t result) const {
+    if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation) {
+      throw std::bad_alloc();
+    }
+    if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge) {
+      throw InputError(fmt::format(
+          "{} was compressed with a window above the limit of {} bytes; unpack it first, with "
+          "zstd -d --long=31",
+          input_name(packed_.path()), 1U << unsigned{kMaxZstdWindowLog}));
+    }
+    refuse_damage(ZSTD_getErrorName(result));
+  }
+
+ private:
+  const InputFile& packed_;
+  Compression compression_;
+  const IsEnough& is_enough_;
+  Spool spool_;
+  std::string piece_;
+  std::uint64_t offset_ = 0;
+  std::uint64_t written_ = 0;
+  bool has_enough_ = false;
+};
 
 void set_input(z_stream& stream, std::string_view bytes) {
   stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
@@ -49,7 +92,8 @@ void set_output(z_stream& stream, std::string& buffer) {
   stream.avail_out = static_cast<uInt>(buffer.size());
 }
 
-void gunzip(const InputFile& packed, Spool& spool) {
+/// These two return whether the data ended where a frame does.
+bool gunzip(Unpacking& file) {
   z_stream stream{};
   if (inflateInit2(&stream, kGzipWindow) != Z_OK) {
     throw std::bad_alloc();
@@ -57,7 +101,7 @@ void gunzip(const InputFile& packed, Spool& spool) {
   const std::unique_ptr<z_stream, decltype(&inflateEnd)> owner(&stream, inflateEnd);
   std::string buffer(kBufferBytes, '\0');
   int status = Z_OK;
-  unpack_pieces(packed, Compression::kGzip, [&](std::string_view piece) {
+  for (auto piece = file.next_piece(); !piece.empty(); piece = file.next_piece()) {
     set_input(stream, piece);
     do {
       if (status == Z_STREAM_END) {
@@ -65,36 +109,40 @@ void gunzip(const InputFile& packed, Spool& spool) {
       }
       set_output(stream, buffer);
       status = inflate(&stream, Z_NO_FLUSH);
-      if (status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR) {
-        refuse(packed, Compression::kGzip, stream.msg != nullptr ? stream.msg : zError(status));
+      if (status == Z_MEM_ERROR) {
+        throw std::bad_alloc();
       }
-      spool.write({buffer.data(), buffer.size() - stream.avail_out});
-    } while (stream.avail_in > 0 || (stream.avail_out == 0 && status != Z_STREAM_END));
-    return status == Z_STREAM_END;
-  });
+      if (status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR) {
+        file.refuse_damage(stream.msg != nullptr ? stream.msg : zError(status));
+      }
+    } while (file.write({buffer.data(), buffer.size() - stream.avail_out}, stream.avail_in) &&
+             (stream.avail_in > 0 || (stream.avail_out == 0 && status != Z_STREAM_END)));
+  }
+  return status == Z_STREAM_END;
 }
 
-void unzstd(const InputFile& packed, Spool& spool) {
+bool unzstd(Unpacking& file) {
   const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
                                                                      ZSTD_freeDCtx);
   if (!context) {
     throw std::bad_alloc();
   }
+  ZSTD_DCtx_setParameter(context.get(), ZSTD_d_windowLogMax, kMaxZstdWindowLog);
   std::string buffer(kBufferBytes, '\0');
-  unpack_pieces(packed, Compression::kZstd, [&](std::string_view piece) {
+  std::size_t left = 1;
+  for (auto piece = file.next_piece(); !piece.empty(); piece = file.next_piece()) {
     ZSTD_inBuffer in{piece.data(), piece.size(), 0};
-    for (;;) {
-      ZSTD_outBuffer out{buffer.data(), buffer.size(), 0};
-      const std::size_t left = ZSTD_decompressStream(context.get(), &out, &in);
+    ZSTD_outBuffer out{buffer.data(), buffer.size(), 0};
+    do {
+      out.pos = 0;
+      left = ZSTD_decompressStream(context.get(), &out, &in);
       if (ZSTD_isError(left) != 0) {
-        refuse(packed, Compression::kZstd, ZSTD_getErrorName(left));
+        file.refuse_zstd_error(left);
       }
-      spool.write({buffer.data(), out.pos});
-      if (in.pos == in.size && (left == 0 || out.pos < out.size)) {
-        return left == 0;
-      }
-    }
-  });
+    } while (file.write({buffer.data(), out.pos}, in.size - in.pos) &&
+             (in.pos < in.size || (out.pos == out.size && left > 0)));
+  }
+  return left == 0;
 }
 
 class GzipCompressor : public Compressor {
@@ -179,10 +227,25 @@ std::string compression_name(Compression compression) {
   return compression == Compression::kGzip ? "gzip" : "zstd";
 }
 
+Unpacked unpack(const InputFile& packed, Compression compression, const IsEnough& is_enough,
+                const Spool::Check& check) {
+  Unpacking file(packed, compression, is_enough, check);
+  const bool ends_a_frame = compression == Compression::kGzip ? gunzip(file) : unzstd(file);
+  return std::move(file).finish(ends_a_frame);
+}
+
+std::optional<std::uint64_t> declared_size(const InputFile& packed) {
+  constexpr std::size_t kLongestFrameHeader = 18;
+  const std::string start = packed.text_at(0, kLongestFrameHeader);
+  const std::uint64_t size = ZSTD_getFrameContentSize(start.data(), start.size());
+  const bool is_known = size != ZSTD_CONTENTSIZE_UNKNOWN && size != ZSTD_CONTENTSIZE_ERROR;
+  return is_known ? std::optional(size) : std::nullopt;
+}
+
 InputFile decompress(const InputFile& packed, Compression compression, const Spool::Check& check) {
-  Spool spool(packed.path(), check);
-  (compression == Compression::kGzip ? gunzip : unzstd)(packed, spool);
-  return std::move(spool).finish();
+  return unpack(
+             packed, compression, [](std::uint64_t, std::uint64_t) { return false; }, check)
+      .file;
 }
 
 std::unique_ptr<Compressor> Compressor::make(Compression compression) {

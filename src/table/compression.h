@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,6 +20,22 @@ Compression compression_of_data(std::string_view start);
 Compression compression_of_name(const std::filesystem::path& path);
 /// "gzip", "zstd" or empty.
 std::string compression_name(Compression compression);
+
+/// Is told how many bytes have been read, and what they have unpacked to. True ends the unpacking.
+using IsEnough = std::function<bool(std::uint64_t packed, std::uint64_t unpacked)>;
+
+struct Unpacked {
+  InputFile file;
+  bool is_whole = true;
+};
+
+/// Unpacks all members or frames into a Spool. Throws InputError when they are damaged or cut
+/// short, or need too large a window.
+Unpacked unpack(const InputFile& packed, Compression compression, const IsEnough& is_enough,
+                const Spool::Check& check);
+
+/// What the first frame of a zstd file says that it unpacks to, if it says.
+std::optional<std::uint64_t> declared_size(const InputFile& packed);
 
 /// Unpacks all members or frames into a Spool. Throws InputError when they are damaged or cut
 /// short.

@@ -5,12 +5,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <exception>
 #include <limits>
 #include <utility>
 
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "table/cell_text.h"
+#include "table/csv_pass.h"
 #include "table/table_ends.h"
 #include "table/transcode.h"
 #include "table/weight_text.h"
@@ -23,6 +25,8 @@ constexpr std::size_t kFirstTopBytes = std::size_t{64} << 10U;
 constexpr std::size_t kMostTopBytes = 2 * kMaxRowBytes;
 /// The top of a table of long rows is widened until it holds this many.
 constexpr std::size_t kFewestSampleRows = 20;
+
+struct EndOfStart : std::exception {};
 
 void validate(const Table& table) {
   if (table.separator && !can_separate(*table.separator)) {
@@ -56,6 +60,19 @@ OpenTable::OpenTable(Table table, const ReadSettings& settings)
   remember_layout(table_, layout_);
 }
 
+OpenTable::OpenTable(std::shared_ptr<TableText> start, Table table)
+    : table_(std::move(table)), text_(std::move(start)), is_only_start_(true) {
+  read_ends();
+}
+
+void OpenTable::check_start(Table table, std::shared_ptr<TableText> start) {
+  try {
+    run_pass(OpenTable(std::move(start), std::move(table)), {0}, {[](std::size_t, const Rows&) {}});
+  } catch (const EndOfStart&) {
+    return;  // A pass throws what comes first in the file, so nothing before it was wrong.
+  }
+}
+
 void OpenTable::read_ends() {
   rows_end_ = table_.skip_last > 0 ? start_of_last_lines(*text_->file, table_.skip_last)
                                    : std::numeric_limits<std::uint64_t>::max();
@@ -67,11 +84,16 @@ void OpenTable::read_ends() {
 
 std::size_t OpenTable::read_at(std::uint64_t offset, std::span<char> bytes) const {
   const std::uint64_t left = rows_end_ - std::min(offset, rows_end_);
-  return text_->file->read_at(offset, bytes.first(std::min<std::uint64_t>(left, bytes.size())));
+  const std::size_t count =
+      text_->file->read_at(offset, bytes.first(std::min<std::uint64_t>(left, bytes.size())));
+  if (is_only_start_ && count < bytes.size()) {
+    throw EndOfStart();
+  }
+  return count;
 }
 
 bool OpenTable::read_top(std::size_t bytes) {
-  std::string buffer(bytes, '\0');
+  std::string buffer(std::min<std::uint64_t>(bytes, text_->file->size() + 1), '\0');
   buffer.resize(read_at(0, buffer));
   const bool whole_file = buffer.size() < bytes;
   if (whole_file && !buffer.ends_with('\n')) {
@@ -95,7 +117,9 @@ bool OpenTable::read_top(std::size_t bytes) {
   }
   if (rows.empty()) {
     if (!whole_file) {
-      refuse(fmt::format("begins with more than {} bytes of blank lines and titles", kMaxRowBytes));
+      refuse(fmt::format(
+          "has no row within its first {} bytes, the limit on blank lines and titles; delete them",
+          kMostTopBytes));
     }
     const bool skips = table_.skip_lines.value_or(0) > 0 || table_.skip_last > 0;
     refuse(skips ? "has nothing but the lines that --skip and --skip-last leave out" : "is empty");
@@ -112,9 +136,7 @@ bool OpenTable::read_top(std::size_t bytes) {
   if (first.status != RowStatus::kComplete) {
     refuse_row(first, top, 1);
   }
-  if (first.cells > kMaxColumns) {
-    refuse(fmt::format("has {} columns, and the limit is {}", first.cells, kMaxColumns));
-  }
+  check_width(first.cells);
   const std::size_t skipped = std::min(table_.skip_after_header, rows.size() - 1);
   const std::size_t start = table_.header ? rows[skipped].end : dialect.start;
   rows_offset_ = origin + start;

@@ -29,6 +29,10 @@ class OpenTable {
  public:
   explicit OpenTable(Table table, const ReadSettings& settings = {});
 
+  /// Throws what reading `table` would throw for the grammar and the limits of its rows, as far as
+  /// `start`, the first part of its text, can show.
+  static void check_start(Table table, std::shared_ptr<TableText> start);
+
   [[nodiscard]] const Table& table() const { return table_; }
   [[nodiscard]] const ReadSettings& settings() const { return settings_; }
   /// Without the findings. A name that is not text appears with those bytes escaped.
@@ -40,6 +44,8 @@ class OpenTable {
 
   /// Where the rows begin: after the titles and the header.
   [[nodiscard]] std::uint64_t rows_offset() const { return rows_offset_; }
+  /// Past the end of the file, unless its last lines are left out.
+  [[nodiscard]] std::uint64_t rows_end() const { return rows_end_; }
   [[nodiscard]] std::uint64_t rows_line() const { return rows_line_; }
   /// Returns how many bytes were read: fewer than asked for only at the end of the rows.
   [[nodiscard]] std::size_t read_at(std::uint64_t offset, std::span<char> bytes) const;
@@ -69,8 +75,12 @@ class OpenTable {
                                std::uint64_t first_line) const;
 
  private:
+  /// For check_start().
+  OpenTable(std::shared_ptr<TableText> start, Table table);
+
   void read_ends();
   void describe_source();
+  void check_width(std::size_t columns) const;
   void rename_columns();
   void learn_known_values();
   [[nodiscard]] bool is_named(std::size_t position, const std::string& name) const;
@@ -97,6 +107,8 @@ class OpenTable {
   std::uint64_t rows_end_ = 0;
   /// Whether a cell that is not UTF-8 is read as Windows-1252.
   bool may_be_windows_1252_ = false;
+  /// Whether the table goes on where `text_` ends.
+  bool is_only_start_ = false;
 };
 
 }  // namespace leakbound

@@ -125,6 +125,13 @@ std::string OpenTable::unknown_column_hint(const std::string& name) const {
   return layout_.warnings.empty() ? "" : " (" + layout_.warnings.front() + ')';
 }
 
+void OpenTable::check_width(std::size_t columns) const {
+  if (columns > kMaxColumns) {
+    refuse(fmt::format("has {} columns, and the limit is {}; save only those that you need{}",
+                       columns, kMaxColumns, table_.source ? "" : ", or check its line ends"));
+  }
+}
+
 void OpenTable::refuse(std::string_view predicate) const {
   throw InputError(fmt::format("{} {}", input_name(table_.path), predicate));
 }
@@ -162,10 +169,11 @@ void OpenTable::refuse_row(const ParsedRow& row, std::string_view text,
                   "missing, or one inside the cell must be doubled");
     case RowStatus::kQuoteTooLong:
       refuse_line(line, fmt::format("a quote opens here and is not closed within {} bytes, the "
-                                    "limit on a row",
+                                    "limit on a row; close it, or shorten the cell",
                                     settings_.max_row_bytes));
     case RowStatus::kTooLong:
-      refuse_line(line, fmt::format("the row is longer than the limit of {} bytes",
+      refuse_line(line, fmt::format("the row is longer than the limit of {} bytes; shorten its "
+                                    "cells, or check the line ends",
                                     settings_.max_row_bytes));
     default:
       refuse_line(line, "a quote opens here and is never closed");

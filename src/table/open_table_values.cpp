@@ -26,7 +26,9 @@ void OpenTable::describe_source() {
       refuse(fmt::format("is not a CSV file, so {} does not apply to it", flag));
     }
   }
-  for (const std::string& given : table_.source->columns()) {
+  const Columns names = table_.source->columns();
+  check_width(names.size());
+  for (const std::string& given : names) {
     const std::string name = is_utf8(given) ? given : printable(given);
     layout_.columns.push_back(table_.exact_text ? name : tidied(name));
   }

@@ -93,7 +93,8 @@ bool names_utf8(std::string_view encoding) {
   return std::ranges::count(kNames, ascii_lower_case(encoding)) > 0;
 }
 
-InputFile transcode(const InputFile& file, const std::string& encoding, const Spool::Check& check) {
+InputFile transcode(const InputFile& file, const std::string& encoding, const Spool::Check& check,
+                    bool is_whole) {
   Decoder decoder(encoding);
   Spool spool(file.path(), check);
   std::string bytes;
@@ -107,7 +108,7 @@ InputFile transcode(const InputFile& file, const std::string& encoding, const Sp
     const bool valid = decoder.decode(bytes, text);
     line += count_line_ends(text) - (after_return && text.starts_with('\n') ? 1 : 0);
     after_return = text.ends_with('\r');
-    if (!valid || (piece.empty() && !bytes.empty())) {
+    if (!valid || (is_whole && piece.empty() && !bytes.empty())) {
       throw InputError(
           fmt::format("{}, line {}: the text is not {}, or it is damaged here; name its encoding "
                       "with --encoding",

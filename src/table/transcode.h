@@ -18,9 +18,9 @@ std::optional<std::string> encoding_of_data(std::string_view start);
 bool names_utf8(std::string_view encoding);
 
 /// Writes the file as UTF-8 into a Spool. Throws InputError for an unknown encoding, and for bytes
-/// that are not in it.
+/// that are not in it. A file that is not whole may end inside a character.
 InputFile transcode(const InputFile& file, const std::string& encoding,
-                    const Spool::Check& check = {});
+                    const Spool::Check& check = {}, bool is_whole = true);
 
 /// Nothing when a byte has no meaning in that encoding.
 std::optional<std::string> from_windows_1252(std::string_view bytes);
