@@ -13,6 +13,7 @@
 #include "coding/recoder.h"
 #include "leakbound/error.h"
 #include "table/columns.h"
+#include "table/csv_row.h"
 
 namespace leakbound {
 namespace {
@@ -46,6 +47,10 @@ void validate_side(const Criterion& criterion, std::string_view field, std::opti
 }
 
 std::set<std::string> distinct_names(std::string_view field, const Columns& columns) {
+  if (columns.size() > kMaxColumns) {
+    throw InputError(fmt::format("{} names {} columns, and the limit is {}", field, columns.size(),
+                                 kMaxColumns));
+  }
   std::set<std::string> names;
   for (const std::string& name : columns) {
     if (!names.insert(name).second) {

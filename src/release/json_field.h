@@ -36,9 +36,11 @@ class JsonField {
     return value_.get_ref<const nlohmann::json::object_t&>();
   }
 
+  void require_array() const { require(value_.is_array(), "an array"); }
+
   template <typename Visit>
   void for_each(Visit visit) const {
-    require(value_.is_array(), "an array");
+    require_array();
     for (std::size_t i = 0; i < value_.size(); ++i) {
       visit(JsonField(value_[i], name_ + '[' + std::to_string(i) + ']'));
     }

@@ -2,7 +2,9 @@
 
 #include <cerrno>
 #include <fstream>
+#include <functional>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -15,6 +17,7 @@
 #include "leakbound/mechanism.h"
 #include "release/json_field.h"
 #include "release/mechanism_format.h"
+#include "release/strict_json.h"
 #include "table/columns.h"
 
 namespace leakbound {
@@ -22,92 +25,57 @@ namespace {
 
 using Json = nlohmann::json;
 
-/// Builds a document as the library's own parser would, but refuses a repeated key, which two
-/// readers might settle differently, and nesting that no mechanism needs.
-class StrictBuilder final : public nlohmann::json_sax<Json> {
+constexpr std::size_t kPieceBytes = std::size_t{64} << 10U;
+
+/// One of the long arrays, read an element at a time. A fault in it waits for take(), since the
+/// format and the version must be checked first.
+template <typename Row>
+class RowList {
  public:
-  explicit StrictBuilder(Json& document) : next_member_(&document) {}
+  RowList(std::string name, Row (*read)(const JsonField&)) : name_(std::move(name)), read_(read) {}
 
-  bool null() override { return add(nullptr); }
-  bool boolean(bool value) override { return add(value); }
-  bool number_integer(number_integer_t value) override { return add(value); }
-  bool number_unsigned(number_unsigned_t value) override { return add(value); }
-  bool number_float(number_float_t value, const string_t& /*text*/) override { return add(value); }
-  bool string(string_t& value) override { return add(value); }
-  bool binary(binary_t& /*value*/) override { throw InputError("it holds binary data"); }
-  bool start_object(std::size_t /*size*/) override { return open(Json::object()); }
-  bool start_array(std::size_t /*size*/) override { return open(Json::array()); }
-  bool end_object() override { return close(); }
-  bool end_array() override { return close(); }
-
-  bool key(string_t& name) override {
-    if (open_.back()->contains(name)) {
-      throw InputError(fmt::format("the key {} appears twice in one object", in_quotes(name)));
+  void operator()(const Json& element) {
+    try {
+      if (!fault_) {
+        rows_.push_back(read_(JsonField(element, fmt::format("{}[{}]", name_, rows_.size()))));
+      }
+    } catch (const InputError& error) {
+      fault_ = error.what();
     }
-    next_member_ = &(*open_.back())[name];
-    return true;
   }
 
-  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
-                   const Json::exception& error) override {
-    // The library starts with its own error code, and may end by quoting any amount of the file.
-    std::string_view cause = error.what();
-    cause.remove_prefix(cause.find("] ") + 2);
-    cause = cause.substr(0, std::min(cause.find("; last read"), kLongestCause));
-    throw InputError("it is not complete, valid JSON: " + printable(cause));
+  /// `field` is what is left of the array in the document.
+  std::vector<Row> take(const JsonField& field) {
+    field.require_array();
+    if (fault_) {
+      throw InputError(*fault_);
+    }
+    return std::move(rows_);
   }
 
  private:
-  static constexpr std::size_t kDeepest = 32;
-  static constexpr std::size_t kLongestCause = 200;
-
-  Json& place(Json value) {
-    if (!open_.empty() && open_.back()->is_array()) {
-      return open_.back()->emplace_back(std::move(value));
-    }
-    return *next_member_ = std::move(value);
-  }
-
-  bool add(Json value) {
-    place(std::move(value));
-    return true;
-  }
-
-  bool open(Json container) {
-    if (open_.size() == kDeepest) {
-      throw InputError(fmt::format("it is nested more than {} levels deep", kDeepest));
-    }
-    open_.push_back(&place(std::move(container)));
-    return true;
-  }
-
-  bool close() {
-    open_.pop_back();
-    return true;
-  }
-
-  Json* next_member_;
-  std::vector<Json*> open_;
+  std::string name_;
+  Row (*read_)(const JsonField&);
+  std::vector<Row> rows_;
+  std::optional<std::string> fault_;
 };
 
-template <typename Input>
-Json parse_strictly(Input& input) {
-  Json document;
-  StrictBuilder builder(document);
-  Json::sax_parse(input, &builder);
-  return document;
+Cells read_output(const JsonField& field) { return field.texts(); }
+
+KernelRow read_kernel_row(const JsonField& field) {
+  return {field["input"].texts(), field["outputs"].wholes<std::uint32_t>(),
+          field["weights"].wholes<std::uint64_t>()};
 }
 
-Json parse_file(const std::filesystem::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) {
-    throw InputError(std::generic_category().message(errno));
-  }
-  if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
-    throw InputError("it is a folder");
-  }
-  return parse_strictly(file);
+std::pair<Cells, Weight> read_count(const JsonField& field) {
+  return {field["cells"].texts(), Weight::parse(field["count"].text())};
 }
+
+struct RowLists {
+  RowList<Cells> outputs{"outputs", read_output};
+  RowList<KernelRow> kernel{"kernel", read_kernel_row};
+  RowList<std::pair<Cells, Weight>> counts{"certificate.counts", read_count};
+};
 
 /// Comes first, since nothing else in a newer file can be trusted to mean what it means here.
 void check_format(const Json& document) {
@@ -143,7 +111,7 @@ Criterion read_criterion(const JsonField& field) {
   return criterion;
 }
 
-MechanismSpec read_spec(const JsonField& root) {
+MechanismSpec read_spec(const JsonField& root, RowLists& lists) {
   MechanismSpec spec;
   spec.secret = root["secret"].texts();
   spec.useful = root["useful"].texts();
@@ -168,19 +136,13 @@ MechanismSpec read_spec(const JsonField& root) {
   spec.criterion = read_criterion(root["criterion"]);
   spec.reads = root["reads"].texts();
   spec.columns = root["columns"].texts();
-  root["outputs"].for_each(
-      [&](const JsonField& output) { spec.outputs.push_back(output.texts()); });
-  root["kernel"].for_each([&](const JsonField& field) {
-    KernelRow& row = spec.kernel.emplace_back();
-    row.input = field["input"].texts();
-    row.outputs = field["outputs"].wholes<std::uint32_t>();
-    row.weights = field["weights"].wholes<std::uint64_t>();
-  });
+  spec.outputs = lists.outputs.take(root["outputs"]);
+  spec.kernel = lists.kernel.take(root["kernel"]);
   validate_spec(spec);
   return spec;
 }
 
-Counts read_counts(const JsonField& certificate, const MechanismSpec& spec) {
+Counts read_counts(const JsonField& certificate, const MechanismSpec& spec, RowLists& lists) {
   const Columns columns = certificate["columns"].texts();
   for (const std::string& name : audited_columns(spec)) {
     if (!has_column(columns, name)) {
@@ -188,40 +150,66 @@ Counts read_counts(const JsonField& certificate, const MechanismSpec& spec) {
     }
   }
   Counts counts(columns);
-  certificate["counts"].for_each([&](const JsonField& row) {
-    const Cells cells = row["cells"].texts();
+  for (auto& row : lists.counts.take(certificate["counts"])) {
+    const Cells cells = std::move(row.first);
     if (cells.size() != columns.size()) {
       throw InputError(fmt::format("the count of {} has {} cells, but certificate.columns names {}",
                                    describe_cells(cells), cells.size(), columns.size()));
     }
     const std::size_t before = counts.size();
-    counts.add(cells, Weight::parse(row["count"].text()));
+    counts.add(cells, row.second);
     if (counts.size() == before) {
       throw InputError(
           fmt::format("the count of {} is zero or is given twice", describe_cells(cells)));
     }
-  });
+  }
   if (counts.size() == 0) {
     throw InputError("certificate.counts is empty");
   }
   return counts;
 }
 
-template <typename Parse>
-MechanismFile read_mechanism(std::string_view name, Parse parse) {
+MechanismFile read_pieces(const TextPieces& pieces) {
+  RowLists lists;
+  const StrictJson document(pieces, {{{"outputs"}, std::ref(lists.outputs)},
+                                     {{"kernel"}, std::ref(lists.kernel)},
+                                     {{"certificate", "counts"}, std::ref(lists.counts)}});
+  check_format(document.root());
+  const JsonField root(document.root(), "");
+  MechanismFile file{read_spec(root, lists), std::nullopt};
+  // Another tool may keep a certificate of its own, which is of no use without the counts.
+  if (root.has("certificate") && document.root().at("certificate").contains("counts")) {
+    file.counts = read_counts(root["certificate"], file.spec, lists);
+  }
+  return file;
+}
+
+MechanismFile read_file(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) {
+    throw InputError(std::generic_category().message(errno));
+  }
+  std::error_code error;
+  if (std::filesystem::is_directory(path, error)) {
+    throw InputError("it is a folder");
+  }
+  if (const std::uintmax_t size = std::filesystem::file_size(path, error); !error) {
+    check_json_size(size);
+  }
+  std::string piece(kPieceBytes, '\0');
+  return read_pieces([&] {
+    const std::streamsize count = file.rdbuf()->sgetn(piece.data(), std::ssize(piece));
+    return std::string_view(piece.data(), static_cast<std::size_t>(count));
+  });
+}
+
+template <typename Read>
+MechanismFile naming(std::string_view name, Read read) {
   const auto in_context = [&](const std::string& cause) {
     return fmt::format("cannot use {}: {}", name, cause);
   };
   try {
-    const Json document = parse();
-    check_format(document);
-    const JsonField root(document, "");
-    MechanismFile file{read_spec(root), std::nullopt};
-    // Another tool may keep a certificate of its own, which is of no use without the counts.
-    if (root.has("certificate") && document.at("certificate").contains("counts")) {
-      file.counts = read_counts(root["certificate"], file.spec);
-    }
-    return file;
+    return read();
   } catch (const InputError& error) {
     throw InputError(in_context(error.what()));
   } catch (const std::ios_base::failure& error) {
@@ -232,12 +220,11 @@ MechanismFile read_mechanism(std::string_view name, Parse parse) {
 }  // namespace
 
 MechanismFile read_mechanism_file(const std::filesystem::path& path) {
-  return read_mechanism("the mechanism file " + in_quotes(path.native()),
-                        [&] { return parse_file(path); });
+  return naming("the mechanism file " + in_quotes(path.native()), [&] { return read_file(path); });
 }
 
 MechanismFile parse_mechanism(std::string_view text, std::string_view name) {
-  return read_mechanism(name, [&] { return parse_strictly(text); });
+  return naming(name, [&] { return read_pieces([&] { return std::exchange(text, {}); }); });
 }
 
 }  // namespace leakbound
