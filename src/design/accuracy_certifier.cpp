@@ -10,11 +10,13 @@
 #include "leakbound/error.h"
 #include "solver/assignment/pricing.h"
 #include "solver/assignment/repair.h"
+#include "solver/assignment/shares.h"
 
 namespace leakbound {
 namespace {
 
 constexpr int kMostRepairs = 12;
+constexpr double kRepairWork = 3e8;
 
 // The mixture that the integer weights of a value_spec stand for.
 Mixture rounded_mixture(const Source& source, const MechanismSpec& spec,
@@ -105,7 +107,10 @@ void Certifier::offer_repaired(Mixture mixture, const std::optional<Mixture>& in
   if (!place_exactly(source, mixture)) {
     return;
   }
-  Repair repair{source, demands_, *costs_, 1e-4 * closed_gap()};
+  // A repair goes on after a request to stop, so that there is something to return.
+  Control unstoppable;
+  Budget budget(unstoppable, kRepairWork);
+  Repair repair{source, demands_, *costs_, budget, 1e-4 * closed_gap()};
   const Region& accepted = demands_.regions.accepted;
   std::vector<std::uint32_t> failing;
   for (int round = 0; round < kMostRepairs; ++round, repair.boldness *= 3) {

@@ -20,6 +20,12 @@
 namespace leakbound {
 namespace {
 
+// A bound with no room for a wider margin is given up whole: the search aims to leak nothing.
+double wide_margin(double epsilon) {
+  const double margin = std::min(200 * kDesignMargin, epsilon / 100);
+  return margin > kDesignMargin ? margin : std::max(epsilon, kSmallestExactBound);
+}
+
 // One output per useful value.
 Mixture raw_mixture(const Encoding& encoding) {
   Mixture mixture(encoding.useful_values.size());
@@ -209,12 +215,12 @@ Design design_for_information(const Counts& counts, const Problem& problem,
   const double found = bits_at(uncertainty(encoding.source, solution.mixture));
   const double most = bits_at(solution.bound.uncertainty);
   Mechanism mechanism = designer.certified(std::move(solution.mixture));
-  // Outputs of tiny probability may have been merged at a cost that a wider margin avoids.
+  // Outputs that ended just outside may have been merged at a cost that a wider margin avoids.
   const double lost = found - mechanism.certificate().information_bits;
-  const double wide_margin = std::min(200 * kDesignMargin, problem.criterion.epsilon / 100);
-  if (lost > kOptimalGap / 2 && wide_margin > kDesignMargin && lost > most - found &&
-      !problem.as_values && !control.was_stopped()) {
-    const Designer wider(counts, problem, encoding, wide_margin, trail.is_draft);
+  const double epsilon = problem.criterion.epsilon;
+  if (lost > kOptimalGap / 2 && epsilon > 0 && lost > most - found && !problem.as_values &&
+      !control.was_stopped()) {
+    const Designer wider(counts, problem, encoding, wide_margin(epsilon), trail.is_draft);
     Trail fresh;
     fresh.solver.proof_share = trail.solver.proof_share;
     Mechanism other = wider.certified(wider.search(control, fresh).mixture);

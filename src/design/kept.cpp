@@ -30,8 +30,14 @@ bool can_share_budget(const Problem& problem) {
 }
 
 /// Whether the parts' own upper bounds make one for the whole.
-bool is_separable(const Criterion& criterion) {
-  return criterion.name != "weighted-l1" && (criterion.name != "mi" || criterion.epsilon == 0);
+bool is_separable(const Problem& problem) {
+  const Criterion& criterion = problem.criterion;
+  if (criterion.name == "weighted-l1") {
+    // The file caps the total of the outputs, which a part could use more of, unless its outputs
+    // are its own values and it may release them all.
+    return problem.utility == Utility::kAccuracy && !criterion.max_outputs;
+  }
+  return criterion.name != "mi" || criterion.epsilon == 0;
 }
 
 struct Solved {
@@ -84,7 +90,7 @@ Solved solve_parts(const Counts& counts, const Problem& problem, std::vector<Sub
     strata[k].forget_below(budgets[k]);
     most += part.share * yield_of(part.design).most;
   }
-  if (is_separable(problem.criterion) || is_alone) {
+  if (is_separable(problem) || is_alone) {
     solved.most = most;
   }
   return solved;
@@ -112,7 +118,7 @@ void bound_utility(const Counts& counts, const Problem& problem, const Solved& s
     }
     gap = design.upper_bound_bits - bits;
   }
-  const bool is_closed = gap <= kOptimalGap || (all_optimal && is_separable(problem.criterion));
+  const bool is_closed = gap <= kOptimalGap || (all_optimal && is_separable(problem));
   design.status = is_closed ? Status::kOptimal : Status::kFeasible;
   design.bound_source =
       solved.most ? "the limits within each kept value" : "all that the mechanism reads";

@@ -13,7 +13,7 @@
 #include "design/weighted_fit.h"
 #include "methods/l1/programs.h"
 #include "solver/assignment/linear_program.h"
-#include "solver/assignment/repair.h"
+#include "solver/assignment/shares.h"
 #include "solver/assignment/splitting.h"
 
 namespace leakbound {

@@ -8,7 +8,7 @@
 
 #include "solver/assignment/move_costs.h"
 #include "solver/assignment/program.h"
-#include "solver/assignment/repair.h"
+#include "solver/assignment/shares.h"
 
 namespace leakbound {
 namespace {

@@ -66,6 +66,35 @@ TEST(Accuracy, MeetsTheClosedFormsForThreeSecretValues) {
   expect_least_loss(solve("mi", (1 - d) * std::log2(high) + d * std::log2(low)), d);
 }
 
+// The common value's lift can hardly move, but it may still lie far below the rare values' lifts.
+TEST(Accuracy, ARatioBindsASecretValueThatNearlyEveryRowHas) {
+  const auto solve = [](std::uint64_t many) {
+    return solve_accuracy(
+        counts_from({{many, 2 * many, 10 * many, 12 * many, 12 * many, 12 * many, 10 * many},
+                     {0, 1, 5, 6, 6, 6, 5},
+                     {0, 0, 0, 0, 0, 3, 3}}),
+        accuracy_problem("ldp", 0.126));
+  };
+  // The criterion rests on P(Y|s) alone, and the loss hardly feels the rare rows.
+  const AccurateMechanism skewed = solve(100'000'000'000);
+  EXPECT_TRUE(skewed.optimal);
+  EXPECT_NEAR(skewed.loss, solve(100'000).loss, 1e-4);
+}
+
+// The two common values do best to meet at the last. The second value may not go there, and breaks
+// the bound unless a trace of them stays behind with it.
+TEST(Accuracy, ATinyOutputIsToppedUpByTheValuesThatMayMoveThere) {
+  constexpr std::uint64_t kMany = 1'000'000'000'000;
+  Problem problem = accuracy_problem("max-lift", 0.05);
+  problem.loss = {.kind = LossKind::kCosts};
+  for (const auto& [from, to, cost] :
+       {std::tuple{0, 3, 0.01}, {1, 0, 0.27}, {2, 3, 0.049}, {3, 0, 0.052}}) {
+    problem.loss.costs[{{value_name(from)}, {value_name(to)}}] = cost;
+  }
+  const Counts counts = counts_from({{kMany, 1, 2, 1}, {kMany, 1, 2, kMany}});
+  expect_least_loss(solve_accuracy(counts, problem), 0.01 * 2 / 3);
+}
+
 // Seeing the secret, each P(Y|s) can be moved straight to a common distribution.
 TEST(Accuracy, ObservedAccessMovesOnlyTheDifference) {
   Problem problem = accuracy_problem("lift", 0);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "assignment/cases.h"
-#include "solver/assignment/repair.h"
+#include "solver/assignment/shares.h"
 
 namespace leakbound {
 namespace {

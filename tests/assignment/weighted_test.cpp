@@ -12,7 +12,7 @@
 #include "assignment/cases.h"
 #include "criteria/criteria.h"
 #include "design/rounding.h"
-#include "solver/assignment/repair.h"
+#include "solver/assignment/shares.h"
 
 namespace leakbound {
 namespace {

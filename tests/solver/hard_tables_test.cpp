@@ -38,6 +38,23 @@ TEST(HardTables, NoBoundIsBelowWhatASmallerEpsilonReaches) {
   }
 }
 
+// Such a bound is within the solver's tolerance, so its outputs can end up just outside.
+TEST(HardTables, ATinyBoundKeepsAsMuchAsABoundOfZero) {
+  const Counts counts = table_of({{16, 32, 224, 2, 11, 2, 55},
+                                  {4, 8, 56, 42, 31, 2, 5},
+                                  {1, 2, 14, 7, 4, 68, 5},
+                                  {2, 4, 28, 1, 1, 7, 14},
+                                  {13, 26, 183, 44, 1, 73, 14}});
+  const double at_zero = bits(design(counts, problem_of("lift", 0, Access::kObserved)));
+  for (const auto* criterion : {"lift", "max-lift", "ldp", "l1"}) {
+    for (const double epsilon : {1e-10, 6.78e-10, 1e-9, 3e-9}) {
+      EXPECT_GT(bits(design(counts, problem_of(criterion, epsilon, Access::kObserved))),
+                at_zero - 1e-6)
+          << criterion << " at " << epsilon;
+    }
+  }
+}
+
 TEST(HardTables, ManyPosteriorsOfATwoValuedSecretAreSolvedToOptimality) {
   std::mt19937_64 random(1);
   const Counts counts = random_table({.useful = 4000, .largest_count = 1000}, random);

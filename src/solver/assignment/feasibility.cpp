@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "solver/assignment/repair.h"
+#include "solver/assignment/shares.h"
 #include "solver/assignment/splitting.h"
 
 namespace leakbound {

@@ -94,7 +94,9 @@ void OutputModel::add_separable() {
   if (curved_ || !has_level) {
     first_share_row_ = rows_.size();
     for (std::size_t s = 0; s < prior_.size(); ++s) {
-      const auto [lowest, highest] = aimed_ranges_[s];
+      // A ratio's steps are from the greatest P(v|s), so even the commonest value takes long ones.
+      const auto [lowest, highest] =
+          aimed_.shape == Shape::kRatio ? Range{aimed_.lowest, 1} : aimed_ranges_[s];
       const double reach =
           average ? typical_step(aimed_, prior_[s]) : std::max(highest - 1, 1 - lowest);
       share_scales_.push_back(std::clamp(reach, kFewUlps, 1.0));

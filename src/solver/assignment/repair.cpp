@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <map>
 #include <utility>
+
+#include "solver/assignment/salvage.h"
+#include "solver/assignment/shares.h"
 
 namespace leakbound {
 namespace {
@@ -23,6 +27,14 @@ std::size_t entries_of(const Mixture& mixture) {
   return entries;
 }
 
+// The part of a per-output region that lies within `share` of its reach.
+Region narrowed(Region region, double share) {
+  region.lowest = 1 - share * (1 - region.lowest);
+  region.highest = 1 + share * (region.highest - 1);
+  region.level *= share;
+  return region;
+}
+
 class Repairer {
  public:
   Repairer(const Repair& repair, Mixture& mixture)
@@ -37,10 +49,15 @@ class Repairer {
       return true;
     }
     const bool keeps = !repair_.demands.output_mass.empty();
-    const double share = diluting_share(v);
-    const double dilution_cost = share * cost_of_everyone(v);
+    const Sparse everyone = to_sparse(source_.mass);
+    const double share = diluting_share(v, everyone);
+    const double dilution_cost = share * cost_of(everyone, v);
     if (!keeps || mass_[v] <= kNegligibleMass) {
       const auto [merge_cost, into] = cheapest_merge(v);
+      if (dilution_cost == kForbidden && merge_cost > repair_.negligible_cost &&
+          top_up(v, merge_cost)) {
+        return true;
+      }
       if (merge_cost < kForbidden &&
           merge_cost <= std::max(dilution_cost, repair_.negligible_cost)) {
         give(std::exchange(mixture_[v], {}), into);
@@ -52,12 +69,12 @@ class Repairer {
       }
     }
     if (dilution_cost == kForbidden) {
-      return false;
+      return top_up(v, kForbidden);
     }
     if (keeps && share > kNegligibleMass) {
       return exchange(v, std::min(share, mass_[v]));
     }
-    give(scaled(to_sparse(source_.mass), share), v);
+    give(scaled(everyone, share), v);
     return true;
   }
 
@@ -68,16 +85,18 @@ class Repairer {
     entries_ += masses.size();
   }
 
-  // The share of every input that draws the lifts of v inside, with room for rounding errors.
-  [[nodiscard]] double diluting_share(std::uint32_t v) const {
+  // The share of `donors` that draws the lifts of v inside, with room for rounding errors.
+  [[nodiscard]] double diluting_share(std::uint32_t v, const Sparse& donors) const {
     const Regions& regions = repair_.demands.regions;
     const std::vector<double> lifts = lifts_of(source_, mixture_[v]);
+    const std::vector<double> donated = lifts_of(source_, donors);
+    const double whole = sum(donors);
     const auto suffices = [&](double share) {
-      const double total = mass_[v] + share;
-      const double error = repair_.boldness * kWeightStep / total;
+      const double total = mass_[v] + share * whole;
+      const double error = repair_.boldness * kWeightStep * whole / total;
       std::vector<double> diluted;
-      for (const double lift : lifts) {
-        const double step = (lift - 1) * mass_[v] / total;
+      for (std::size_t s = 0; s < lifts.size(); ++s) {
+        const double step = ((lifts[s] - 1) * mass_[v] + (donated[s] - 1) * share * whole) / total;
         diluted.push_back(1 + step + std::copysign(error, step));
       }
       return regions.accepted.allows(diluted, source_.secret_prior);
@@ -89,12 +108,43 @@ class Repairer {
     return share * repair_.boldness;
   }
 
-  [[nodiscard]] double cost_of_everyone(std::uint32_t v) const {
+  [[nodiscard]] double cost_of(const Sparse& donors, std::uint32_t v) const {
     double cost = entries_ > kMostEntries ? kForbidden : 0;
-    for (std::uint32_t x = 0; x < source_.inputs() && cost < kForbidden; ++x) {
-      cost += source_.mass[x] * repair_.costs.of({x, v});
+    for (std::size_t k = 0; k < donors.size() && cost < kForbidden; ++k) {
+      cost += donors[k].value * repair_.costs.of({donors[k].index, v});
     }
     return cost;
+  }
+
+  // The most of the inputs that may move to v which together lie well inside the region.
+  const Sparse& donors_to(std::uint32_t v) {
+    const auto [found, is_new] = donors_.try_emplace(v);
+    if (is_new) {
+      Sparse allowed = to_sparse(source_.mass);
+      std::erase_if(allowed, [&](Entry x) { return repair_.costs.of({x.index, v}) == kForbidden; });
+      const Region& aimed = repair_.demands.regions.aimed;
+      for (const double reach : {0.5, 0.99}) {
+        if (found->second.empty() && !allowed.empty() && !repair_.budget.exhausted()) {
+          const Region inner = narrowed(aimed, reach);
+          found->second = trimmed(source_, {inner, repair_.demands.regions.accepted, inner},
+                                  allowed, repair_.budget);
+        }
+      }
+    }
+    return found->second;
+  }
+
+  // Dilutes v when not every input may move there, if that costs less than `most`.
+  bool top_up(std::uint32_t v, double most) {
+    const Sparse& donors = donors_to(v);
+    const double share = donors.empty() ? 1 : diluting_share(v, donors);
+    const bool keeps = !repair_.demands.output_mass.empty();
+    if (share >= 1 || share * cost_of(donors, v) >= most ||
+        (keeps && share * sum(donors) > 10 * kNegligibleMass)) {
+      return false;
+    }
+    give(scaled(donors, share), v);
+    return true;
   }
 
   // The larger an output, the better its margin absorbs what v has too much.
@@ -127,6 +177,10 @@ class Repairer {
       std::uint32_t largest = v;
       for (std::uint32_t u = 0; u < row.size(); ++u) {
         largest = row[u] < kForbidden && mass_[u] > mass_[largest] ? u : largest;
+      }
+      // Failing that, to an unused one, which the next repair can top up.
+      for (std::uint32_t u = 0; largest == v && u < row.size(); ++u) {
+        largest = row[u] < kForbidden && !donors_to(u).empty() ? u : largest;
       }
       if (largest == v) {
         return false;
@@ -168,49 +222,10 @@ class Repairer {
   Mixture& mixture_;
   std::vector<double> mass_;
   std::size_t entries_;
+  std::map<std::uint32_t, Sparse> donors_;
 };
 
 }  // namespace
-
-std::vector<double> placed_shares(const Source& source, const Mixture& mixture) {
-  std::vector<double> shares(source.inputs());
-  for (const auto& output : mixture) {
-    for (const auto& [x, mass] : output) {
-      shares[x] += mass / source.mass[x];
-    }
-  }
-  return shares;
-}
-
-bool place_exactly(const Source& source, Mixture& mixture) {
-  const std::vector<double> shares = placed_shares(source, mixture);
-  for (auto& output : mixture) {
-    for (auto& [x, mass] : output) {
-      mass /= shares[x];
-    }
-  }
-  return std::all_of(shares.begin(), shares.end(),
-                     [](double share) { return share > 0 && std::isfinite(share); });
-}
-
-void blend(Mixture& mixture, const Mixture& other, double share) {
-  for (std::size_t v = 0; v < mixture.size(); ++v) {
-    mixture[v] = added(scaled(std::move(mixture[v]), 1 - share), scaled(other[v], share));
-  }
-}
-
-// Both measures are convex in the kernel, and zero for an independent mechanism.
-double share_to_blend(const Source& source, const Region& region, const Mixture& mixture) {
-  double measure = 0;
-  for (const auto& output : mixture) {
-    const double part =
-        output.empty()
-            ? 0
-            : sum(output) * region.divergence_of(lifts_of(source, output), source.secret_prior);
-    measure = region.shape == Region::Shape::kAverage ? measure + part : std::max(measure, part);
-  }
-  return measure > region.level ? 1 - region.level / measure : 0;
-}
 
 bool repair_outputs(const Repair& repair, const std::vector<std::uint32_t>& failing,
                     Mixture& mixture) {

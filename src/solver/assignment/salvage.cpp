@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "solver/assignment/repair.h"
+#include "solver/assignment/shares.h"
 #include "solver/assignment/splitting.h"
 
 namespace leakbound {
@@ -26,26 +26,6 @@ class OneFreeOutput : public MoveCosts {
 
 bool fits(const Source& source, const Region& region, const Sparse& output) {
   return output.empty() || region.allows(lifts_of(source, output), source.secret_prior);
-}
-
-// As much of `output` as lies within the region.
-Sparse trimmed(const Source& source, const Regions& regions, const Sparse& output, Budget& budget) {
-  const Source part = restricted(source, output);
-  AssignmentProgram program(part, {regions}, Mixture(1), AssignmentProgram::Goal::kPlaceMost);
-  const auto result = program.minimise(OneFreeOutput(), {.gap = 1e-3}, budget);
-  if (!result.settled) {
-    return {};
-  }
-  Sparse kept = result.settled->front();
-  if (!fits(part, regions.accepted, kept)) {
-    kept = program.refined_mixture(budget).front();
-  }
-  for (auto& [x, mass] : kept) {
-    const Entry whole = output[x];
-    mass = whole.value * mass / part.mass[x];
-    x = whole.index;
-  }
-  return fits(source, regions.accepted, kept) ? kept : Sparse{};
 }
 
 void trim_outputs(const Source& source, const Regions& regions, Mixture& mixture, Budget& budget) {
@@ -73,6 +53,25 @@ Sparse left_over(const Source& source, const std::vector<double>& placed, double
 }
 
 }  // namespace
+
+Sparse trimmed(const Source& source, const Regions& regions, const Sparse& output, Budget& budget) {
+  const Source part = restricted(source, output);
+  AssignmentProgram program(part, {regions}, Mixture(1), AssignmentProgram::Goal::kPlaceMost);
+  const auto result = program.minimise(OneFreeOutput(), {.gap = 1e-3}, budget);
+  if (!result.settled) {
+    return {};
+  }
+  Sparse kept = result.settled->front();
+  if (!fits(part, regions.accepted, kept)) {
+    kept = program.refined_mixture(budget).front();
+  }
+  for (auto& [x, mass] : kept) {
+    const Entry whole = output[x];
+    mass = whole.value * mass / part.mass[x];
+    x = whole.index;
+  }
+  return fits(source, regions.accepted, kept) ? kept : Sparse{};
+}
 
 Mixture salvaged(const Source& source, const Demands& demands, Mixture mixture,
                  const Mixture& independent, Budget& budget) {

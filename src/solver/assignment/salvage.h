@@ -6,6 +6,9 @@
 
 namespace leakbound {
 
+/// As much of `output` as lies within the accepted region.
+Sparse trimmed(const Source& source, const Regions& regions, const Sparse& output, Budget& budget);
+
 /// Makes a mixture that meets `demands` out of one that only nearly does. Each output is trimmed
 /// until it fits. What is trimmed forms a pool, which takes an equal share from all outputs until
 /// it fits too, and then goes where `independent` would put it.

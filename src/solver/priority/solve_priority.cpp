@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "solver/assignment/repair.h"
+#include "solver/assignment/shares.h"
 #include "solver/pooling.h"
 #include "solver/priority/search.h"
 #include "solver/solve.h"
