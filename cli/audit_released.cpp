@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "audit/audit_limits.h"
 #include "audit/certification.h"
 #include "audit_modes.h"
 #include "base/text.h"

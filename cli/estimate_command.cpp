@@ -206,8 +206,6 @@ ExitStatus run(const Arguments& given) {
   table = table_for(table, book);
 
   const Columns columns = union_of({book.keep, book.columns});
-  table.not_categories = columns;  // The codebook says which cells are different.
-  table.keep_empty_rows = table.keep_empty_rows.value_or(true);
   // This is the name that a release of counts gives them.
   const bool has_counts = !table.weight && !has_column(union_of({columns, book.useful}), "count") &&
                           OpenTable(table).has({"count"});

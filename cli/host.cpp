@@ -28,7 +28,7 @@ void Host::require_wanted() const {
 }
 
 Table Host::open_table(Table table, const std::optional<std::string>& sheet) {
-  table.cache = cache_;
+  table.internal.cache = cache_;
   connect(table, sheet);
   return table;
 }

@@ -7,6 +7,7 @@
 
 #include "console.h"
 #include "leakbound/release.h"
+#include "table/interruption.h"
 #include "table/text_table.h"
 
 namespace leakbound::cli {

@@ -4,7 +4,6 @@
 #include <system_error>
 #include <utility>
 
-#include "audit/kernel_rows.h"
 #include "audit/result_tables.h"
 #include "base/text.h"
 #include "command.h"
@@ -96,7 +95,7 @@ Mechanism load_for_release(const Arguments& arguments, const Table& table) {
                         in_quotes(path), in_quotes(name)));
       }
     }
-    file.counts = count(table_for(table, {file.spec}), audited_columns(file.spec));
+    file.counts = count_for_audit(table, file.spec);
   }
   try {
     return Mechanism::certify(*file.counts, std::move(file.spec));

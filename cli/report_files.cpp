@@ -39,7 +39,7 @@ void name_table(ReportSubject& subject, const Arguments& arguments, const Table&
     subject.table->path.clear();
   }
   if (const auto sheet = arguments.text("--sheet")) {
-    subject.more_flags = {"--sheet=" + *sheet};
+    subject.internal.more_flags = {"--sheet=" + *sheet};
   }
 }
 
@@ -86,7 +86,7 @@ ReportSubject ReportFiles::subject_of(const Table& table, const Mechanism& mecha
     const auto name = arguments.text(flag);
     if (name && arguments.host().is_file(*name)) {
       subject.mechanism_path = *name;
-      subject.mechanism_is_new = flag == saved_by;
+      subject.internal.mechanism_is_new = flag == saved_by;
     }
   }
   if (found != nullptr) {

@@ -125,9 +125,6 @@ class ArrowSink {
   virtual void begin(ArrowSchema& schema, bool confidential) = 0;
   /// Comes at least once, if only with no rows.
   virtual void write(ArrowArray& batch) = 0;
-  /// For a sink that publishes an index beside each row: the table's rows in the order of that
-  /// index, unless they are so already. The release warns when that order follows the secret.
-  [[nodiscard]] virtual std::shared_ptr<const ArrowSource> rows_by_index() const { return nullptr; }
   /// Does all that can fail, so that several outputs can be committed together.
   virtual void finish() {}
   virtual void commit() = 0;

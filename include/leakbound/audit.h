@@ -12,6 +12,8 @@
 
 namespace leakbound {
 
+struct Table;
+
 /// The chance of one secret value before a row is seen, and its range over all that a row can show.
 struct Belief {
   Cells secret;
@@ -82,6 +84,10 @@ struct Audit {
   /// could show such an excess by chance.
   bool within_sampling_noise = false;
 };
+
+/// Counts audited_columns(spec). Unlike count(), it reads a value as the mechanism spells it, such
+/// as 7 for 7.0, and reads the mechanism's survey weights as numbers.
+Counts count_for_audit(const Table& table, const MechanismSpec& spec);
 
 /// Cells are coded as `spec` says. Throws InputError when `spec` is malformed or has no row for a
 /// value in `counts`.

@@ -14,8 +14,6 @@
 
 namespace leakbound {
 
-inline constexpr std::size_t kMostCurvePoints = 1000;
-
 struct CurveOptions {
   /// How many epsilons to choose, both ends included. They are closest together near zero.
   std::size_t points = 20;

@@ -17,6 +17,12 @@ class InputError : public Error {
   using Error::Error;
 };
 
+/// An input does not exist, or the folder of an output does not.
+class MissingFileError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 /// A mechanism leaks more than its criterion allows.
 class BoundError : public Error {
  public:

@@ -46,11 +46,6 @@ Codebook codebook_of(const MechanismSpec& spec);
 /// Throws InputError for a malformed file.
 Codebook read_codebook(const std::filesystem::path& path);
 
-/// Limits on the number of inputs that shared outputs tie together, times the number of values that
-/// are counted among them: all those values, and those that are not identified.
-inline constexpr std::uint64_t kMostEstimateWork = 400'000'000;
-inline constexpr std::uint64_t kMostRangeWork = 30'000'000;
-
 struct EstimateOptions {
   /// The kept and useful columns whose values are counted. By default the useful ones.
   Columns columns{};
@@ -88,6 +83,10 @@ struct Estimate {
   std::vector<Frequency> frequencies{};
 };
 
+/// Counts the codebook's `keep` and `columns` in a release, as the codebook spells them. For a
+/// release of counts, set the table's `weight` to "count".
+Counts count_for_estimate(const Table& released, const Codebook& codebook);
+
 /// Recovers the frequencies in the table behind a release, which need not be the design's table.
 /// `released` has whole counts of the codebook's `keep` and `columns`.
 Estimate estimate(const Counts& released, const Codebook& codebook,
@@ -95,6 +94,6 @@ Estimate estimate(const Counts& released, const Codebook& codebook,
 
 /// Writes the counted columns and the fields of each Frequency as CSV. A failure leaves any old
 /// file whole.
-void write_estimate(const Estimate& estimate, const std::filesystem::path& path);
+void save_estimate(const Estimate& estimate, const std::filesystem::path& path);
 
 }  // namespace leakbound

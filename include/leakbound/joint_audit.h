@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,12 +20,6 @@ struct Coverage {
 
 /// `counts` must have all that the mechanisms read. Its cells are returned uncoded.
 Coverage coverage(const Counts& counts, const std::vector<MechanismSpec>& specs);
-
-/// Limits on a joint audit. A term is one way in which the outputs can fall for one input, and a
-/// cell is one combination of the secret, the kept cells and the outputs.
-inline constexpr std::size_t kMostJointMechanisms = 16;
-inline constexpr std::uint64_t kMostJointTerms = 10'000'000;
-inline constexpr std::size_t kMostJointCells = 500'000;
 
 struct JointOptions {
   /// By default, every column that is a secret of any of the mechanisms.
@@ -57,8 +50,8 @@ struct JointAudit {
 
 /// The mechanisms draw independently, so one that is listed twice stands for two releases without a
 /// key. Each codes the cells in its own way; where those ways differ, a secret or kept column has
-/// the categories that they make together. Throws InputError as audit() does, and beyond the
-/// limits.
+/// the categories that they make together. Throws InputError as audit() does, and when the
+/// combinations are too many to list.
 JointAudit audit_jointly(const Counts& counts, const std::vector<MechanismSpec>& specs,
                          const JointOptions& options = {});
 

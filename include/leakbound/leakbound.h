@@ -1,5 +1,8 @@
 #pragma once
 
+// The whole public API. What is in namespace leakbound::detail, and any member named `internal`, is
+// the library's own and may change.
+
 #include "leakbound/arrow.h"
 #include "leakbound/audit.h"
 #include "leakbound/bounds.h"

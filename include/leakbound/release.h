@@ -71,6 +71,9 @@ struct Release {
   /// Sentences to show the user. Warnings are about what can undo the guarantee.
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
+  /// The rows just read, not yet coded, for ReportSubject::counts. Absent when the table lacks the
+  /// secret.
+  std::optional<Counts> counts{};
 };
 
 /// Draws an output for each row and writes the kept columns and the mechanism's as CSV. A table of

@@ -12,11 +12,6 @@
 
 namespace leakbound {
 
-/// The most combinations of a table's cells and released cells that an audit holds in memory.
-inline constexpr std::size_t kMostAlignedCells = 500'000;
-/// In a group of fewer rows than this, hardly any leak can be told from noise.
-inline constexpr std::uint64_t kFewestTellingRows = 10;
-
 /// What to measure in a release that has been drawn.
 struct ReleaseCheck {
   Columns secret{};

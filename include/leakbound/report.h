@@ -24,6 +24,17 @@ struct ReportOptions {
   DesignOptions search{};
 };
 
+namespace detail {
+
+struct ReportInternals {
+  /// Flags that `audit` needs to read the table, beyond those that stand for its fields.
+  std::vector<std::string> more_flags{};
+  /// The mechanism is about to be saved at its path, so what is there now is not read.
+  bool mechanism_is_new = false;
+};
+
+}  // namespace detail
+
 /// What a report is about. Only the mechanism is needed; the report says what the rest can add.
 struct ReportSubject {
   MechanismFile mechanism;
@@ -34,11 +45,7 @@ struct ReportSubject {
   /// `counts` were read, or `matrix_path` where from.
   std::optional<Table> table{};
   std::optional<std::filesystem::path> matrix_path{};
-  /// Flags that `audit` needs to read that table, beyond those that stand for its fields.
-  std::vector<std::string> more_flags{};
   std::optional<std::filesystem::path> mechanism_path{};
-  /// The mechanism is about to be saved at that path, so what is there now is not read.
-  bool mechanism_is_new = false;
 
   /// What a mechanism file does not record: the whole problem, and how near its optimum it is.
   std::optional<Problem> problem{};
@@ -47,6 +54,8 @@ struct ReportSubject {
   /// The release that the mechanism made of that table. Its key is never shown.
   std::optional<Release> release{};
   ReleaseOptions release_options{};
+
+  detail::ReportInternals internal{};
 };
 
 /// One HTML file that needs no script and no network.

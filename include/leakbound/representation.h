@@ -62,7 +62,8 @@ struct RepresentationMeasures {
 };
 
 /// Throws InputError unless `representation` is one of `joint`, to within 1e-9.
-RepresentationMeasures measure(const Matrix& joint, const Representation& representation);
+RepresentationMeasures measure_representation(const Matrix& joint,
+                                              const Representation& representation);
 
 /// What the lemmas promise of U.
 struct RepresentationBounds {

@@ -19,7 +19,10 @@ enum class Lookalikes {
   kKeep,    ///< They are counted apart. CodingRules can merge them.
 };
 
-/// Lets a Table and its copies read a pipe more than once, and unpack a compressed file only once.
+class ArrowSource;
+
+namespace detail {
+
 /// Its temporary files have no name, and go with the last copy.
 class TableCache {
  public:
@@ -36,9 +39,17 @@ class TableCache {
   std::shared_ptr<State> state_;
 };
 
-class ArrowSource;
+struct TableInternals {
+  /// For some columns, the values that a mechanism knows. Programs write one truth value, number or
+  /// time in different ways, so a cell that is none of these, but equals just one, is read as it.
+  std::map<std::string, Cells> known_values{};
+  TableCache cache{};
+};
+
+}  // namespace detail
 
 /// A table, and how to read it: a CSV file, or Arrow data. Whatever is left unset is detected.
+/// A Table and its copies can read a pipe more than once, and unpack a compressed file only once.
 struct Table {
   /// "-" is standard input. The data may be compressed with gzip or zstd.
   std::filesystem::path path;
@@ -79,15 +90,12 @@ struct Table {
   /// Columns whose cells are not categories, so that lookalikes in them are always kept: ids, and
   /// numbers or dates that will be binned.
   Columns not_categories{};
-  /// For some columns, the values that a mechanism knows. Programs write one truth value, number or
-  /// time in different ways, so a cell that is none of these, but equals just one, is read as it.
-  std::map<std::string, Cells> known_values{};
-
-  TableCache cache{};
 
   /// Rows that come from Arrow (see arrow.h). `path` then only names them in messages, and the
   /// options about a file's text must be left unset.
   std::shared_ptr<const ArrowSource> source{};
+
+  detail::TableInternals internal{};
 };
 
 /// How a table is read.
@@ -117,6 +125,6 @@ Counts count(const Table& table, const Columns& columns);
 
 /// Writes the counted columns and `count` as CSV; the last is `count_2` when a counted column has
 /// that name. A failure leaves any old file whole.
-void write_counts(const Counts& counts, const std::filesystem::path& path);
+void save_counts(const Counts& counts, const std::filesystem::path& path);
 
 }  // namespace leakbound

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -8,10 +7,6 @@
 #include <string_view>
 
 namespace leakbound {
-
-/// Limits on a weight as written. They admit any double, even printed with all its digits.
-inline constexpr std::size_t kMaxWeightDecimals = 1100;
-inline constexpr std::size_t kMaxWeightLength = 1200;
 
 /// How often a row occurs: a 64-bit count, or an exact non-negative decimal below 2^64.
 /// Sums are exact, so they do not depend on the order of the rows.

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 version: str
+EXCESS_WARNING: str
 
 def main(argv: Sequence[bytes | str], tables: object, /) -> int:
     """Run a command line as the native command does. `tables` is the module `_files`."""

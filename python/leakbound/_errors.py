@@ -1,8 +1,6 @@
 """The exceptions and the warnings."""
 
 import errno
-import os
-import re
 
 
 class Error(Exception):
@@ -43,10 +41,3 @@ class ExcessWarning(LeakboundWarning):
     """Rows were released although the bound does not hold on them, as `accept_excess` allows."""
 
     __module__ = "leakbound"
-
-
-def input_error(message: str) -> InputError:
-    """The exception for a message of the core, which says so when a file is not there."""
-    reasons = f"{re.escape(os.strerror(errno.ENOENT))}|it does not exist|its folder does not exist"
-    is_missing = re.search(f"^cannot .*': (?:{reasons})", message)
-    return MissingFileError(message) if is_missing else InputError(message)

@@ -9,11 +9,10 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from leakbound import _core
-from leakbound._errors import Error, input_error
+from leakbound._errors import Error, InputError, MissingFileError
 
 STANDARD_STREAM = "-"
 _BAD_NAMES = (
-    errno.ENOENT,
     errno.ENOTDIR,
     errno.EISDIR,
     errno.ENAMETOOLONG,
@@ -49,9 +48,11 @@ def writing(path: str) -> Iterator[None]:
     except OSError as error:
         if isinstance(error, Error):
             raise
-        cause = "its folder does not exist" if error.errno == errno.ENOENT else cause_of(error)
-        kind = input_error if error.errno in _BAD_NAMES else Error
-        raise kind(f"cannot write {quoted(path)}: {cause}") from None
+        refusal = f"cannot write {quoted(path)}"
+        if error.errno == errno.ENOENT:
+            raise MissingFileError(f"{refusal}: its folder does not exist") from None
+        kind = InputError if error.errno in _BAD_NAMES else Error
+        raise kind(f"{refusal}: {cause_of(error)}") from None
 
 
 @contextlib.contextmanager

@@ -36,7 +36,6 @@ _TEXT_FIELDS = {
     "weight",
 }
 _SENTENCE_FIELDS = {"warnings", "notes", "release_notes", "reason"}
-_EXCESS = "the bound does not hold on this table"
 
 
 @dataclass(frozen=True)
@@ -102,8 +101,8 @@ def issue_warnings(sentences: Iterable[str]) -> None:
         frame = frame.f_back
         level += 1
     for sentence in sentences:
-        category = ExcessWarning if sentence.startswith(_EXCESS) else LeakboundWarning
-        warnings.warn(sentence, category, stacklevel=level)
+        is_excess = sentence.startswith(_core.EXCESS_WARNING)
+        warnings.warn(sentence, ExcessWarning if is_excess else LeakboundWarning, stacklevel=level)
 
 
 def best_of(interrupt: BaseException) -> tuple[_core.Mechanism, Inputs] | None:

@@ -10,6 +10,7 @@
 #include <optional>
 #include <utility>
 
+#include "release/indexed_sink.h"
 #include "sampler_source.h"
 
 namespace leakbound::python {
@@ -113,7 +114,7 @@ class PythonSource : public ArrowSource {
   Columns columns_;
 };
 
-class PythonSink : public ArrowSink {
+class PythonSink : public IndexedSink {
  public:
   explicit PythonSink(nb::handle sink) : sink_(sink) {}
 

@@ -10,7 +10,7 @@ namespace nb = nanobind;
 
 void bind_call(nb::module_& module);
 void bind_command_line(nb::module_& module);
-void bind_errors();
+void bind_errors(nb::module_& module);
 void bind_matrices(nb::module_& module);
 void bind_mechanism(nb::module_& module);
 void bind_files(nb::module_& module);

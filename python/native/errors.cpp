@@ -2,15 +2,16 @@
 
 #include "bindings.h"
 #include "leakbound/error.h"
+#include "release/release_remarks.h"
 #include "texts.h"
 
 namespace leakbound::python {
 namespace {
 
-/// `maker` is a class or a function of leakbound._errors.
-void raise(const char* maker, const Error& error) {
+/// `kind` is a class of leakbound._errors.
+void raise(const char* kind, const Error& error) {
   const nb::object exception =
-      nb::module_::import_("leakbound._errors").attr(maker)(to_python(error.what()));
+      nb::module_::import_("leakbound._errors").attr(kind)(to_python(error.what()));
   PyErr_SetObject(exception.type().ptr(), exception.ptr());
 }
 
@@ -19,8 +20,10 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
     std::rethrow_exception(thrown);
   } catch (const BoundError& error) {
     raise("BoundError", error);
+  } catch (const MissingFileError& error) {
+    raise("MissingFileError", error);
   } catch (const InputError& error) {
-    raise("input_error", error);
+    raise("InputError", error);
   } catch (const Error& error) {
     raise("Error", error);
   }
@@ -28,6 +31,9 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
 
 }  // namespace
 
-void bind_errors() { nb::register_exception_translator(translate); }
+void bind_errors(nb::module_& module) {
+  nb::register_exception_translator(translate);
+  module.attr("EXCESS_WARNING") = to_python(kExcessWarning);
+}
 
 }  // namespace leakbound::python

@@ -110,7 +110,7 @@ std::map<std::string, Function> functions() {
       {"extended", bound(extended)},
       {"extended_with_priority", bound(extended_with_priority)},
       {"time_shared", bound(time_shared)},
-      {"measure", bound(measure)},
+      {"measure_representation", bound(measure_representation)},
       {"representation_bounds", bound(representation_bounds)},
       // l1_tradeoff.h
       {"l1_geometry", bound(l1_geometry)},

@@ -8,7 +8,7 @@ NB_MODULE(_core, module) {
   // A library must not print, and objects that outlive the interpreter are the caller's business.
   nanobind::set_leak_warnings(false);
   module.attr("version") = std::string(leakbound::version()).c_str();
-  leakbound::python::bind_errors();
+  leakbound::python::bind_errors(module);
   leakbound::python::bind_mechanism(module);
   leakbound::python::bind_matrices(module);
   leakbound::python::bind_call(module);

@@ -93,7 +93,7 @@ void PythonHost::connect(Table& table, const std::optional<std::string>& sheet) 
   };
   const bool is_main = is_named_by("TABLE") || is_named_by("RELEASED");
   if (is_main) {
-    table.known_values = memory_.known_values;
+    table.internal.known_values = memory_.known_values;
   }
   bool is_plain_file = false;
   {

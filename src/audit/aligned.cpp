@@ -14,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "audit/audit_limits.h"
 #include "leakbound/error.h"
 #include "leakbound/release_audit.h"
 #include "table/columns.h"

@@ -12,6 +12,7 @@
 #include <map>
 #include <numbers>
 
+#include "audit/audit_limits.h"
 #include "audit/blocks.h"
 #include "base/text.h"
 #include "leakbound/error.h"

@@ -25,7 +25,7 @@ TextTable estimate_table(const Estimate& estimate) {
   return table;
 }
 
-void write_estimate(const Estimate& estimate, const std::filesystem::path& path) {
+void save_estimate(const Estimate& estimate, const std::filesystem::path& path) {
   stage_csv(estimate_table(estimate), path).commit();
 }
 

@@ -11,6 +11,7 @@
 #include <map>
 #include <utility>
 
+#include "audit/audit_limits.h"
 #include "audit/kernel_rows.h"
 #include "audit/published.h"
 #include "certify/joint.h"

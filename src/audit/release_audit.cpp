@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "audit/audit_limits.h"
 #include "audit/least_leakage.h"
 #include "audit/published.h"
 #include "certify/strata.h"

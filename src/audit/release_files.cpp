@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "audit/aligned.h"
+#include "audit/audit_limits.h"
 #include "audit/chance_limits.h"
 #include "audit/kernel_rows.h"
 #include "audit/same_partitions.h"

@@ -11,7 +11,7 @@ namespace leakbound {
 /// What Mechanism::save_codebook() writes.
 TextTable codebook_table(const Mechanism& mechanism);
 
-/// What write_estimate() writes.
+/// What save_estimate() writes.
 TextTable estimate_table(const Estimate& estimate);
 
 /// Reads a codebook from any table. Throws InputError when it is not one.

@@ -6,6 +6,7 @@
 #include "audit/kernel_rows.h"
 #include "leakbound/estimate.h"
 #include "table/cell_meaning.h"
+#include "table/columns.h"
 #include "table/open_table.h"
 
 namespace leakbound {
@@ -42,7 +43,7 @@ class Values {
         if (meaning &&
             (meaning->kind == Meaning::Kind::kNumber ? table.numbers : table.spellings) ==
                 Lookalikes::kRefuse) {
-          table.known_values[column].push_back(value);
+          table.internal.known_values[column].push_back(value);
         }
       }
     }
@@ -74,7 +75,7 @@ Table table_for(Table table, const std::vector<MechanismSpec>& specs) {
       // Bins read every spelling, but only one decimal mark.
       values.forget(name);
       if (coding.decimal_mark == ',' && table.source) {
-        table.known_values[name] = {std::string(kDecimalComma)};
+        table.internal.known_values[name] = {std::string(kDecimalComma)};
       }
     }
     if (spec.survey_weight) {
@@ -106,6 +107,9 @@ Table table_for(Table released, const Codebook& book) {
     values.add_row(book.columns, entry.output);
   }
   values.add_blanks();
+  // The codebook says which cells are different.
+  released.not_categories = union_of({book.keep, book.columns});
+  released.keep_empty_rows = released.keep_empty_rows.value_or(true);
   return values.told_to(std::move(released));
 }
 
@@ -127,6 +131,14 @@ Table released_table_for(Table released, const MechanismSpec& spec) {
   // Two spellings of one output must be refused, and never merged: they could carry the secret.
   released.not_categories.clear();
   return values.told_to(std::move(released));
+}
+
+Counts count_for_audit(const Table& table, const MechanismSpec& spec) {
+  return count(table_for(table, {spec}), audited_columns(spec));
+}
+
+Counts count_for_estimate(const Table& released, const Codebook& codebook) {
+  return count(table_for(released, codebook), union_of({codebook.keep, codebook.columns}));
 }
 
 }  // namespace leakbound

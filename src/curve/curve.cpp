@@ -7,6 +7,7 @@
 #include <cmath>
 #include <string_view>
 
+#include "curve/curve_limits.h"
 #include "curve/curve_words.h"
 #include "curve/overlays.h"
 #include "curve/reach.h"

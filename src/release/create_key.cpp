@@ -7,6 +7,7 @@
 #include <string>
 #include <system_error>
 
+#include "base/file_error.h"
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "leakbound/key.h"
@@ -41,7 +42,7 @@ void create_key(const std::filesystem::path& path) {
     if (code == ENOSPC || code == EDQUOT || code == EIO) {
       throw Error(cannot_write(path, code));
     }
-    throw InputError(cannot_write(path, code));
+    refuse_name(code, cannot_write(path, code));
   }
   RandomKey key = key_from_system();
   errno = ENOSPC;  // What a short write means.

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/file_error.h"
 #include "base/text.h"
 #include "certify/validate.h"
 #include "coding/coding_json.h"
@@ -187,7 +188,8 @@ MechanismFile read_pieces(const TextPieces& pieces) {
 MechanismFile read_file(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file) {
-    throw InputError(std::generic_category().message(errno));
+    const int code = errno;
+    refuse_name(code, std::generic_category().message(code));
   }
   std::error_code error;
   if (std::filesystem::is_directory(path, error)) {
@@ -211,7 +213,7 @@ MechanismFile naming(std::string_view name, Read read) {
   try {
     return read();
   } catch (const InputError& error) {
-    throw InputError(in_context(error.what()));
+    refuse_as(error, in_context(error.what()));
   } catch (const std::ios_base::failure& error) {
     throw Error(in_context(error.code().message()));
   }

@@ -64,8 +64,8 @@ void PartitionDraw::read(const std::shared_ptr<const ArrowSource>& rows) {
                         .decimal_mark = rules_.decimal_mark,
                         .exact_text = rules_.exact_text,
                         .survey_weight = rules_.survey_weight,
-                        .known_values = rules_.known_values,
-                        .source = rows});
+                        .source = rows,
+                        .internal = {.known_values = rules_.known_values}});
   const auto admit = [&](std::size_t /*worker*/, const Cells& cells) {
     tuples_.push_back({.kind = router_.kind_of(cells), .tag = tuple_tag(seed_, cells)});
   };

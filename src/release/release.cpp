@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "design/kept_exposure.h"
 #include "leakbound/error.h"
+#include "release/indexed_sink.h"
 #include "release/key_record.h"
 #include "release/refusals.h"
 #include "release/release_counts.h"
@@ -83,11 +84,11 @@ class Releaser {
   StagedRelease write(const Destination& output) {
     ReleaseFile writer(output, shape_of(file_, mechanism_.spec(), options_), routes_);
     Release result = file_.table().weight ? write_counts(writer) : write_rows(writer);
-    if (const auto rows = output.sink ? output.sink->rows_by_index() : nullptr) {
+    if (const auto rows = rows_by_index(output.sink.get())) {
       check_index(rows, result);
     }
     writer.finish();
-    allow_interruption(file_.table().cache);
+    allow_interruption(file_.table().internal.cache);
     record_key();
     std::ranges::move(key_warnings_, std::back_inserter(result.warnings));
     add_release_remarks(mechanism_.spec(), options_, key_ ? &*key_ : nullptr, result);

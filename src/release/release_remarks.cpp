@@ -40,8 +40,7 @@ void remark_on_check(const MechanismSpec& spec, Release& release) {
         "This table's excess is one that a sample of its size can show by chance, so it does not "
         "contradict the bound for the population.");
   } else if (!release.audit->holds) {
-    release.warnings.push_back("the bound does not hold on this table: " +
-                               describe_excess(spec, *release.audit));
+    release.warnings.push_back(kExcessWarning + describe_excess(spec, *release.audit));
   }
 }
 

@@ -124,7 +124,7 @@ RowsRead release_remotely(const OpenTable& file, const Mechanism& mechanism, con
                             .exact_text = file.table().exact_text,
                             .decimal_mark = file.table().decimal_mark,
                             .survey_weight = file.table().survey_weight,
-                            .known_values = file.table().known_values,
+                            .known_values = file.table().internal.known_values,
                             .seed = seed.bytes},
                   .positions = file.find(router.counted()),
                   .most_groups = std::max(kFewestGroups, kMostPartitionCounts / counts.size())};
@@ -138,7 +138,7 @@ RowsRead release_remotely(const OpenTable& file, const Mechanism& mechanism, con
 
   Reckoning reckoning(file, router, std::move(counts), SecretKey(seed.bytes));
   for (const Observation& observation :
-       remote_source_of(file.table())->rehearse(plan, file.table().cache)) {
+       remote_source_of(file.table())->rehearse(plan, file.table().internal.cache)) {
     reckoning.add(observation);
   }
   return reckoning.finish(plan.rules.shows_order());

@@ -19,7 +19,7 @@ constexpr std::uint64_t kShuffleStream = std::numeric_limits<std::uint64_t>::max
 RowWriter::RowWriter(ReleaseFile& file, const Table& table, const ReleaseOptions& options,
                      const RandomKey& seed)
     : file_(file),
-      cache_(table.cache),
+      cache_(table.internal.cache),
       shuffles_(options.shuffle),
       with_ids_(options.publish_id),
       random_(seed, kShuffleStream),

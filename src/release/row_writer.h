@@ -4,6 +4,7 @@
 #include "release/random.h"
 #include "release/release_file.h"
 #include "release/tag_sort.h"
+#include "table/interruption.h"
 
 namespace leakbound {
 

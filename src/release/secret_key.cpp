@@ -12,6 +12,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/file_error.h"
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "leakbound/key.h"
@@ -24,8 +25,9 @@ namespace {
 /// Thirty-two random hexadecimal digits have fewer with a chance below one in a hundred million.
 constexpr std::size_t kFewestDistinctBytes = 7;
 
-[[noreturn]] void refuse_key(const std::filesystem::path& path, const std::string& cause) {
-  throw InputError(fmt::format("cannot use the key {}: {}", in_quotes(path.native()), cause));
+[[noreturn]] void refuse_key(const std::filesystem::path& path, const std::string& cause,
+                             int code = 0) {
+  refuse_name(code, fmt::format("cannot use the key {}: {}", in_quotes(path.native()), cause));
 }
 
 Digest blake2b(const Message& message, std::span<const unsigned char> key) {
@@ -83,9 +85,12 @@ SecretKey::SecretKey(std::filesystem::path path) : path_(std::move(path)) {
   const Descriptor file(::open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY));
   struct stat status {};
   if (!file.is_open() || ::fstat(file.number(), &status) != 0) {
-    refuse_key(path_, errno == ENOENT ? "it does not exist. Find the key of any earlier release; "
-                                        "for a first one, make a key with leakbound key"
-                                      : std::generic_category().message(errno));
+    const int code = errno;
+    refuse_key(path_,
+               code == ENOENT ? "it does not exist. Find the key of any earlier release; "
+                                "for a first one, make a key with leakbound key"
+                              : std::generic_category().message(code),
+               code);
   }
   if (!S_ISREG(status.st_mode) && !S_ISFIFO(status.st_mode)) {
     refuse_key(path_, "it is a folder or a device, not a file");

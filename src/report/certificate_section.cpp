@@ -30,7 +30,7 @@ std::optional<fs::path> table_path(const ReportSubject& subject, const Review& r
 
 std::optional<fs::path> mechanism_path(const ReportSubject& subject) {
   const std::optional<fs::path>& path = subject.mechanism_path;
-  return path && (subject.mechanism_is_new
+  return path && (subject.internal.mechanism_is_new
                       ? !is_stream(*path) && *path != "/dev/stdout" && *path != "/dev/null"
                       : can_be_read_again(*path))
              ? path
@@ -56,7 +56,7 @@ Markup table_checksum(const ReportSubject& subject, const Review& review) {
 
 Markup mechanism_checksum(const ReportSubject& subject, const Review& review) {
   const std::optional<fs::path> path = mechanism_path(subject);
-  if (path && !subject.mechanism_is_new) {
+  if (path && !subject.internal.mechanism_is_new) {
     return checksum("SHA-256 of " + path->native(), sha256_of_file(*path));
   }
   if (!review.certification.mechanism) {
@@ -79,7 +79,8 @@ Markup check_again(const ReportSubject& subject, const Review& review) {
   if (!review.claim.on_stored_counts) {
     const auto flags = subject.table ? reading_flags(*subject.table) : std::vector<std::string>();
     words.insert(words.end(), flags.begin(), flags.end());
-    words.insert(words.end(), subject.more_flags.begin(), subject.more_flags.end());
+    words.insert(words.end(), subject.internal.more_flags.begin(),
+                 subject.internal.more_flags.end());
     if (review.claim.has_unseen_rows) {
       words.emplace_back("--skip-unseen");
     }

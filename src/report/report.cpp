@@ -7,6 +7,7 @@
 #include "audit/kernel_rows.h"
 #include "audit/later_table.h"
 #include "base/text.h"
+#include "curve/curve_limits.h"
 #include "design/designer.h"
 #include "leakbound/curve.h"
 #include "leakbound/error.h"

@@ -116,7 +116,7 @@ class ArrowPass {
     }
     job.number = chunks_read_++;
     done_ = true;  // It stays so if the stream fails, since that must not be read again.
-    allow_interruption(file_.table().cache);
+    allow_interruption(file_.table().internal.cache);
     while (!batch_ || taken_ == (*batch_)->length) {
       batch_ = std::make_shared<const Owned<ArrowArray>>(reader_.next());
       taken_ = 0;

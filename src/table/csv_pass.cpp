@@ -58,7 +58,7 @@ class Pass {
       return false;
     }
     job.number = chunks_read_++;
-    allow_interruption(file_.table().cache);
+    allow_interruption(file_.table().internal.cache);
     reader_.read(job.chunk);
     job.is_last = reader_.done();
     return true;

@@ -11,6 +11,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/file_error.h"
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "table/file_kind.h"
@@ -46,7 +47,8 @@ Descriptor open_for_reading(const fs::path& path) {
   Descriptor file(is_standard_input(path) ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                           : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file.is_open()) {
-    throw InputError(cannot_read(path, last_error()));
+    const int code = errno;
+    refuse_name(code, cannot_read(path, last_error()));
   }
   return file;
 }

@@ -6,6 +6,8 @@
 
 namespace leakbound {
 
+using detail::TableCache;
+
 /// Has `check` called, from any thread and from several at once, for each chunk that a table with
 /// this cache reads, unpacks or shuffles. It stops the work by throwing, and what it throws comes
 /// out unchanged, before anything is committed. Set it before the tables are read.

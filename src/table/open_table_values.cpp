@@ -42,7 +42,7 @@ void OpenTable::describe_source() {
 
 void OpenTable::learn_known_values() {
   std::map<std::size_t, Cells> by_position;
-  for (const auto& [name, values] : table_.known_values) {
+  for (const auto& [name, values] : table_.internal.known_values) {
     for (const std::size_t position : answering_to(name)) {
       Cells& known = by_position[position];
       known.insert(known.end(), values.begin(), values.end());
@@ -64,7 +64,7 @@ bool OpenTable::has_decimal_comma(std::size_t position) const {
       return decimal_mark_ == ',';
     }
   }
-  return std::ranges::any_of(table_.known_values, [&](const auto& column) {
+  return std::ranges::any_of(table_.internal.known_values, [&](const auto& column) {
     return is_named(position, column.first) && column.second == Cells{std::string(kDecimalComma)};
   });
 }

@@ -12,6 +12,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/file_error.h"
 #include "base/text.h"
 #include "leakbound/error.h"
 
@@ -32,7 +33,7 @@ constexpr int kMostLinks = 40;
                   path == kStandardStream ? "to standard output" : in_quotes(path.native()), cause);
   for (const int bad_name : {ENOENT, ENOTDIR, EISDIR, ENAMETOOLONG, ELOOP, EACCES, EROFS}) {
     if (code == bad_name) {
-      throw InputError(message);
+      refuse_name(code, message);
     }
   }
   throw Error(message);

@@ -44,8 +44,8 @@ Table grouped_table(const OpenTable& file, const Columns& columns, bool whole_we
   if (table.weight) {
     request.weight = file.find({*table.weight}).front();
   }
-  table.source =
-      std::make_shared<const Groups>(remote_source_of(table)->grouped(request, table.cache));
+  table.source = std::make_shared<const Groups>(
+      remote_source_of(table)->grouped(request, table.internal.cache));
   table.weight = request.names.back();
   table.rename.clear();
   return table;

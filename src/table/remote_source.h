@@ -7,6 +7,7 @@
 
 #include "leakbound/arrow.h"
 #include "leakbound/table.h"
+#include "table/interruption.h"
 
 namespace leakbound {
 

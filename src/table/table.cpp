@@ -16,7 +16,7 @@ Counts count(const Table& table, const Columns& columns) {
   return Tally(file, columns).count_all();
 }
 
-void write_counts(const Counts& counts, const std::filesystem::path& path) {
+void save_counts(const Counts& counts, const std::filesystem::path& path) {
   stage_csv(counts_table(counts), path).commit();
 }
 

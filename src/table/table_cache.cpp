@@ -60,7 +60,7 @@ std::shared_ptr<TableText> decode(std::shared_ptr<const InputFile> file,
 TableCache::TableCache() : state_(std::make_shared<State>()) {}
 
 std::shared_ptr<TableText> open_text(const Table& table) {
-  TableCache::State& state = table.cache.state();
+  TableCache::State& state = table.internal.cache.state();
   const std::scoped_lock lock(state.mutex);
   TableCache::State::Entry& entry = state.entries[table.path];
   if (table.source) {
@@ -89,7 +89,7 @@ std::shared_ptr<TableText> open_text(const Table& table) {
 }
 
 void substitute_text(const Table& table, Descriptor file) {
-  TableCache::State& state = table.cache.state();
+  TableCache::State& state = table.internal.cache.state();
   const std::scoped_lock lock(state.mutex);
   state.entries[table.path].stream = std::make_shared<const InputFile>(table.path, std::move(file));
 }
@@ -133,7 +133,7 @@ TableLayout with_findings(TableLayout layout, const Findings& findings) {
 }
 
 void remember_layout(const Table& table, const TableLayout& layout) {
-  TableCache::State& state = table.cache.state();
+  TableCache::State& state = table.internal.cache.state();
   const std::scoped_lock lock(state.mutex);
   state.entries[table.path].layout = layout;
 }

@@ -11,6 +11,7 @@
 #include "leakbound/table.h"
 #include "table/compression.h"
 #include "table/input_file.h"
+#include "table/interruption.h"
 
 namespace leakbound {
 

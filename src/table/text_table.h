@@ -19,7 +19,7 @@ struct TextTable {
   std::vector<CellKind> kinds{};
 };
 
-/// What write_counts() writes.
+/// What save_counts() writes.
 TextTable counts_table(const Counts& counts);
 
 /// Writes the table in full as CSV, and leaves its commit() to the caller.

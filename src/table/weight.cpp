@@ -10,6 +10,7 @@
 
 #include "base/text.h"
 #include "leakbound/error.h"
+#include "table/weight_limits.h"
 
 namespace leakbound {
 

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "leakbound/error.h"
+#include "table/weight_limits.h"
 
 namespace leakbound {
 namespace {

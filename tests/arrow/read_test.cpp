@@ -133,7 +133,7 @@ TEST(Interruption, StopsFramesFilesAndUnpacking) {
     writer.commit();
   }
   const auto stopped = [](const Table& table) {
-    interrupt_with(table.cache, [] { throw Error("stopped"); });
+    interrupt_with(table.internal.cache, [] { throw Error("stopped"); });
     return table;
   };
   for (const Table& table : {frame({{"a", strings({"x"})}}), Table{dir / "t.csv"}}) {

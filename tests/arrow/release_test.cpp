@@ -59,7 +59,7 @@ TEST_F(ArrowRelease, ARefusedOrInterruptedReleaseAbandonsTheSink) {
   EXPECT_EQ(sink->calls, "");
 
   // The last chance to stop comes after every row has been written.
-  interrupt_with(people.cache, [this] {
+  interrupt_with(people.internal.cache, [this] {
     if (!sink->calls.empty()) {
       throw Error("stopped");
     }

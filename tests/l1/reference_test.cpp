@@ -45,7 +45,9 @@ void check_information(PaperCase& reference, const Matrix& joint, double epsilon
   reference.check("upper_lemma5", bounds.upper_bits);
   reference.check("alpha", bounds.alpha);
 
-  const auto kept = [&](const Representation& u) { return measure(joint, u).information_bits; };
+  const auto kept = [&](const Representation& u) {
+    return measure_representation(joint, u).information_bits;
+  };
   const Representation intervals = interval_representation(joint);
   const Representation strong = strong_representation(joint);
   reference.check("I_UY_interval_FRL", kept(intervals));

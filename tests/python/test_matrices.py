@@ -206,8 +206,11 @@ def test_each_function_refuses_each_bad_matrix(function):
         (lambda: papers.priority_bounds(JOINT, -1, 0), "other_values is -1"),
         (lambda: papers.priority_bounds(JOINT, 1.5, 0), "whole number"),
         (lambda: papers.measure_merging(JOINT, [0, 1], 2), "an entry of groups is 0"),
-        (lambda: papers.measure(JOINT, JOINT), "must be a Representation"),
-        (lambda: papers.measure(JOINT, papers.Representation([[0, 9]], [1])), "entries below 4"),
+        (lambda: papers.measure_representation(JOINT, JOINT), "must be a Representation"),
+        (
+            lambda: papers.measure_representation(JOINT, papers.Representation([[0, 9]], [1])),
+            "entries below 4",
+        ),
         (lambda: papers.hidden_optimum(JOINT, effort=-1), "effort"),
         (lambda: papers.watchdog_groups(JOINT, epsilon=0.1, criterion="lft"), "lft"),
     ],

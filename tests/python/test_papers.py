@@ -137,20 +137,20 @@ def test_representations_leak_what_they_are_given(kind):
     assert base.functions.dtype == np.int64
     for s, y in itertools.product(range(2), repeat=2):
         assert base.weights[base.functions[:, s] == y].sum() == approx(2 * joint[s, y])
-    plain = papers.measure(joint, base)
+    plain = papers.measure_representation(joint, base)
     assert (plain.information_bits, plain.leakage_bits) == approx((0.2, 0), abs=1e-6)
     assert plain.outputs <= papers.representation_bounds(joint).frl_outputs == 3
 
-    extended = papers.measure(joint, papers.extended(joint, base, 0.05))
+    extended = papers.measure_representation(joint, papers.extended(joint, base, 0.05))
     assert (extended.information_bits, extended.leakage_bits) == approx((0.24, 0.05), abs=1e-6)
-    shared = papers.measure(joint, papers.time_shared(joint, base, 0.05))
+    shared = papers.measure_representation(joint, papers.time_shared(joint, base, 0.05))
     assert shared.leakage_bits == approx(0.05)
     assert shared.information_bits > extended.information_bits
 
 
 def test_a_representation_can_be_written_by_hand():
     one_time_pad = papers.Representation(functions=[[0, 1], [1, 0]], weights=[0.5, 0.5])
-    assert papers.measure(np.ones((2, 2)), one_time_pad).excess_bits == approx(1)
+    assert papers.measure_representation(np.ones((2, 2)), one_time_pad).excess_bits == approx(1)
 
 
 def test_a_priority_publishes_only_the_second_part():
@@ -159,7 +159,11 @@ def test_a_priority_publishes_only_the_second_part():
     assert built.shown.tolist() == [0, 1, 0, 1]
     bounds = papers.priority_bounds(joint, np.int64(2), 0.2)
     assert built.secret_share == bounds.alpha == approx(0.2)
-    assert bounds.l1_bits <= papers.measure(joint, built).information_bits <= bounds.upper_bits
+    assert (
+        bounds.l1_bits
+        <= papers.measure_representation(joint, built).information_bits
+        <= bounds.upper_bits
+    )
 
 
 @pytest.mark.parametrize(("joint", "epsilon2"), [(FIRST, 0.0341), (SECOND, 0.1994)])

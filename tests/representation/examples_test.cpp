@@ -52,7 +52,7 @@ TEST(Examples, BinarySymmetricChannel) {
   EXPECT_FALSE(tradeoff_bounds(joint, 0.1).must_exceed_epsilon);
   // S xor Y satisfies Lemma 1 too, and keeps nothing.
   const Representation parity{{{0, 1}, {1, 0}}, {0.8, 0.2}};
-  EXPECT_NEAR(measure(joint, parity).information_bits, 0, 1e-12);
+  EXPECT_NEAR(measure_representation(joint, parity).information_bits, 0, 1e-12);
 }
 
 TEST(Examples, FigureTwoIsThatChannel) {
@@ -111,8 +111,9 @@ TEST(Examples, RemarkSevenRefinesTheStrongBound) {
 TEST(Examples, StrongMeetsItsBoundWhereIntervalsDoNot) {
   const Matrix joint = drifting_source(192);
   const RepresentationBounds bounds = representation_bounds(joint);
-  EXPECT_GT(measure(joint, interval_representation(joint)).excess_bits, bounds.sfrl_excess_bits);
-  const RepresentationMeasures strong = measure(joint, strong_representation(joint));
+  EXPECT_GT(measure_representation(joint, interval_representation(joint)).excess_bits,
+            bounds.sfrl_excess_bits);
+  const RepresentationMeasures strong = measure_representation(joint, strong_representation(joint));
   EXPECT_LT(strong.excess_bits, 0.4);
   EXPECT_LE(strong.outputs, bounds.sfrl_outputs);
 }
@@ -132,9 +133,11 @@ TEST(Arguments, RowsAndColumnsOfZerosDoNotCount) {
   const Matrix joint = {{5, 2, 1}, {1, 3, 4}, {2, 0, 7}};
   EXPECT_EQ(representation_bounds(padded).frl_outputs, 7);
   EXPECT_NEAR(hidden_optimum(padded).lower_bits, hidden_optimum(joint).lower_bits, 1e-9);
-  EXPECT_NEAR(
-      measure(padded, extended(padded, strong_representation(padded), 0.1)).information_bits,
-      measure(joint, extended(joint, strong_representation(joint), 0.1)).information_bits, 1e-9);
+  EXPECT_NEAR(measure_representation(padded, extended(padded, strong_representation(padded), 0.1))
+                  .information_bits,
+              measure_representation(joint, extended(joint, strong_representation(joint), 0.1))
+                  .information_bits,
+              1e-9);
 }
 
 TEST(Arguments, BadOnesAreNamed) {
@@ -150,8 +153,13 @@ TEST(Arguments, BadOnesAreNamed) {
   EXPECT_TRUE(fails_with([&] { extended(joint, extended(joint, base, 0.1), 0.1); }, {"already"}));
   EXPECT_TRUE(fails_with([&] { priority_bounds(joint, 3, 0.1); }, {"not a multiple"}));
   EXPECT_TRUE(fails_with([&] { priority_bounds(joint, 0, 0.1); }, {"not a multiple"}));
-  EXPECT_TRUE(fails_with([&] { measure(symmetric_channel(0.2), base); }, {"not of this matrix"}));
-  EXPECT_TRUE(fails_with([&] { measure(joint, {{{0, 2}}, {1}}); }, {"entries below 2"}));
+  EXPECT_TRUE(fails_with([&] { measure_representation(symmetric_channel(0.2), base); },
+                         {"not of this matrix"}));
+  EXPECT_TRUE(fails_with(
+      [&] {
+        measure_representation(joint, {{{0, 2}}, {1}});
+      },
+      {"entries below 2"}));
   EXPECT_TRUE(fails_with([&] { observed_optimum(drifting_source(257)); }, {"up to 256"}));
 }
 

@@ -27,7 +27,7 @@ TEST_P(Lemmas, PlainRepresentationsLeakNothing) {
   const ZeroLeakageBounds bounds = zero_leakage_bounds(joint);
   for (const Representation& u : {interval_representation(joint), peeled_representation(joint),
                                   strong_representation(joint)}) {
-    const RepresentationMeasures found = measure(joint, u);
+    const RepresentationMeasures found = measure_representation(joint, u);
     EXPECT_LE(found.outputs, promised.frl_outputs);
     EXPECT_LE(found.entropy_bits, promised.most_entropy_bits + kClose);
     EXPECT_GE(found.excess_bits, bounds.least_excess_bits - kClose);
@@ -43,11 +43,12 @@ TEST_P(Lemmas, PerfectPrivacyOptimaLieBetweenTheirBounds) {
   ASSERT_TRUE(g0.is_exact() && h0.is_exact());
   EXPECT_LE(std::max({bounds.l1_bits, bounds.l2_bits, g0.lower_bits}), h0.lower_bits + kClose);
   EXPECT_LE(h0.lower_bits, bounds.u2_bits + kClose);
-  EXPECT_NEAR(measure(joint, strong_representation(joint)).information_bits, h0.lower_bits, kClose);
+  EXPECT_NEAR(measure_representation(joint, strong_representation(joint)).information_bits,
+              h0.lower_bits, kClose);
   if (joint[0].size() == 2) {
     EXPECT_NEAR(h0.lower_bits, bounds.u2_bits, kClose);
-    EXPECT_NEAR(measure(joint, interval_representation(joint)).information_bits, bounds.u2_bits,
-                kClose);
+    EXPECT_NEAR(measure_representation(joint, interval_representation(joint)).information_bits,
+                bounds.u2_bits, kClose);
   }
   if (const auto bracket = five_bit_bracket(joint)) {
     EXPECT_LE(bracket->lower_bits, h0.lower_bits);
@@ -59,11 +60,13 @@ TEST_P(Lemmas, ExtensionsSpendExactlyTheLeakage) {
   const RepresentationBounds promised = representation_bounds(joint, epsilon);
   const TradeoffBounds bounds = tradeoff_bounds(joint, epsilon);
   const Representation base = strong_representation(joint);
-  const RepresentationMeasures found = measure(joint, extended(joint, base, epsilon));
+  const RepresentationMeasures found =
+      measure_representation(joint, extended(joint, base, epsilon));
   EXPECT_NEAR(found.leakage_bits, epsilon, kClose);
-  EXPECT_NEAR(found.information_bits,
-              std::lerp(measure(joint, base).information_bits, e.useful_bits, bounds.alpha),
-              kClose);
+  EXPECT_NEAR(
+      found.information_bits,
+      std::lerp(measure_representation(joint, base).information_bits, e.useful_bits, bounds.alpha),
+      kClose);
   EXPECT_GE(found.information_bits, std::max(bounds.l1_bits, bounds.l2_bits) - kClose);
   EXPECT_LE(found.excess_bits, promised.esfrl_excess_bits);
   EXPECT_LE(found.outputs, promised.esfrl_outputs);
@@ -71,17 +74,18 @@ TEST_P(Lemmas, ExtensionsSpendExactlyTheLeakage) {
   EXPECT_GE(found.entropy_bits, promised.least_entropy_bits - kClose);
   EXPECT_TRUE(!bounds.must_exceed_epsilon || found.information_bits > epsilon);
 
-  const RepresentationMeasures shared = measure(joint, time_shared(joint, base, epsilon));
+  const RepresentationMeasures shared =
+      measure_representation(joint, time_shared(joint, base, epsilon));
   EXPECT_NEAR(shared.leakage_bits, epsilon, kClose);
   EXPECT_GE(shared.information_bits, std::max(found.information_bits, bounds.l3_bits) - kClose);
   EXPECT_LE(shared.information_bits, bounds.upper_bits + kClose);
 }
 
-// The certificate shares no code with measure(), and works from the integer kernel.
+// The certificate shares no code with measure_representation(), and works from the integer kernel.
 TEST_P(Lemmas, CertificatesAgreeWithTheMeasures) {
   const Design built = design(counts_of(joint), method_problem("efrl", "mi", epsilon));
   const RepresentationMeasures found =
-      measure(joint, extended(joint, interval_representation(joint), epsilon));
+      measure_representation(joint, extended(joint, interval_representation(joint), epsilon));
   EXPECT_NEAR(kept_bits(built), found.information_bits, 1e-8);
   EXPECT_NEAR(leakage_of(built, "mi"), epsilon, kClose);
   EXPECT_NEAR(leakage_of(built, "l1"), found.l1, kClose);
@@ -94,7 +98,8 @@ TEST_P(Lemmas, WeightedFormsSpendWhatPinskerAllows) {
   const double distance = std::sqrt(2 * epsilon * std::numbers::ln2);
   const WeightedLowerBounds bounds = weighted_lower_bounds(joint, distance);
   EXPECT_NEAR(bounds.leakage_bits, epsilon, kClose);
-  EXPECT_LE(measure(joint, extended(joint, interval_representation(joint), epsilon)).weighted_l1,
+  EXPECT_LE(measure_representation(joint, extended(joint, interval_representation(joint), epsilon))
+                .weighted_l1,
             distance);
   for (const std::string method : {"efrl", "esfrl"}) {
     const Design built = design(counts_of(joint), method_problem(method, "weighted-l1", distance));
@@ -137,11 +142,11 @@ TEST_P(Lemmas, ThePrioritisedMechanismMeetsTheoremEight) {
   EXPECT_GE(kept_bits(built), std::max({bounds.l1_bits, bounds.l2_bits, bounds.l3_bits}) - kClose);
   EXPECT_LE(kept_bits(built), bounds.upper_bits + kClose);
   EXPECT_NEAR(undetermined_bits(built.mechanism), 0, 1e-12);
-  EXPECT_NEAR(
-      kept_bits(design(paired_counts(pairs, 2), priority_problem("efrl", budget))),
-      measure(pairs, extended_with_priority(pairs, 2, interval_representation(pairs), budget))
-          .information_bits,
-      1e-8);
+  EXPECT_NEAR(kept_bits(design(paired_counts(pairs, 2), priority_problem("efrl", budget))),
+              measure_representation(
+                  pairs, extended_with_priority(pairs, 2, interval_representation(pairs), budget))
+                  .information_bits,
+              1e-8);
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, Lemmas, testing::Range<std::size_t>(0, 24));

@@ -77,7 +77,7 @@ TEST(Method, CountsFarApartCostNextToNothing) {
       const Representation exact =
           method == "frl" ? interval_representation(joint) : strong_representation(joint);
       EXPECT_NEAR(kept_bits(design(counts_of(joint), method_problem(method, "lift", 0))),
-                  measure(joint, exact).information_bits, 1e-4);
+                  measure_representation(joint, exact).information_bits, 1e-4);
     }
   }
 }
@@ -95,7 +95,8 @@ TEST(Method, StoppedAtOnceItIsStillARepresentation) {
   const Matrix joint = random_source(6, 9, random);
   const Design built = design(counts_of(joint), method_problem("sfrl", "lift", 0),
                               {.should_stop = [] { return true; }});
-  EXPECT_GE(kept_bits(built), measure(joint, peeled_representation(joint)).information_bits - 1e-9);
+  EXPECT_GE(kept_bits(built),
+            measure_representation(joint, peeled_representation(joint)).information_bits - 1e-9);
   EXPECT_EQ(undetermined_bits(built.mechanism), 0);
 }
 
@@ -113,10 +114,10 @@ TEST(Method, SolvedInBlocksTheStrongOneKeepsBothItsGainAndItsFewOutputs) {
     std::generate(row.begin(), row.end(), [&] { return static_cast<double>(1 + random() % 9999); });
   }
   const RepresentationMeasures strong =
-      measure(joint, strong_representation(joint, {.effort = 0.002}));
+      measure_representation(joint, strong_representation(joint, {.effort = 0.002}));
   EXPECT_LE(strong.outputs, representation_bounds(joint).sfrl_outputs);
   EXPECT_GT(strong.information_bits,
-            measure(joint, peeled_representation(joint)).information_bits + 0.01);
+            measure_representation(joint, peeled_representation(joint)).information_bits + 0.01);
 }
 
 TEST(Method, RefusalsNameTheAssumption) {

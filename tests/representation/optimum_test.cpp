@@ -91,8 +91,9 @@ TEST_P(Optimum, APoorSearchIsLiftedToThePeeledMechanism) {
     Control control;
     improve_by_representation(counts, problem, encoding, regions_of(problem.criterion), solution,
                               control);
-    EXPECT_GE(bits_at(uncertainty(encoding.source, solution.mixture)),
-              measure(joint, time_shared(joint, peeled, bound)).information_bits - 1e-7);
+    EXPECT_GE(
+        bits_at(uncertainty(encoding.source, solution.mixture)),
+        measure_representation(joint, time_shared(joint, peeled, bound)).information_bits - 1e-7);
     EXPECT_NEAR(bits_at(solution.bound.uncertainty),
                 bound == 0 ? zero_leakage_bounds(joint).u2_bits : entropies_of(joint).useful_bits,
                 1e-8);

@@ -44,7 +44,8 @@ void check_source(PaperCase& values) {
   values.check("I_UY_ESFRL_on_optimal_FRL", kept_by("esfrl"));
   values.check(
       "I_UY_time_share_optimal_FRL_with_Y",
-      measure(joint, time_shared(joint, strong_representation(joint), epsilon)).information_bits);
+      measure_representation(joint, time_shared(joint, strong_representation(joint), epsilon))
+          .information_bits);
   if (values.expects("g_eps_grid")) {
     // These two come from a grid, and the reference gives them this tolerance.
     values.check("g_eps_grid", hidden_optimum(joint, epsilon).lower_bits, 1e-4);
@@ -77,11 +78,12 @@ TEST(Reference, ThreeByThree) {
   const Representation intervals = interval_representation(joint);
   values.check("interval_functions", intervals.functions);
   values.check("interval_weights", intervals.weights);
-  values.check("interval_I_UY", measure(joint, intervals).information_bits);
-  values.check("interval_I_XU_given_Y", measure(joint, intervals).excess_bits);
+  values.check("interval_I_UY", measure_representation(joint, intervals).information_bits);
+  values.check("interval_I_XU_given_Y", measure_representation(joint, intervals).excess_bits);
   values.check("h_0", exact_bits(observed_optimum(joint)));
   values.check("psi", exact_bits(excess_functional_information(joint)));
-  values.check("peel_I_UY", measure(joint, peeled_representation(joint)).information_bits);
+  values.check("peel_I_UY",
+               measure_representation(joint, peeled_representation(joint)).information_bits);
   const Design efrl =
       design(counts_of(joint), method_problem("efrl", "mi", values.input("eps_bits")));
   values.check("EFRL_alpha", std::get<double>(efrl.details.at("published_share")));
@@ -95,7 +97,8 @@ TEST(Reference, IntervalsAreNotStrong) {
   const Matrix joint = drifting_source(values.input<std::size_t>("n"));
   values.check("I_XY", entropies_of(joint).mutual_bits);
   values.check("sfrl_bound", representation_bounds(joint).sfrl_excess_bits);
-  values.check("interval_I_XU_given_Y", measure(joint, interval_representation(joint)).excess_bits);
+  values.check("interval_I_XU_given_Y",
+               measure_representation(joint, interval_representation(joint)).excess_bits);
 }
 
 TEST(Reference, Prioritised) {

@@ -58,9 +58,9 @@ TEST(WriteCounts, QuotesOnlyWhereNeededAndNamesTheCountsApart) {
   Counts counts({"a", "count"});
   counts.add({"x|y", "1,5"}, Weight::parse("0.25"));
   counts.add({"", "say \"no\""}, Weight(3));
-  write_counts(counts, dir / "t.csv");
+  save_counts(counts, dir / "t.csv");
   EXPECT_EQ(read_file(dir / "t.csv"), "a,count,count_2\n,\"say \"\"no\"\"\",3\nx|y,\"1,5\",0.25\n");
-  write_counts(counts, dir / "t.tsv");
+  save_counts(counts, dir / "t.tsv");
   EXPECT_TRUE(read_file(dir / "t.tsv").ends_with("\nx|y\t1,5\t0.25\n"));
   EXPECT_EQ(count({.path = dir / "t.tsv", .weight = "count_2"}, counts.columns()), counts);
 }

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "support/errors.h"
+#include "table/weight_limits.h"
 
 namespace leakbound {
 namespace {

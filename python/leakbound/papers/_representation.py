@@ -109,9 +109,11 @@ def time_shared(joint: ArrayLike, base: Representation, epsilon_bits: float) -> 
     return cast(Representation, result)
 
 
-def measure(joint: ArrayLike, representation: Representation) -> RepresentationMeasures:
+def measure_representation(
+    joint: ArrayLike, representation: Representation
+) -> RepresentationMeasures:
     """What `representation` keeps and leaks. It must be one of `joint`, to within 1e-9."""
-    result = compute("measure", joint=joint, representation=representation)
+    result = compute("measure_representation", joint=joint, representation=representation)
     return cast(RepresentationMeasures, result)
 
 

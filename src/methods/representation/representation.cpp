@@ -63,7 +63,8 @@ Representation time_shared(const Matrix& joint, Representation base, double epsi
   return base;
 }
 
-RepresentationMeasures measure(const Matrix& joint, const Representation& representation) {
+RepresentationMeasures measure_representation(const Matrix& joint,
+                                              const Representation& representation) {
   const Joint source = joint_from(joint);
   validate(source, representation);
   return measures_of(source, representation);
