@@ -17,6 +17,7 @@ constexpr std::size_t kMostSimplexRows = 500;
 constexpr std::size_t kFirstSteps = 100;
 constexpr int kMostRoughRounds = 30;
 constexpr double kRoughGap = 1e-3;
+constexpr double kRefutedGap = 0.1;
 // The solver counts the cost so far as this much, which makes its tolerance on costs the tighter.
 constexpr double kCostSize = 100;
 // Cover the rounding in one term of a short sum, and in a sum over all inputs.
@@ -153,7 +154,9 @@ bool AssignmentProgram::settle(Method method, const MoveCosts& costs, const Targ
     const double gap = cost - result.lower_bound;
     stalls = gap < 0.99 * gap_at_last_progress ? 0 : stalls + 1;
     gap_at_last_progress = stalls == 0 ? gap : gap_at_last_progress;
-    if (gap <= target.gap * size || stalls == kLongestStall ||
+    // Once it is proven that not all can be placed, a rough idea of what is left over is enough.
+    const bool is_refuted = layout_.goal == Goal::kPlaceAll && gap < kRefutedGap * cost;
+    if (gap <= target.gap * size || is_refuted || stalls == kLongestStall ||
         (pricing.moves.empty() && pricing.pieces.empty() && !rescale)) {
       return true;
     }
