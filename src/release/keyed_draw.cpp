@@ -4,7 +4,10 @@
 #include <numeric>
 
 namespace leakbound {
+namespace {
 
+/// Depends on what the mechanism does and on nothing else: not on the order in which its file lists
+/// rows and outputs, nor on its criterion or its certificate.
 Digest fingerprint(const Routes& routes) {
   const MechanismSpec& spec = routes.spec();
   std::vector<const Route*> rows;
@@ -29,6 +32,8 @@ Digest fingerprint(const Routes& routes) {
   }
   return hash(message);
 }
+
+}  // namespace
 
 KeyedDraw::KeyedDraw(const SecretKey& key, const Routes& routes)
     : key_(key), routes_(routes), fingerprint_(fingerprint(routes)) {

@@ -10,10 +10,6 @@
 
 namespace leakbound {
 
-/// Depends on what the mechanism does and on nothing else: not on the order in which its file lists
-/// rows and outputs, nor on its criterion or its certificate.
-Digest fingerprint(const Routes& routes);
-
 /// Draws that can be repeated. Safe to share between threads. Both arguments must outlive it.
 class KeyedDraw {
  public:

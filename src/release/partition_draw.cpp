@@ -18,9 +18,6 @@
 namespace leakbound {
 namespace {
 
-/// The most that the chance of a warning about shuffled partitions can be, over all of them.
-constexpr double kFalseAlarms = 0.005;
-
 Tag siphash(const RandomKey& key, std::string_view bytes) {
   Tag tag{};
   crypto_shorthash_siphashx24(reinterpret_cast<unsigned char*>(tag.data()),
@@ -210,7 +207,7 @@ std::vector<Observation> PartitionDraw::observations(std::uint64_t partitions,
   }
   if (rules_.shows_order()) {
     for (const std::size_t column :
-         columns_that_order_follows(kFalseAlarms / static_cast<double>(partitions))) {
+         columns_that_order_follows(kOrderFalseAlarms / static_cast<double>(partitions))) {
       add(Topic::kOrder, column, 0, 1);
     }
   }

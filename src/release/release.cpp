@@ -58,8 +58,7 @@ void warn_of_known_secrets(const Mechanism& mechanism, const Counts& covered, Re
       mechanism.counts().select(spec.secret).size() > 1) {
     release.warnings.emplace_back(
         "every row of this table has the same secret, so the check on it shows nothing, and "
-        "whoever "
-        "learns how its rows were chosen learns their secret");
+        "whoever learns how its rows were chosen learns their secret");
   }
 }
 
@@ -169,6 +168,10 @@ class Releaser {
     result.left_out = columns_left_out(file_, spec, options_);
     result.lacking = audited_columns(spec);
     std::erase_if(result.lacking, [&](const std::string& name) { return file_.has({name}); });
+
+    if (router_.has_secret()) {
+      result.counts = counts;
+    }
 
     const Counts covered =
         recode(drawn.unseen_rows == 0 ? counts : router_.covered(counts), spec.coding);

@@ -15,9 +15,6 @@
 namespace leakbound {
 namespace {
 
-/// The most that the chance of a warning about a shuffled table can be, over all its columns.
-constexpr double kFalseAlarms = 0.005;
-
 /// What a worker looks up for each row.
 struct Tuple {
   const Sampler* sampler;
@@ -165,7 +162,8 @@ class RowPass {
 
   [[nodiscard]] Columns columns_that_order_follows() const {
     const MechanismSpec& spec = router_.routes().spec();
-    const double each = kFalseAlarms / static_cast<double>(spec.secret.size() + spec.useful.size());
+    const double each =
+        kOrderFalseAlarms / static_cast<double>(spec.secret.size() + spec.useful.size());
     const auto followed = [&](Columns columns, bool is_secret) {
       std::erase_if(columns, [&](const std::string& name) {
         return !order_.follows(reader_of(name, is_secret), each);

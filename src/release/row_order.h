@@ -9,6 +9,10 @@
 
 namespace leakbound {
 
+/// The most that the chance of a warning about a shuffled table can be, over all its columns and
+/// partitions.
+inline constexpr double kOrderFalseAlarms = 0.005;
+
 /// Notices when the order of the rows follows a column. A release keeps that order, so a row's
 /// position would tell what the mechanism was to hide. Its memory does not grow with the rows.
 class RowOrder {

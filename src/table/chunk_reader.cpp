@@ -42,7 +42,9 @@ void ChunkReader::read(Chunk& chunk) {
   after_cut_.clear();
   do {
     const std::size_t old_size = chunk.text().size();
-    const std::size_t count = file_.read_at(offset_, chunk.extend(settings.chunk_bytes));
+    const std::uint64_t left = file_.rows_end() - std::min(offset_, file_.rows_end());
+    const std::size_t count =
+        file_.read_at(offset_, chunk.extend(std::min<std::uint64_t>(left, settings.chunk_bytes)));
     chunk.truncate(old_size + count);
     offset_ += count;
     if (count < settings.chunk_bytes) {

@@ -26,7 +26,9 @@ class Pass {
       : file_(file), wanted_(wanted), steps_(steps), reader_(file), line_(file.rows_line()) {}
 
   void run() {
-    const std::size_t workers = worker_count(file_);
+    // A thread takes longer to start than a short table does to read.
+    const bool is_short = file_.rows_end() < file_.rows_offset() + file_.settings().chunk_bytes;
+    const std::size_t workers = is_short ? 1 : worker_count(file_);
     parallel_for(workers, static_cast<unsigned>(workers),
                  [this](std::size_t worker) { work(worker); });
     turns_.throw_first_error();

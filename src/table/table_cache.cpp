@@ -5,8 +5,7 @@
 #include <mutex>
 #include <utility>
 
-#include "leakbound/error.h"
-#include "table/file_kind.h"
+#include "table/decoding.h"
 #include "table/interruption.h"
 #include "table/transcode.h"
 
@@ -28,34 +27,6 @@ struct TableCache::State {
   std::mutex mutex;
   std::map<std::filesystem::path, Entry> entries;
 };
-
-namespace {
-
-constexpr std::size_t kSniffedBytes = 4096;
-
-std::shared_ptr<TableText> decode(std::shared_ptr<const InputFile> file,
-                                  const std::optional<std::string>& encoding,
-                                  const Spool::Check& check) {
-  auto text = std::make_shared<TableText>();
-  text->compression = compression_of_data(file->text_at(0, kSniffedBytes));
-  if (text->compression != Compression::kNone) {
-    file = std::make_shared<InputFile>(decompress(*file, text->compression, check));
-  }
-  const std::string start = file->text_at(0, kSniffedBytes);
-  if (const auto verdict = why_not_text(start, text->compression != Compression::kNone)) {
-    throw InputError(fmt::format("{} {}", input_name(file->path()), *verdict));
-  }
-  text->encoding = encoding ? encoding : encoding_of_data(start);
-  if (text->encoding && names_utf8(*text->encoding)) {
-    text->encoding = kUtf8;
-  } else if (text->encoding) {
-    file = std::make_shared<InputFile>(transcode(*file, *text->encoding, check));
-  }
-  text->file = std::move(file);
-  return text;
-}
-
-}  // namespace
 
 TableCache::TableCache() : state_(std::make_shared<State>()) {}
 
@@ -79,7 +50,7 @@ std::shared_ptr<TableText> open_text(const Table& table) {
   }
   std::string fingerprint = file->fingerprint();
   if (!entry.text || entry.fingerprint != fingerprint || entry.encoding != table.encoding) {
-    entry.text = decode(file, table.encoding, state.interruption);
+    entry.text = decode_table(file, table, state.interruption);
     entry.source.reset();
     entry.fingerprint = std::move(fingerprint);
     entry.encoding = table.encoding;

@@ -161,10 +161,12 @@ std::string Tally::weight_text(std::string_view raw) const {
 
 void Tally::check_fraction(const Rows& rows, const CellSpan& cell) const {
   if (rules_.whole_weights_only) {
-    file_.refuse_line(rows.line_of(cell),
-                      fmt::format("the weight {} is not a whole number; only rows and whole counts "
-                                  "can be released",
-                                  in_quotes(unquote(rows.raw(cell)))));
+    file_.refuse_line(
+        rows.line_of(cell),
+        fmt::format(
+            "the weight {} is not a whole number; only rows and whole counts "
+            "can be released. If these are survey weights, give the column as --survey-weight",
+            in_quotes(unquote(rows.raw(cell)))));
   }
 }
 
