@@ -7,11 +7,15 @@
 #include <utility>
 
 #include "base/text.h"
+#include "leakbound/error.h"
+#include "table/csv_pass.h"
 
 namespace leakbound {
 namespace {
 
 constexpr std::size_t kFirstSlots = 16;
+/// Looking ahead starts at this fraction of a limit.
+constexpr std::uint64_t kLookAheadParts = 8;
 
 std::uint64_t& slot_for(std::uint64_t hash, std::vector<std::uint64_t>& slots) {
   const std::size_t mask = slots.size() - 1;
@@ -40,7 +44,50 @@ bool TupleBudget::Shard::insert(std::uint64_t hash) {
   return is_new;
 }
 
+void TupleBudget::allow_look_ahead(const OpenTable& file, const std::vector<std::size_t>& wanted) {
+  // A source may not bear two streams at once, and a row of weight zero must not be charged.
+  if (!file.table().source && !file.table().weight) {
+    wanted_ = wanted;
+    ahead_ = &file;
+  }
+}
+
 bool TupleBudget::charge(std::string_view text, std::span<const CellSpan> cells) {
+  record(text, cells);
+  if (ahead_ != nullptr && !is_within(kLookAheadParts)) {
+    look_ahead();
+  }
+  return is_within();
+}
+
+bool TupleBudget::is_within(std::uint64_t parts) const {
+  return tuples_ <= limits_.tuples / parts && bytes_ <= limits_.bytes / parts;
+}
+
+void TupleBudget::look_ahead() {
+  // The other workers wait here, and so take no more memory meanwhile.
+  const std::scoped_lock lock(ahead_mutex_);
+  const OpenTable* const file = ahead_;
+  if (file == nullptr) {
+    return;
+  }
+  const auto record_rows = [this](std::size_t /*worker*/, const Rows& rows) {
+    for (std::size_t first = 0; first < rows.cells.size(); first += wanted_.size()) {
+      record(rows.text, rows.cells.subspan(first, wanted_.size()));
+    }
+    if (!is_within()) {
+      throw InputError("past a limit");
+    }
+  };
+  try {
+    run_pass(*file, wanted_, {record_rows});
+    ahead_ = nullptr;
+  } catch (const InputError&) {
+    ahead_ = nullptr;  // The pass that counts reports what was wrong, in its turn.
+  }
+}
+
+void TupleBudget::record(std::string_view text, std::span<const CellSpan> cells) {
   std::uint64_t hash = 0;
   std::uint64_t bytes = 0;
   for (const CellSpan cell : cells) {
@@ -53,7 +100,6 @@ bool TupleBudget::charge(std::string_view text, std::span<const CellSpan> cells)
     ++tuples_;
     bytes_ += bytes;
   }
-  return tuples_ <= limits_.tuples && bytes_ <= limits_.bytes;
 }
 
 /// Names both limits, since the order of the workers could decide which is passed first.

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <array>
 #include <string>
 
 #include "support/errors.h"
@@ -62,6 +63,30 @@ TEST_P(Combinations, OfWeightZeroAreFree) {
 TEST_P(Combinations, DifferByTheOrderAndTheBoundsOfTheirCells) {
   EXPECT_TRUE(
       fails_with([&] { counted("s,y\nab,c\nc,ab\na,bc\n", {.tuples = 2}); }, {"the limit is 2"}));
+}
+
+TEST_P(Combinations, LookingAheadSeesTheEndFromAnEighthOfTheLimit) {
+  const TempDir dir;
+  const auto charged = [&](int values) {
+    const OpenTable file({.path = dir.write("t.csv", cycling(values)), .threads = GetParam()},
+                         {.chunk_bytes = 256});
+    TupleBudget budget({.tuples = 800});
+    budget.allow_look_ahead(file, {1});
+    const std::array cells{CellSpan{0, 5}};
+    int tuples = 0;
+    while (tuples < values && budget.charge("v" + std::to_string(1000 + tuples), cells)) {
+      ++tuples;
+    }
+    return tuples;
+  };
+  EXPECT_EQ(charged(800), 800);
+  EXPECT_EQ(charged(801), 100);
+}
+
+TEST_P(Combinations, LookingAheadLeavesTheFirstFaultFirst) {
+  table.encoding = "UTF-8";
+  EXPECT_TRUE(fails_with([&] { counted(cycling(200) + "a,\xff,1\nragged\n", {.tuples = 800}); },
+                         {"line 1002", "not UTF-8"}));
 }
 
 INSTANTIATE_TEST_SUITE_P(Threads, Combinations, testing::Values(1, 2, 8));
