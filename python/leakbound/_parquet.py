@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 NAME = "Parquet"
 
 _BATCH_ROWS = 1 << 16
+_BATCH_BYTES = 1 << 23
 _BUFFER_BYTES = 1 << 18
 # Text that takes fewer bytes a row than this, before compression, has few distinct values.
 _DICTIONARY_BYTES_A_ROW = 2.5
@@ -27,15 +29,12 @@ def read(file: pa.NativeFile, positions: Sequence[int]) -> Iterator[pa.RecordBat
     footer = pq.ParquetFile(file)
     names = footer.schema_arrow.names
     wanted = list(dict.fromkeys(names[position] for position in positions))
-    parquet = pq.ParquetFile(
-        file,
-        metadata=footer.metadata,
-        read_dictionary=_repetitive_columns(footer.metadata, wanted),
-        buffer_size=_BUFFER_BYTES,
-        pre_buffer=False,
-        page_checksum_verification=True,
-    )
-    for batch in parquet.iter_batches(_BATCH_ROWS, columns=wanted, use_threads=False):
+    metadata = footer.metadata
+    leaves = [at for at in range(metadata.num_columns) if metadata.schema.column(at).path in wanted]
+    repetitive = _repetitive_columns(metadata, leaves)
+    rows = _batch_rows(file, metadata, [leaf for leaf in leaves if leaf not in repetitive])
+    parquet = _reader(file, metadata, repetitive)
+    for batch in parquet.iter_batches(rows, columns=wanted, use_threads=False):
         # A name brings every column that has it.
         yield batch.select(
             [
@@ -50,14 +49,60 @@ def writer(file: pa.NativeFile, schema: pa.Schema) -> Any:
     return pq.ParquetWriter(file, schema, data_page_version="1.0", write_page_checksum=True)
 
 
-def _repetitive_columns(metadata: pq.FileMetaData, wanted: Sequence[str]) -> list[int]:
+def _reader(
+    file: pa.NativeFile, metadata: pq.FileMetaData, as_dictionaries: Sequence[int]
+) -> pq.ParquetFile:
+    return pq.ParquetFile(
+        file,
+        metadata=metadata,
+        read_dictionary=as_dictionaries,
+        buffer_size=_BUFFER_BYTES,
+        pre_buffer=False,
+        page_checksum_verification=True,
+    )
+
+
+def _batch_rows(file: pa.NativeFile, metadata: pq.FileMetaData, leaves: Sequence[int]) -> int:
+    """Few where cells are long, since a small file can hold any number of those."""
+    texts = [leaf for leaf in leaves if metadata.schema.column(leaf).physical_type == "BYTE_ARRAY"]
+    parquet = _reader(file, metadata, texts)
+    row_bytes = max(
+        (
+            sum(_cell_bytes(parquet, group, leaf) for leaf in texts)
+            for group in range(metadata.num_row_groups)
+        ),
+        default=0,
+    )
+    return max(1, min(_BATCH_ROWS, _BATCH_BYTES // max(row_bytes, 1)))
+
+
+def _cell_bytes(parquet: pq.ParquetFile, group: int, leaf: int) -> int:
+    """The mean size in one row group, or that of the longest entry of its dictionary if more."""
+    chunk = parquet.metadata.row_group(group).column(leaf)
+    mean: int = chunk.total_uncompressed_size // max(chunk.num_values, 1)
+    if (
+        not chunk.has_dictionary_page
+        or chunk.total_uncompressed_size * chunk.num_values <= _BATCH_BYTES
+    ):
+        return mean
+    # The first row brings the whole dictionary with it.
+    first = next(parquet.iter_batches(1, [group], [chunk.path_in_schema], use_threads=False))
+    return max(mean, *map(_longest_entry, first.columns))
+
+
+def _longest_entry(column: pa.Array) -> int:
+    if not pa.types.is_dictionary(column.type) or len(column.dictionary) == 0:
+        return 0
+    return int(pc.max(pc.binary_length(column.dictionary)).as_py())
+
+
+def _repetitive_columns(metadata: pq.FileMetaData, leaves: Sequence[int]) -> list[int]:
     """Those that are faster to read as dictionaries. One of ids would grow with the rows."""
     groups = [metadata.row_group(number) for number in range(metadata.num_row_groups)]
     return [
         leaf
-        for leaf in range(metadata.num_columns)
-        if metadata.schema.column(leaf).path in wanted
-        and metadata.schema.column(leaf).logical_type.type == "STRING"
+        for leaf in leaves
+        if metadata.schema.column(leaf).logical_type.type == "STRING"
         and sum(group.column(leaf).total_uncompressed_size for group in groups)
         < _DICTIONARY_BYTES_A_ROW * metadata.num_rows
     ]

@@ -89,7 +89,7 @@ class _File:
             with pa.OSFile(os.fsencode(os.path.join(".", self._path))) as file:
                 self._require_unchanged()
                 yield file
-        except InputError:
+        except (InputError, MemoryError):
             raise
         except (OSError, ValueError, IndexError, RuntimeError, pa.ArrowException) as error:
             raise InputError(self._failure(error)) from None

@@ -4,7 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import datetime
+import os
 import re
+import resource
+import signal
+import subprocess
+import sys
+import zipfile
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -16,6 +22,16 @@ from leakbound._paths import cause_of, input_name, quoted, temporary_copy
 # Text with any separator is quoted, so that only the comma can be taken for the sheet's.
 _NEEDS_QUOTES = re.compile(r'[\x00-\x20",;|:~^\ufeff]|^sep=')
 _MOST_NAMES_SHOWN = 12
+# A workbook may unpack to this size, or to _MOST_EXPANSION times its own if that is more.
+_MOST_FREELY_UNPACKED_BYTES = 1 << 28
+_MOST_EXPANSION = 100
+_TRIAL = """
+import resource, sys
+sys.path[:] = sys.argv[2:]
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+from leakbound._workbook import _load
+_load(sys.stdin.buffer, "", sys.argv[1] or None, False)
+"""
 
 
 def sheet_as_csv(file: BinaryIO, path: str, wanted: str | None, takes_flag: bool) -> BinaryIO:
@@ -23,14 +39,51 @@ def sheet_as_csv(file: BinaryIO, path: str, wanted: str | None, takes_flag: bool
 
     Line N of the text is row N of the sheet, as long as no cell above it holds a line break.
     """
-    with _reading(path), CalamineWorkbook.from_filelike(file) as workbook:
-        if wanted is None:
-            sheet = _only_sheet(workbook, path, takes_flag)
-        else:
-            sheet = _sheet(workbook, path, wanted)
+    _check_expansion(file, path)
+    _check_memory(file, wanted)
+    sheet = _load(file, path, wanted, takes_flag)
     with temporary_copy(path) as text:
         text.writelines(_lines(sheet, path))
     return text
+
+
+def _load(file: BinaryIO, path: str, wanted: str | None, takes_flag: bool) -> CalamineSheet:
+    file.seek(0)
+    with _reading(path), CalamineWorkbook.from_filelike(file) as workbook:
+        if wanted is None:
+            return _only_sheet(workbook, path, takes_flag)
+        return _sheet(workbook, path, wanted)
+
+
+def _check_expansion(file: BinaryIO, path: str) -> None:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            size = sum(part.file_size for part in archive.infolist())
+    except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
+        return  # An xls file is no archive, and the reader names any damage.
+    if size > max(_MOST_FREELY_UNPACKED_BYTES, _MOST_EXPANSION * file.seek(0, os.SEEK_END)):
+        raise InputError(
+            f"{input_name(path)} unpacks to more than {_MOST_FREELY_UNPACKED_BYTES} bytes and more "
+            f"than {_MOST_EXPANSION} times its size, which is the limit; save the table as CSV"
+        )
+
+
+def _check_memory(file: BinaryIO, wanted: str | None) -> None:
+    """The reader aborts its process when memory is refused, so under a cap another tries first."""
+    caps = [resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
+    if caps.count(resource.RLIM_INFINITY) == len(caps) or not sys.executable:
+        return
+    # The child moves the offset that the two share.
+    offset = os.lseek(file.fileno(), 0, os.SEEK_CUR)
+    trial = subprocess.run(
+        [sys.executable, "-I", "-c", _TRIAL, wanted or "", *sys.path],
+        stdin=file,
+        stderr=subprocess.DEVNULL,
+        check=False,
+    )
+    os.lseek(file.fileno(), offset, os.SEEK_SET)
+    if trial.returncode == -signal.SIGABRT:
+        raise MemoryError("the sheet does not fit in memory; save the table as CSV")
 
 
 @contextlib.contextmanager
@@ -44,8 +97,8 @@ def _reading(path: str) -> Iterator[None]:
     except BaseException as error:  # A panic in the reader is no Exception.
         if "Cell limit" in str(error):
             raise InputError(
-                f"a sheet of {input_name(path)} spans too many cells; delete any stray cell far "
-                "from the table, or save the table as CSV"
+                f"a sheet of {input_name(path)} spans too many cells for the limit of 100000000; "
+                "delete any stray cell far from the table, or save the table as CSV"
             ) from None
         raise InputError(
             f"{input_name(path)} is a damaged spreadsheet, or an archive that is none "
