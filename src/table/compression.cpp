@@ -242,12 +242,6 @@ std::optional<std::uint64_t> declared_size(const InputFile& packed) {
   return is_known ? std::optional(size) : std::nullopt;
 }
 
-InputFile decompress(const InputFile& packed, Compression compression, const Spool::Check& check) {
-  return unpack(
-             packed, compression, [](std::uint64_t, std::uint64_t) { return false; }, check)
-      .file;
-}
-
 std::unique_ptr<Compressor> Compressor::make(Compression compression) {
   if (compression == Compression::kGzip) {
     return std::make_unique<GzipCompressor>();

@@ -37,11 +37,6 @@ Unpacked unpack(const InputFile& packed, Compression compression, const IsEnough
 /// What the first frame of a zstd file says that it unpacks to, if it says.
 std::optional<std::uint64_t> declared_size(const InputFile& packed);
 
-/// Unpacks all members or frames into a Spool. Throws InputError when they are damaged or cut
-/// short.
-InputFile decompress(const InputFile& packed, Compression compression,
-                     const Spool::Check& check = {});
-
 class Compressor {
  public:
   /// Null for kNone.
