@@ -13,8 +13,8 @@
 #include "audit/audit_limits.h"
 #include "audit/least_leakage.h"
 #include "audit/published.h"
+#include "certify/arithmetic.h"
 #include "certify/strata.h"
-#include "certify/verdict.h"
 #include "leakbound/error.h"
 #include "table/columns.h"
 

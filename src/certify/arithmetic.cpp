@@ -1,5 +1,6 @@
 #include "certify/arithmetic.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -9,6 +10,7 @@
 #include <string>
 
 #include "base/real.h"
+#include "leakbound/criterion.h"
 
 namespace leakbound::certify {
 namespace {
@@ -47,6 +49,10 @@ mpq_class shortest_decimal(double value) {
   const mpq_class significand(mpz_class(digits, 10));
   return exponent < 0 ? mpq_class(significand / power) : mpq_class(significand * power);
 }
+
+double limit_of(double epsilon) { return std::max(epsilon, kSmallestExactBound); }
+
+mpq_class exact_limit(double epsilon) { return shortest_decimal(limit_of(epsilon)); }
 
 double ratio(const mpz_class& a, const mpz_class& b) {
   const Scaled quotient = scaled_ratio(a, b);

@@ -8,6 +8,11 @@ namespace leakbound::certify {
 /// and what a mechanism file shows. `value` must be finite.
 mpq_class shortest_decimal(double value);
 
+/// The most that a leakage may be when its bound is stated as `epsilon`.
+double limit_of(double epsilon);
+/// That limit as the decimal that it names, which is what every verdict is against.
+mpq_class exact_limit(double epsilon);
+
 /// a / b to a few units in the last place, however long the integers are. For reports only.
 double ratio(const mpz_class& a, const mpz_class& b);
 

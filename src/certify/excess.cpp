@@ -4,7 +4,7 @@
 #include <cmath>
 #include <string>
 
-#include "certify/verdict.h"
+#include "certify/arithmetic.h"
 #include "leakbound/audit.h"
 
 namespace leakbound {

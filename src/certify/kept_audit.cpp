@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "certify/arithmetic.h"
 #include "certify/channel.h"
 #include "certify/disclosure.h"
 #include "certify/information.h"

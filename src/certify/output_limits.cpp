@@ -6,7 +6,6 @@
 
 #include "base/real.h"
 #include "certify/arithmetic.h"
-#include "certify/verdict.h"
 
 namespace leakbound::certify {
 namespace {
@@ -31,7 +30,7 @@ bool has_population_bound(const std::string& criterion) {
 OutputJudge::OutputJudge(const Criterion& criterion, std::vector<Limits> prior)
     : name_(criterion.name), prior_(std::move(prior)) {
   if (name_ == "l1") {
-    const mpq_class epsilon = shortest_decimal(limit_of(criterion.epsilon));
+    const mpq_class epsilon = exact_limit(criterion.epsilon);
     floor_ = 1 - epsilon;
     ceiling_ = 1 + epsilon;
     return;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "certify/arithmetic.h"
 #include "certify/channel.h"
 #include "certify/disclosure.h"
 #include "certify/information.h"

@@ -15,9 +15,6 @@ struct Verdict {
   std::vector<std::uint32_t> failing_outputs;
 };
 
-/// The most that a leakage may be when its bound is stated as `epsilon`.
-double limit_of(double epsilon);
-
 /// Decides a valid criterion. Every step is exact or rounds against the mechanism, so `holds` is
 /// never true in error.
 Verdict decide(const Joint& joint, const Channel& channel, const Criterion& criterion);
