@@ -9,6 +9,7 @@
 #include "certify/alphabet.h"
 #include "certify/population.h"
 #include "certify/survey_weight.h"
+#include "coding/rules.h"
 #include "leakbound/error.h"
 #include "table/columns.h"
 
@@ -57,14 +58,9 @@ double heaviest_weight(const Counts& counts, const std::string& column) {
 
 }  // namespace
 
-bool has_whole_counts(const Counts& counts) {
-  return std::all_of(counts.begin(), counts.end(),
-                     [](const auto& row) { return row.second.count().has_value(); });
-}
-
 std::vector<Sample> samples_of(const Counts& counts, const Columns& secret, const Inputs& inputs,
                                const std::optional<std::string>& survey_weight) {
-  if (!has_whole_counts(counts)) {
+  if (!counts_rows(counts)) {
     throw InputError(
         "a confidence needs the number of people sampled, and fractional counts do not give it; "
         "give the rows or whole counts, and name survey weights as --survey-weight");

@@ -43,8 +43,6 @@ struct Inputs {
 /// The most inputs times secret values.
 inline constexpr std::size_t kMostSampleCells = 5'000'000;
 
-bool has_whole_counts(const Counts& counts);
-
 /// The rows as they stand, then under the survey weights if any is positive. Throws InputError for
 /// fractional counts, for a row that is none of the inputs, and past the limit above.
 std::vector<Sample> samples_of(const Counts& counts, const Columns& secret, const Inputs& inputs,

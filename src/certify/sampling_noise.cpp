@@ -10,6 +10,7 @@
 #include "certify/output_limits.h"
 #include "certify/population.h"
 #include "certify/strata.h"
+#include "coding/rules.h"
 
 namespace leakbound {
 namespace {
@@ -74,7 +75,7 @@ bool may_hold(const certify::Sample& sample, const certify::Channel& channel,
 
 bool is_within_sampling_noise(const Counts& counts, const MechanismSpec& spec) {
   validate_confidence(spec.confidence.value(), spec.criterion);
-  if (!certify::has_whole_counts(counts)) {
+  if (!counts_rows(counts)) {
     return false;
   }
   const std::vector<Stratum> strata = split_by_keep(counts, spec);

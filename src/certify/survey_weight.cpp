@@ -4,7 +4,6 @@
 #include <gmpxx.h>
 
 #include <algorithm>
-#include <string_view>
 
 #include "base/text.h"
 #include "certify/population.h"
@@ -16,66 +15,19 @@ namespace {
 
 using WeightsByCell = std::map<std::string, Weight>;
 
-bool contains(std::string_view cell, char mark) {
-  return cell.find(mark) != std::string_view::npos;
-}
-
-bool could_group_thousands(std::string_view cell) {
-  const std::size_t comma = cell.find(',');
-  return comma >= 1 && comma <= 3 && cell.size() == comma + 4 && cell[0] != '0';
-}
-
-// Reading 1,250 as a little over one, beside 980, would turn the weighting upside down.
-void require_clear_commas(const WeightsByCell& weights) {
-  std::string_view with_comma;
-  std::string_view with_point;
-  std::string_view large_whole;
-  bool all_could_group = true;
-  for (const auto& [cell, weight] : weights) {
-    if (contains(cell, ',')) {
-      with_comma = cell;
-      all_could_group = all_could_group && could_group_thousands(cell);
-    } else if (contains(cell, '.')) {
-      with_point = cell;
-    } else if (cell.size() > 1) {
-      large_whole = cell;
-    }
-  }
-  const std::string_view rival = with_point.empty() && all_could_group ? large_whole : with_point;
-  if (!with_comma.empty() && !rival.empty()) {
-    throw InputError(
-        fmt::format("beside {}, the comma in {} could mark decimals or thousands; write the "
-                    "weights with a decimal point and no grouping",
-                    in_quotes(rival), in_quotes(with_comma)));
-  }
-}
-
-Weight parse_cell(std::string cell) {
-  if (std::ranges::count(cell, ',') == 1 && !contains(cell, '.')) {
-    std::ranges::replace(cell, ',', '.');
+/// Only the reader sees the whole column, and so can tell a decimal comma from a grouping one.
+Weight parse_cell(const std::string& cell) {
+  if (cell.find(',') != std::string::npos) {
+    throw InputError(fmt::format(
+        "the comma in {} could mark decimals or thousands; write a decimal point, or name the "
+        "column as the table's survey weight when counting it",
+        in_quotes(cell)));
   }
   return Weight::parse(cell);
 }
 
-}  // namespace
-
-WeightsByCell certify::read_survey_weights(const Counts& counts, const std::string& column) {
-  const std::size_t position = find_columns(counts.columns(), {column})[0];
-  WeightsByCell weights;
-  try {
-    for (const auto& [cells, count] : counts) {
-      if (const auto [entry, is_new] = weights.try_emplace(cells[position]); is_new) {
-        entry->second = parse_cell(entry->first);
-      }
-    }
-    require_clear_commas(weights);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("in the survey weights {}, {}", in_quotes(column), error.what()));
-  }
-  return weights;
-}
-
-Weight certify::product(const Weight& a, const Weight& b) {
+/// Exact. Throws InputError when the product is no Weight.
+Weight product(const Weight& a, const Weight& b) {
   if (a == Weight(1) || b == Weight(1)) {
     return a == Weight(1) ? b : a;
   }
@@ -91,6 +43,23 @@ Weight certify::product(const Weight& a, const Weight& b) {
   return Weight::parse(fmt::format("{}e-{}", digits.get_str(), decimals));
 }
 
+}  // namespace
+
+WeightsByCell certify::read_survey_weights(const Counts& counts, const std::string& column) {
+  const std::size_t position = find_columns(counts.columns(), {column})[0];
+  WeightsByCell weights;
+  try {
+    for (const auto& [cells, count] : counts) {
+      if (const auto [entry, is_new] = weights.try_emplace(cells[position]); is_new) {
+        entry->second = parse_cell(entry->first);
+      }
+    }
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("in the survey weights {}, {}", in_quotes(column), error.what()));
+  }
+  return weights;
+}
+
 bool is_weightless(const Counts& counts, const std::string& column) {
   return std::ranges::all_of(certify::read_survey_weights(counts, column),
                              [](const auto& entry) { return entry.second == Weight(); });
@@ -101,7 +70,7 @@ Counts survey_weighted(const Counts& counts, const std::string& column) {
   const std::size_t position = find_columns(counts.columns(), {column})[0];
   Counts weighted(counts.columns());
   for (const auto& [cells, count] : counts) {
-    weighted.add(cells, certify::product(count, weights.at(cells[position])));
+    weighted.add(cells, product(count, weights.at(cells[position])));
   }
   if (weighted.size() == 0 && counts.size() > 0) {
     throw InputError(fmt::format(

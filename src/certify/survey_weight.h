@@ -7,11 +7,8 @@
 
 namespace leakbound::certify {
 
-/// The exact value of each distinct cell of `column`, written with a decimal point or a decimal
-/// comma. Throws InputError for a cell that is no weight, and when the commas are ambiguous.
+/// The exact value of each distinct cell of `column`. Throws InputError for a cell that is no
+/// plain decimal, which is how the reader leaves a survey weight.
 std::map<std::string, Weight> read_survey_weights(const Counts& counts, const std::string& column);
-
-/// Exact. Throws InputError when the product is no Weight.
-Weight product(const Weight& a, const Weight& b);
 
 }  // namespace leakbound::certify

@@ -5,9 +5,11 @@
 #include <vector>
 
 #include "certify/population.h"
+#include "leakbound/table.h"
 #include "population/tables.h"
 #include "solver/program.h"
 #include "support/errors.h"
+#include "support/files.h"
 
 namespace leakbound {
 namespace {
@@ -31,8 +33,16 @@ TEST(SurveyWeighted, MultipliesExactly) {
     return survey_weighted(with_weights(weights), "w").total().to_string();
   };
   EXPECT_EQ(total({"0.1", "1e-30", "0", "20"}), "60.300000000000000000000000000003");
-  EXPECT_EQ(total({"0,1", "1,250", "20"}), "64.05");
-  EXPECT_EQ(total({"1,250", "1"}), "6.75");
+  EXPECT_EQ(total({"0.1", "1.250", "20"}), "64.05");
+}
+
+TEST(SurveyWeighted, LeavesDecimalCommasToTheReader) {
+  const TempDir folder;
+  Table table{.path = folder.write("t.csv", "s;w\na;0,1\na;1,250\nb;1.000\n")};
+  const auto total = [&] { return survey_weighted(count(table, {"w"}), "w").total().to_string(); };
+  EXPECT_TRUE(fails_with(total, {"'0,1'", "the table's survey weight"}));
+  table.survey_weight = "w";
+  EXPECT_EQ(total(), "1001.35");
 }
 
 TEST(SurveyWeighted, RefusesWhatIsNoWeight) {
