@@ -7,7 +7,7 @@
 #include <sstream>
 #include <utility>
 
-#include "audit/kernel_rows.h"
+#include "audit/table_for.h"
 #include "distribution.h"
 #include "host.h"
 #include "leakbound/error.h"

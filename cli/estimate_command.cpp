@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "audit/kernel_rows.h"
 #include "audit/result_tables.h"
+#include "audit/table_for.h"
 #include "base/text.h"
 #include "command.h"
 #include "leakbound/error.h"

@@ -1,11 +1,18 @@
 #include "audit/kernel_rows.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "leakbound/joint_audit.h"
 #include "table/columns.h"
 
 namespace leakbound {
+
+bool draws_at_random(const MechanismSpec& spec) {
+  return std::ranges::any_of(spec.kernel,
+                             [](const KernelRow& row) { return row.outputs.size() > 1; });
+}
 
 KernelRows::KernelRows(const MechanismSpec& spec, const Columns& columns)
     : spec_(&spec),

@@ -1,9 +1,8 @@
-// What a table must be told before it is read for a mechanism.
+#include "audit/table_for.h"
 
 #include <set>
 #include <utility>
 
-#include "audit/kernel_rows.h"
 #include "leakbound/estimate.h"
 #include "table/cell_meaning.h"
 #include "table/columns.h"

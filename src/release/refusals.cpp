@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "audit/kernel_rows.h"
+#include "audit/table_for.h"
 #include "base/text.h"
 #include "design/coded.h"
 #include "leakbound/error.h"

@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "audit/kernel_rows.h"
 #include "audit/later_table.h"
+#include "audit/table_for.h"
 #include "base/text.h"
 #include "curve/curve_limits.h"
 #include "design/designer.h"
