@@ -11,7 +11,7 @@
 #include "release/mechanism_format.h"
 #include "result_fields.h"
 #include "search.h"
-#include "summary.h"
+#include "summary/summary.h"
 #include "summary/wording.h"
 #include "table/columns.h"
 #include "table/input_file.h"

@@ -10,7 +10,7 @@
 #include "outputs.h"
 #include "release/mechanism_format.h"
 #include "result_fields.h"
-#include "summary.h"
+#include "summary/summary.h"
 #include "summary/wording.h"
 #include "table/columns.h"
 #include "table_flags.h"

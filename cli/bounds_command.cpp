@@ -7,13 +7,13 @@
 
 #include "base/text.h"
 #include "command.h"
+#include "design_summary.h"
 #include "distribution.h"
 #include "leakbound/bounds.h"
 #include "outputs.h"
 #include "problem_flags.h"
 #include "result_fields.h"
 #include "search.h"
-#include "summary.h"
 #include "summary/wording.h"
 
 namespace leakbound::cli {

@@ -1,12 +1,12 @@
 #include "base/text.h"
 #include "command.h"
+#include "design_summary.h"
 #include "distribution.h"
 #include "outputs.h"
 #include "problem_flags.h"
 #include "report_files.h"
 #include "result_fields.h"
 #include "search.h"
-#include "summary.h"
 
 namespace leakbound::cli {
 namespace {

@@ -15,7 +15,7 @@
 #include "outputs.h"
 #include "problem_flags.h"
 #include "result_fields.h"
-#include "summary.h"
+#include "summary/summary.h"
 #include "summary/wording.h"
 #include "table/columns.h"
 #include "table_flags.h"

@@ -5,7 +5,7 @@
 #include "leakbound/error.h"
 #include "leakbound/key.h"
 #include "outputs.h"
-#include "summary.h"
+#include "summary/summary.h"
 
 namespace leakbound::cli {
 namespace {

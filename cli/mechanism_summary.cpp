@@ -2,7 +2,7 @@
 
 #include "result_fields.h"
 #include "search.h"
-#include "summary.h"
+#include "summary/summary.h"
 
 namespace leakbound::cli {
 

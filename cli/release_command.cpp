@@ -12,7 +12,7 @@
 #include "outputs.h"
 #include "problem_flags.h"
 #include "release/refusals.h"
-#include "release_report.h"
+#include "release_result.h"
 #include "report_files.h"
 #include "search.h"
 #include "table_flags.h"
@@ -154,7 +154,7 @@ ExitStatus run(const Arguments& arguments) {
   // Asked first, so that nothing can fail between writing a release and saying so.
   std::vector<std::string> warnings = table_warnings(table);
   const Release written = write_files(arguments, table, mechanism, options, reports, found);
-  report_release(arguments, mechanism, written, found, std::move(warnings));
+  print_release(arguments, mechanism, written, found, std::move(warnings));
   return ExitStatus::kDone;
 }
 

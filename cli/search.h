@@ -3,10 +3,10 @@
 #include <memory>
 #include <optional>
 
+#include "design_request.h"
 #include "host.h"
 #include "leakbound/audit.h"
 #include "leakbound/design.h"
-#include "problem_flags.h"
 
 namespace leakbound::cli {
 

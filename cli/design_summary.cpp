@@ -1,4 +1,4 @@
-#include "summary.h"
+#include "design_summary.h"
 
 #include <fmt/core.h>
 

@@ -1,15 +1,16 @@
-#include "release_report.h"
+#include "release_result.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "audit/kernel_rows.h"
 #include "base/text.h"
+#include "design_summary.h"
 #include "outputs.h"
 #include "report_files.h"
 #include "result_fields.h"
-#include "summary.h"
 #include "summary/wording.h"
 
 namespace leakbound::cli {
@@ -39,9 +40,7 @@ void describe_realised(Summary& summary, const MechanismSpec& spec, const Releas
       spec.criterion.name == "mi" ? " bits" : "", counted(realised.groups, "group"),
       std::isinf(leakage) ? " (one lacks some secret value)" : "",
       counted(realised.smallest_group_rows, "row"))};
-  const bool is_random =
-      std::ranges::any_of(spec.kernel, [](const KernelRow& row) { return row.outputs.size() > 1; });
-  if (is_random) {
+  if (draws_at_random(spec)) {
     lines.push_back(fmt::format("that varies from draw to draw, most in small groups{}",
                                 result.audit->holds
                                     ? ", and is no breach: the bound is on the chances"
@@ -123,8 +122,8 @@ MechanismSpec as_audited(MechanismSpec spec, const Release& result) {
 
 }  // namespace
 
-void report_release(const Arguments& arguments, const Mechanism& mechanism, const Release& result,
-                    const std::optional<Found>& found, std::vector<std::string> warnings) {
+void print_release(const Arguments& arguments, const Mechanism& mechanism, const Release& result,
+                   const std::optional<Found>& found, std::vector<std::string> warnings) {
   const MechanismSpec spec = as_audited(mechanism.spec(), result);
   const Audit& audit = result.audit ? *result.audit : mechanism.certificate();
   const Inspection* before = found ? &found->before : nullptr;
