@@ -19,7 +19,7 @@ FlagGroup released_flags() {
            {"--keep", "COLS", "Measure what the other columns add to these", true},
            {"--confidence", "P", "Of the lower limits, all at once (default 0.95)"},
            {"--strict", "", "Allow nothing for noise: the groups as published must meet the bound"},
-           {"--released-sep", "CHAR", "Its separator, or tab; detected by default"},
+           {"--released-sep", "CHAR", "Its separator, as for --sep; detected by default"},
            {"--released-no-header", "", "Its first line is data"}}};
 }
 

@@ -23,16 +23,10 @@ constexpr double kMostInSmallGroups = 0.05;
 
 /// Another tool wrote it, so nothing that was said of the table's form applies to it.
 Table read_released_flags(const Arguments& arguments, const Table& table) {
-  Table released{.path = arguments.required("--released"),
-                 .header = !arguments.has("--released-no-header"),
-                 .threads = table.threads};
-  if (const auto separator = arguments.text("--released-sep")) {
-    if (*separator != "tab" && *separator != "\\t" && separator->size() != 1) {
-      arguments.refuse("--released-sep", "it must be one ASCII character, or tab");
-    }
-    released.separator = separator->size() == 1 ? separator->front() : '\t';
-  }
-  return arguments.host().open_table(released);
+  return arguments.host().open_table({.path = arguments.required("--released"),
+                                      .separator = read_separator(arguments, "--released-sep"),
+                                      .header = !arguments.has("--released-no-header"),
+                                      .threads = table.threads});
 }
 
 ReleaseAudit measure(const Arguments& arguments, const Table& table) {
@@ -67,18 +61,14 @@ ReleaseAudit measure(const Arguments& arguments, const Table& table) {
   return audit_released_file(table, released, check, read_coding_flags(arguments, check.secret));
 }
 
-std::string level_of(const ReleaseAudit& audit) {
-  return fmt::format("{:.10g}% confidence", 100 * audit.check.confidence);
-}
-
 std::string headline_of(const ReleaseAudit& audit) {
   const std::string name = audit.check.bound.value_or(Criterion()).name;
   const double least = audit.lower_limits.at(name);
-  const std::string figures =
-      fmt::format("{} is {} as published, and {}", name, figure(audit.realised.leakage.at(name)),
-                  least > 0 ? fmt::format("the leakage behind it is at least {}, at {}",
-                                          figure(least, Round::kDown), level_of(audit))
-                            : "chance alone could explain that");
+  const std::string figures = fmt::format(
+      "{} is {} as published, and {}", name, figure(audit.realised.leakage.at(name)),
+      least > 0 ? fmt::format("the leakage behind it is at least {}, at {}",
+                              figure(least, Round::kDown), confidence_level(audit.check.confidence))
+                : "chance alone could explain that");
   if (!audit.copied_secret.empty() && audit.finding != Finding::kWithinBound) {
     return fmt::format("The file publishes the secret, {}, row for row.",
                        listed(audit.copied_secret));
@@ -122,12 +112,11 @@ std::string summarise(const ReleaseAudit& audit) {
   summary.note(fmt::format(
       "Realised is of the groups as published. At least is what the tool that drew them leaks, at "
       "{} for all criteria at once.",
-      level_of(audit)));
+      confidence_level(audit.check.confidence)));
   if (audit.finding == Finding::kWithinNoise) {
     summary.note(
         "This does not prove that the bound holds. If the file was not drawn at random, or the "
-        "rule "
-        "is about the groups as published, the excess is real: give --strict.");
+        "rule is about the groups as published, the excess is real: give --strict.");
   }
   summary.note(
       "Rows are paired by position. A shuffled or sorted release seems to leak nothing, and cannot "
@@ -193,11 +182,7 @@ JsonObject json_of(const ReleaseAudit& audit) {
       .number("alpha", *check.alpha)
       .number("confidence", check.confidence);
   add_disclosure_fields(json, audit.realised);
-  JsonObject limits;
-  for (const auto& [name, limit] : audit.lower_limits) {
-    limits.number(name, limit);
-  }
-  json.object("leakage_lower_limits", limits);
+  json.object("leakage_lower_limits", leakage_object(audit.lower_limits));
   add_disclosure_object(json, "whole_row", audit.whole_row);
   return json;
 }

@@ -36,16 +36,11 @@ void drop_what_the_table_lacks(const OpenTable& file, MechanismSpec& spec,
   }
 }
 
-std::string rows_in(const Counts& counts) {
-  const auto rows = counts.total().count();
-  return rows ? counted(*rows, "row") : "a weight of " + counts.total().to_string();
-}
-
 void take_seen_rows(const Arguments& arguments, const Counts& counts, Subject& subject) {
   Coverage covered = coverage(counts, subject.specs);
   if (covered.unseen.size() > 0) {
     const std::string amount =
-        fmt::format("{} ({})", rows_in(covered.unseen),
+        fmt::format("{} ({})", rows_or_weight(covered.unseen.total()),
                     percent(covered.unseen.total().to_double() / counts.total().to_double()));
     if (!arguments.has("--skip-unseen") || covered.seen.size() == 0) {
       throw InputError(fmt::format(

@@ -96,6 +96,7 @@ ExitStatus run(const Arguments& arguments) {
   const std::vector<PaperBound> rows = paper_bounds(counts, request.problem, request.options);
 
   JsonObject json;
+  json.boolean("holds", mechanism.certificate().holds);
   add_design_fields(json, found);
   add_audit_fields(json, mechanism.spec(), mechanism.certificate(), &found.before);
   std::vector<JsonObject> listed_rows;

@@ -14,6 +14,7 @@
 #include "summary/wording.h"
 #include "table/cell_text.h"
 #include "table/columns.h"
+#include "table_flags.h"
 
 namespace leakbound::cli {
 namespace {
@@ -158,12 +159,7 @@ CodingRules read_coding_flags(const Arguments& arguments, const Columns& columns
   respell(rules.missing_in, columns);
   rules.merge_spellings = arguments.text("--spellings") == "merge";
   rules.merge_numbers = arguments.text("--numbers") == "merge";
-  if (const auto mark = arguments.text("--decimal-mark")) {
-    if (*mark != "point" && *mark != "." && *mark != "comma" && *mark != ",") {
-      arguments.refuse("--decimal-mark", "it must be point or comma");
-    }
-    rules.decimal_mark = *mark == "point" || *mark == "." ? '.' : ',';
-  }
+  rules.decimal_mark = read_decimal_mark(arguments, "--decimal-mark");
   if (arguments.has("--date-order")) {
     rules.date_order = arguments.choice("--date-order", {"dmy", "mdy", "ymd"});
   }

@@ -28,8 +28,8 @@ std::string describe_categories(const Counts& cells, const Coding& coding) {
   }
   return text +
          "- A mechanism designed on these counts knows only these categories, and protects a "
-         "secret "
-         "only as coded. To release the original rows, count them as they stand and give these "
+         "secret only as coded. To release the original rows, count them as they stand and give "
+         "these "
          "flags to design.\n";
 }
 
@@ -48,7 +48,6 @@ ExitStatus run(const Arguments& arguments) {
   host.commit({host.stage_table(output, counts_table(counts))});
 
   const std::string weight = unused_name("count", columns);
-  const auto rows = counts.total().count();
   JsonObject edges;
   for (const auto& [column, column_coding] : coding) {
     if (!column_coding.kind.empty()) {
@@ -69,9 +68,8 @@ ExitStatus run(const Arguments& arguments) {
       arguments, json,
       fmt::format(
           "Counted {} in {}{} as a table with --weight {}. It is as private as the rows were.\n{}",
-          rows ? counted(*rows, "row") : "a weight of " + figure(counts.total().to_double()),
-          counted(counts.size(), "combination"), destination, weight,
-          describe_categories(cells, coding)),
+          rows_or_weight(counts.total()), counted(counts.size(), "combination"), destination,
+          weight, describe_categories(cells, coding)),
       table_warnings(table));
   return ExitStatus::kDone;
 }

@@ -31,13 +31,9 @@ JsonObject point_json(const CurvePoint& point) {
   const CurveResult& result = *point.result;
   json.number("information_bits", result.information_bits)
       .number("upper_bound_bits", result.upper_bound_bits);
-  for (const auto& [name, value] : {std::pair{"loss", result.loss},
-                                    {"loss_lower_bound", result.loss_lower_bound},
-                                    {"unchanged", result.unchanged}}) {
-    if (value) {
-      json.number(name, *value);
-    }
-  }
+  add_if_known(json, "loss", result.loss);
+  add_if_known(json, "loss_lower_bound", result.loss_lower_bound);
+  add_if_known(json, "unchanged", result.unchanged);
   json.whole("outputs", result.outputs);
   add_disclosure_fields(json, result.disclosure);
   return json;

@@ -88,8 +88,8 @@ std::vector<std::string> estimate_warnings(const Estimate& result, const Codeboo
   if (book.depends_on_table) {
     warnings.emplace_back(
         "the mechanism reads the secret, so P(U|Y) depends on the table, and the frequencies "
-        "cannot "
-        "be identified from the release alone. These figures hold only if the secret is spread "
+        "cannot be identified from the release alone. These figures hold only if the secret is "
+        "spread "
         "within each value as it was in the design's table; --mechanism with --any-table assumes "
         "nothing");
   }

@@ -82,18 +82,16 @@ void add_release_fields(JsonObject& json, const Arguments& arguments, const Rele
       .texts("release_notes", result.notes)
       .boolean("checked_on_table", result.audit.has_value());
   if (!result.audit) {
-    json.raw("holds", "null").raw("realised", "null");
+    json.raw("holds", "null").raw("within_sampling_noise", "null").raw("realised", "null");
     return;
   }
-  JsonObject leakage;
-  for (const auto& [name, value] : result.realised->disclosure.leakage) {
-    leakage.number(name, value);
-  }
   json.boolean("holds", result.audit->holds)
-      .object("realised", JsonObject()
-                              .object("leakage", leakage)
-                              .whole("groups", result.realised->groups)
-                              .whole("smallest_group_rows", result.realised->smallest_group_rows));
+      .boolean("within_sampling_noise", result.audit->within_sampling_noise)
+      .object("realised",
+              JsonObject()
+                  .object("leakage", leakage_object(result.realised->disclosure.leakage))
+                  .whole("groups", result.realised->groups)
+                  .whole("smallest_group_rows", result.realised->smallest_group_rows));
 }
 
 void describe_companions(Summary& summary, JsonObject& json, const Arguments& arguments) {

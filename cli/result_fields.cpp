@@ -22,19 +22,23 @@ std::string matrix_json(const Matrix& matrix) {
   return fmt::format("[{}]", fmt::join(rows, ", "));
 }
 
+}  // namespace
+
 void add_if_known(JsonObject& json, std::string_view name, std::optional<double> value) {
   if (value) {
     json.number(name, *value);
   }
 }
 
-}  // namespace
+JsonObject leakage_object(const std::map<std::string, double>& leakage) {
+  JsonObject json;
+  for (const auto& [name, value] : leakage) {
+    json.number(name, value);
+  }
+  return json;
+}
 
 void add_disclosure_fields(JsonObject& json, const Disclosure& disclosure) {
-  JsonObject leakage;
-  for (const auto& [name, value] : disclosure.leakage) {
-    leakage.number(name, value);
-  }
   std::vector<JsonObject> beliefs;
   for (const Belief& belief : disclosure.beliefs) {
     beliefs.emplace_back()
@@ -46,7 +50,7 @@ void add_disclosure_fields(JsonObject& json, const Disclosure& disclosure) {
       beliefs.back().texts("given", belief.given);
     }
   }
-  json.object("leakage", leakage).objects("beliefs", beliefs);
+  json.object("leakage", leakage_object(disclosure.leakage)).objects("beliefs", beliefs);
 }
 
 void add_disclosure_object(JsonObject& json, std::string_view name,

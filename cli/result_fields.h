@@ -8,6 +8,11 @@
 
 namespace leakbound::cli {
 
+void add_if_known(JsonObject& json, std::string_view name, std::optional<double> value);
+
+/// A figure for each criterion.
+JsonObject leakage_object(const std::map<std::string, double>& leakage);
+
 void add_disclosure_fields(JsonObject& json, const Disclosure& disclosure);
 void add_disclosure_object(JsonObject& json, std::string_view name,
                            const std::optional<Disclosure>& disclosure);

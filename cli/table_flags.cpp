@@ -15,25 +15,6 @@ namespace {
 
 constexpr std::size_t kMostThreads = 1024;
 
-std::optional<char> read_separator(const Arguments& arguments) {
-  const auto text = arguments.text("--sep");
-  if (!text) {
-    return std::nullopt;
-  }
-  for (const char named : {',', ';', '\t', '|', ' '}) {
-    if (*text == separator_name(named)) {
-      return named;
-    }
-  }
-  if (*text == "\\t") {
-    return '\t';
-  }
-  if (text->size() != 1) {
-    arguments.refuse("--sep", "it must be one ASCII character, or tab, or space");
-  }
-  return text->front();
-}
-
 std::map<std::size_t, std::string> read_renames(const Arguments& arguments) {
   std::map<std::size_t, std::string> names;
   for (const std::string& text : arguments.all("--rename")) {
@@ -119,10 +100,40 @@ unsigned read_threads(const Arguments& arguments) {
   return static_cast<unsigned>(threads);
 }
 
+std::optional<char> read_separator(const Arguments& arguments, const std::string& flag) {
+  const auto text = arguments.text(flag);
+  if (!text) {
+    return std::nullopt;
+  }
+  for (const char named : {',', ';', '\t', '|', ' '}) {
+    if (*text == separator_name(named)) {
+      return named;
+    }
+  }
+  if (*text == "\\t") {
+    return '\t';
+  }
+  if (text->size() != 1) {
+    arguments.refuse(flag, "it must be one ASCII character, or tab, or space");
+  }
+  return text->front();
+}
+
+std::optional<char> read_decimal_mark(const Arguments& arguments, const std::string& flag) {
+  const auto mark = arguments.text(flag);
+  if (!mark) {
+    return std::nullopt;
+  }
+  if (*mark != "point" && *mark != "." && *mark != "comma" && *mark != ",") {
+    arguments.refuse(flag, "it must be point or comma");
+  }
+  return *mark == "point" || *mark == "." ? '.' : ',';
+}
+
 Table read_table_flags(const Arguments& arguments) {
   const unsigned threads = read_threads(arguments);
   Table table{.path = arguments.required("TABLE"),
-              .separator = read_separator(arguments),
+              .separator = read_separator(arguments, "--sep"),
               .header = !arguments.has("--no-header"),
               .weight = arguments.text("--weight"),
               .threads = threads,
@@ -139,10 +150,7 @@ Table read_table_flags(const Arguments& arguments) {
   if (arguments.has("--empty-rows")) {
     table.keep_empty_rows = arguments.choice("--empty-rows", {"skip", "keep"}) == "keep";
   }
-  if (arguments.has("--weight-decimal")) {
-    table.decimal_mark =
-        arguments.choice("--weight-decimal", {"point", "comma"}) == "point" ? '.' : ',';
-  }
+  table.decimal_mark = read_decimal_mark(arguments, "--weight-decimal");
   return arguments.host().open_table(std::move(table), arguments.text("--sheet"));
 }
 

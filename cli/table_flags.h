@@ -11,6 +11,10 @@ FlagGroup table_flags();
 /// Zero when the flag is absent.
 unsigned read_threads(const Arguments& arguments);
 
+/// Each gives nothing when `flag` is absent.
+std::optional<char> read_separator(const Arguments& arguments, const std::string& flag);
+std::optional<char> read_decimal_mark(const Arguments& arguments, const std::string& flag);
+
 Table read_table_flags(const Arguments& arguments);
 
 /// `others`, and before them what suggests that the table is being misread.

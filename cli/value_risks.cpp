@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "info/source.h"
 #include "leakbound/watchdog.h"
@@ -32,22 +33,17 @@ std::string line_of(const ValueRisk& risk) {
               percent(risk.probability), rest);
 }
 
-std::string values_json(const std::vector<ValueRisk>& values) {
-  std::string json = "[";
-  for (const ValueRisk& risk : values) {
-    JsonObject leakage;
-    leakage.number("alpha-lift", risk.log_alpha_lift)
-        .number("max-lift", risk.log_max_lift)
-        .number("lift", two_sided(risk));
-    JsonObject entry;
-    entry.texts("value", risk.value)
-        .number("probability", risk.probability)
-        .object("leakage", leakage)
-        .texts("raised_secret", risk.raised_secret)
-        .number("posterior", risk.posterior);
-    json += (json.size() > 1 ? ", " : "") + entry.str();
-  }
-  json += ']';
+JsonObject risk_json(const ValueRisk& risk) {
+  JsonObject leakage;
+  leakage.number("alpha-lift", risk.log_alpha_lift)
+      .number("max-lift", risk.log_max_lift)
+      .number("lift", two_sided(risk));
+  JsonObject json;
+  json.texts("value", risk.value)
+      .number("probability", risk.probability)
+      .object("leakage", leakage)
+      .texts("raised_secret", risk.raised_secret)
+      .number("posterior", risk.posterior);
   return json;
 }
 
@@ -58,9 +54,11 @@ std::string describe_value_risks(const Counts& counts, const Columns& secret, co
   const ValueRisks risks = value_risks(counts, secret, useful, alpha);
   const double sibson_bits = risks.sibson_nats / kNatsPerBit;
   const double max_sibson_bits = risks.max_sibson_nats / kNatsPerBit;
+  std::vector<JsonObject> values;
+  std::ranges::transform(risks.values, std::back_inserter(values), risk_json);
   json.number("sibson_bits", sibson_bits)
       .number("max_sibson_bits", max_sibson_bits)
-      .raw("value_risks", values_json(risks.values));
+      .objects("value_risks", values);
 
   const std::string order = std::isinf(alpha) ? "infinity" : fmt::format("{}", alpha);
   std::string text =

@@ -24,7 +24,7 @@ Certification try_to_certify(const Counts& counts, const MechanismSpec& spec, bo
 }
 
 std::string describe_confidence(double confidence, const Certification& certification) {
-  const std::string claim = fmt::format("{:.12g}% confidence for the population", 100 * confidence);
+  const std::string claim = confidence_level(confidence) + " for the population";
   if (!certification.mechanism) {
     return fmt::format("{}: NOT CERTIFIED on {} ({})", claim,
                        certification.on_stored_counts ? "the file's counts" : "this table",

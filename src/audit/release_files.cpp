@@ -23,8 +23,7 @@ void refuse_small_groups(const ReleaseAudit& audit) {
     throw InputError(fmt::format(
         "the groups as published exceed the bound, and whether that is noise cannot be told: {} of "
         "the {} rows are in groups of fewer than {}. Leave out ids and fine numbers with "
-        "--columns, "
-        "or give --strict to allow nothing for noise",
+        "--columns, or give --strict to allow nothing for noise",
         audit.rows_in_small_groups, audit.rows, kFewestTellingRows));
   }
 }

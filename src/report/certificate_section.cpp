@@ -105,9 +105,7 @@ Markup check_again(const ReportSubject& subject, const Review& review) {
 }
 
 void describe_rows(Summary& summary, const ReportSubject& subject, const Review& review) {
-  const Weight& total = review.counts.total();
-  summary.add("Checked",
-              total.count() ? counted(*total.count(), "row") : "a weight of " + total.to_string());
+  summary.add("Checked", rows_or_weight(review.counts.total()));
   if (!subject.release) {
     return;
   }

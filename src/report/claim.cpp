@@ -101,7 +101,7 @@ std::string scope(const Claim& claim) {
 }
 
 std::string population(const Claim& claim) {
-  return fmt::format("at {:.12g}% confidence", 100 * claim.confidence.value_or(0));
+  return "at " + confidence_level(claim.confidence.value_or(0));
 }
 
 std::string finding(const Claim& claim, const std::string& excess) {

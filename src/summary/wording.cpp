@@ -74,12 +74,21 @@ std::string percent(double share, Round direction) {
   return fmt::format("{:.{}f}%", 100 * share, decimals - 2);
 }
 
+std::string confidence_level(double confidence) {
+  return fmt::format("{:.12g}% confidence", 100 * confidence);
+}
+
 std::string counted(std::uint64_t number, std::string_view noun) {
   std::string digits = std::to_string(number);
   for (std::size_t end = digits.size(); end > 3; end -= 3) {
     digits.insert(end - 3, 1, ',');
   }
   return fmt::format("{} {}{}", digits, noun, number == 1 ? "" : "s");
+}
+
+std::string rows_or_weight(const Weight& total) {
+  const auto rows = total.count();
+  return rows ? counted(*rows, "row") : "a weight of " + figure(total.to_double());
 }
 
 std::string listed(const Columns& names) {
