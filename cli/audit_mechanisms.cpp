@@ -1,16 +1,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "audit/later_table.h"
+#include "audit/unprotected.h"
 #include "audit_modes.h"
 #include "audit_subject.h"
 #include "leakbound/joint_audit.h"
 #include "outputs.h"
 #include "release/mechanism_format.h"
 #include "result_fields.h"
-#include "search.h"
 #include "summary/summary.h"
 #include "summary/wording.h"
 #include "table/columns.h"
@@ -32,17 +31,17 @@ struct Checked {
 };
 
 Checked check(const Subject& subject, std::size_t m) {
-  Checked result{subject.specs[m]};
-  MechanismSpec& spec = result.spec;
-  if (const auto& certification = subject.certifications[m]) {
-    result.confidence_lines = {describe_confidence(spec.confidence.value(), *certification)};
-    if (!certification->mechanism) {
-      // Without it no excess is put down to noise, either.
-      result.uncertified_confidence = std::exchange(spec.confidence, std::nullopt);
+  const MechanismSpec& claimed = subject.specs[m];
+  const Certification& certification = subject.certifications[m];
+  Checked result{
+      as_certified(claimed, certification),
+      audit_later_table(subject.counts->select(audited_columns(claimed)), claimed, certification)};
+  if (claimed.confidence) {
+    result.confidence_lines = {describe_confidence(*claimed.confidence, certification)};
+    if (!result.spec.confidence) {
+      result.uncertified_confidence = claimed.confidence;
     }
   }
-  result.audit = audit_later_table(subject.counts->select(audited_columns(spec)), spec,
-                                   subject.design_counts[m]);
   return result;
 }
 
@@ -77,9 +76,9 @@ std::string place_of(const Subject& subject) {
 ExitStatus audit_one(const Arguments& arguments, const Subject& subject) {
   const Checked checked = check(subject, 0);
   const MechanismSpec& spec = checked.spec;
-  const Counts& counts = *subject.counts;
+  const Counts counts = recode(*subject.counts, spec.coding);
   const Audit& result = checked.audit;
-  const Inspection before = inspect_before(counts, spec);
+  const Inspection before = inspect_unprotected(counts, spec);
 
   JsonObject json;
   add_verdict_fields(json, checked, &before);
@@ -90,7 +89,7 @@ ExitStatus audit_one(const Arguments& arguments, const Subject& subject) {
   summary.add("Claimed", checked.confidence_lines);
   const std::optional<Counts>& designed_on = subject.design_counts.front();
   if (!result.holds && !result.within_sampling_noise && designed_on &&
-      recode(designed_on->select(counts.columns()), spec.coding) != recode(counts, spec.coding)) {
+      recode(designed_on->select(counts.columns()), spec.coding) != counts) {
     summary.note(spec.confidence
                      ? "The excess is beyond sampling noise, so this table is unlikely to come "
                        "from the design's population. Design again on it."

@@ -42,11 +42,8 @@ ReleaseAudit measure(const Arguments& arguments, const Table& table) {
                      .skip_unseen = arguments.has("--skip-unseen")};
   check.confidence = arguments.number("--confidence").value_or(check.confidence);
   if (const auto path = arguments.text("--mechanism")) {
-    auto [spec, counts] = arguments.host().read_mechanism(*path);
-    // Only a certified confidence excuses the excess of a mechanism that draws nothing at random.
-    if (spec.confidence && (!counts || !try_to_certify(*counts, spec, true).mechanism)) {
-      spec.confidence.reset();
-    }
+    const MechanismFile file = arguments.host().read_mechanism(*path);
+    const MechanismSpec spec = as_certified(file.spec, certify_confidence(file));
     check.bound = read_audit_bound(arguments, &spec);
     return audit_released_file(spec, table, released, check);
   }

@@ -7,6 +7,7 @@
 #include <sstream>
 #include <utility>
 
+#include "audit/later_table.h"
 #include "audit/table_for.h"
 #include "distribution.h"
 #include "host.h"
@@ -38,6 +39,11 @@ void drop_what_the_table_lacks(const OpenTable& file, MechanismSpec& spec,
 
 void take_seen_rows(const Arguments& arguments, const Counts& counts, Subject& subject) {
   Coverage covered = coverage(counts, subject.specs);
+  if (arguments.has("--skip-unseen")) {
+    for (std::size_t m = 0; m < subject.specs.size(); ++m) {
+      leave_out_uncovered(covered, subject.specs[m], subject.certifications[m]);
+    }
+  }
   if (covered.unseen.size() > 0) {
     const std::string amount =
         fmt::format("{} ({})", rows_or_weight(covered.unseen.total()),
@@ -103,7 +109,8 @@ Counts count_table(const Arguments& arguments, Subject& subject) {
 
 }  // namespace
 
-Counts count_matrix(Arguments arguments, Subject& subject) {
+Counts count_matrix(Arguments arguments, const std::vector<MechanismSpec>& specs,
+                    std::vector<std::string>& warnings) {
   const auto as_list = [](const Columns& names) {
     Cells items;
     for (const std::string& name : names) {
@@ -113,12 +120,12 @@ Counts count_matrix(Arguments arguments, Subject& subject) {
     }
     return items;
   };
-  arguments.add("--secret", as_list(subject.specs.front().secret));
-  arguments.add("--useful", as_list(subject.specs.front().useful));
+  arguments.add("--secret", as_list(specs.front().secret));
+  arguments.add("--useful", as_list(specs.front().useful));
   const Distribution matrix(arguments);
-  subject.warnings = matrix.warnings();
+  warnings = matrix.warnings();
   Columns columns;
-  for (const MechanismSpec& spec : subject.specs) {
+  for (const MechanismSpec& spec : specs) {
     columns = union_of({columns, audited_columns(spec)});
   }
   return matrix.count(columns);
@@ -130,15 +137,13 @@ Subject read_subject(const Arguments& arguments) {
   for (const std::string& path : subject.paths) {
     MechanismFile file = arguments.host().read_mechanism(path);
     // Before its names are respelled, or what the table lacks is dropped from it.
-    subject.certifications.push_back(
-        file.spec.confidence && file.counts
-            ? std::optional(try_to_certify(*file.counts, file.spec, true))
-            : std::nullopt);
+    subject.certifications.push_back(certify_confidence(file));
     subject.specs.push_back(std::move(file.spec));
     subject.design_counts.push_back(std::move(file.counts));
   }
-  const Counts counts = arguments.has("--matrix") ? count_matrix(arguments, subject)
-                                                  : count_table(arguments, subject);
+  const Counts counts = arguments.has("--matrix")
+                            ? count_matrix(arguments, subject.specs, subject.warnings)
+                            : count_table(arguments, subject);
   take_seen_rows(arguments, counts, subject);
   for (std::size_t m = 0; m < subject.specs.size(); ++m) {
     const MechanismSpec& spec = subject.specs[m];

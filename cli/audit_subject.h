@@ -20,12 +20,13 @@ struct Subject {
   std::optional<Counts> counts;
   double unseen_rows = 0;
   std::vector<std::string> warnings;
-  /// For each mechanism that claims a confidence.
-  std::vector<std::optional<Certification>> certifications{};
+  /// One for each mechanism. Nothing is tried for one that claims no confidence.
+  std::vector<Certification> certifications{};
 };
 
 /// A matrix has no names of its own, so it takes the first mechanism's.
-Counts count_matrix(Arguments arguments, Subject& subject);
+Counts count_matrix(Arguments arguments, const std::vector<MechanismSpec>& specs,
+                    std::vector<std::string>& warnings);
 
 Subject read_subject(const Arguments& arguments);
 

@@ -1,7 +1,7 @@
 #include "mechanism_summary.h"
 
+#include "audit/unprotected.h"
 #include "result_fields.h"
-#include "search.h"
 #include "summary/summary.h"
 
 namespace leakbound::cli {
@@ -9,7 +9,7 @@ namespace leakbound::cli {
 Outcome describe_mechanism(const Mechanism& mechanism) {
   const MechanismSpec& spec = mechanism.spec();
   const Audit& certificate = mechanism.certificate();
-  const Inspection before = inspect_before(mechanism.counts(), spec);
+  const Inspection before = inspect_unprotected(mechanism.counts(), spec);
 
   JsonObject json;
   json.boolean("holds", certificate.holds);

@@ -127,7 +127,7 @@ Release write_files(const Arguments& arguments, const Table& table, const Mechan
   if (subject) {
     subject->release = staged.result;
     subject->release_options = options;
-    reports.stage(*subject, outputs);
+    reports.stage(*subject, mechanism, outputs);
   }
   // The release goes last, so that it never stands beside the codebook of an older one.
   outputs.push_back(staged.output);

@@ -17,15 +17,10 @@ namespace {
 /// Returns the warnings about how the table was read.
 std::vector<std::string> read_counts(const Arguments& arguments, ReportSubject& subject) {
   if (arguments.has("--matrix")) {
-    Subject audited{.paths = {},
-                    .specs = {subject.mechanism.spec},
-                    .design_counts = {},
-                    .other_secret = {},
-                    .counts = {},
-                    .warnings = {}};
-    subject.counts = count_matrix(arguments, audited);
+    std::vector<std::string> warnings;
+    subject.counts = count_matrix(arguments, {subject.mechanism.spec}, warnings);
     name_table(subject, arguments, {});
-    return audited.warnings;
+    return warnings;
   }
   if (!arguments.has("TABLE")) {
     for (const Flag& flag : table_flags().flags) {
@@ -64,8 +59,9 @@ ExitStatus run(const Arguments& arguments) {
     subject.mechanism_path = mechanism;
   }
   const std::vector<std::string> warnings = read_counts(arguments, subject);
+  const reporting::Review review = reporting::review(subject, options.skip_unseen);
   std::vector<Pending> outputs;
-  const Report made = stage_report(arguments, output, subject, options, outputs);
+  const Report made = stage_report(arguments, output, subject, review, options, outputs);
   host.commit(outputs);
 
   JsonObject json;

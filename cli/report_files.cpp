@@ -44,13 +44,13 @@ void name_table(ReportSubject& subject, const Arguments& arguments, const Table&
 }
 
 Report stage_report(const Arguments& arguments, const std::string& name,
-                    const ReportSubject& subject, ReportOptions options,
-                    std::vector<Pending>& outputs) {
+                    const ReportSubject& subject, const reporting::Review& review,
+                    ReportOptions options, std::vector<Pending>& outputs) {
   Host& host = arguments.host();
   Report made;
   {
     const Watched watched(host, read_threads(arguments), options.search);
-    made = report(subject, options);
+    made = reporting::report_of(subject, review, options);
   }
   outputs.push_back(
       host.stage_document(name, made.html, made.is_public ? Readers::kUsual : Readers::kOwnerOnly));
@@ -101,7 +101,7 @@ void ReportFiles::stage_for_design(const Table& table, const Counts& counts, con
   if (are_wanted()) {
     ReportSubject subject = subject_of(table, found.design.mechanism, &found, "--output");
     subject.counts = counts;
-    stage(subject, outputs);
+    stage(subject, found.design.mechanism, outputs);
   }
 }
 
@@ -118,11 +118,13 @@ std::optional<ReportSubject> ReportFiles::subject_of_release(
   return subject;
 }
 
-void ReportFiles::stage(const ReportSubject& subject, std::vector<Pending>& outputs) const {
+void ReportFiles::stage(const ReportSubject& subject, const Mechanism& mechanism,
+                        std::vector<Pending>& outputs) const {
+  const reporting::Review review = reporting::review(subject, false, &mechanism);
   ReportOptions options = options_;
   for (const char* flag : {"--report", "--public-report"}) {
     if (const auto name = arguments_->text(flag)) {
-      stage_report(*arguments_, *name, subject, options, outputs);
+      stage_report(*arguments_, *name, subject, review, options, outputs);
     }
     options.is_public = true;
   }

@@ -9,6 +9,7 @@
 #include "host.h"
 #include "json_object.h"
 #include "leakbound/report.h"
+#include "report/review.h"
 #include "search.h"
 #include "summary/summary.h"
 
@@ -26,8 +27,8 @@ void name_table(ReportSubject& subject, const Arguments& arguments, const Table&
 
 /// Makes the report, with the search for its curve watched, and adds its file to `outputs`.
 Report stage_report(const Arguments& arguments, const std::string& name,
-                    const ReportSubject& subject, ReportOptions options,
-                    std::vector<Pending>& outputs);
+                    const ReportSubject& subject, const reporting::Review& review,
+                    ReportOptions options, std::vector<Pending>& outputs);
 
 /// The files of --report and --public-report. Without either flag, it does nothing.
 class ReportFiles {
@@ -40,7 +41,8 @@ class ReportFiles {
   /// All but the release itself. It reads the table once more.
   [[nodiscard]] std::optional<ReportSubject> subject_of_release(
       const Table& table, const Mechanism& mechanism, const std::optional<Found>& found) const;
-  void stage(const ReportSubject& subject, std::vector<Pending>& outputs) const;
+  void stage(const ReportSubject& subject, const Mechanism& mechanism,
+             std::vector<Pending>& outputs) const;
 
  private:
   [[nodiscard]] bool are_wanted() const;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "audit/unprotected.h"
+
 namespace leakbound::cli {
 namespace {
 
@@ -30,13 +32,8 @@ Found search(const Host& host, const Counts& counts, const DesignRequest& reques
   auto [result, epsilon_lower_bound] = solve(host, counts, request, threads);
   host.console().keep_best(result.mechanism);
   host.require_wanted();
-  Inspection before = inspect_before(counts, result.mechanism.spec());
+  Inspection before = inspect_unprotected(result.mechanism.counts(), result.mechanism.spec());
   return {std::move(result), epsilon_lower_bound, std::move(before), request.problem};
-}
-
-Inspection inspect_before(const Counts& counts, const MechanismSpec& spec) {
-  return inspect(recode(counts, spec.coding), spec.secret, spec.useful,
-                 spec.criterion.alpha.value_or(kDefaultAlpha), spec.keep);
 }
 
 }  // namespace leakbound::cli

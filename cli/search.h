@@ -34,7 +34,4 @@ class Watched {
 Found search(const Host& host, const Counts& counts, const DesignRequest& request,
              unsigned threads);
 
-/// What the useful columns of `spec` reveal as they stand, measured as its audit is.
-Inspection inspect_before(const Counts& counts, const MechanismSpec& spec);
-
 }  // namespace leakbound::cli

@@ -23,6 +23,18 @@ Certification try_to_certify(const Counts& counts, const MechanismSpec& spec, bo
   return result;
 }
 
+Certification certify_confidence(const MechanismFile& file) {
+  return file.spec.confidence && file.counts ? try_to_certify(*file.counts, file.spec, true)
+                                             : Certification();
+}
+
+MechanismSpec as_certified(MechanismSpec spec, const Certification& certification) {
+  if (!certification.mechanism) {
+    spec.confidence.reset();
+  }
+  return spec;
+}
+
 std::string describe_confidence(double confidence, const Certification& certification) {
   const std::string claim = confidence_level(confidence) + " for the population";
   if (!certification.mechanism) {

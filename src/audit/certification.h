@@ -19,6 +19,12 @@ struct Certification {
 /// `counts` are the file's own, and not a table's.
 Certification try_to_certify(const Counts& counts, const MechanismSpec& spec, bool are_stored);
 
+/// On the file's stored counts. Nothing is tried for a file without them or without a confidence.
+Certification certify_confidence(const MechanismFile& file);
+
+/// `spec` without its confidence, unless that was certified. A mere claim excuses no excess.
+MechanismSpec as_certified(MechanismSpec spec, const Certification& certification);
+
 /// Whether the confidence that a file claims was certified, and on what.
 std::string describe_confidence(double confidence, const Certification& certification);
 

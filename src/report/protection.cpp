@@ -40,9 +40,9 @@ Markup protected_against(const Claim& claim) {
   }
   if (claim.is_confidence_certified) {
     items += item("Someone who sees a row from the same population.",
-                  fmt::format("That holds with {:.12g}% confidence, if the design's rows were "
+                  fmt::format("That holds with {}, if the design's rows were "
                               "drawn independently, for people whose values those rows showed.",
-                              100 * claim.confidence.value_or(0)));
+                              confidence_level(claim.confidence.value_or(0))));
   }
   if (!claim.priority.empty()) {
     items += item(fmt::format("Someone who is after {}.", named(claim.priority)),

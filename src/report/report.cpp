@@ -60,18 +60,20 @@ Counts count_for_report(const Table& table, const MechanismFile& mechanism) {
   return count(file.table(), audited_columns(checkable_part(spec, present)));
 }
 
+Report reporting::report_of(const ReportSubject& subject, const Review& review,
+                            const ReportOptions& options) {
+  std::vector<std::string> cautions = cautions_of(subject, review, options.is_public);
+  return {.html = options.is_public ? public_form(review.claim, share_kept(review.audit), cautions)
+                                    : full_form(subject, review, options, cautions),
+          .is_public = options.is_public,
+          .verdict = headline(review.claim),
+          .passes = passes(review.claim.verdict),
+          .cautions = std::move(cautions)};
+}
+
 Report report(const ReportSubject& subject, const ReportOptions& options) {
   validate(options);
-  const reporting::Review review = reporting::review(subject, options.skip_unseen);
-  std::vector<std::string> cautions = reporting::cautions_of(subject, review, options.is_public);
-  return {.html = options.is_public
-                      ? reporting::public_form(review.claim, reporting::share_kept(review.audit),
-                                               cautions)
-                      : reporting::full_form(subject, review, options, cautions),
-          .is_public = options.is_public,
-          .verdict = reporting::headline(review.claim),
-          .passes = reporting::passes(review.claim.verdict),
-          .cautions = std::move(cautions)};
+  return reporting::report_of(subject, reporting::review(subject, options.skip_unseen), options);
 }
 
 Report report(const Table& table, const std::filesystem::path& mechanism,

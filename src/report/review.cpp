@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "audit/later_table.h"
+#include "audit/unprotected.h"
 #include "coding/advice.h"
 #include "leakbound/error.h"
 #include "leakbound/joint_audit.h"
@@ -72,9 +73,23 @@ Claim claim_of(const ReportSubject& subject, const Review& review) {
   return claim;
 }
 
+Coverage covered_rows(const Counts& counts, const MechanismSpec& spec,
+                      const Certification& certification, bool skip_unseen) {
+  Coverage rows = coverage(counts.select(audited_columns(spec)), {spec});
+  if (skip_unseen) {
+    leave_out_uncovered(rows, spec, certification);
+  }
+  if (rows.unseen.size() > 0 && (rows.seen.size() == 0 || !skip_unseen)) {
+    throw InputError(
+        rows.first_unseen + ". Design again on this table" +
+        (rows.seen.size() == 0 ? "" : ", or give --skip-unseen to report on the rest"));
+  }
+  return rows;
+}
+
 }  // namespace
 
-Review review(const ReportSubject& subject, bool skip_unseen) {
+Review review(const ReportSubject& subject, bool skip_unseen, const Mechanism* certified) {
   const std::optional<Counts>& stored = subject.mechanism.counts;
   const std::optional<Counts>& source =
       subject.counts && !is_unchecked(subject) ? subject.counts : stored;
@@ -82,26 +97,28 @@ Review review(const ReportSubject& subject, bool skip_unseen) {
     throw InputError("the mechanism stores no counts, so its report needs a table");
   }
   MechanismSpec spec = checkable_part(subject.mechanism.spec, source->columns());
-  Coverage covered = coverage(source->select(audited_columns(spec)), {spec});
-  if (covered.unseen.size() > 0 &&
-      (covered.seen.size() == 0 || !(skip_unseen || subject.release))) {
-    throw InputError(
-        covered.first_unseen + ". Design again on this table" +
-        (covered.seen.size() == 0 ? "" : ", or give --skip-unseen to report on the rest"));
+  Certification certification;
+  if (certified != nullptr) {
+    certification = {.mechanism = *certified, .on_stored_counts = true};
+  } else if (stored) {
+    certification = try_to_certify(*stored, subject.mechanism.spec, true);
   }
+  Coverage covered = covered_rows(*source, spec, certification, skip_unseen || subject.release);
+  if (!stored) {
+    certification = try_to_certify(covered.seen, spec, false);
+  }
+
   Counts coded = recode(covered.seen, spec.coding);
   Review result{.spec = std::move(spec),
                 .given = std::move(covered.seen),
                 .counts = std::move(coded),
-                .unseen = covered.unseen.total()};
-  result.audit = audit_later_table(result.given, result.spec, stored);
-  result.before = inspect(result.counts, result.spec.secret, result.spec.useful,
-                          result.spec.criterion.alpha.value_or(kDefaultAlpha), result.spec.keep);
-  result.certification = stored ? try_to_certify(*stored, subject.mechanism.spec, true)
-                                : try_to_certify(result.given, result.spec, false);
-  if (!result.certification.mechanism) {
-    result.audit.within_sampling_noise = false;
-  }
+                .unseen = covered.unseen.total(),
+                .certification = std::move(certification)};
+  const std::optional<Mechanism>& mechanism = result.certification.mechanism;
+  result.audit = mechanism && mechanism->counts() == result.counts
+                     ? mechanism->certificate()
+                     : audit_later_table(result.given, result.spec, result.certification);
+  result.before = inspect_unprotected(result.counts, result.spec);
   if (!subject.problem && !releases_real_values(result.spec)) {
     // A generalisation does not try to leave rows as they were.
     result.audit.unchanged.reset();

@@ -22,7 +22,11 @@ struct Review {
   Claim claim{};
 };
 
-/// Throws InputError when there are no counts, and for unseen values that may not be skipped.
-Review review(const ReportSubject& subject, bool skip_unseen);
+/// Throws InputError when there are no counts, and for unseen values that may not be skipped. A
+/// caller that made `subject.mechanism` from a Mechanism gives it, to spare certifying it again.
+Review review(const ReportSubject& subject, bool skip_unseen, const Mechanism* certified = nullptr);
+
+/// One review serves both forms.
+Report report_of(const ReportSubject& subject, const Review& review, const ReportOptions& options);
 
 }  // namespace leakbound::reporting

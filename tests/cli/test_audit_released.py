@@ -168,5 +168,5 @@ def test_a_release_can_come_down_a_pipe_or_compressed():
 def test_unequal_numbers_of_rows_are_refused():
     write_table("out.csv", [[row["job"], "x"] for row in read_table(STAFF)])
     assert_refused(f"{AUDIT} --secret sex", "has 1999 rows", "has 2000", "--released-no-header")
-    result = run_json(f"{AUDIT} --secret sex --released-no-header --released-sep ,")
+    result = run_json(f"{AUDIT} --secret sex --released-no-header --released-sep comma")
     assert result["columns"] == ["1", "2"]

@@ -29,6 +29,7 @@ def test_the_optimum_lies_between_the_bounds_that_speak_of_it(criterion, access)
         epsilon = generator.choice([0, 0.003, 0.03, 0.3])
         flags = f"--criterion {criterion} --access {access} --epsilon {epsilon} --effort 0.05"
         result = run_json(f"bounds --matrix p.csv {flags}")
+        assert result["holds"]
         for row in result["bounds"]:
             assert (row["value"] is None) == bool(row.get("reason")), row
             if row["about_optimum"] and row["kind"] == "lower":

@@ -66,7 +66,8 @@ def test_an_excess_within_noise_is_not_called_a_bound_that_holds():
     run("design t.csv --secret s --useful y --epsilon 0.15 --confidence 0.9 -o m.json")
     rows = [["a", "p"], ["b", "q"], ["b", "r"]] * 2
     write_table("t.csv", [["s", "y"], *rows])
-    run(APPLY)
+    result = run_json(APPLY)
+    assert (result["holds"], result["within_sampling_noise"]) == (False, True)
     for verdict in verdicts():
         assert verdict.startswith("The bound is exceeded on this table, within sampling noise.")
 
@@ -83,6 +84,30 @@ def test_unseen_rows_and_a_missing_secret_limit_the_verdict():
     for verdict in verdicts():
         assert verdict.startswith("The bound could not be checked on the released table.")
     assert Page("r.html").text("command") == "leakbound audit TABLE --mechanism m.json"
+
+
+@pytest.mark.parametrize(
+    ("flags", "stranger", "unskipped_status"),
+    [
+        ("--secret sex --confidence 0.9", ["Other", "5", "Nurse"], 1),
+        ("--secret grade --bins grade=4", ["Male", "refused", "Nurse"], 2),
+        ("--secret sex --target grade --bins grade=4", ["Male", "refused", "Nurse"], 2),
+    ],
+)
+def test_release_report_and_audit_leave_out_the_same_rows(flags, stranger, unskipped_status):
+    run(f"design {STAFF} --useful job {flags} --epsilon 0.4 --effort 0.1 -o m.json")
+    write_staff(["sex", "grade", "job"], more=[stranger] * 40)
+    released = run_json(f"{APPLY} --unseen blank")
+    assert (released["holds"], released["unseen_rows"]) == (True, 40)
+    assert all("holds on the rows that it covers" in verdict for verdict in verdicts())
+
+    audited = run_json(Page("r.html").text("command").removeprefix("leakbound "))
+    assert (audited["leakage"], audited["unseen_rows"]) == (released["leakage"], 40)
+    assert run_json("report t.csv --mechanism m.json --skip-unseen --public -o p.html")["passes"]
+    run("audit t.csv --mechanism m.json", status=unskipped_status)
+
+    write_table("t.csv", [["sex", "grade", "job"], stranger, stranger])
+    assert_refused("audit t.csv --mechanism m.json --skip-unseen", "Design again")
 
 
 @pytest.mark.parametrize(
