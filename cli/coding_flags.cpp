@@ -9,9 +9,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "coding/advice.h"
 #include "leakbound/error.h"
-#include "summary/wording.h"
 #include "table/cell_text.h"
 #include "table/columns.h"
 #include "table_flags.h"

@@ -106,8 +106,11 @@ ExitStatus run(const Arguments& given) {
   if (has_counts) {
     warnings.emplace_back("took the column 'count' for how often each row occurs");
   }
-  print_result(arguments, estimate_fields(result, book, options.confidence),
-               describe_estimate(result, book, options.confidence),
+  JsonObject json = estimate_fields(result, book, options.confidence);
+  if (arguments.has("--output")) {
+    add_output_field(json, arguments);
+  }
+  print_result(arguments, json, describe_estimate(result, book, options.confidence),
                table_warnings(table, warnings));
   return ExitStatus::kDone;
 }

@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "host.h"
 #include "leakbound/error.h"
-#include "table/columns.h"
 #include "table/open_table.h"
 
 namespace leakbound::cli {

@@ -4,7 +4,6 @@
 
 #include "leakbound/release_audit.h"
 
-#include <algorithm>
 #include <map>
 #include <numbers>
 #include <utility>

@@ -8,8 +8,8 @@
 #include <limits>
 #include <string_view>
 
+#include "leakbound/audit.h"
 #include "report/blocks.h"
-#include "summary/summary.h"
 #include "summary/wording.h"
 
 namespace leakbound::reporting {

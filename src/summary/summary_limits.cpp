@@ -56,9 +56,8 @@ void describe_limits(Summary& summary, const MechanismSpec& spec, const Audit& a
   if (audit.holds || audit.within_sampling_noise) {
     const std::string scope =
         spec.confidence
-            ? fmt::format(
-                  "the population that the design's rows were drawn from, at {:g}% confidence,",
-                  100 * *spec.confidence)
+            ? fmt::format("the population that the design's rows were drawn from, at {},",
+                          confidence_level(*spec.confidence))
             : fmt::format("{}, not its population,", table);
     summary.note(fmt::format(
         "The bound is for {} and for one released row; with a second release or other columns, "

@@ -75,7 +75,8 @@ std::string percent(double share, Round direction) {
 }
 
 std::string confidence_level(double confidence) {
-  return fmt::format("{:.12g}% confidence", 100 * confidence);
+  const std::string level = fmt::format("{:.12g}", 100 * confidence);
+  return (level == "100" ? "over 99.9999999999" : level) + "% confidence";
 }
 
 std::string counted(std::uint64_t number, std::string_view noun) {

@@ -22,7 +22,7 @@ std::string figure(double value, Round direction = Round::kNearest);
 /// "32.4%", with more decimals near 0% and 100%.
 std::string percent(double share, Round direction = Round::kNearest);
 
-/// "95% confidence".
+/// "95% confidence". It is never rounded up to 100%.
 std::string confidence_level(double confidence);
 
 /// "1 row", "30,162 rows"

@@ -1,5 +1,7 @@
 """A confidence in a mechanism file is believed only once it has been certified again."""
 
+from pathlib import Path
+
 import pytest
 from harness import (
     DENOMINATOR,
@@ -71,3 +73,12 @@ def test_a_criterion_that_allows_no_confidence_has_none():
     run(f"design {PROBLEM} --criterion chi2 -o m.json")
     write_claim("m.json", True, confidence=0.95)
     assert "not for 'chi2'" in run(f"audit {STAFF} --mechanism claim.json", status=1).stdout
+
+
+@pytest.mark.parametrize("confidence", ["0.9999999", "0.999999999999999"])
+def test_no_confidence_is_shown_as_certainty(confidence):
+    flags = f"--epsilon 2 --confidence {confidence} --effort 0.05"
+    text = run(f"design {SEX_BY_JOB} {flags} -o m.json --public-report p.html").stdout
+    text += run(f"audit {STAFF} --mechanism m.json").stdout + Path("p.html").read_text()
+    assert "99.99999" in text
+    assert "100% confidence" not in text
