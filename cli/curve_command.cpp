@@ -11,6 +11,7 @@
 #include "outputs.h"
 #include "problem_flags.h"
 #include "search.h"
+#include "table/file_kind.h"
 
 namespace leakbound::cli {
 namespace {
@@ -76,16 +77,22 @@ ExitStatus run(const Arguments& arguments) {
   const DesignRequest request = read_request(arguments);
   const CurveOptions options = read_curve_flags(arguments, request.problem);
   const std::vector<std::string> outputs = arguments.all("--output");
-  std::vector<CurveFormat> formats;
-  std::ranges::transform(outputs, std::back_inserter(formats), curve_format);
+  // No format is for a caller in this process, who asks for the table itself.
+  std::vector<std::optional<CurveFormat>> formats;
+  std::ranges::transform(outputs, std::back_inserter(formats), [&](const std::string& name) {
+    return host.is_file(name) || !ending_of(name).empty() ? std::optional(curve_format(name))
+                                                          : std::nullopt;
+  });
   check_outputs(arguments);
 
   const Curve found = watched_curve(host, input, request, options);
   std::vector<Pending> pending;
   std::vector<std::string> files;
   for (std::size_t k = 0; k < outputs.size(); ++k) {
+    const std::optional<CurveFormat> format = formats[k];
     pending.push_back(
-        host.stage_document(outputs[k], curve_text(found, formats[k]), curve_readers(formats[k])));
+        format ? host.stage_document(outputs[k], curve_text(found, *format), curve_readers(*format))
+               : host.stage_table(outputs[k], curve_table(found), Readers::kOwnerOnly));
     if (host.is_file(outputs[k])) {
       files.push_back(outputs[k]);
     }

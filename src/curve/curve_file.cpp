@@ -17,15 +17,19 @@ namespace {
 
 std::string cell_of(std::optional<double> value) { return value ? fmt::format("{}", *value) : ""; }
 
-// The columns' names, and one point's cells.
-using Row = std::vector<std::pair<std::string, std::string>>;
+struct Field {
+  std::string name;
+  std::string cell;
+  CellKind kind = CellKind::kReal;
+};
 
-Row row_of(const Curve& curve, std::size_t index) {
+std::vector<Field> row_of(const Curve& curve, std::size_t index) {
   const Problem& problem = curve.problem;
   const CurvePoint& point = curve.points[index];
-  Row row{{"epsilon", cell_of(point.epsilon)}, {"status", status_name(point)}};
+  std::vector<Field> row{{"epsilon", cell_of(point.epsilon)},
+                         {"status", status_name(point), CellKind::kText}};
   const auto add = [&](const char* name, const auto& value_in) {
-    row.emplace_back(name, point.result ? cell_of(value_in(*point.result)) : "");
+    row.push_back({name, point.result ? cell_of(value_in(*point.result)) : ""});
   };
   using Result = const CurveResult&;
   add("information_bits", [](Result r) { return r.information_bits; });
@@ -37,32 +41,27 @@ Row row_of(const Curve& curve, std::size_t index) {
   if (problem.utility == Utility::kAccuracy || problem.as_values) {
     add("unchanged", [](Result r) { return r.unchanged; });
   }
-  row.emplace_back("outputs", point.result ? std::to_string(point.result->outputs) : "");
+  row.push_back(
+      {"outputs", point.result ? std::to_string(point.result->outputs) : "", CellKind::kWhole});
   add("lowest_lift", [](Result r) { return lift_range(r.disclosure).lowest; });
   add("highest_lift", [](Result r) { return lift_range(r.disclosure).highest; });
   for (const CurveOverlay& overlay : curve.overlays) {
     if (std::ranges::any_of(overlay.bits, [](const auto& bits) { return bits.has_value(); })) {
       std::string name = overlay.name + "_bits";
       std::ranges::replace(name, '-', '_');
-      row.emplace_back(name, cell_of(overlay.bits[index]));
+      row.push_back({name, cell_of(overlay.bits[index])});
     }
   }
   return row;
 }
 
 // No cell holds a user's text, so none needs quotes.
-std::string csv_of(const Curve& curve) {
-  std::string header;
-  std::string lines;
-  for (std::size_t index = 0; index < curve.points.size(); ++index) {
-    header.clear();
-    for (const auto& [name, cell] : row_of(curve, index)) {
-      header += name + ',';
-      lines += cell + ',';
-    }
-    header.back() = lines.back() = '\n';
+std::string csv_of(const TextTable& table) {
+  std::string text = fmt::format("{}\n", fmt::join(table.columns, ","));
+  for (const Cells& row : table.rows) {
+    text += fmt::format("{}\n", fmt::join(row, ","));
   }
-  return header + lines;
+  return text;
 }
 
 }  // namespace
@@ -83,9 +82,24 @@ CurveFormat curve_format(const std::filesystem::path& path) {
                   in_quotes(path.native())));
 }
 
+TextTable curve_table(const Curve& curve) {
+  TextTable table;
+  for (std::size_t index = 0; index < curve.points.size(); ++index) {
+    Cells& cells = table.rows.emplace_back();
+    for (Field& field : row_of(curve, index)) {
+      if (index == 0) {
+        table.columns.push_back(std::move(field.name));
+        table.kinds.push_back(field.kind);
+      }
+      cells.push_back(std::move(field.cell));
+    }
+  }
+  return table;
+}
+
 std::string curve_text(const Curve& curve, CurveFormat format) {
   if (format == CurveFormat::kCsv) {
-    return csv_of(curve);
+    return csv_of(curve_table(curve));
   }
   return format == CurveFormat::kSvg ? svg_file(chart_of(curve)) : curve_page(curve);
 }

@@ -5,6 +5,7 @@
 
 #include "leakbound/curve.h"
 #include "table/output_file.h"
+#include "table/text_table.h"
 
 namespace leakbound {
 
@@ -12,6 +13,9 @@ enum class CurveFormat { kCsv, kSvg, kHtml };
 
 /// By the ending; standard output takes CSV. Throws InputError for any other name.
 CurveFormat curve_format(const std::filesystem::path& path);
+
+/// What the CSV holds: a row for each point.
+TextTable curve_table(const Curve& curve);
 
 std::string curve_text(const Curve& curve, CurveFormat format);
 
