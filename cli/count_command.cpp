@@ -45,6 +45,7 @@ ExitStatus run(const Arguments& arguments) {
   const Counts cells = count(table, columns);
   const Coding coding = fit_coding(cells, rules);
   const Counts counts = recode(cells, coding);
+  const std::vector<std::string> warnings = table_warnings(table);
   host.commit({host.stage_table(output, counts_table(counts))});
 
   const std::string weight = unused_name("count", columns);
@@ -70,7 +71,7 @@ ExitStatus run(const Arguments& arguments) {
           "Counted {} in {}{} as a table with --weight {}. It is as private as the rows were.\n{}",
           rows_or_weight(counts.total()), counted(counts.size(), "combination"), destination,
           weight, describe_categories(cells, coding)),
-      table_warnings(table));
+      warnings);
   return ExitStatus::kDone;
 }
 

@@ -106,12 +106,13 @@ ExitStatus run(const Arguments& arguments) {
     pending.push_back(host.stage_mechanism(*name, marked_mechanism(found)));
     headline += fmt::format(" The mechanism at * is in {}; keep it private.", in_quotes(*name));
   }
+  const std::vector<std::string> warnings = input.warnings(found.warnings);
   host.commit(pending);
 
   JsonObject json;
   add_curve_fields(json, found);
   json.texts("files", files);
-  print_result(arguments, json, describe_curve(found, headline), input.warnings(found.warnings));
+  print_result(arguments, json, describe_curve(found, headline), warnings);
   return ExitStatus::kDone;
 }
 

@@ -25,6 +25,7 @@ ExitStatus run(const Arguments& arguments) {
   const Mechanism& mechanism = found.design.mechanism;
   std::vector<Pending> outputs = {host.stage_mechanism(output, mechanism)};
   reports.stage_for_design(input.table(), counts, found, outputs);
+  const std::vector<std::string> warnings = input.warnings(found.design.warnings);
   host.commit(outputs);
 
   JsonObject json;
@@ -40,7 +41,7 @@ ExitStatus run(const Arguments& arguments) {
   describe_limits(summary, mechanism.spec(), mechanism.certificate());
   note_disclosure(summary, {host.is_file(output) ? "mechanism file" : "mechanism"});
   describe_reports(summary, json, arguments);
-  print_result(arguments, json, summary.str(), input.warnings(found.design.warnings));
+  print_result(arguments, json, summary.str(), warnings);
   return ExitStatus::kDone;
 }
 

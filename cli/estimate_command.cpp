@@ -98,20 +98,18 @@ ExitStatus run(const Arguments& given) {
   const Counts outputs = count(table, columns);
   refuse_unweighted_counts(table, outputs, book);
   const Estimate result = estimate(outputs, book, options);
-  if (const auto path = arguments.text("--output")) {
-    arguments.host().commit({arguments.host().stage_table(*path, estimate_table(result))});
-  }
 
   std::vector<std::string> warnings = estimate_warnings(result, book);
   if (has_counts) {
     warnings.emplace_back("took the column 'count' for how often each row occurs");
   }
+  warnings = table_warnings(table, warnings);
   JsonObject json = estimate_fields(result, book, options.confidence);
-  if (arguments.has("--output")) {
+  if (const auto path = arguments.text("--output")) {
+    arguments.host().commit({arguments.host().stage_table(*path, estimate_table(result))});
     add_output_field(json, arguments);
   }
-  print_result(arguments, json, describe_estimate(result, book, options.confidence),
-               table_warnings(table, warnings));
+  print_result(arguments, json, describe_estimate(result, book, options.confidence), warnings);
   return ExitStatus::kDone;
 }
 

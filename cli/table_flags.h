@@ -17,7 +17,8 @@ std::optional<char> read_decimal_mark(const Arguments& arguments, const std::str
 
 Table read_table_flags(const Arguments& arguments);
 
-/// `others`, and before them what suggests that the table is being misread.
+/// `others`, and before them what suggests that the table is being misread. It opens the table, and
+/// so can fail: ask before any output is committed.
 std::vector<std::string> table_warnings(const Table& table, std::vector<std::string> others = {});
 
 /// Notes what was detected in each table that the host opened. Adds that to `json`, and the doubts
