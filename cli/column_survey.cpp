@@ -1,11 +1,14 @@
 #include "column_survey.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <exception>
 #include <limits>
 #include <utility>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "coding/advice.h"
 #include "coding/rules.h"
@@ -75,6 +78,11 @@ Survey survey_columns(const Table& table, const Columns& secret, double alpha,
     return recode(cells, fit_columns(cells, coding, cells.columns()));
   };
   const OpenTable file(keeping_lookalikes(table));
+  if (const std::size_t columns = file.layout().columns.size(); columns > kMaxRankedColumns) {
+    file.refuse(
+        fmt::format("has {} columns, and the limit on ranking is {}; name some with --useful",
+                    columns, kMaxRankedColumns));
+  }
   Survey survey;
   const Counts secret_counts = coded(secret_cells);
   for (const std::string& name : secret) {

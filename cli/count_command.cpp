@@ -44,7 +44,9 @@ ExitStatus run(const Arguments& arguments) {
 
   const Counts cells = count(table, columns);
   const Coding coding = fit_coding(cells, rules);
-  const Counts counts = recode(cells, coding);
+  // Spares a copy, since a column of ids has as many combinations as rows.
+  const auto coded = coding.empty() ? std::nullopt : std::optional(recode(cells, coding));
+  const Counts& counts = coded ? *coded : cells;
   const std::vector<std::string> warnings = table_warnings(table);
   host.commit({host.stage_table(output, counts_table(counts))});
 
