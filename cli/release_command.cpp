@@ -120,15 +120,9 @@ Release write_files(const Arguments& arguments, const Table& table, const Mechan
   if (const auto path = arguments.text("--codebook")) {
     outputs.push_back(host.stage_table(*path, codebook_table(mechanism), Readers::kOwnerOnly));
   }
-  // Before the release, since rows sent down a pipe cannot be taken back.
-  std::optional<ReportSubject> subject = reports.subject_of_release(table, mechanism, found);
   PendingRelease staged =
       host.stage_release(arguments.required("--output"), table, mechanism, options);
-  if (subject) {
-    subject->release = staged.result;
-    subject->release_options = options;
-    reports.stage(*subject, mechanism, outputs);
-  }
+  reports.stage_for_release(table, mechanism, found, staged.result, options, outputs);
   // The release goes last, so that it never stands beside the codebook of an older one.
   outputs.push_back(staged.output);
   host.commit(outputs);

@@ -5,8 +5,6 @@
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "report/file_name.h"
-#include "report/subject.h"
-#include "table/open_table.h"
 #include "table_flags.h"
 
 namespace leakbound::cli {
@@ -105,17 +103,18 @@ void ReportFiles::stage_for_design(const Table& table, const Counts& counts, con
   }
 }
 
-std::optional<ReportSubject> ReportFiles::subject_of_release(
-    const Table& table, const Mechanism& mechanism, const std::optional<Found>& found) const {
-  if (!are_wanted()) {
-    return std::nullopt;
+void ReportFiles::stage_for_release(const Table& table, const Mechanism& mechanism,
+                                    const std::optional<Found>& found, const Release& release,
+                                    const ReleaseOptions& options,
+                                    std::vector<Pending>& outputs) const {
+  if (are_wanted()) {
+    ReportSubject subject =
+        subject_of(table, mechanism, found ? &*found : nullptr, "--save-mechanism");
+    subject.counts = release.counts;
+    subject.release = release;
+    subject.release_options = options;
+    stage(subject, mechanism, outputs);
   }
-  ReportSubject subject =
-      subject_of(table, mechanism, found ? &*found : nullptr, "--save-mechanism");
-  if (OpenTable(table).has(mechanism.spec().secret)) {
-    subject.counts = count_for_report(table, subject.mechanism);
-  }
-  return subject;
 }
 
 void ReportFiles::stage(const ReportSubject& subject, const Mechanism& mechanism,

@@ -38,17 +38,17 @@ class ReportFiles {
 
   void stage_for_design(const Table& table, const Counts& counts, const Found& found,
                         std::vector<Pending>& outputs) const;
-  /// All but the release itself. It reads the table once more.
-  [[nodiscard]] std::optional<ReportSubject> subject_of_release(
-      const Table& table, const Mechanism& mechanism, const std::optional<Found>& found) const;
-  void stage(const ReportSubject& subject, const Mechanism& mechanism,
-             std::vector<Pending>& outputs) const;
+  void stage_for_release(const Table& table, const Mechanism& mechanism,
+                         const std::optional<Found>& found, const Release& release,
+                         const ReleaseOptions& options, std::vector<Pending>& outputs) const;
 
  private:
   [[nodiscard]] bool are_wanted() const;
   /// `saved_by` is the flag that names where a new mechanism goes.
   [[nodiscard]] ReportSubject subject_of(const Table& table, const Mechanism& mechanism,
                                          const Found* found, const std::string& saved_by) const;
+  void stage(const ReportSubject& subject, const Mechanism& mechanism,
+             std::vector<Pending>& outputs) const;
 
   const Arguments* arguments_;
   ReportOptions options_;
