@@ -93,7 +93,8 @@ InputFile::InputFile(fs::path path, const Spool::Check& check) : path_(std::move
   }
   struct stat status {};
   if (::stat(path_.c_str(), &status) != 0) {
-    throw InputError(cannot_read(path_, last_error()));
+    const int code = errno;
+    refuse_name(code, cannot_read(path_, last_error()));
   }
   if (!S_ISREG(status.st_mode)) {
     throw InputError(
