@@ -81,7 +81,9 @@ def open_sink(path: str, private: bool, options: Flags, like: Source | None = No
 
         from leakbound._file_sink import TypedByName
         from leakbound._folder_sink import FolderSink
+        from leakbound._partition_keys import require_possible_keys
 
+        require_possible_keys(options)
         return TypedByName(FolderSink(path, keys, like), like)
     if path.endswith("/"):
         raise InputError(

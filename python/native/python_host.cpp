@@ -80,7 +80,11 @@ void PythonHost::begin(const cli::Arguments& arguments) {
   flags_ = arguments.given();
   main_output_ = arguments.text("--output");
   if (arguments.has("--partition-by")) {
-    flags_["--partition-by"] = arguments.columns("--partition-by");
+    for (const char* flag : {"--partition-by", "--columns", "--useful", "--keep"}) {
+      if (arguments.has(flag)) {
+        flags_[flag] = arguments.columns(flag);
+      }
+    }
   }
 }
 
