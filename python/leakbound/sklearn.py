@@ -154,12 +154,15 @@ class Releaser(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         options = {name: getattr(self, name) for name in _RELEASE_PARAMETERS}
         options |= {"id": _features.by_name(self.id, self._names_in()), "accept_excess": True}
         result = release_rows(table, self.mechanism_, None, options, warn=False)
+        # What `fit` has said of the same values, such as that some are rare, is not said again.
+        said = set(self.mechanism_.warnings)
         # A transformer must keep its rows in line with y, so it has no `shuffle` to recommend.
         issue_warnings(
             warning.replace(
                 "Release again with `shuffle=True`", "Shuffle X, transform it again"
             ).replace(", or release again with `shuffle=True`", "")
             for warning in result.warnings
+            if warning not in said
         )
         if index is not None:
             return result.table.set_axis(_features.own_copy(index))

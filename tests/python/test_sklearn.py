@@ -205,6 +205,16 @@ def test_what_release_refuses_for_other_reasons_is_refused(staff):
     assert len(revealing.set_params(allow_revealing=True).transform(staff)) == 2000
 
 
+def test_rare_values_are_warned_of_once(staff):
+    staff.loc[:2, "job"] = "Astronaut"
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        releaser = Releaser("sex", "job", epsilon=0.1).fit(staff)
+        releaser.transform(staff)
+        releaser.transform(staff[:1000])
+    assert sum("fewer than 5 rows" in str(warning.message) for warning in caught) == 1
+
+
 def test_draws_are_fresh_whatever_the_seed_and_after_pickling(staff):
     releaser = Releaser("sex", "job", epsilon=0.1).fit(staff)
     draws = []
