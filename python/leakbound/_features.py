@@ -10,11 +10,7 @@ import pyarrow as pa
 from sklearn.utils import check_array
 
 from leakbound._errors import InputError
-from leakbound._frames import is_frame, source_of
-
-
-def _is_of(library: str, data: object) -> bool:
-    return library in sys.modules and isinstance(data, sys.modules[library].DataFrame)
+from leakbound._frames import is_frame, is_of, source_of
 
 
 def is_table(data: object) -> bool:
@@ -28,7 +24,11 @@ def checked(data: Any) -> Any:
         return checked_array(data)
     if isinstance(data, pa.RecordBatch):
         return pa.table(data)  # scikit-learn finds no names in a batch.
-    if _is_of("pandas", data) or _is_of("polars", data) or isinstance(data, pa.Table):
+    if (
+        is_of(data, "pandas", "DataFrame")
+        or is_of(data, "polars", "DataFrame")
+        or isinstance(data, pa.Table)
+    ):
         return data
     raise TypeError(
         "X must be an array, or a table in memory of pandas, Polars or pyarrow, not "
@@ -39,7 +39,8 @@ def checked(data: Any) -> Any:
 def has_names(data: Any) -> bool:
     """Whether it is a frame whose columns have names, as scikit-learn counts them."""
     return is_table(data) and not (
-        _is_of("pandas", data) and not all(isinstance(name, str) for name in data.columns)
+        is_of(data, "pandas", "DataFrame")
+        and not all(isinstance(name, str) for name in data.columns)
     )
 
 
@@ -63,9 +64,9 @@ def _column(values: Any) -> pa.Array:
 
 def named(data: Any, names: Sequence[str]) -> Any:
     """A table of the columns of an array or a frame, in order, under these names."""
-    if _is_of("pandas", data):
+    if is_of(data, "pandas", "DataFrame"):
         return data.set_axis(names, axis="columns")
-    if _is_of("polars", data):
+    if is_of(data, "polars", "DataFrame"):
         return data.rename(dict(zip(data.columns, names, strict=True)))
     if is_table(data):
         return pa.table(data).rename_columns(names)
@@ -78,7 +79,7 @@ def with_labels(table: Any, y: object) -> tuple[Any, list[str]]:
     if len(labels) != table.shape[0]:
         raise InputError(f"X has {table.shape[0]} rows, but y has {len(labels)}")
     labels = labels.reshape(len(labels), -1)
-    is_pandas, is_polars = _is_of("pandas", table), _is_of("polars", table)
+    is_pandas, is_polars = is_of(table, "pandas", "DataFrame"), is_of(table, "polars", "DataFrame")
     if not is_pandas and not is_polars:
         table = pa.table(table)
     taken = set(table.columns if is_pandas or is_polars else table.column_names)
@@ -100,7 +101,7 @@ def with_labels(table: Any, y: object) -> tuple[Any, list[str]]:
 
 def pandas_source(table: Any) -> Any:
     """The source of a pandas frame, and None for any other table."""
-    return source_of(table) if _is_of("pandas", table) else None
+    return source_of(table) if is_of(table, "pandas", "DataFrame") else None
 
 
 def own_copy(index: Any) -> Any:

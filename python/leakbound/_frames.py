@@ -45,7 +45,8 @@ class FrameSource(abc.ABC):
         return None
 
 
-def _is(data: object, module: str, *classes: str) -> bool:
+def is_of(data: object, module: str, *classes: str) -> bool:
+    """Whether it is of one of these classes of a module, which is not imported to find out."""
     library = sys.modules.get(module)
     return library is not None and isinstance(data, tuple(getattr(library, c) for c in classes))
 
@@ -53,10 +54,10 @@ def _is(data: object, module: str, *classes: str) -> bool:
 def is_frame(data: object) -> bool:
     """Whether `source_of` takes it."""
     return (
-        _is(data, "pyspark.sql", "DataFrame")
-        or _is(data, "pandas", "DataFrame")
-        or _is(data, "polars", "LazyFrame")
-        or _is(data, "pyarrow.dataset", "Dataset", "Scanner")
+        is_of(data, "pyspark.sql", "DataFrame")
+        or is_of(data, "pandas", "DataFrame")
+        or is_of(data, "polars", "LazyFrame")
+        or is_of(data, "pyarrow.dataset", "Dataset", "Scanner")
         or hasattr(type(data), "__arrow_c_stream__")
     )
 
@@ -68,32 +69,34 @@ def source_of(data: Any, name: str = "<the frame>") -> Source:
             "a table must be a file's path, or a frame of pandas, Polars, pyarrow, DuckDB, Spark "
             f"or another library with __arrow_c_stream__, and not {type(data).__name__}"
         )
-    if _is(data, "pyspark.sql", "DataFrame"):
+    if is_of(data, "pyspark.sql", "DataFrame"):
         from leakbound._spark_source import SparkSource
 
         return SparkSource(data, name)
-    if _is(data, "pandas", "DataFrame"):
+    if is_of(data, "pandas", "DataFrame"):
         from leakbound._pandas_frames import PandasSource
 
         return PandasSource(data, name)
-    if _is(data, "polars", "DataFrame", "LazyFrame"):
+    if is_of(data, "polars", "DataFrame", "LazyFrame"):
         from leakbound._polars_frames import PolarsSource
 
         return PolarsSource(data, name)
-    if _is(data, "duckdb", "DuckDBPyRelation"):
+    if is_of(data, "duckdb", "DuckDBPyRelation"):
         from leakbound._duckdb_frames import DuckdbSource
 
         return DuckdbSource(data, name)
     from leakbound._arrow_frames import DatasetSource, TableSource
 
-    if _is(data, "pyarrow.dataset", "Dataset"):
+    if is_of(data, "pyarrow.dataset", "Dataset"):
         return DatasetSource(data, name)
-    return TableSource(data.to_reader() if _is(data, "pyarrow.dataset", "Scanner") else data, name)
+    return TableSource(
+        data.to_reader() if is_of(data, "pyarrow.dataset", "Scanner") else data, name
+    )
 
 
 def pairing_warnings(table: object, released: object) -> list[str]:
     """Refuse, or warn of, frames whose indexes say that their rows are in different orders."""
-    if not (_is(table, "pandas", "DataFrame") and _is(released, "pandas", "DataFrame")):
+    if not (is_of(table, "pandas", "DataFrame") and is_of(released, "pandas", "DataFrame")):
         return []
     from leakbound import _pandas_frames
 

@@ -43,7 +43,7 @@ class Sink(Protocol):
     The core gives labels as dictionaries of text, which can hold labels that no row has. Put
     `leakbound._typed.TypedSink` between the core and any sink that publishes.
 
-    One that publishes an index also has `rows_by_index()`, as in leakbound/arrow.h.
+    One that publishes an index also has `rows_by_index()`, as in src/release/indexed_sink.h.
     """
 
     def begin(self, schema: pa.Schema, confidential: bool) -> None:
