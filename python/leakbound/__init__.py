@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from leakbound import papers as papers
     from leakbound._commands import (
         audit,
+        best_so_far,
         bounds,
         count,
         design,
@@ -36,8 +37,8 @@ if TYPE_CHECKING:
         key,
         release,
     )
-    from leakbound._curve import Curve, CurvePoint, curve
-    from leakbound._mechanism import KernelRow, Mechanism, best_so_far, load
+    from leakbound._curve import Curve, curve
+    from leakbound._mechanism import Mechanism, load
     from leakbound._report import Report, report
     from leakbound._results import (
         Audit,
@@ -56,14 +57,12 @@ __all__ = [
     "Bounds",
     "Count",
     "Curve",
-    "CurvePoint",
     "Error",
     "Estimate",
     "ExcessWarning",
     "Figures",
     "InputError",
     "Inspection",
-    "KernelRow",
     "Key",
     "LeakboundWarning",
     "Mechanism",
@@ -88,19 +87,8 @@ __all__ = [
 
 # Imported on first use, so that the command starts at once. A name of __all__ comes from the first
 # of these modules that defines it.
-_MODULES = [
-    "_mechanism",
-    "_results",
-    "_commands",
-    "_curve",
-    "_report",
-]
-_SUBMODULES: list[str] = [
-    "matrices",
-    "papers",
-    "sklearn",
-    "spark",
-]
+_MODULES = ["_mechanism", "_results", "_commands", "_curve", "_report"]
+_SUBMODULES = ["matrices", "papers", "sklearn", "spark"]
 
 if not TYPE_CHECKING:
 

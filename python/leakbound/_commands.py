@@ -19,7 +19,7 @@ from leakbound._options import (
     TableLike,
 )
 from leakbound._results import Audit, Bounds, Count, Estimate, Figures, Inspection, Key, Release
-from leakbound._run import Memory, Outcome, issue_warnings, run
+from leakbound._run import Memory, Outcome, best_of, issue_warnings, run
 
 
 def _or_memory(output: PathLike | None) -> PathLike | Memory:
@@ -94,6 +94,20 @@ def design(
     outcome = run("design", {"table": table, "output": _or_memory(output), **options})
     assert outcome.mechanism is not None
     return Mechanism(outcome.mechanism, outcome.fields, outcome.summary)._made_from(outcome.inputs)
+
+
+def best_so_far(interrupt: BaseException) -> Mechanism | None:
+    """The best mechanism that a search had found when Ctrl-C ended it.
+
+    This waits until that mechanism is certified. It is None if there was none yet.
+
+    >>> try:
+    ...     mechanism = leakbound.design(frame, secret="sex", useful="job", epsilon=0.1)
+    ... except KeyboardInterrupt as interrupt:
+    ...     mechanism = leakbound.best_so_far(interrupt)
+    """
+    best = best_of(interrupt)
+    return None if best is None else Mechanism(best[0])._made_from(best[1])
 
 
 @with_keywords("release")

@@ -8,6 +8,7 @@ from leakbound import _core
 from leakbound._errors import InputError
 from leakbound._help import with_keywords
 from leakbound._options import BoundedOptions, DistributionOptions, PathLike, TableLike
+from leakbound._paths import save_text
 from leakbound._records import Belief
 from leakbound._result import Record
 from leakbound._results import TableResult
@@ -108,9 +109,7 @@ class Curve(TableResult):
             raise InputError(
                 f"cannot write a curve to {name!r}; the name must end in .csv, .svg or .html"
             )
-        file = _core.OutputFile(os.fsencode(name), ending != ".svg")
-        file.write(text.encode())
-        file.commit()
+        save_text(name, text, confidential=ending != ".svg")
 
     def _repr_html_(self) -> str:
         return _core.framed_page(self.html, "Utility against epsilon", _FRAME_PIXELS)

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar, Unpack, overload
+from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
 from leakbound import _core
 from leakbound._help import with_keywords
+from leakbound._kernel import Kernel, KernelRow
 from leakbound._options import ApplyOptions, PathLike, ReportOptions, TableLike
-from leakbound._records import Measured, Searched
+from leakbound._records import Measured, Optimality, Searched
 from leakbound._request import require_known
-from leakbound._result import HoldsMechanism
-from leakbound._run import best_of, read_fields
+from leakbound._result import HoldsMechanism, Summarised, declared_fields
+from leakbound._run import read_fields
 from leakbound._values import path_text, refuse
-from leakbound._waiting import Task
+from leakbound._waiting import waiting_for
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -23,41 +22,8 @@ if TYPE_CHECKING:
     from leakbound._report import Report
     from leakbound._results import Release
 
-T = TypeVar("T")
 
-_KERNEL_DENOMINATOR = 2**52
-_SEARCH_FIELDS = list(Searched.__annotations__)
-
-
-def _waiting_for(work: Callable[[], T]) -> T:
-    """For work that changes nothing, and so can be left to end by itself after Ctrl-C."""
-    return Task(work, lambda: None).run()
-
-
-class KernelRow(NamedTuple):
-    """The outputs that one input can become."""
-
-    input: tuple[str, ...]
-    """A cell for each of `Mechanism.reads`."""
-    outputs: tuple[int, ...]
-    """Positions in `Mechanism.outputs`."""
-    weights: tuple[int, ...]
-    """What is certified and sampled from: positive integers that sum to 2**52."""
-
-    @property
-    def probabilities(self) -> tuple[float, ...]:
-        """The chance of each of `outputs`, exactly."""
-        return tuple(weight / _KERNEL_DENOMINATOR for weight in self.weights)
-
-
-class _Figures(Searched, Measured):
-    holds: bool
-    output: str | None
-    report_file: str | None
-    public_report_file: str | None
-
-
-class Mechanism(_Figures, HoldsMechanism):
+class Mechanism(Summarised, Optimality, Measured, HoldsMechanism):
     """A random replacement for the useful columns, with a certified bound on what it reveals.
 
     It comes from `design`, `load` or `from_json`, and cannot be changed. Two are equal when their
@@ -79,7 +45,8 @@ class Mechanism(_Figures, HoldsMechanism):
         Whether it is proven "optimal", and the most that any mechanism could keep. A file does not
         hold these, so they are None for a mechanism that was loaded.
 
-    Every other field of ``leakbound design --json`` is an attribute too.
+    ``mechanism["name"]`` and `to_dict` have every field of ``leakbound design --json``, those
+    about the call that made it too.
     """
 
     __module__ = "leakbound"
@@ -95,27 +62,19 @@ class Mechanism(_Figures, HoldsMechanism):
             raise TypeError("a Mechanism comes from design(), load() or Mechanism.from_json()")
         vars(self)["_native"] = native
         if fields is None or summary is None:
-            text, certified_summary = _waiting_for(native.describe)
-            searched = {name: fields[name] for name in _SEARCH_FIELDS if fields and name in fields}
+            text, certified_summary = waiting_for(native.describe)
+            given = fields or {}
+            searched = {name: given[name] for name in declared_fields(Searched) if name in given}
             fields = {**read_fields(text), **searched, "warnings": []}
             summary = certified_summary
         super().__init__(fields, summary)
 
     @classmethod
-    def load(cls, path: PathLike) -> Self:
-        """Read a mechanism file, and certify it again on the counts that it stores.
-
-        Raises BoundError if it breaks its bound, and InputError if it is malformed.
-        """
-        name = path_text("path", path)
-        return cls(_waiting_for(lambda: _core.Mechanism.load(name)))
-
-    @classmethod
     def from_json(cls, text: str | bytes) -> Self:
-        """As `load`, from the text of the file."""
+        """As `leakbound.load`, from the text of the file."""
         if not isinstance(text, str | bytes):
             raise refuse("text", text, "the text of a mechanism file")
-        return cls(_waiting_for(lambda: _core.Mechanism.from_text(text)))
+        return cls(waiting_for(lambda: _core.Mechanism.from_text(text)))
 
     def save(self, path: PathLike) -> None:
         """Write the mechanism file, whole or not at all. Only its owner can read it.
@@ -201,38 +160,38 @@ class Mechanism(_Figures, HoldsMechanism):
 
         from leakbound._small_tables import batch_of
 
-        return pa.Table.from_batches([batch_of(_waiting_for(self._native.codebook))])
+        return pa.Table.from_batches([batch_of(waiting_for(self._native.codebook))])
 
     @property
     def reads(self) -> list[str]:
         """The columns that an input has a cell for."""
-        return list(self._file["reads"])
+        return list(self._kernel.reads)
 
     @property
     def columns(self) -> list[str]:
         """The columns that an output has a cell for. They are released beside the kept ones."""
-        return list(self._file["columns"])
+        return list(self._kernel.columns)
 
-    @cached_property
+    @property
     def outputs(self) -> tuple[tuple[str, ...], ...]:
         """The cells of each output, exactly as they are released."""
-        return tuple(map(tuple, self._file["outputs"]))
+        return self._kernel.outputs
 
-    @cached_property
+    @property
     def kernel(self) -> tuple[KernelRow, ...]:
         """For each input, the outputs that it can become and their chances."""
-        return tuple(
-            KernelRow(tuple(row["input"]), tuple(row["outputs"]), tuple(row["weights"]))
-            for row in self._file["kernel"]
-        )
+        return self._kernel.rows
 
     @cached_property
     def _text(self) -> str:
         return self._native.text()
 
     @cached_property
-    def _file(self) -> Any:
-        return json.loads(self._text)
+    def _kernel(self) -> Kernel:
+        return Kernel(self._text)
+
+    def _attributes(self) -> set[str]:
+        return set(declared_fields(Mechanism))
 
     def __eq__(self, other: object) -> bool:
         return self._text == other._text if isinstance(other, Mechanism) else NotImplemented
@@ -268,18 +227,5 @@ def load(path: PathLike) -> Mechanism:
 
     Raises BoundError if it breaks its bound, and InputError if it is malformed.
     """
-    return Mechanism.load(path)
-
-
-def best_so_far(interrupt: BaseException) -> Mechanism | None:
-    """The best mechanism that a search had found when Ctrl-C ended it.
-
-    This waits until that mechanism is certified. It is None if there was none yet.
-
-    >>> try:
-    ...     mechanism = leakbound.design(frame, secret="sex", useful="job", epsilon=0.1)
-    ... except KeyboardInterrupt as interrupt:
-    ...     mechanism = leakbound.best_so_far(interrupt)
-    """
-    best = best_of(interrupt)
-    return None if best is None else Mechanism(best[0])._made_from(best[1])
+    name = path_text("path", path)
+    return Mechanism(waiting_for(lambda: _core.Mechanism.load(name)))

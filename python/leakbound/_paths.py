@@ -75,3 +75,10 @@ def temporary_copy(path: str) -> Iterator[BinaryIO]:
             f"cannot keep a temporary copy of {input_name(path)} in {quoted(folder)}: "
             f"{cause_of(error)}; set TMPDIR to another folder"
         ) from None
+
+
+def save_text(path: str, text: str, *, confidential: bool) -> None:
+    """Write a file, whole or not at all."""
+    file = _core.OutputFile(os.fsencode(path), confidential)
+    file.write(text.encode())
+    file.commit()

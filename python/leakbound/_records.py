@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from leakbound._result import Record, Result
+from leakbound._result import Record
 
 
 class Criterion(Record):
@@ -134,10 +134,15 @@ class Measured(Disclosure):
     whole_row: Disclosure | None
     weighted: Disclosure | None
     priority: Priority | None
+
+
+class Compared(Measured):
+    """The same, beside what the useful columns reveal as they stand."""
+
     before: Exposure | None
 
 
-class MechanismAudit(Measured):
+class MechanismAudit(Compared):
     """One of several mechanisms, on its own."""
 
     file: str
@@ -148,16 +153,21 @@ class MechanismAudit(Measured):
     outputs: int
 
 
-class Searched(Result):
+class Optimality(Record):
     """How good a search's result is. Each field is None where there was no search."""
 
     status: Literal["optimal", "feasible"] | None
     upper_bound_bits: float | None
     """No mechanism within the bound keeps more."""
     bound_source: str | None
-    cut_short: bool | None
     loss: float | None
     loss_lower_bound: float | None
     epsilon_lower_bound: float | None
     notes: list[str] | None
+
+
+class Searched(Optimality):
+    """The same, and how the search went."""
+
+    cut_short: bool | None
     details: dict[str, Any] | None

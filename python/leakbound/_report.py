@@ -8,6 +8,7 @@ from leakbound._errors import InputError
 from leakbound._help import with_keywords
 from leakbound._mechanism import Mechanism
 from leakbound._options import PathLike, ReportOptions, TableLike
+from leakbound._paths import save_text
 from leakbound._result import Result
 from leakbound._run import Memory, run
 from leakbound._values import path_text
@@ -48,9 +49,7 @@ class Report(Result):
         name = self._inputs.output_path("path", path)
         if os.path.splitext(name)[1].lower() not in ("", ".html", ".htm"):
             raise InputError(f"a report is an HTML page, so {name!r} must end in .html")
-        file = _core.OutputFile(os.fsencode(name), not self.public)
-        file.write(self._html.encode())
-        file.commit()
+        save_text(name, self._html, confidential=not self.public)
 
     def __eq__(self, other: object) -> bool:
         return self._html == other._html if isinstance(other, Report) else NotImplemented

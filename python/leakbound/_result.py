@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @cache
-def _declared(kind: type) -> dict[str, tuple[str, Any]]:
+def declared_fields(kind: type) -> dict[str, tuple[str, Any]]:
     """By name, each field's annotation and the module in which that has its meaning."""
     return {
         name: (base.__module__, annotation)
@@ -29,7 +29,7 @@ def _declared(kind: type) -> dict[str, tuple[str, Any]]:
 @cache
 def _nested_kind(kind: type, name: str) -> type:
     """What an object in that field becomes: a dict, or some Record."""
-    module, hint = _declared(kind).get(name, (__name__, Record))
+    module, hint = declared_fields(kind).get(name, (__name__, Record))
     try:
         hint = eval(hint, vars(sys.modules[module])) if isinstance(hint, str) else hint
     except NameError:
@@ -66,14 +66,22 @@ class Record:
     def __getitem__(self, name: str) -> Any:
         return copy.deepcopy(self._fields[name])
 
+    def _attributes(self) -> set[str]:
+        """The fields that are attributes too."""
+        kind: type = type(self)
+        return {*self._fields, *declared_fields(kind)}
+
     # Hidden from type checkers, which would otherwise accept any misspelt attribute.
     if not TYPE_CHECKING:
         __iter__ = None
 
         def __getattr__(self, name: str) -> Any:
-            if not name.startswith("_") and (name in self._fields or name in _declared(type(self))):
+            is_public = not name.startswith("_")
+            if is_public and name in self._attributes():
                 return _view(self._fields.get(name), _nested_kind(type(self), name))
             message = f"{type(self).__name__!r} object has no attribute {name!r}"
+            if is_public and name in self._fields:
+                message += f"; that field is [{name!r}]"
             raise AttributeError(message, name=name, obj=self)
 
     def __contains__(self, name: str) -> bool:
@@ -86,8 +94,7 @@ class Record:
         raise AttributeError(f"a {type(self).__name__} cannot be changed")
 
     def __dir__(self) -> list[str]:
-        kind: type = type(self)
-        return sorted({*super().__dir__(), *self._fields, *_declared(kind)})
+        return sorted({*super().__dir__(), *self._attributes()})
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Record) or type(other) is not type(self):
@@ -111,15 +118,14 @@ class Detected(Record):
     notes: list[str]
 
 
-class Result(Record):
-    """What a command found. ``str()`` gives its summary, and ``to_dict()`` its fields."""
+class Summarised(Record):
+    """Fields with a summary, which ``str()`` gives."""
 
     _summary: str
     _inputs = Inputs()
 
     warnings: list[str]
     """What was also issued through the module `warnings`."""
-    detected: list[Detected] | None
 
     def __init__(self, fields: dict[str, Any], summary: str) -> None:
         super().__init__(fields)
@@ -149,6 +155,12 @@ class Result(Record):
             '<pre class="tex2jax_ignore mathjax_ignore" style="white-space: pre-wrap">'
             f"{html.escape(self._with_warnings())}</pre>"
         )
+
+
+class Result(Summarised):
+    """What a command found. ``str()`` gives its summary, and ``to_dict()`` its fields."""
+
+    detected: list[Detected] | None
 
 
 class HoldsMechanism:

@@ -4,10 +4,10 @@ from typing import Any
 
 from leakbound._mechanism import Mechanism
 from leakbound._records import (
+    Compared,
     Exposure,
     Figure,
     Frequency,
-    Measured,
     MechanismAudit,
     PaperBound,
     RankedColumn,
@@ -23,6 +23,8 @@ class Inspection(Result, Exposure):
 
     With `useful` it has their figures. Without, it has only `secret`, `alpha` and `columns`.
     """
+
+    __module__ = "leakbound"
 
     secret: list[str]
     useful: list[str]
@@ -59,6 +61,8 @@ class TableResult(Result):
 class Count(TableResult):
     """How often each combination of some columns occurs, as `table`."""
 
+    __module__ = "leakbound"
+
     columns: list[str]
     weight: str
     """The name of the column of counts."""
@@ -67,8 +71,10 @@ class Count(TableResult):
     edges: dict[str, list[str]]
 
 
-class Release(TableResult, Searched, Measured):
+class Release(TableResult, Searched, Compared):
     """The released rows, as `table`, and the figures of that release."""
+
+    __module__ = "leakbound"
 
     _mechanism: Mechanism
 
@@ -101,11 +107,13 @@ class Release(TableResult, Searched, Measured):
         return self._mechanism
 
 
-class Audit(Result, Measured):
+class Audit(Result, Compared):
     """What one mechanism, several together, or a released table leak.
 
     It is true when `holds` is. A field that does not apply to the kind of audit is None.
     """
+
+    __module__ = "leakbound"
 
     holds: bool | None
     """Whether every bound holds; None for a released table that was given no bound."""
@@ -137,6 +145,8 @@ class Audit(Result, Measured):
 class Estimate(TableResult):
     """The true values' frequencies, recovered from a release. `table` has them too."""
 
+    __module__ = "leakbound"
+
     columns: list[str]
     rows: int
     unseen_rows: int
@@ -149,9 +159,12 @@ class Estimate(TableResult):
     frequencies: list[Frequency]
 
 
-class Bounds(Searched, Measured):
+class Bounds(Result, Searched, Compared):
     """What a design achieves, and the papers' results beside it."""
 
+    __module__ = "leakbound"
+
+    holds: bool
     outputs: int
     bounds: list[PaperBound]
 
@@ -159,11 +172,15 @@ class Bounds(Searched, Measured):
 class Key(Result):
     """Where a new key was written."""
 
+    __module__ = "leakbound"
+
     output: str
 
 
 class Figures(Result):
     """The papers' figures that were written."""
+
+    __module__ = "leakbound"
 
     output: str
     page: str

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from leakbound._tables import Source
 
-__all__ = ["Memory", "Outcome", "run"]
+__all__ = ["Memory", "Outcome", "best_of", "issue_warnings", "read_fields", "run"]
 
 # Fields that hold the user's own text, in which "inf" is no number.
 _TEXT_FIELDS = {

@@ -62,3 +62,8 @@ class Task(Generic[T]):
             self._errors.append(error)
         finally:
             self._done.set()
+
+
+def waiting_for(work: Callable[[], T]) -> T:
+    """For work that changes nothing, and so can be left to end by itself after Ctrl-C."""
+    return Task(work, lambda: None).run()

@@ -68,7 +68,7 @@ def mutual_information_bits(joint: ArrayLike) -> float:
     return cast(float, compute("mutual_information_bits", joint=joint))
 
 
-def leakage_of(joint: ArrayLike, alpha: float = 2) -> dict[str, float]:
+def leakage_of(joint: ArrayLike, *, alpha: float = 2) -> dict[str, float]:
     """What the columns reveal about the rows: by criterion, each on the scale of its epsilon.
 
     `alpha` is the order of "alpha-lift". A value may be infinite.
@@ -77,7 +77,7 @@ def leakage_of(joint: ArrayLike, alpha: float = 2) -> dict[str, float]:
 
 
 def measure_kernel(
-    joint: ArrayLike, kernel: ArrayLike, target: ArrayLike | None = None, alpha: float = 2
+    joint: ArrayLike, kernel: ArrayLike, *, target: ArrayLike | None = None, alpha: float = 2
 ) -> KernelMeasures:
     """What a kernel leaks under every criterion, and the information that it keeps.
 
@@ -113,7 +113,7 @@ def kernel_of(mechanism: Mechanism) -> LabelledMatrix:
     table lacked has all zeros.
     """
     if not isinstance(mechanism, Mechanism):
-        raise InputError("mechanism must be a Mechanism, from design() or Mechanism.load()")
+        raise InputError("mechanism must be a Mechanism, from design() or load()")
     return cast(LabelledMatrix, compute("kernel_of", mechanism=mechanism._native))
 
 
@@ -141,7 +141,7 @@ def counts_of(joint: ArrayLike) -> Any:
     return pa.table([*map(pa.array, zip(*rows, strict=True)), counts], [*columns, "count"])
 
 
-def read_matrix(path: PathLike, secret: Columns = "S", useful: Columns = "Y") -> LabelledMatrix:
+def read_matrix(path: PathLike, *, secret: Columns = "S", useful: Columns = "Y") -> LabelledMatrix:
     """P(S,Y) from a text file, with or without labels, with the values in byte order.
 
     A labelled row has one label for each of `secret`.

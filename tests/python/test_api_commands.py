@@ -21,7 +21,7 @@ from harness import PROBLEM, STAFF
 from leakbound import _core
 from leakbound._flags import all_flags
 from leakbound._help import option_types
-from leakbound._result import Record, _declared
+from leakbound._result import Record, declared_fields
 
 SEX_BY_JOB = {"secret": "sex", "useful": "job"}
 JOINT = [[0.30, 0.20, 0.08, 0.02], [0.04, 0.10, 0.12, 0.14]]
@@ -39,8 +39,11 @@ def mechanism(frame):
 
 def assert_declared(record):
     """Each field is a typed attribute, at every depth."""
-    assert set(record.to_dict()) - {"mechanism"} <= set(_declared(type(record))) | {"outputs"}
-    for name in record.to_dict():
+    names = set(record.to_dict())
+    if isinstance(record, leakbound.Mechanism):
+        names -= {"output", "outputs", "holds", "before", "cut_short", "details", "detected"}
+    assert names - {"mechanism"} <= set(declared_fields(type(record)))
+    for name in names:
         value = getattr(record, name)
         for part in value if isinstance(value, list) else [value]:
             if isinstance(part, Record):

@@ -38,7 +38,7 @@ def test_any_name_survives(frame, name):
     options = {"secret": "sex", "epsilon": 0.1}
     binned = leakbound.design(frame, useful=name, bins={name: [3, 5]}, **options)
     assert binned.useful == [name]
-    assert binned.before.useful_values == 3
+    assert binned["before"]["useful_values"] == 3
     assert list(binned.release(frame).columns) == ["group", name]
 
     ordered = leakbound.design(

@@ -44,7 +44,7 @@ def test_a_coded_one_loads_with_the_same_figures():
     options = {"bins": {"grade": [3, 5]}, "keep": "stayed", "epsilon": 0.2}
     mechanism = leakbound.design(STAFF, secret="sex", useful="grade", **options)
     loaded = Mechanism.from_json(mechanism.to_json())
-    assert (loaded.before, loaded.whole_row) == (mechanism.before, mechanism.whole_row)
+    assert (loaded["before"], loaded.whole_row) == (mechanism["before"], mechanism.whole_row)
 
 
 @pytest.mark.parametrize("protocol", [0, 2, pickle.HIGHEST_PROTOCOL])
@@ -104,6 +104,13 @@ def test_it_cannot_be_changed(mechanism):
     mechanism.to_dict()["before"].clear()
     assert mechanism.to_dict() == before
     assert not hasattr(mechanism, "information_bit")
+
+
+def test_what_is_about_the_call_is_no_attribute(mechanism):
+    assert (mechanism["output"], mechanism["cut_short"]) == (None, False)
+    assert not {"output", "cut_short", "before", "details", "detected"} & set(dir(mechanism))
+    with pytest.raises(AttributeError, match=r"that field is \['cut_short'\]"):
+        _ = mechanism.cut_short
 
 
 def test_the_kernel_gives_the_figures(mechanism):

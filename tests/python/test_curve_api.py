@@ -16,7 +16,6 @@ def test_the_points_are_the_commands():
     found = leakbound.curve(pd.read_csv(STAFF), **ROLES, epsilons=[0, 0.1, 1], show_methods=True)
     expected = run_json(f"curve {SEX_BY_JOB} --epsilons 0,0.1,1 --show-methods")
     for point, printed in zip(found.points, expected["points"], strict=True):
-        assert isinstance(point, leakbound.CurvePoint)
         assert point.information_bits == printed["information_bits"]
         assert point.beliefs[0].highest == printed["beliefs"][0]["highest"]
         assert point.loss is None

@@ -95,8 +95,8 @@ def test_chi2_with_an_adversary_and_with_a_target():
     assert behind.output_epsilons**2 == approx(behind.mechanism.divergences)
 
     target = 2 * symmetric(0.1)
-    built = papers.singular_vector_mechanism(EXAMPLE_1, 0.05, target)
-    measured = matrices.measure_kernel(EXAMPLE_1, built.kernel, target)
+    built = papers.singular_vector_mechanism(EXAMPLE_1, 0.05, target=target)
+    measured = matrices.measure_kernel(EXAMPLE_1, built.kernel, target=target)
     assert measured.information_bits == approx(built.information_nats / LN2)
     assert measured.information_bits < measured.raw_information_bits < entropy(0.25, 0.75)
 
@@ -186,7 +186,9 @@ def test_l1_examples(joint, epsilon2):
     weighted = papers.weighted_l1_linear_program(joint, 0.01, max_outputs=3)
     assert weighted.kernel.shape == (3, 4)
     assert matrices.measure_kernel(joint, weighted.kernel).leakage["weighted-l1"] <= 0.01
-    assert weighted.information_bits <= papers.weighted_l1_upper_bound_bits(joint, 0.01, 3)
+    assert weighted.information_bits <= papers.weighted_l1_upper_bound_bits(
+        joint, 0.01, max_outputs=3
+    )
 
 
 def test_implications_between_criteria():

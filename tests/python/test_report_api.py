@@ -56,7 +56,7 @@ def test_a_bound_that_fails_raises_nothing(mechanism):
 def test_design_and_release_write_reports():
     frame = pd.read_csv(STAFF)
     mechanism = leakbound.design(frame, secret="sex", useful="job", epsilon=0.1, report="r.html")
-    assert mechanism.report_file == "r.html"
+    assert mechanism["report_file"] == "r.html"
     assert "Proven optimal" in Page("r.html").text("cost")
     mechanism.release(frame, shuffle=True, report="r.html", public_report="p.html")
     assert "2,000 rows, not in the table's order" in Page("r.html").text("certificate")

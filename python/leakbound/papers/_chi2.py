@@ -87,7 +87,7 @@ def chi2_information_bound(joint: ArrayLike, epsilon: float) -> float:
     return cast(float, compute("chi2_information_bound", joint=joint, epsilon=epsilon))
 
 
-def chi2_spectrum(joint: ArrayLike, target: ArrayLike | None = None) -> Chi2Spectrum:
+def chi2_spectrum(joint: ArrayLike, *, target: ArrayLike | None = None) -> Chi2Spectrum:
     """Theorems 1 and 2. P(S|Y) must be square and invertible. `target` is P(T|Y)."""
     return cast(Chi2Spectrum, compute("chi2_spectrum", joint=joint, target=target))
 
@@ -98,14 +98,14 @@ def approximate_information_nats(spectrum: Chi2Spectrum, epsilon: float) -> floa
 
 
 def measure_chi2(
-    joint: ArrayLike, kernel: ArrayLike, target: ArrayLike | None = None
+    joint: ArrayLike, kernel: ArrayLike, *, target: ArrayLike | None = None
 ) -> Chi2Mechanism:
     """The measures of any `kernel` P(U|Y). `target` is P(T|Y)."""
     return cast(Chi2Mechanism, compute("measure_chi2", joint=joint, kernel=kernel, target=target))
 
 
 def singular_vector_mechanism(
-    joint: ArrayLike, epsilon: float, target: ArrayLike | None = None
+    joint: ArrayLike, epsilon: float, *, target: ArrayLike | None = None
 ) -> Chi2Mechanism:
     """Two equally likely outputs, with the posteriors P(Y) ± epsilon · useful_shift."""
     result = compute("singular_vector_mechanism", joint=joint, epsilon=epsilon, target=target)
@@ -113,7 +113,7 @@ def singular_vector_mechanism(
 
 
 def two_value_chi2_optimum(
-    joint: ArrayLike, epsilon: float, target: ArrayLike | None = None
+    joint: ArrayLike, epsilon: float, *, target: ArrayLike | None = None
 ) -> Chi2Mechanism:
     """The exact optimum at any epsilon, for two useful values and a secret of any size."""
     result = compute("two_value_chi2_optimum", joint=joint, epsilon=epsilon, target=target)
@@ -121,7 +121,7 @@ def two_value_chi2_optimum(
 
 
 def adversary_mechanism(
-    joint: ArrayLike, reverse_channel: ArrayLike, epsilon: float, target: ArrayLike | None = None
+    joint: ArrayLike, reverse_channel: ArrayLike, epsilon: float, *, target: ArrayLike | None = None
 ) -> AdversaryMechanism:
     """Part V-A. `reverse_channel` is P(U|U'), 2 by 2 and invertible."""
     result = compute(

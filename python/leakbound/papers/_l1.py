@@ -77,6 +77,7 @@ def l1_linear_program(
 def weighted_l1_linear_program(
     joint: ArrayLike,
     epsilon: float,
+    *,
     max_outputs: int | None = None,
     **options: Unpack[SearchOptions],
 ) -> L1Mechanism:
@@ -105,7 +106,7 @@ def l1_upper_bound_bits(joint: ArrayLike, epsilon: float) -> float:
 
 
 def weighted_l1_upper_bound_bits(
-    joint: ArrayLike, epsilon: float, max_outputs: int | None = None
+    joint: ArrayLike, epsilon: float, *, max_outputs: int | None = None
 ) -> float:
     """Theorem 6: the same for "weighted-l1", with at most `max_outputs`, by default |Y|."""
     result = compute(
