@@ -85,6 +85,7 @@ class Release(TableResult, Searched, Compared):
     checked_on_table: bool
     holds: bool | None
     """Whether the bound holds on these rows; None when they lack the secret."""
+    within_sampling_noise: bool | None
     realised: Realised | None
     left_out: list[str]
     lacking: list[str]
