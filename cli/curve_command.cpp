@@ -83,7 +83,7 @@ ExitStatus run(const Arguments& arguments) {
     return host.is_file(name) || !ending_of(name).empty() ? std::optional(curve_format(name))
                                                           : std::nullopt;
   });
-  check_outputs(arguments);
+  check_outputs(arguments, OutputKind::kCurve);
 
   const Curve found = watched_curve(host, input, request, options);
   std::vector<Pending> pending;

@@ -17,8 +17,7 @@ ExitStatus run(const Arguments& arguments) {
   const DesignRequest request = read_problem_flags(arguments);
   const ReportFiles reports(arguments);
   const std::string output = arguments.required("--output");
-  check_mechanism_name(arguments, "--output");
-  check_outputs(arguments);
+  check_outputs(arguments, OutputKind::kMechanism);
 
   const Counts counts = input.count(counted_columns(request.problem));
   const Found found = search(host, counts, request, input.threads());

@@ -1,15 +1,19 @@
 #include "host.h"
 
+#include <fcntl.h>
+
 #include <filesystem>
 #include <memory>
 #include <system_error>
 #include <utility>
 
-#include "audit/kernel_rows.h"
+#include "audit/table_for.h"
 #include "leakbound/error.h"
 #include "leakbound/matrix.h"
 #include "release/staging.h"
 #include "table/file_kind.h"
+#include "table/old_file.h"
+#include "table/table_cache.h"
 
 namespace leakbound::cli {
 namespace {
@@ -17,6 +21,26 @@ namespace {
 template <typename File>
 Pending pending(File file) {
   return [file = std::make_shared<File>(std::move(file))] { file->commit(); };
+}
+
+/// Nothing for any other path, which is left to its reader to take or refuse.
+Descriptor open_regular_file(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return !is_stream(path) && std::filesystem::is_regular_file(path, ignored)
+             ? Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC))
+             : Descriptor();
+}
+
+std::string fingerprint_of(const std::filesystem::path& path) {
+  Descriptor file = open_regular_file(path);
+  return file.is_open() ? InputFile(path, std::move(file)).fingerprint() : "";
+}
+
+/// Left alone, a table whose file changes is opened again, and two passes would read two tables.
+void hold_open(const Table& table) {
+  if (Descriptor file = open_regular_file(table.path); file.is_open()) {
+    substitute_text(table, std::move(file));
+  }
 }
 
 }  // namespace
@@ -44,6 +68,7 @@ void Host::connect(Table& table, const std::optional<std::string>& sheet) {
     static_cast<void>(read_layout(table));
     throw InputError("--sheet applies only to an xlsx file");
   }
+  hold_open(table);
 }
 
 Counts Host::read_matrix(const std::string& name, const Columns& secret, const Columns& useful) {
@@ -67,7 +92,7 @@ void Host::check_output(const std::string& name, const Columns& partition_by) {
 }
 
 Pending Host::stage_mechanism(const std::string& name, const Mechanism& mechanism) {
-  return pending(leakbound::stage_mechanism(mechanism, name));
+  return named(name, pending(leakbound::stage_mechanism(mechanism, name)));
 }
 
 PendingRelease Host::stage_release(const std::string& name, const Table& table,
@@ -88,11 +113,45 @@ Pending Host::stage_text(const std::string& name, const std::string& text, Reade
   return pending(std::move(file));
 }
 
+Pending Host::named(const std::string& name, Pending output) const {
+  if (is_file(name)) {
+    output.file = name;
+  }
+  return output;
+}
+
+void Host::vouch_for(const std::vector<std::string>& paths) {
+  for (const std::string& path : paths) {
+    fingerprints_[path] = fingerprint_of(path);
+  }
+}
+
 void Host::commit(const std::vector<Pending>& outputs) const {
+  for (const auto& [path, fingerprint] : fingerprints_) {
+    if (fingerprint_of(path) != fingerprint) {
+      refuse_changed(path);
+    }
+  }
   console_.without_interruption([&] {
     require_wanted();
-    for (const Pending& appear : outputs) {
-      appear();
+    std::vector<OldFile> replaced;
+    replaced.reserve(outputs.size());
+    try {
+      for (const Pending& output : outputs) {
+        std::optional<OldFile> old;
+        if (output.file && &output != &outputs.back()) {
+          old.emplace(*output.file);
+        }
+        output.appear();
+        if (old) {
+          replaced.push_back(std::move(*old));
+        }
+      }
+    } catch (...) {
+      for (OldFile& old : replaced) {
+        old.restore();
+      }
+      throw;
     }
   });
 }

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <concepts>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "console.h"
@@ -12,8 +15,15 @@
 
 namespace leakbound::cli {
 
-/// An output that is written in full. It appears when this is called, and otherwise never.
-using Pending = std::function<void()>;
+/// An output that is written in full. It appears at Host::commit(), and otherwise never.
+struct Pending {
+  template <std::invocable Action>
+  Pending(Action action) : appear(std::move(action)) {}
+
+  std::function<void()> appear;
+  /// The file that it replaces, which is put back if a later output cannot appear.
+  std::optional<std::string> file;
+};
 
 struct PendingRelease {
   Release result;
@@ -41,7 +51,8 @@ class Host {
   /// False for the name of an object in memory.
   [[nodiscard]] virtual bool is_file(const std::string& /*name*/) const { return true; }
 
-  /// Makes `table` ready to be read from what its path names.
+  /// Makes `table` ready to be read from what its path names. Every pass then reads the same bytes,
+  /// or throws.
   [[nodiscard]] Table open_table(Table table, const std::optional<std::string>& sheet = {});
   /// For a table of settings, such as costs, of which the result says nothing.
   [[nodiscard]] Table open_side_table(Table table);
@@ -61,16 +72,19 @@ class Host {
                                                 const Mechanism& mechanism);
   [[nodiscard]] Pending stage_table(const std::string& name, const TextTable& table,
                                     Readers readers = Readers::kUsual) {
-    return stage_rows(name, table, readers);
+    return named(name, stage_rows(name, table, readers));
   }
   [[nodiscard]] Pending stage_document(const std::string& name, const std::string& text,
                                        Readers readers = Readers::kUsual) {
-    return stage_text(name, text, readers);
+    return named(name, stage_text(name, text, readers));
   }
   [[nodiscard]] virtual PendingRelease stage_release(const std::string& name, const Table& table,
                                                      const Mechanism& mechanism,
                                                      const ReleaseOptions& options);
-  /// Makes the outputs appear in this order, with no interruption between them.
+  /// Has commit() throw if one of these files has changed since now.
+  void vouch_for(const std::vector<std::string>& paths);
+  /// Makes the outputs appear in this order, with no interruption between them. If one cannot,
+  /// those before it are taken back.
   void commit(const std::vector<Pending>& outputs) const;
 
  protected:
@@ -82,8 +96,11 @@ class Host {
                                            Readers readers);
 
  private:
+  [[nodiscard]] Pending named(const std::string& name, Pending output) const;
+
   Console& console_;
   TableCache cache_;
+  std::map<std::string, std::string> fingerprints_;
 };
 
 }  // namespace leakbound::cli

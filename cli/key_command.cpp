@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "command.h"
-#include "leakbound/error.h"
 #include "leakbound/key.h"
 #include "outputs.h"
 #include "summary/summary.h"
@@ -12,9 +11,6 @@ namespace {
 
 ExitStatus run(const Arguments& arguments) {
   const std::string path = arguments.required("--output");
-  if (path == "-") {
-    throw InputError("a key is never written to standard output; name a file");
-  }
   arguments.host().commit({[&] { create_key(path); }});
   Summary summary(fmt::format("Wrote a new key to {}, for its owner alone.", in_quotes(path)));
   summary.note(

@@ -5,10 +5,13 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 #include <vector>
 
 #include "base/text.h"
+#include "curve/curve_file.h"
 #include "leakbound/error.h"
+#include "report/file_name.h"
 #include "table/file_kind.h"
 #include "table/output_file.h"
 #include "table_flags.h"
@@ -32,9 +35,40 @@ std::vector<std::string> paths_of(const Arguments& arguments,
   return paths;
 }
 
+std::vector<std::pair<std::string, OutputKind>> output_flags(OutputKind main) {
+  return {{"--output", main},
+          {"--save-mechanism", OutputKind::kMechanism},
+          {"--codebook", OutputKind::kTable},
+          {"--report", OutputKind::kReport},
+          {"--public-report", OutputKind::kReport}};
+}
+
 std::vector<std::string> output_paths(const Arguments& arguments) {
-  return paths_of(arguments,
-                  {"--output", "--save-mechanism", "--codebook", "--report", "--public-report"});
+  std::vector<std::string> flags;
+  for (const auto& [flag, kind] : output_flags(OutputKind::kTable)) {
+    flags.push_back(flag);
+  }
+  return paths_of(arguments, flags);
+}
+
+void check_name(const std::string& path, OutputKind kind) {
+  switch (kind) {
+    case OutputKind::kTable:
+      // Only the host knows which formats it can write.
+      break;
+    case OutputKind::kMechanism:
+      if (kind_of_name(path) != FileKind::kText) {
+        throw InputError("cannot write a mechanism to " + in_quotes(path) +
+                         ": it is JSON, so end the name in .json");
+      }
+      break;
+    case OutputKind::kReport:
+      require_page_name(path);
+      break;
+    case OutputKind::kCurve:
+      static_cast<void>(curve_format(path));
+      break;
+  }
 }
 
 /// By any other name than "-", a terminal and /dev/null do not count, since nothing is kept of what
@@ -66,17 +100,16 @@ Flag partition_flag() {
           true};
 }
 
-void check_mechanism_name(const Arguments& arguments, const std::string& flag) {
-  for (const std::string& path : paths_of(arguments, {flag})) {
-    if (kind_of_name(path) != FileKind::kText) {
-      throw InputError("cannot write a mechanism to " + in_quotes(path) +
-                       ": it is JSON, so end the name in .json");
+void check_outputs(const Arguments& arguments, OutputKind main) {
+  for (const auto& [flag, kind] : output_flags(main)) {
+    for (const std::string& path : paths_of(arguments, {flag})) {
+      check_name(path, kind);
+    }
+    if (kind == OutputKind::kReport && arguments.has(flag)) {
+      // It gives their checksums, and takes them long after it read what they hold.
+      arguments.host().vouch_for(paths_of(arguments, {"TABLE", "--matrix", "--mechanism"}));
     }
   }
-}
-
-void check_outputs(const Arguments& arguments) {
-  check_mechanism_name(arguments, "--save-mechanism");
   if (files_on_standard_output(arguments) + (arguments.has("--json") ? 1 : 0) > 1) {
     throw InputError("standard output can take only one file, and none with --json");
   }

@@ -17,12 +17,12 @@ Flag partition_flag();
 /// How many of the outputs go to standard output.
 std::ptrdiff_t files_on_standard_output(const Arguments& arguments);
 
-/// Refuses a name, given to `flag`, that promises a table's format.
-void check_mechanism_name(const Arguments& arguments, const std::string& flag);
+enum class OutputKind { kTable, kMechanism, kReport, kCurve };
 
-/// Refuses, before any work is done, an output that cannot be created or that is an input or
-/// another output. It knows every flag that names a file.
-void check_outputs(const Arguments& arguments);
+/// Refuses, before any work is done, an output that cannot be created, whose name promises another
+/// format, or that is an input or another output. It knows every flag that names a file; `main` is
+/// what this command's --output is.
+void check_outputs(const Arguments& arguments, OutputKind main = OutputKind::kTable);
 
 /// The field `output`, which is null for an output in memory.
 void add_output_field(JsonObject& json, const Arguments& arguments);

@@ -6,7 +6,6 @@
 #include "distribution.h"
 #include "leakbound/error.h"
 #include "outputs.h"
-#include "report/file_name.h"
 #include "report/subject.h"
 #include "report_files.h"
 #include "table_flags.h"
@@ -49,10 +48,7 @@ ExitStatus run(const Arguments& arguments) {
   ReportOptions options = read_report_options(arguments);
   options.is_public = arguments.has("--public");
   options.skip_unseen = arguments.has("--skip-unseen");
-  check_outputs(arguments);
-  if (host.is_file(output)) {
-    require_page_name(output);
-  }
+  check_outputs(arguments, OutputKind::kReport);
 
   ReportSubject subject{.mechanism = host.read_mechanism(mechanism)};
   if (host.is_file(mechanism)) {

@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "leakbound/error.h"
-#include "report/file_name.h"
 #include "table_flags.h"
 
 namespace leakbound::cli {
@@ -63,11 +62,6 @@ ReportFiles::ReportFiles(const Arguments& arguments)
   if (are_wanted() && !arguments.has("--output")) {
     throw InputError(
         "a report is about a mechanism, which must be saved too: add -o mechanism.json");
-  }
-  for (const char* flag : {"--report", "--public-report"}) {
-    if (const auto name = arguments.text(flag); name && arguments.host().is_file(*name)) {
-      require_page_name(*name);
-    }
   }
 }
 

@@ -1,12 +1,16 @@
 #include "signals.h"
 
+#include <pthread.h>
 #include <unistd.h>
 
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 #include <cstdint>
 #include <ctime>
 #include <string_view>
+
+#include "table/temporary.h"
 
 namespace leakbound::cli {
 namespace {
@@ -15,6 +19,7 @@ namespace {
 constexpr std::int64_t kEchoMilliseconds = 100;
 constexpr std::int64_t kNever = -1;
 
+std::atomic<pthread_t> command_thread;
 std::atomic<bool> searching = false;
 std::atomic<std::int64_t> interrupted_at = kNever;
 
@@ -37,12 +42,27 @@ bool stop_search() {
   return interrupted_at != kNever && now - interrupted_at < kEchoMilliseconds;
 }
 
-void on_interrupt(int number) {
-  if (!stop_search()) {
+void on_signal(int number) {
+  const int interrupted_error = errno;
+  if (pthread_equal(pthread_self(), command_thread) == 0) {
+    // Libraries such as Arrow keep threads, which would take what the command's thread holds back.
+    // And only on that thread is it certain that no file is created while they are deleted.
+    pthread_kill(command_thread, number);
+  } else if (number != SIGINT || !stop_search()) {
+    Temporary::delete_all();
     // Dying of the signal itself lets a shell see why, and stop its own script.
     std::signal(number, SIG_DFL);
     std::raise(number);
   }
+  errno = interrupted_error;
+}
+
+void handle(int number) {
+  struct sigaction action {};
+  action.sa_handler = on_signal;
+  action.sa_flags = SA_RESTART;
+  sigfillset(&action.sa_mask);
+  sigaction(number, &action, nullptr);
 }
 
 }  // namespace
@@ -50,7 +70,15 @@ void on_interrupt(int number) {
 void install_signal_handlers() {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  std::signal(SIGINT, on_interrupt);
+  command_thread = pthread_self();
+  handle(SIGINT);
+  for (const int number : {SIGHUP, SIGQUIT, SIGTERM, SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2}) {
+    // One that is ignored, as nohup(1) arranges, stays so.
+    if (struct sigaction old{};
+        sigaction(number, nullptr, &old) == 0 && old.sa_handler == SIG_DFL) {
+      handle(number);
+    }
+  }
 }
 
 InterruptibleSearch::InterruptibleSearch() { searching = true; }

@@ -4,7 +4,8 @@
 
 namespace leakbound::cli {
 
-/// Also turns a closed pipe and a limit on file size into errors that can be reported.
+/// A signal that ends the process then deletes its hidden files first. A closed pipe and a limit on
+/// file size become errors that can be reported. Call it on the thread that runs the command.
 void install_signal_handlers();
 
 /// While one exists, the first Ctrl-C asks the search to stop, and only the next ends the process.
@@ -18,7 +19,7 @@ class InterruptibleSearch {
   static bool stop_requested();
 };
 
-/// While one exists, a signal that would end the process waits. No other thread may be running.
+/// While one exists, a signal that would end the process waits. For the command's own thread.
 class HeldSignals {
  public:
   HeldSignals();

@@ -88,6 +88,14 @@ def partitions_follow(
     """The positions, among `cells`, of the columns that the partitions follow."""
 
 @final
+class Temporary:
+    """A new hidden name. What has it is deleted with this object, or by a fatal signal."""
+
+    def __init__(self, beside: bytes, /) -> None: ...
+    @property
+    def path(self) -> bytes: ...
+
+@final
 class OutputFile:
     """A file that appears under its name, complete, at `commit` or not at all."""
 

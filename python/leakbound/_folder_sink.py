@@ -17,7 +17,7 @@ import pyarrow as pa
 
 from leakbound import _hive
 from leakbound._core import FileKind
-from leakbound._errors import InputError
+from leakbound._errors import Error, InputError
 from leakbound._file_sink import file_sink
 from leakbound._paths import quoted, writing
 from leakbound._regrouped import CodedRows
@@ -71,9 +71,15 @@ class FolderSink:
         staged = self._folder.create(self._confidential)
         # Any order that came from the rows would show in the files' times.
         for folder in sorted(self._places):
-            with writing(self._path):
-                os.makedirs(os.path.join(staged, folder))
-                self._write_file(os.path.join(staged, folder, FILE_NAME), self._places[folder])
+            file = os.path.join(staged, folder, FILE_NAME)
+            try:
+                with writing(self._path):
+                    os.makedirs(os.path.dirname(file))
+                    self._write_file(file, self._places[folder])
+            except Error as error:
+                # The hidden name is gone by the time that anyone reads this.
+                error.args = (str(error).replace(quoted(file), quoted(self._path)),)
+                raise
         self._close_spool()
 
     def commit(self) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import errno
 import os
 import shutil
@@ -24,7 +25,8 @@ class StagedFolder:
         self._path = path
         self._destination = os.path.realpath(path)
         self.parent = os.path.dirname(self._destination)
-        self._staged: str | None = None
+        # The core deletes what has such a name: when it is dropped, or a signal ends the command.
+        self._staged: _core.Temporary | None = None
         with writing(path):
             os.stat(self.parent)
             self._require_replaceable()
@@ -32,11 +34,11 @@ class StagedFolder:
 
     def create(self, confidential: bool) -> str:
         """A new hidden folder, beside the old one and open to no more readers than that."""
-        staged = self._hidden_name()
+        self._staged = _core.Temporary(os.fsencode(self._destination))
+        staged = os.fsdecode(self._staged.path)
         with writing(self._path):
             old = os.stat(self._destination) if os.path.exists(self._destination) else None
             os.mkdir(staged, 0o700 if confidential or old else 0o777)
-            self._staged = staged
             if old and not confidential:
                 _take_permissions(staged, old)
         return staged
@@ -44,32 +46,32 @@ class StagedFolder:
     def commit(self) -> None:
         """Give the new folder its name, and delete the earlier output."""
         assert self._staged is not None
+        staged = self._staged.path
         with writing(self._path):
             self._require_replaceable()
+            for folder, _, _ in os.walk(staged):
+                _try_to_sync(folder)
             if not os.path.exists(self._destination):
-                os.rename(self._staged, self._destination)
-            elif not _core.exchange_paths(*map(os.fsencode, (self._staged, self._destination))):
-                self._staged = self._replace_in_two_steps(self._staged)
+                os.rename(staged, self._destination)
+            elif not _core.exchange_paths(staged, os.fsencode(self._destination)):
+                self._replace_in_two_steps(staged)
+        _try_to_sync(os.fsencode(self.parent))
         self.abandon()
 
     def abandon(self) -> None:
         """Delete whatever has the hidden name."""
-        if self._staged is not None:
-            shutil.rmtree(self._staged, ignore_errors=True)
-            self._staged = None
+        self._staged = None
 
-    def _hidden_name(self) -> str:
-        return os.path.join(self.parent, f".leakbound-{os.urandom(8).hex()}.tmp")
-
-    def _replace_in_two_steps(self, staged: str) -> str:
-        old = self._hidden_name()
+    def _replace_in_two_steps(self, staged: bytes) -> None:
+        # No Temporary, which would delete the old folder even if it could not be put back.
+        old = staged + b".old"
         os.rename(self._destination, old)
         try:
             os.rename(staged, self._destination)
         except OSError:
             os.rename(old, self._destination)
             raise
-        return old
+        shutil.rmtree(old, ignore_errors=True)
 
     def _require_replaceable(self) -> None:
         try:
@@ -104,6 +106,16 @@ def _first_stranger(folder: str) -> str | None:
         elif entry.name != FILE_NAME or not entry.is_file(follow_symlinks=False):
             return entry.path
     return None
+
+
+def _try_to_sync(folder: bytes) -> None:
+    """Make its names survive a power cut, where the file system can."""
+    with contextlib.suppress(OSError):
+        number = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+        try:
+            os.fsync(number)
+        finally:
+            os.close(number)
 
 
 def _require_writable(folder: str) -> None:

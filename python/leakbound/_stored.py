@@ -65,6 +65,7 @@ class _File:
         rows = 0
         with self._opened() as file:
             for batch in self._format.read(file, positions):
+                self._require_unchanged()
                 rows += batch.num_rows
                 yield [
                     batch.column(positions.index(held[column]))
@@ -72,6 +73,7 @@ class _File:
                     else _repeated(self.keys[column[0]], batch.num_rows)
                     for column in columns
                 ]
+            self._require_unchanged()
             if self.rows not in (None, rows):
                 raise ValueError(f"it has {rows} rows, and says that it has {self.rows}")
         self.rows = rows
@@ -96,7 +98,7 @@ class _File:
 
     def _require_unchanged(self) -> None:
         status = os.stat(self._path)
-        version = (status.st_ino, status.st_size, status.st_mtime_ns)
+        version = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
         if self._version not in (None, version):
             raise InputError(f"{input_name(self.name)} changed while it was being read")
         self._version = version

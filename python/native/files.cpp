@@ -19,6 +19,7 @@
 #include "release/partition_counts.h"
 #include "table/file_kind.h"
 #include "table/output_file.h"
+#include "table/temporary.h"
 
 namespace leakbound::python {
 namespace {
@@ -61,6 +62,10 @@ void bind_output_file(nb::module_& module) {
       .def("write", [](OutputFile& self, const nb::bytes& data) { self.write(view_of(data)); })
       .def("finish", &OutputFile::finish, nb::call_guard<nb::gil_scoped_release>())
       .def("commit", &OutputFile::commit, nb::call_guard<nb::gil_scoped_release>());
+  nb::class_<Temporary>(module, "Temporary")
+      .def("__init__",
+           [](Temporary* self, const nb::bytes& beside) { new (self) Temporary(view_of(beside)); })
+      .def_prop_ro("path", [](const Temporary& self) { return nb::bytes(self.path()); });
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include <future>
 #include <mutex>
 #include <optional>
+#include <system_error>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -154,9 +155,17 @@ struct Pairs {
   std::uint64_t released_rows = 0;
 };
 
+std::future<void> on_another_thread(const std::function<void()>& work) {
+  try {
+    return std::async(std::launch::async, work);
+  } catch (const std::system_error&) {
+    throw Error("cannot start a thread: out of memory, or too many processes");
+  }
+}
+
 Pairs pair_rows(NumberedColumns& table, NumberedColumns& released) {
   Handover handover;
-  std::future<void> reader = std::async(std::launch::async, [&] {
+  std::future<void> reader = on_another_thread([&] {
     const Closer closer{handover};
     released.read([&](Numbers chunk) { handover.put(std::move(chunk)); });
   });

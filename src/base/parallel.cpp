@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -31,7 +32,12 @@ void parallel_for(std::size_t count, unsigned threads,
   {
     std::vector<std::jthread> others;
     for (std::size_t i = 1; i < std::min<std::size_t>(thread_count(threads), count); ++i) {
-      others.emplace_back(work);
+      try {
+        others.emplace_back(work);
+      } catch (const std::system_error&) {
+        // The system allows no more threads, and no result depends on their number.
+        break;
+      }
     }
     work();
   }

@@ -15,8 +15,6 @@ namespace leakbound {
 
 [[nodiscard]] OutputFile stage_mechanism(const Mechanism& mechanism,
                                          const std::filesystem::path& path);
-[[nodiscard]] OutputFile stage_codebook(const Mechanism& mechanism,
-                                        const std::filesystem::path& path);
 
 struct StagedRelease {
   Release result;

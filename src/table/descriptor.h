@@ -1,5 +1,6 @@
 #pragma once
 
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -14,7 +15,14 @@ namespace leakbound {
 class Descriptor {
  public:
   Descriptor() = default;
-  explicit Descriptor(int number) : number_(number) {}
+  explicit Descriptor(int number) : number_(number) {
+    // A process that was started with standard error closed gets that number for its next file,
+    // and every message would be written into the file.
+    if (is_open() && number <= STDERR_FILENO) {
+      number_ = ::fcntl(number, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+      ::close(number);
+    }
+  }
   Descriptor(Descriptor&& other) noexcept : number_(other.disown()) {}
   Descriptor& operator=(Descriptor&& other) noexcept {
     std::swap(number_, other.number_);

@@ -1,7 +1,7 @@
 #include "table/input_file.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -86,6 +86,13 @@ bool is_stream(const fs::path& path) {
   return is_standard_input(path) || fs::is_fifo(path, ignored) || fs::is_socket(path, ignored);
 }
 
+void refuse_changed(const fs::path& path) {
+  throw InputError(fmt::format(
+      "{} changed while it was being read; run this again when nothing is writing to it, or on a "
+      "copy",
+      input_name(path)));
+}
+
 InputFile::InputFile(fs::path path, const Spool::Check& check) : path_(std::move(path)) {
   if (is_stream(path_)) {
     *this = save_stream(path_, check);
@@ -101,10 +108,23 @@ InputFile::InputFile(fs::path path, const Spool::Check& check) : path_(std::move
         cannot_read(path_, S_ISDIR(status.st_mode) ? why_not_folder(path_) : "it is a device"));
   }
   file_ = open_for_reading(path_);
+  opened_ = stamp();
 }
 
 InputFile::InputFile(fs::path path, Descriptor file)
-    : path_(std::move(path)), file_(std::move(file)) {}
+    : path_(std::move(path)), file_(std::move(file)), opened_(stamp()) {}
+
+InputFile::Stamp InputFile::stamp() const {
+  const struct stat status = status_of(file_, path_);
+  return {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_ctim.tv_sec,
+          status.st_ctim.tv_nsec};
+}
+
+void InputFile::require_unchanged() const {
+  if (stamp() != opened_) {
+    refuse_changed(path_);
+  }
+}
 
 std::size_t InputFile::read_at(std::uint64_t offset, std::span<char> bytes) const {
   std::size_t filled = 0;
@@ -120,6 +140,8 @@ std::size_t InputFile::read_at(std::uint64_t offset, std::span<char> bytes) cons
       throw Error(cannot_read(path_, last_error()));
     }
   }
+  // Afterwards, since a writer sets the times before its bytes can be read.
+  require_unchanged();
   return filled;
 }
 
@@ -135,8 +157,7 @@ std::uint64_t InputFile::size() const {
 
 std::string InputFile::fingerprint() const {
   const struct stat status = status_of(file_, path_);
-  return fmt::format("{} {} {} {} {} ", status.st_dev, status.st_ino, status.st_size,
-                     status.st_mtim.tv_sec, status.st_mtim.tv_nsec) +
+  return fmt::format("{} {} {} ", status.st_dev, status.st_ino, fmt::join(opened_, " ")) +
          text_at(0, kFingerprintBytes);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -21,8 +22,11 @@ std::string input_name(const std::filesystem::path& path);
 /// Whether the path gives its bytes only once: standard input, a pipe or a socket.
 bool is_stream(const std::filesystem::path& path);
 
+[[noreturn]] void refuse_changed(const std::filesystem::path& path);
+
 /// Bytes that can be read many times. They are read and not mapped, because a mapped file that
-/// shrinks kills the process.
+/// shrinks kills the process. They are those that the file held when it was opened: once it has
+/// changed, reading throws InputError.
 class InputFile {
  public:
   /// A stream is read to its end, into a Spool. Throws InputError for a file that is missing or
@@ -37,12 +41,19 @@ class InputFile {
   [[nodiscard]] std::uint64_t size() const;
   /// Changes when the file is replaced or written.
   [[nodiscard]] std::string fingerprint() const;
+  void require_unchanged() const;
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
  private:
+  /// The size, and the times of the last write and of the last change. No program can set that one.
+  using Stamp = std::array<std::int64_t, 5>;
+
+  [[nodiscard]] Stamp stamp() const;
+
   std::filesystem::path path_;
   Descriptor file_;
+  Stamp opened_{};
 };
 
 /// A temporary copy of a table. It holds secrets, so it has no name and only its owner may read it.

@@ -7,14 +7,10 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <optional>
-#include <random>
-#include <system_error>
 #include <utility>
 
-#include "base/file_error.h"
-#include "base/text.h"
 #include "leakbound/error.h"
+#include "table/input_file.h"
 
 namespace leakbound {
 namespace {
@@ -23,60 +19,6 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kBufferBytes = std::size_t{1} << 16U;
 constexpr std::size_t kSyncBytes = std::size_t{8} << 20U;
-constexpr int kMostLinks = 40;
-
-[[noreturn]] void fail(const fs::path& path, int code) {
-  const std::string cause =
-      code == ENOENT ? "its folder does not exist" : std::generic_category().message(code);
-  const std::string message =
-      fmt::format("cannot write {}: {}",
-                  path == kStandardStream ? "to standard output" : in_quotes(path.native()), cause);
-  for (const int bad_name : {ENOENT, ENOTDIR, EISDIR, ENAMETOOLONG, ELOOP, EACCES, EROFS}) {
-    if (code == bad_name) {
-      refuse_name(code, message);
-    }
-  }
-  throw Error(message);
-}
-
-fs::path folder_of(const fs::path& path) {
-  return path.has_parent_path() ? path.parent_path() : ".";
-}
-
-/// Where the links from `path` end, whether or not a file is there. Nothing when they pass through
-/// /proc, as /dev/stdout does: that names an open stream, whose file must not be replaced.
-std::optional<fs::path> follow_links(fs::path path) {
-  std::error_code error;
-  for (int links = 0; links < kMostLinks && fs::is_symlink(path, error); ++links) {
-    if (fs::canonical(folder_of(path), error).native().starts_with("/proc/")) {
-      return std::nullopt;
-    }
-    path = folder_of(path) / fs::read_symlink(path, error);
-  }
-  return path;
-}
-
-/// Whether `folder` is one of those above `path`, which need not exist.
-bool lies_inside(const fs::path& path, const fs::path& folder) {
-  std::error_code error;
-  if (!fs::is_directory(folder, error)) {
-    return false;
-  }
-  fs::path above =
-      fs::weakly_canonical(fs::absolute(follow_links(path).value_or(path), error), error);
-  while (above.has_relative_path()) {
-    above = above.parent_path();
-    if (fs::equivalent(above, folder, error)) {
-      return true;
-    }
-  }
-  return false;
-}
-
-fs::path temporary_name(const fs::path& destination) {
-  std::random_device random;
-  return folder_of(destination) / fmt::format(".leakbound-{:08x}{:08x}.tmp", random(), random());
-}
 
 std::string link_to(const Descriptor& file) {
   return fmt::format("/proc/self/fd/{}", file.number());
@@ -91,6 +33,22 @@ Descriptor open_unnamed([[maybe_unused]] const fs::path& folder, [[maybe_unused]
   }
 #endif
   return {};
+}
+
+/// Returns false, with errno set, when it fails. `from` may keep its name too.
+bool rename_if_new(const char* from, const char* to) {
+  if (::link(from, to) == 0) {
+    return true;
+  }
+  if (errno != EPERM && errno != EOPNOTSUPP && errno != ENOSYS) {
+    return false;
+  }
+  // Without hard links, there is a moment between the look and the rename.
+  if (struct stat old{}; ::lstat(to, &old) == 0) {
+    errno = EEXIST;
+    return false;
+  }
+  return std::rename(from, to) == 0;
 }
 
 /// Makes a rename survive a power cut. Not every file system can, and the file is in place anyway.
@@ -111,26 +69,26 @@ OutputFile::OutputFile(fs::path path, Readers readers, Compression compression)
   if (path_ == kStandardStream) {
     file_ = Descriptor(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
     if (!file_.is_open()) {
-      fail(path_, errno);
+      fail_to_write(path_, errno);
     }
     return;
   }
   struct stat old {};
   const bool exists = ::stat(path_.c_str(), &old) == 0;
   if (!exists && errno != ENOENT) {
-    fail(path_, errno);
+    fail_to_write(path_, errno);
   }
   const auto destination = follow_links(path_);
   if (!destination || (exists && !S_ISREG(old.st_mode))) {
     file_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY));
     if (!file_.is_open()) {
-      fail(path_, errno);
+      fail_to_write(path_, errno);
     }
     return;
   }
   // A rename would get past the write protection of the old file.
   if (exists && ::access(path_.c_str(), W_OK) != 0) {
-    fail(path_, errno);
+    fail_to_write(path_, errno);
   }
   destination_ = *destination;
   open_temporary(exists || readers == Readers::kOwnerOnly ? 0600 : 0666);
@@ -142,31 +100,18 @@ OutputFile::OutputFile(fs::path path, Readers readers, Compression compression)
   }
 }
 
-OutputFile::OutputFile(OutputFile&& other) noexcept
-    : path_(std::move(other.path_)),
-      destination_(std::move(other.destination_)),
-      temporary_(std::exchange(other.temporary_, {})),
-      file_(std::move(other.file_)),
-      compressor_(std::move(other.compressor_)),
-      buffer_(std::move(other.buffer_)),
-      unsynced_bytes_(other.unsynced_bytes_),
-      finished_(other.finished_) {}
-
-OutputFile::~OutputFile() {
-  if (!temporary_.empty()) {
-    ::unlink(temporary_.c_str());
-  }
-}
+OutputFile::OutputFile(OutputFile&& other) noexcept = default;
+OutputFile::~OutputFile() = default;
 
 void OutputFile::open_temporary(unsigned mode) {
   file_ = open_unnamed(folder_of(destination_), mode);
   if (file_.is_open()) {
     return;
   }
-  fs::path name = temporary_name(destination_);
-  file_ = Descriptor(::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+  Temporary name(destination_);
+  file_ = Descriptor(::open(name.path(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
   if (!file_.is_open()) {
-    fail(path_, errno);
+    fail_to_write(path_, errno);
   }
   temporary_ = std::move(name);
 }
@@ -176,6 +121,10 @@ void OutputFile::write(std::string_view bytes) {
     buffer_ += bytes;
     return;
   }
+  write_unbuffered(bytes);
+}
+
+void OutputFile::write_unbuffered(std::string_view bytes) {
   write_through(buffer_);
   buffer_.clear();
   write_through(bytes);
@@ -192,8 +141,8 @@ void OutputFile::write(std::string_view bytes) {
 
 void OutputFile::write_through(std::string_view bytes, bool is_last) {
   const std::string packed = compressor_ ? compressor_->pack(bytes, is_last) : "";
-  if (!file_.write_all(compressor_ ? packed : bytes)) {
-    fail(path_, errno);
+  if (!file_.write_all(compressor_ ? std::string_view(packed) : bytes)) {
+    fail_to_write(path_, errno);
   }
 }
 
@@ -206,9 +155,19 @@ void OutputFile::finish() {
   if (is_direct()) {
     file_ = Descriptor();
   } else if (::fsync(file_.number()) != 0) {
-    fail(path_, errno);
+    fail_to_write(path_, errno);
   }
   finished_ = true;
+}
+
+bool OutputFile::link_as(const char* name) const {
+  if (::linkat(AT_FDCWD, link_to(file_).c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0) {
+    return true;
+  }
+  if (errno != EEXIST) {
+    fail_to_write(path_, errno);
+  }
+  return false;
 }
 
 void OutputFile::commit() {
@@ -216,48 +175,43 @@ void OutputFile::commit() {
   if (is_direct()) {
     return;
   }
-  if (temporary_.empty()) {
+  if (!temporary_.has_name()) {
+    if (commit_if_new()) {
+      return;
+    }
     // A link cannot replace a file, so the file takes a temporary name first.
-    fs::path name = temporary_name(destination_);
-    if (::linkat(AT_FDCWD, link_to(file_).c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) !=
-        0) {
-      fail(path_, errno);
+    Temporary name(destination_);
+    if (!link_as(name.path())) {
+      fail_to_write(path_, EEXIST);
     }
     temporary_ = std::move(name);
   }
-  if (::close(file_.disown()) != 0 || std::rename(temporary_.c_str(), destination_.c_str()) != 0) {
-    fail(path_, errno);
+  if (::close(file_.disown()) != 0 || std::rename(temporary_.path(), destination_.c_str()) != 0) {
+    fail_to_write(path_, errno);
   }
-  temporary_.clear();
+  temporary_.disown();
   try_to_sync(folder_of(destination_));
 }
 
-void require_distinct(const fs::path& output, const fs::path& input) {
-  std::error_code error;
-  bool same = false;
-  const fs::path written = output == kStandardStream ? "/dev/stdout" : output;
-  const fs::path read = input == kStandardStream ? "/dev/stdin" : input;
-  if (output == kStandardStream || fs::exists(written, error)) {
-    same = (fs::is_regular_file(written, error) || fs::is_directory(written, error)) &&
-           fs::equivalent(written, read, error);
-  } else {
-    const fs::path first = follow_links(output).value_or(output);
-    const fs::path second = follow_links(read).value_or(read);
-    same = first.filename() == second.filename() &&
-           fs::equivalent(folder_of(first), folder_of(second), error);
+bool OutputFile::commit_if_new() {
+  finish();
+  if (is_direct()) {
+    return false;
   }
-  if (same) {
-    throw InputError(fmt::format("the output {} would overwrite {}; choose another name",
-                                 in_quotes(output.native()), input_name(input)));
+  if (!temporary_.has_name()) {
+    if (!link_as(destination_.c_str())) {
+      return false;
+    }
+  } else if (!rename_if_new(temporary_.path(), destination_.c_str())) {
+    if (errno != EEXIST) {
+      fail_to_write(path_, errno);
+    }
+    return false;
   }
-  if (lies_inside(written, read)) {
-    throw InputError(fmt::format("the output {} would lie inside {}; choose a name outside it",
-                                 in_quotes(output.native()), input_name(input)));
-  }
-  if (lies_inside(read, written)) {
-    throw InputError(fmt::format("the output {} is a directory that holds {}; choose another name",
-                                 in_quotes(output.native()), input_name(input)));
-  }
+  file_ = Descriptor();
+  temporary_ = Temporary();
+  try_to_sync(folder_of(destination_));
+  return true;
 }
 
 }  // namespace leakbound

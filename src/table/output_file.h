@@ -8,6 +8,8 @@
 
 #include "table/compression.h"
 #include "table/descriptor.h"
+#include "table/output_path.h"
+#include "table/temporary.h"
 
 namespace leakbound {
 
@@ -30,31 +32,32 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view bytes);
+  /// Leaves no copy of the bytes in memory.
+  void write_unbuffered(std::string_view bytes);
   /// Ends the writing and waits for the disk, which leaves commit() only the naming to do.
   void finish();
   /// Finishes first, if that has not been done.
   void commit();
+  /// As commit(), but never replaces anything. Returns false when the name is taken.
+  [[nodiscard]] bool commit_if_new();
 
   /// Whether bytes can reach a reader before commit(), and so cannot be taken back.
   [[nodiscard]] bool is_direct() const { return destination_.empty(); }
 
  private:
   void open_temporary(unsigned mode);
+  /// For a file without a name. Returns false when that one is taken.
+  [[nodiscard]] bool link_as(const char* name) const;
   void write_through(std::string_view bytes, bool is_last = false);
 
   std::filesystem::path path_;         // As the caller spelled it, for messages.
   std::filesystem::path destination_;  // With links followed. Empty when written directly.
-  std::filesystem::path temporary_;    // Empty while the file has no name.
+  Temporary temporary_;                // Only where a file cannot do without a name.
   Descriptor file_;
   std::unique_ptr<Compressor> compressor_;
   std::string buffer_;
   std::size_t unsynced_bytes_ = 0;
   bool finished_ = false;
 };
-
-/// Throws InputError when both paths lead to one file, or one is a folder that holds the other,
-/// through any link or spelling. Neither has to exist, so two outputs can be compared too. "-" is
-/// standard output in the first, and standard input in the second.
-void require_distinct(const std::filesystem::path& output, const std::filesystem::path& input);
 
 }  // namespace leakbound

@@ -11,6 +11,7 @@
 
 #include "support/errors.h"
 #include "support/files.h"
+#include "table/old_file.h"
 
 namespace leakbound {
 namespace {
@@ -115,6 +116,47 @@ TEST(OutputFile, RefusesNamesThatCannotBeUsed) {
   EXPECT_TRUE(fails_with([&] { save(dir.path(), ""); }, {"directory"}));
   EXPECT_TRUE(fails_with([&] { save(dir / "loop", ""); }, {"symbolic links"}));
   EXPECT_TRUE(fails_with([&] { save("", ""); }, {"empty"}));
+}
+
+TEST(OutputFile, CanRefuseToReplaceAFile) {
+  const TempDir dir;
+  OutputFile first(dir / "out");
+  OutputFile second(dir / "out");
+  first.write("first");
+  second.write("second");
+  EXPECT_TRUE(first.commit_if_new());
+  EXPECT_FALSE(second.commit_if_new());
+  EXPECT_EQ(read_file(dir / "out"), "first");
+}
+
+TEST(OldFile, IsPutBackThroughALinkWithItsMode) {
+  const TempDir dir;
+  fs::permissions(dir.write("real", "old"), static_cast<fs::perms>(0640));
+  fs::create_symlink("real", dir / "link");
+  for (const char* name : {"link", "absent"}) {
+    OldFile old(dir / name);
+    save(dir / name, "new", Readers::kOwnerOnly);
+    old.restore();
+  }
+  EXPECT_EQ(dir.names(), (std::vector<std::string>{"link", "real"}));
+  EXPECT_EQ(read_file(dir / "link"), "old");
+  EXPECT_EQ(fs::status(dir / "real").permissions(), static_cast<fs::perms>(0640));
+}
+
+TEST(Temporary, DeletesAFolderButNothingThatItLinksTo) {
+  const TempDir dir;
+  fs::create_directory(dir / "kept");
+  write_file(dir / "kept/file", "kept");
+  {
+    const Temporary hidden(dir / "out");
+    // More than one listing holds.
+    for (int i = 0; i < 200; ++i) {
+      fs::create_directories(fs::path(hidden.path()) / std::to_string(i) / "inner");
+    }
+    fs::create_directory_symlink(dir / "kept", fs::path(hidden.path()) / "link");
+  }
+  EXPECT_EQ(dir.names(), std::vector<std::string>{"kept"});
+  EXPECT_EQ(read_file(dir / "kept/file"), "kept");
 }
 
 TEST(RequireDistinct, SeesThroughLinksAndSpellings) {
