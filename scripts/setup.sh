@@ -36,9 +36,10 @@ install_packages() {
     apt-get install -y --no-install-recommends "${missing[@]}"
 }
 
-# build FOLDER TARGET [CMAKE_OPTION...]
+# build FOLDER "TARGET..." [CMAKE_OPTION...]
 build() (
-  local folder=$1 target=$2
+  local folder=$1 goals
+  read -ra goals <<<"$2"
   shift 2
   mkdir -p "$folder"
   # Two commands started together must not build in one folder at once.
@@ -50,7 +51,7 @@ build() (
   if [[ ! -f $folder/build.ninja ]] || (($#)); then
     quietly cmake -S "$root" -B "$folder" -G Ninja "$@"
   fi
-  quietly cmake --build "$folder" --target "$target" --parallel "$(nproc)"
+  quietly cmake --build "$folder" --target "${goals[@]}" --parallel "$(nproc)"
 )
 
 install_test_tools() {

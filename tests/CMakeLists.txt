@@ -19,3 +19,5 @@ add_executable(release_example ${PROJECT_SOURCE_DIR}/examples/release.cpp)
 target_link_libraries(release_example PRIVATE leakbound::leakbound)
 add_test(NAME example COMMAND release_example ${PROJECT_SOURCE_DIR}/examples/staff.csv released.csv)
 set_tests_properties(example PROPERTIES PASS_REGULAR_EXPRESSION "Released 2000 rows, keeping 2.18")
+
+add_subdirectory(faults)
