@@ -10,6 +10,7 @@
 #include <new>
 
 #include "command.h"
+#include "table/temporary.h"
 
 namespace leakbound::cli {
 namespace {
@@ -22,6 +23,7 @@ namespace {
   for (const char* text : {"leakbound: ", kOutOfMemory, "\n"}) {
     std::fputs(text, stderr);
   }
+  Temporary::delete_all();
   std::_Exit(static_cast<int>(ExitStatus::kOther));
 }
 

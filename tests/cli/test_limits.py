@@ -48,6 +48,12 @@ def test_columns(write):
     refused(COUNT, "'t' has 100001 columns, and the limit is 100000", "save only")
 
 
+def test_columns_to_rank():
+    Path("t").write_text(",".join(f"c{at}" for at in range(5001)) + "\n" + "1," * 5000 + "1\n")
+    refused("inspect t --secret c0", "5001 columns", "limit on ranking is 5000", "--useful")
+    accepted("inspect t --secret c0 --useful c1")
+
+
 @pytest.mark.parametrize(
     ("start", "byte", "message"),
     [
