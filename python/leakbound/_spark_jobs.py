@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from pyspark import inheritable_thread_target
 from pyspark.errors import PythonException
@@ -48,13 +48,27 @@ class Jobs:
         return work()
 
 
-def pinned(frame: DataFrame) -> DataFrame:
-    """The same rows, in partitions that no later query can plan in another way.
+class Pinned:
+    """A frame's rows, in partitions that no later query can plan in another way.
 
     Spark plans a frame afresh for each action. Its RDD is planned once, and keeps the outputs of
     its shuffles; unlike a cache or a checkpoint, it stores nothing more and can be recomputed.
     The way there and back stays in the JVM.
     """
-    session = frame.sparkSession
-    rows = frame._jdf.toDF()
-    return DataFrame(session._jsparkSession.createDataFrame(rows.javaRDD(), rows.schema()), session)
+
+    def __init__(self, frame: DataFrame) -> None:
+        rows = frame._jdf.toDF()
+        self._session = frame.sparkSession
+        self._rdd, self._schema = rows.rdd(), rows.schema()
+        self.partitions: int = self._rdd.getNumPartitions()
+
+    def frame(self, only: Sequence[int] | None = None) -> DataFrame:
+        """The rows of every partition, or of `only` these, which are then numbered from 0."""
+        rdd = self._rdd
+        if only is not None and len(only) < self.partitions:
+            java: Any = self._session._jvm
+            # A Scala set is also the function that says whether it has a number.
+            is_wanted = java.PythonUtils.toSeq(list(only)).toSet()
+            rdd = java.org.apache.spark.rdd.PartitionPruningRDD.create(rdd, is_wanted)
+        rows = self._session._jsparkSession.createDataFrame(rdd, self._schema)
+        return DataFrame(rows, self._session)

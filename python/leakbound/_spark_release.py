@@ -12,7 +12,7 @@ from pyspark.sql.pandas.types import from_arrow_schema
 
 from leakbound import _core
 from leakbound._errors import InputError
-from leakbound._spark_jobs import pinned
+from leakbound._spark_jobs import Pinned
 from leakbound._spark_tasks import OBSERVATIONS, TAGS, Drawer, Labeller, Rehearser, Releaser
 
 if TYPE_CHECKING:
@@ -26,14 +26,11 @@ class Rehearsal:
         self, rows: DataFrame, mechanism: str, rules: _core.DrawRules, most_groups: int
     ) -> None:
         """Run the job. `rows` has the rules' columns."""
-        fixed = pinned(rows)
-        self._partitions = fixed._jdf.javaRDD().getNumPartitions()
-        # Unlike a task's own number, this one stays the same under a later union or coalesce.
-        self._rows = fixed.withColumn("partition", functions.spark_partition_id())
+        self._pinned = Pinned(rows)
         self._drawer = Drawer(rows.sparkSession.sparkContext.broadcast(mechanism), rules)
         found = _add_up(
-            self._rows.mapInArrow(
-                Rehearser(self._drawer, self._partitions, most_groups),
+            _numbered(self._pinned.frame()).mapInArrow(
+                Rehearser(self._drawer, self._pinned.partitions, most_groups),
                 from_arrow_schema(OBSERVATIONS),
             )
         ).toArrow()
@@ -54,24 +51,32 @@ class Rehearsal:
         releaser = Releaser(
             self._drawer, {part: (content[part], sequence[part]) for part in content}
         )
+        # A task without rows cannot tell which partition it has. Without those that were empty, it
+        # knows that it should have had some.
+        rows = _numbered(self._pinned.frame(only=sorted(content)))
         rules = self._drawer.rules
         # The users' names could be anything, so they are given only at the end.
         names = [f"cell_{position}" for position in range(cells.num_columns)]
         lines = cells.rename_columns(names).combine_chunks().to_batches()[0]
-        shared = self._rows.sparkSession.sparkContext.broadcast(lines)
+        shared = rows.sparkSession.sparkContext.broadcast(lines)
         schema = from_arrow_schema(lines.schema, prefer_timestamp_ntz=True)
         if not rules.shuffle:
-            return self._rows.mapInArrow(Labeller(shared, releaser), schema)
+            return rows.mapInArrow(Labeller(shared, releaser), schema)
         tagged = ["id string"] * rules.publish_id + ["line int"] + [f"{tag} long" for tag in TAGS]
         # Spark drops a sort, and the exchange below it, that a later repartition() seems to make
         # pointless. It cannot see through the last step, which therefore protects both.
         return (
-            self._rows.mapInArrow(releaser, ", ".join(tagged))
-            .repartition(self._partitions, TAGS[0])
+            rows.mapInArrow(releaser, ", ".join(tagged))
+            .repartition(self._pinned.partitions, TAGS[0])
             .sortWithinPartitions(*TAGS)
             .drop(*TAGS)
             .mapInArrow(Labeller(shared), schema)
         )
+
+
+def _numbered(rows: DataFrame) -> DataFrame:
+    """Unlike a task's own number, this one stays the same under a later union or coalesce."""
+    return rows.withColumn("partition", functions.spark_partition_id())
 
 
 def _add_up(observations: DataFrame) -> DataFrame:

@@ -13,7 +13,7 @@ from leakbound import _core, spark
 from leakbound._errors import InputError
 from leakbound._frames import FrameSource
 from leakbound._spark_counts import sum_by
-from leakbound._spark_jobs import Interrupted, Jobs, pinned
+from leakbound._spark_jobs import Interrupted, Jobs, Pinned
 from leakbound._spark_release import Rehearsal
 from leakbound._spark_tasks import Batches, WeightSplitter
 
@@ -120,14 +120,14 @@ class SparkSource(FrameSource):
         return self._frame.select(columns)
 
     def _count(self, keys: list[int], weight: int | None, splitter: WeightSplitter) -> pa.Table:
-        groups = pinned(
+        groups = Pinned(
             sum_by(
                 self._select(keys if weight is None else [*keys, weight]),
                 list(map(_name_of, keys)),
                 None if weight is None else _name_of(weight),
                 splitter,
             )
-        )
+        ).frame()
         if (size := groups.count()) > spark.MAX_COMBINATIONS:
             raise InputError(
                 f"the columns {', '.join(repr(self.columns[at]) for at in keys)} have {size:,} "

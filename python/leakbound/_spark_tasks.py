@@ -90,8 +90,13 @@ class Drawer:
     rules: _core.DrawRules
     version: str = _core.version
 
-    def draw(self, batches: Iterable[pa.RecordBatch]) -> tuple[int, _core.PartitionDraw] | None:
-        """The partition's number and its draws, or None if it has no rows."""
+    def draw(
+        self, batches: Iterable[pa.RecordBatch], numbers: Sequence[int] | None = None
+    ) -> tuple[int, _core.PartitionDraw] | None:
+        """The partition's number and its draws, or None if it has no rows.
+
+        Where some partitions have been left out, `numbers` has those that the rest had before.
+        """
         if self.version != _core.version:
             raise Error(
                 f"the driver has leakbound {self.version} and an executor has {_core.version}; "
@@ -101,7 +106,8 @@ class Drawer:
         first = next(filled, None)
         if first is None:
             return None
-        number = first.columns[-1][0].as_py()
+        position = first.columns[-1][0].as_py()
+        number = position if numbers is None else numbers[position]
         rows = Batches(
             f"<partition {number}>", self.rules.columns, itertools.chain([first], filled)
         )
@@ -138,23 +144,20 @@ class Releaser:
     """Draws a partition again, if it is the one that was checked."""
 
     drawer: Drawer
-    #: By partition: the digests of the rehearsal's rows, in any order and in theirs.
+    #: By partition: the digests of the rehearsal's rows, in any order and in theirs. The frame has
+    #: only these partitions, all of which had rows.
     digests: Mapping[int, tuple[int, int]]
 
     def __call__(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         """Give `id` if it is published, `line`, and TAGS if the rows are to be shuffled."""
-        partition = self.drawer.draw(batches)
+        partition = self.drawer.draw(batches, sorted(self.digests))
         if partition is None:
-            return
+            raise _changed("a partition")
         number, draw = partition
         content, sequence = draw.digests()
-        checked = self.digests.get(number)
-        if checked is None or checked[0] != content:
-            raise InputError(
-                f"partition {number} of the frame no longer holds the rows that were "
-                "checked, so it is not released. Write the frame to storage, or checkpoint() it, "
-                "and release that"
-            )
+        checked = self.digests[number]
+        if checked[0] != content:
+            raise _changed(f"partition {number}")
         columns = {"id": _ids_of(draw)} if self.drawer.rules.publish_id else {}
         rows = pa.table(columns | {"line": draw.lines()})
         if self.drawer.rules.shuffle or checked[1] != sequence:
@@ -165,6 +168,13 @@ class Releaser:
                 rows = rows.sort_by([(name, "ascending") for name in TAGS]).drop_columns(TAGS)
         for batch in rows.to_batches(_BATCH_ROWS):
             yield batch.set_column(0, "id", _narrow(batch["id"])) if columns else batch
+
+
+def _changed(partition: str) -> InputError:
+    return InputError(
+        f"{partition} of the frame no longer holds the rows that were checked, so it is not "
+        "released. Write the frame to storage, or checkpoint() it, and release that"
+    )
 
 
 def _narrow(text: pa.Array) -> pa.Array:

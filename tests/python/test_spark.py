@@ -293,6 +293,24 @@ def test_rows_that_change_are_not_released(staff, mechanism, tmp_path):
             mechanism.release(frame)
 
 
+@pytest.mark.parametrize("shuffle", [False, True])
+def test_a_partition_that_loses_all_its_rows_fails(spark, mechanism, tmp_path, shuffle):
+    flag = tmp_path / "emptied"
+
+    def emptying(batches):
+        yield from (batch for batch in batches if not flag.exists())
+
+    # The first and the last are empty from the start, which is no fault.
+    parts = spark.sparkContext.parallelize([[], STAFF_ROWS[:900], STAFF_ROWS[900:], []], 4)
+    whole = spark.createDataFrame(parts.flatMap(list), "sex string, job string")
+    frame = whole.mapInArrow(emptying, whole.schema)
+    result = leakbound.release(frame, mechanism=mechanism, shuffle=shuffle)
+    assert result.table.count() == result.rows == 2000
+    flag.touch()
+    with pytest.raises(PythonException, match="no longer holds the rows that were checked"):
+        result.table.collect()
+
+
 def test_partitions_and_order_are_checked_and_a_shuffle_hides_both(spark, staff):
     sexes = [[row for row in STAFF_ROWS if row["sex"] == sex][:800] for sex in ("Female", "Male")]
     apart = frame_of(spark, sexes[0] + sexes[1])

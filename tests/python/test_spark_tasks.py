@@ -131,11 +131,15 @@ def test_other_rows_are_refused(mechanism, now):
         released(drawer_for(mechanism, ids=True), PEOPLE, now)
 
 
-def test_a_partition_that_was_empty_must_stay_so(mechanism):
+def test_a_partition_keeps_its_draws_when_empty_ones_are_left_out(mechanism):
     drawer = drawer_for(mechanism)
-    assert list(Rehearser(drawer, 1, 1)([])) == list(Releaser(drawer, {})([])) == []
+    assert list(Rehearser(drawer, 1, 1)([])) == []
+    rehearsed = drawer.draw(batches_of(drawer, PEOPLE, partition=7))[1]
+    releaser = Releaser(drawer, {7: rehearsed.digests(), 2: (0, 0)})
+    again = pa.Table.from_batches(releaser(batches_of(drawer, PEOPLE, partition=1)))
+    assert again["line"].to_pylist() == rehearsed.lines().tolist()
     with pytest.raises(leakbound.InputError, match="no longer holds"):
-        list(Releaser(drawer, {})(batches_of(drawer, PEOPLE)))
+        list(releaser([]))
 
 
 def test_the_rehearsal_sees_order_and_groups_neighbours(mechanism):
