@@ -1,9 +1,9 @@
 """The commands, as functions."""
 
 from collections.abc import Sequence
-from typing import Any, Unpack
+from typing import Unpack
 
-from leakbound._frames import frame_like, pairing_warnings
+from leakbound._frames import pairing_warnings
 from leakbound._help import with_keywords
 from leakbound._mechanism import Mechanism
 from leakbound._options import (
@@ -19,18 +19,11 @@ from leakbound._options import (
     TableLike,
 )
 from leakbound._results import Audit, Bounds, Count, Estimate, Figures, Inspection, Key, Release
-from leakbound._run import Memory, Outcome, best_of, issue_warnings, run
+from leakbound._run import Memory, best_of, issue_warnings, run
 
 
 def _or_memory(output: PathLike | None) -> PathLike | Memory:
     return Memory() if output is None else output
-
-
-def _frame_of(outcome: Outcome) -> Any:
-    """The small table that was kept in memory, as a frame of the kind that went in."""
-    if "output" not in outcome.outputs:
-        return None
-    return frame_like(outcome.outputs["output"], outcome.source)
 
 
 @with_keywords("inspect")
@@ -72,7 +65,7 @@ def count(
     """
     given = {"table": table, "columns": columns, "output": _or_memory(output)}
     outcome = run("count", {**given, **options})
-    return Count(outcome.fields, outcome.summary, _frame_of(outcome))
+    return Count(outcome.fields, outcome.summary, outcome.frame())
 
 
 @with_keywords("design")
@@ -208,7 +201,7 @@ def estimate(
     """
     given = {"released": released, "mechanism": mechanism, "output": _or_memory(output)}
     outcome = run("estimate", {**given, **options})
-    return Estimate(outcome.fields, outcome.summary, _frame_of(outcome))
+    return Estimate(outcome.fields, outcome.summary, outcome.frame())
 
 
 @with_keywords("bounds")

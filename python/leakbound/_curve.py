@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import Any, Literal, Unpack, cast
+from typing import Literal, Unpack, cast
 
 from leakbound import _core
 from leakbound._errors import InputError
@@ -83,7 +83,7 @@ class Curve(TableResult):
     def __init__(self, outcome: Outcome) -> None:
         """Not for direct use: see `curve`."""
         texts = {ending: outcome.outputs["output" + ending] for ending in _ENDINGS}
-        super().__init__(outcome.fields, outcome.summary, _frame_of(texts[".csv"], outcome))
+        super().__init__(outcome.fields, outcome.summary, outcome.frame())
         vars(self)["_texts"] = texts
         self._made_from(outcome.inputs)
 
@@ -118,20 +118,6 @@ class Curve(TableResult):
         return self.svg
 
 
-def _frame_of(text: str, outcome: Outcome) -> Any:
-    import pyarrow as pa
-    from pyarrow import csv
-
-    from leakbound._frames import frame_like
-
-    # Stated, since a column of whole numbers or of empty cells would be guessed wrongly.
-    types = dict.fromkeys(text.partition("\n")[0].split(","), pa.float64())
-    types |= {"status": pa.string(), "outputs": pa.int64()}
-    options = csv.ConvertOptions(column_types=types)
-    table = csv.read_csv(pa.BufferReader(text.encode()), convert_options=options)
-    return frame_like(table, outcome.source)
-
-
 @with_keywords("curve")
 def curve(
     table: TableLike = None,
@@ -155,5 +141,5 @@ def curve(
     if isinstance(cast(object, options.get("epsilon")), list | tuple):
         raise TypeError("epsilon is one number, which is marked; give several as epsilons")
     paths = list(output) if isinstance(output, list | tuple) else [] if output is None else [output]
-    outputs = [*paths, *(Memory(ending) for ending in _ENDINGS)]
+    outputs = [*paths, Memory(), *(Memory(ending) for ending in _ENDINGS)]
     return Curve(run("curve", {"table": table, "output": outputs, **options}))

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from leakbound import _core
 from leakbound._errors import Error, ExcessWarning, LeakboundWarning
+from leakbound._frames import frame_like
 from leakbound._inputs import Inputs, spare_dataset
 from leakbound._request import Memory, Request
 from leakbound._waiting import Task
@@ -53,6 +54,11 @@ class Outcome:
     source: Source | None
     """The main table, unless it was CSV."""
     inputs: Inputs
+
+    def frame(self) -> Any:
+        """The small table that was kept in memory, if any, as a frame of the kind that went in."""
+        table = self.outputs.get("output")
+        return None if table is None else frame_like(table, self.source)
 
 
 def read_fields(text: str) -> dict[str, Any]:
