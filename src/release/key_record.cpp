@@ -22,6 +22,10 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kLineStart = "leakbound-key-use ";
 constexpr std::size_t kMarkBytes = 16;
+/// Two marks in hexadecimal, with a space between them.
+constexpr std::size_t kLineBytes = kLineStart.size() + 4 * kMarkBytes + 1;
+/// A whole line behind one that was cut short, and a CR.
+constexpr std::size_t kLongestLine = 2 * kLineBytes + 1;
 
 std::string mark(const SecretKey& key, const Message& message) {
   const Digest digest = key.hash(message);
@@ -32,7 +36,19 @@ struct Record {
   std::set<std::string> lines;
   /// Why it is not to be added to.
   std::optional<std::string> fault;
+  /// As after a full disk, or an editor that drops the last line end.
+  bool ends_within_line = false;
 };
+
+/// Returns false for a line that no record has. One that was cut short says nothing.
+bool add_line(std::string_view line, Record& record) {
+  line.remove_suffix(line.ends_with('\r') ? 1 : 0);
+  if (line.size() >= kLineBytes && line.substr(line.size() - kLineBytes).starts_with(kLineStart)) {
+    record.lines.emplace(line.substr(line.size() - kLineBytes));
+    return true;
+  }
+  return line.starts_with(kLineStart) || kLineStart.starts_with(line);
+}
 
 Record read_record(const fs::path& path) {
   std::error_code error;
@@ -47,11 +63,20 @@ Record read_record(const fs::path& path) {
     return {{}, "it cannot be read"};
   }
   Record record;
-  for (std::string line; std::getline(file, line);) {
-    if (!line.starts_with(kLineStart)) {
-      return {record.lines, "it is some other file"};
+  std::string line;
+  bool is_record = true;
+  for (char c = 0; is_record && file.get(c);) {
+    if (c == '\n') {
+      is_record = add_line(line, record);
+      line.clear();
+    } else {
+      line += c;
+      is_record = line.size() <= kLongestLine;
     }
-    record.lines.insert(line);
+  }
+  record.ends_within_line = !line.empty();
+  if (!is_record || !add_line(line, record)) {
+    record.fault = "it is some other file";
   }
   return record;
 }
@@ -104,7 +129,7 @@ std::vector<std::string> record_use(const SecretKey& key, const Digest& mechanis
         name));
   }
   if (!is_known && !record.fault) {
-    record.fault = append(path, line + '\n');
+    record.fault = append(path, (record.ends_within_line ? "\n" : "") + line + '\n');
   }
   if (!is_known && record.fault) {
     warnings.push_back(fmt::format(
