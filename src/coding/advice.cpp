@@ -8,9 +8,9 @@
 #include <set>
 
 #include "base/text.h"
+#include "base/text_cursor.h"
 #include "coding/notation.h"
 #include "coding/recoder.h"
-#include "coding/text_cursor.h"
 #include "table/columns.h"
 
 namespace leakbound {

@@ -5,7 +5,8 @@
 #include <array>
 #include <chrono>
 
-#include "coding/text_cursor.h"
+#include "base/text_cursor.h"
+#include "table/cell_text.h"
 
 namespace leakbound {
 namespace {
@@ -73,10 +74,7 @@ std::optional<Day> monday_of(int year, int week) {
 
 /// In lower case, and without a time such as "T09:30:00Z" or " 9:30 AM".
 std::string date_part(std::string_view text) {
-  std::string date(without_padding(text));
-  for (char& c : date) {
-    c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  }
+  std::string date = ascii_lower_case(without_padding(text));
   const std::size_t colon = date.find(':');
   const std::size_t gap = date.find_last_of("t ", colon);
   if (colon == std::string::npos || gap == std::string::npos) {

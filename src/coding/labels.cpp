@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "base/text_cursor.h"
 #include "coding/numbers.h"
-#include "coding/text_cursor.h"
 
 namespace leakbound {
 namespace {

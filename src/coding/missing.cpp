@@ -1,7 +1,7 @@
 #include "coding/missing.h"
 
+#include "base/text_cursor.h"
 #include "coding/notation.h"
-#include "coding/text_cursor.h"
 
 namespace leakbound {
 

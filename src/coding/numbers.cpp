@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "coding/text_cursor.h"
+#include "base/text_cursor.h"
 
 namespace leakbound {
 namespace {

@@ -98,7 +98,7 @@ Coding fit_columns(const Counts& counts, const CodingRules& rules, const Columns
   if (!rules.pool_below.empty() && !counts_rows(counts)) {
     throw InputError(
         "rare values are pooled by their number of rows, which fractional weights do not give; "
-        "pool a table of rows or of whole counts");
+        "pool a table of rows or of whole counts, and name survey weights as --survey-weight");
   }
   const bool merges = rules.merge_spellings || rules.merge_numbers;
   Coding coding;

@@ -6,8 +6,9 @@
 #include <array>
 #include <charconv>
 #include <cstdlib>
-#include <memory>
-#include <new>
+#include <vector>
+
+#include "base/text_cursor.h"
 
 namespace leakbound {
 namespace {
@@ -15,39 +16,57 @@ namespace {
 constexpr std::string_view kDigits = "0123456789";
 constexpr std::size_t kGroupDigits = 3;
 constexpr utf8proc_int32_t kDropped = -1;
+/// Unicode promises that no character decomposes into more than 18.
+constexpr std::size_t kLongestDecomposition = 32;
 /// Beyond this, text such as 12e345 is likelier to be a code.
 constexpr int kLargestExponent = 40;
 
-const utf8proc_uint8_t* bytes_of(std::string_view text) {
-  return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
-}
+using Codes = std::vector<utf8proc_int32_t>;
 
-/// `text` must be UTF-8.
-std::string replace_characters(std::string_view text,
-                               utf8proc_int32_t (*replace)(utf8proc_int32_t)) {
-  std::string result;
+/// The characters of `text`, which must be UTF-8, each as `replace` has it.
+Codes replaced_characters(std::string_view text, utf8proc_int32_t (*replace)(utf8proc_int32_t)) {
+  Codes codes;
+  codes.reserve(text.size());
   while (!text.empty()) {
     utf8proc_int32_t code = 0;
-    const auto size = utf8proc_iterate(bytes_of(text), std::ssize(text), &code);
+    const auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                       std::ssize(text), &code);
     text.remove_prefix(static_cast<std::size_t>(std::max<utf8proc_ssize_t>(size, 1)));
-    if (code = replace(code); code != kDropped) {
-      std::array<utf8proc_uint8_t, 4> encoded{};
-      result.append(encoded.begin(), encoded.begin() + utf8proc_encode_char(code, encoded.data()));
+    if (code = size > 0 ? replace(code) : kDropped; code != kDropped) {
+      codes.push_back(code);
     }
   }
-  return result;
+  return codes;
 }
 
-std::string normalised(std::string_view text, int options) {
-  utf8proc_uint8_t* mapped = nullptr;
-  const auto size =
-      utf8proc_map(bytes_of(text), std::ssize(text), &mapped,
-                   static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | options));
-  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(mapped, std::free);
-  if (size < 0) {
-    throw std::bad_alloc();
+int combining_class(utf8proc_int32_t code) { return utf8proc_get_property(code)->combining_class; }
+
+/// The steps of utf8proc_map(), whose own sorting of accents takes quadratic time.
+std::string normalised(const Codes& text, int more_options) {
+  const auto options =
+      static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | more_options);
+  Codes codes;
+  codes.reserve(text.size() + 1);
+  std::array<utf8proc_int32_t, kLongestDecomposition> parts{};
+  for (const utf8proc_int32_t code : text) {
+    const auto count =
+        utf8proc_decompose_char(code, parts.data(), std::ssize(parts), options, nullptr);
+    codes.insert(codes.end(), parts.begin(),
+                 parts.begin() + std::clamp(count, utf8proc_ssize_t{0}, std::ssize(parts)));
   }
-  return {mapped, mapped + size};
+  const auto is_accent = [](utf8proc_int32_t code) { return combining_class(code) != 0; };
+  for (auto first = codes.begin(); first != codes.end();) {
+    first = std::find_if(first, codes.end(), is_accent);
+    const auto end = std::find_if_not(first, codes.end(), is_accent);
+    if (end - first > 1) {
+      std::ranges::stable_sort(first, end, {}, combining_class);
+    }
+    first = end;
+  }
+  // The UTF-8 is written over the codes, with a zero after it.
+  codes.push_back(0);
+  const auto size = utf8proc_reencode(codes.data(), std::ssize(codes) - 1, options);
+  return {reinterpret_cast<const char*>(codes.data()), static_cast<std::size_t>(size)};
 }
 
 utf8proc_int32_t plain_form(utf8proc_int32_t code) {
@@ -77,28 +96,12 @@ utf8proc_int32_t typed_form(utf8proc_int32_t code) {
   return (code >= 0x2010 && code <= 0x2014) || code == 0x2212 ? '-' : code;
 }
 
-std::string_view take_digits(std::string_view& text) {
-  const std::string_view digits = text.substr(0, text.find_first_not_of(kDigits));
-  text.remove_prefix(digits.size());
-  return digits;
-}
-
-/// Removes the first character if it is one of `any`, and returns it, or else zero.
-char take_one_of(std::string_view& text, std::string_view any) {
-  if (text.empty() || any.find(text.front()) == std::string_view::npos) {
+std::optional<int> take_exponent(TextCursor& cursor) {
+  if (!cursor.skip({"e", "E"})) {
     return 0;
   }
-  const char taken = text.front();
-  text.remove_prefix(1);
-  return taken;
-}
-
-std::optional<int> take_exponent(std::string_view& text) {
-  if (take_one_of(text, "eE") == 0) {
-    return 0;
-  }
-  const int sign = take_one_of(text, "+-") == '-' ? -1 : 1;
-  const std::string_view digits = take_digits(text);
+  const int sign = cursor.take_minus() ? -1 : 1;
+  const std::string_view digits = cursor.take_digits();
   int size = 0;
   const auto error = std::from_chars(digits.data(), digits.data() + digits.size(), size).ec;
   return error == std::errc() && size <= kLargestExponent ? std::optional(sign * size)
@@ -149,12 +152,12 @@ std::string tidied(std::string_view text) {
   if (is_ascii(text)) {
     return std::string(trimmed(text));
   }
-  return normalised(trimmed(replace_characters(text, plain_form)), 0);
+  return std::string(trimmed(normalised(replaced_characters(text, plain_form), 0)));
 }
 
 std::string standard_spelling(std::string_view text) {
   std::string result = is_ascii(text) ? ascii_lower_case(text)
-                                      : normalised(replace_characters(text, typed_form),
+                                      : normalised(replaced_characters(text, typed_form),
                                                    UTF8PROC_COMPAT | UTF8PROC_CASEFOLD);
   const auto both_spaces = [](char a, char b) { return a == ' ' && b == ' '; };
   result.erase(std::unique(result.begin(), result.end(), both_spaces), result.end());
@@ -183,21 +186,23 @@ bool is_grouped(std::string_view text, char between) {
 }
 
 std::optional<std::string> standard_number(std::string_view text) {
-  const bool negative = take_one_of(text, "+-") == '-';
+  TextCursor cursor(text);
+  const bool negative = cursor.take_minus();
+  text = cursor.rest();
   if (text.empty() || text.front() > '9') {
     return std::nullopt;
   }
   const std::string ungrouped = without_thousands(text);
   const bool was_grouped = ungrouped.size() < text.size();
-  text = ungrouped;
-  const std::string_view whole = take_digits(text);
-  const char mark = take_one_of(text, ".,");
-  const std::string_view decimals = take_digits(text);
+  cursor = TextCursor(ungrouped);
+  const std::string_view whole = cursor.take_digits();
+  const std::string_view mark = cursor.take_one({".", ","});
+  const std::string_view decimals = cursor.take_digits();
   const bool may_be_thousands =
-      mark == ',' && decimals.size() == 3 && whole != "0" && text.empty() && !was_grouped;
-  const auto exponent = take_exponent(text);
-  if (!exponent || !text.empty() || whole.size() + decimals.size() == 0 || may_be_thousands ||
-      (whole.size() > 1 && whole.front() == '0')) {
+      mark == "," && decimals.size() == 3 && whole != "0" && cursor.rest().empty() && !was_grouped;
+  const auto exponent = take_exponent(cursor);
+  if (!exponent || !cursor.rest().empty() || whole.size() + decimals.size() == 0 ||
+      may_be_thousands || (whole.size() > 1 && whole.front() == '0')) {
     return std::nullopt;
   }
   // With zeros on both sides, the point lands among the digits wherever the exponent moves it.

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "base/text_cursor.h"
 #include "leakbound/error.h"
 #include "table/weight_limits.h"
 
@@ -38,27 +39,12 @@ mpz_class power_of_ten(std::size_t exponent) {
   return power;
 }
 
-bool take(std::string_view& text, char c) {
-  const bool found = text.starts_with(c);
-  text.remove_prefix(found ? 1 : 0);
-  return found;
-}
-
-/// Returns whether the sign, if there was one, was a minus.
-bool take_sign(std::string_view& text) { return !take(text, '+') && take(text, '-'); }
-
-std::string_view take_digits(std::string_view& text) {
-  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
-  text.remove_prefix(digits.size());
-  return digits;
-}
-
-std::optional<std::int64_t> take_exponent(std::string_view& text) {
-  if (!take(text, 'e') && !take(text, 'E')) {
+std::optional<std::int64_t> take_exponent(TextCursor& cursor) {
+  if (!cursor.skip({"e", "E"})) {
     return 0;
   }
-  const bool negative = take_sign(text);
-  const std::string_view digits = take_digits(text);
+  const bool negative = cursor.take_minus();
+  const std::string_view digits = cursor.take_digits();
   if (digits.empty()) {
     return std::nullopt;
   }
@@ -72,13 +58,14 @@ std::optional<std::int64_t> take_exponent(std::string_view& text) {
 }
 
 std::optional<Decimal> read_decimal(std::string_view text) {
+  TextCursor cursor(text);
   Decimal decimal;
-  decimal.negative = take_sign(text);
-  decimal.digits = take_digits(text);
-  const std::string_view decimals = take(text, '.') ? take_digits(text) : "";
+  decimal.negative = cursor.take_minus();
+  decimal.digits = cursor.take_digits();
+  const std::string_view decimals = cursor.skip({"."}) ? cursor.take_digits() : "";
   decimal.digits += decimals;
-  const auto exponent = take_exponent(text);
-  if (decimal.digits.empty() || !exponent || !text.empty()) {
+  const auto exponent = take_exponent(cursor);
+  if (decimal.digits.empty() || !exponent || !cursor.rest().empty()) {
     return std::nullopt;
   }
   const std::size_t kept = decimal.digits.find_last_not_of('0') + 1;

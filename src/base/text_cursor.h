@@ -30,6 +30,9 @@ class TextCursor {
 
   std::string_view take_digits() { return take_run("0123456789"); }
 
+  /// Takes any plus or minus, and returns whether it was a minus.
+  bool take_minus() { return take_one({"+", "-"}) == "-"; }
+
  private:
   std::string_view take(std::size_t size) {
     const std::string_view taken = rest_.substr(0, size);
