@@ -36,18 +36,17 @@ std::optional<double> parse_cost(const std::string& text) {
 
 }  // namespace
 
-std::map<std::pair<Cells, Cells>, double> read_cost_table(Host& host, const std::string& name,
-                                                          const Columns& useful) {
-  const Table table = host.open_side_table(
-      {.path = name, .spellings = Lookalikes::kKeep, .numbers = Lookalikes::kKeep});
+Costs read_costs(Table table, const Columns& useful) {
+  table.spellings = table.numbers = Lookalikes::kKeep;
   const auto width = std::ssize(useful);
-  std::map<std::pair<Cells, Cells>, double> costs;
+  Costs costs;
   for (const auto& [cells, times] : count(table, cost_columns(table, useful))) {
     const Cells from(cells.begin(), cells.begin() + width);
     const Cells to(cells.begin() + width, cells.end() - 1);
     const auto fault = [&](const std::string& what) {
-      return InputError(fmt::format("in {}, the move from {} to {} {}", in_quotes(name),
-                                    describe_cells(from), describe_cells(to), what));
+      return InputError(fmt::format("in {}, the move from {} to {} {}",
+                                    in_quotes(table.path.native()), describe_cells(from),
+                                    describe_cells(to), what));
     };
     const auto cost = parse_cost(cells.back());
     if (!cost) {

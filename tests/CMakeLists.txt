@@ -14,6 +14,12 @@ foreach(folder IN LISTS folders)
   add_test(NAME ${folder} COMMAND ${folder}_test --gtest_brief=1)
 endforeach()
 
+target_link_libraries(fuzz_test PRIVATE leakbound_commands)
+# scripts/fuzz links this with Clang. Here it gets the warnings and the lints.
+add_library(fuzz_driver OBJECT fuzz/driver/libfuzzer.cpp)
+target_include_directories(fuzz_driver PRIVATE .)
+target_link_libraries(fuzz_driver PRIVATE leakbound_internals)
+
 # The example of docs/library.md, built against the public API alone.
 add_executable(release_example ${PROJECT_SOURCE_DIR}/examples/release.cpp)
 target_link_libraries(release_example PRIVATE leakbound::leakbound)
