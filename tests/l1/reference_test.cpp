@@ -7,6 +7,7 @@
 #include "leakbound/l1_tradeoff.h"
 #include "leakbound/representation.h"
 #include "leakbound/tradeoff.h"
+#include "support/paper_sources.h"
 #include "support/paper_values.h"
 
 namespace leakbound {
@@ -25,25 +26,12 @@ std::vector<Field> of_each_basis(const L1Geometry& geometry, Field L1Basis::*fie
 }
 
 void check_information(PaperCase& reference, const Matrix& joint, double epsilon) {
-  const Entropies entropies = entropies_of(joint);
-  reference.check("H_X", entropies.secret_bits);
-  reference.check("H_Y", entropies.useful_bits);
-  reference.check("H_Y_given_X", entropies.useful_given_secret_bits);
-  reference.check("H_X_given_Y", entropies.secret_given_useful_bits);
-  reference.check("I_XY", entropies.mutual_bits);
-  reference.check("psi_lower_bound_lemma7", zero_leakage_bounds(joint).least_excess_bits);
-  reference.check("U2_0", zero_leakage_bounds(joint).u2_bits);
+  check_closed_forms(reference, joint, epsilon);
   reference.check("g_0", hidden_optimum(joint).lower_bits);
   reference.check("h_0", observed_optimum(joint).lower_bits);
   // The reference gives these two to five digits, with this tolerance.
   reference.check("g_eps_grid", hidden_optimum(joint, epsilon).lower_bits, 1e-4);
   reference.check("h_eps_grid", observed_optimum(joint, epsilon).lower_bits, 1e-4);
-  const TradeoffBounds bounds = tradeoff_bounds(joint, epsilon);
-  reference.check("L1", bounds.l1_bits);
-  reference.check("L2", bounds.l2_bits);
-  reference.check("L3", bounds.l3_bits);
-  reference.check("upper_lemma5", bounds.upper_bits);
-  reference.check("alpha", bounds.alpha);
 
   const auto kept = [&](const Representation& u) {
     return measure_representation(joint, u).information_bits;

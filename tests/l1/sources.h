@@ -1,11 +1,10 @@
 #pragma once
 
-#include <cstddef>
-#include <random>
 #include <string>
 
 #include "leakbound/design.h"
 #include "leakbound/matrix.h"
+#include "support/sources.h"
 
 namespace leakbound {
 
@@ -22,29 +21,13 @@ inline Matrix permutations() {
   return {{1, 1, 2, 2, 3, 3}, {2, 3, 1, 3, 1, 2}, {3, 2, 3, 1, 2, 1}};
 }
 
-inline Matrix random_joint(std::size_t secrets, std::size_t useful, std::mt19937_64& random) {
-  Matrix joint(secrets, std::vector<double>(useful));
-  for (auto& row : joint) {
-    for (double& entry : row) {
-      entry = static_cast<double>((1 + random() % 97) * (1 + random() % 89));
-    }
-  }
-  return joint;
-}
-
 inline Problem problem_of(const std::string& criterion, double epsilon,
                           const std::string& method = "optimal", Access access = Access::kHidden) {
-  return {.secret = {"S"},
-          .useful = {"Y"},
-          .criterion = {.name = criterion, .epsilon = epsilon},
-          .access = access,
-          .method = method};
+  return problem_for(method, {criterion, epsilon}, {}, access);
 }
 
 inline double kept_bits(const Matrix& joint, const Problem& problem, double effort = 1) {
-  return design(counts_of(joint), problem, {.effort = effort, .threads = 1})
-      .mechanism.certificate()
-      .information_bits;
+  return kept_bits(design(counts_of(joint), problem, {.effort = effort, .threads = 1}));
 }
 
 }  // namespace leakbound

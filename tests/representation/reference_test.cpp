@@ -7,6 +7,7 @@
 #include "methods/unmet.h"
 #include "representation/sources.h"
 #include "support/errors.h"
+#include "support/paper_sources.h"
 #include "support/paper_values.h"
 
 namespace leakbound {
@@ -20,22 +21,9 @@ double exact_bits(const InformationRange& range) {
 void check_source(PaperCase& values) {
   const auto joint = values.input<Matrix>("P_XY");
   const double epsilon = values.input("eps_bits");
-  const Entropies e = entropies_of(joint);
-  values.check("H_X", e.secret_bits);
-  values.check("H_Y", e.useful_bits);
-  values.check("H_Y_given_X", e.useful_given_secret_bits);
-  values.check("H_X_given_Y", e.secret_given_useful_bits);
-  values.check("I_XY", e.mutual_bits);
-  values.check("psi_lower_bound_lemma7", zero_leakage_bounds(joint).least_excess_bits);
-  values.check("U2_0", zero_leakage_bounds(joint).u2_bits);
+  check_closed_forms(values, joint, epsilon);
   values.check("g_0", exact_bits(hidden_optimum(joint)));
   values.check("h_0", exact_bits(observed_optimum(joint)));
-  const TradeoffBounds bounds = tradeoff_bounds(joint, epsilon);
-  values.check("L1", bounds.l1_bits);
-  values.check("L2", bounds.l2_bits);
-  values.check("L3", bounds.l3_bits);
-  values.check("upper_lemma5", bounds.upper_bits);
-  values.check("alpha", bounds.alpha);
   const auto kept_by = [&](const std::string& method) {
     return kept_bits(design(counts_of(joint), method_problem(method, "mi", epsilon)));
   };

@@ -34,13 +34,11 @@ Matrix parity_source() {
 }
 
 Matrix random_source(std::size_t secrets, std::size_t useful, std::mt19937_64& random) {
-  Matrix joint(secrets, std::vector<double>(useful));
+  Matrix joint;
   do {
-    for (auto& row : joint) {
-      for (double& count : row) {
-        count = random() % 4 == 0 ? 0 : static_cast<double>(1 + random() % 60);
-      }
-    }
+    joint = matrix_from(secrets, useful, [&](std::size_t /*s*/, std::size_t /*y*/) {
+      return random() % 4 == 0 ? 0 : 1 + random() % 60;
+    });
   } while (std::ranges::min(dense::row_sums(joint)) == 0 ||
            std::ranges::min(dense::column_sums(joint)) == 0 ||
            entropies_of(joint).mutual_bits < 0.01);
@@ -48,11 +46,7 @@ Matrix random_source(std::size_t secrets, std::size_t useful, std::mt19937_64& r
 }
 
 Problem method_problem(const std::string& method, const std::string& criterion, double epsilon) {
-  return {.secret = {"S"},
-          .useful = {"Y"},
-          .criterion = {.name = criterion, .epsilon = epsilon},
-          .access = Access::kObserved,
-          .method = method};
+  return problem_for(method, {criterion, epsilon}, {}, Access::kObserved);
 }
 
 Counts paired_counts(const Matrix& joint, std::size_t other_values) {

@@ -6,6 +6,7 @@
 
 #include "leakbound/design.h"
 #include "leakbound/matrix.h"
+#include "support/sources.h"
 
 namespace leakbound {
 
@@ -30,9 +31,6 @@ Counts paired_counts(const Matrix& joint, std::size_t other_values);
 /// Observed access to those, with priority for S1.
 Problem priority_problem(const std::string& method, double epsilon_bits);
 
-inline double kept_bits(const Design& design) {
-  return design.mechanism.certificate().information_bits;
-}
 inline double leakage_of(const Design& design, const std::string& criterion) {
   return design.mechanism.certificate().disclosure.leakage.at(criterion);
 }

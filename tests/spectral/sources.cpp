@@ -36,7 +36,7 @@ const PaperBound& row_named(const std::vector<PaperBound>& rows, const std::stri
 }
 
 std::size_t expect_rows_bracket(const std::vector<PaperBound>& rows, const Design& optimum) {
-  const double bits = optimum.mechanism.certificate().information_bits;
+  const double bits = kept_bits(optimum);
   std::size_t checked = 0;
   for (const PaperBound& row : rows) {
     if (row.about_optimum && row.kind != BoundKind::kApproximation) {

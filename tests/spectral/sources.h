@@ -1,33 +1,19 @@
 #pragma once
 
 #include <cstddef>
-#include <random>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "info/dense.h"
 #include "leakbound/bounds.h"
 #include "leakbound/design.h"
 #include "leakbound/error.h"
+#include "support/sources.h"
 
 namespace leakbound {
 
 inline Matrix joint_from(const Matrix& channel, const std::vector<double>& prior) {
   return dense::rescaled({}, channel, prior);
-}
-
-/// Whole counts from `least` to `most`, with `diagonal` more on the diagonal.
-inline Matrix random_counts(std::mt19937_64& random, std::size_t rows, std::size_t columns,
-                            unsigned least = 1, unsigned most = 40, unsigned diagonal = 0) {
-  Matrix counts(rows, std::vector<double>(columns));
-  for (std::size_t s = 0; s < rows; ++s) {
-    for (std::size_t y = 0; y < columns; ++y) {
-      counts[s][y] =
-          static_cast<double>(least + random() % (most - least + 1) + (s == y ? diagonal : 0));
-    }
-  }
-  return counts;
 }
 
 /// The counts of S, Y and a target T that depends on Y alone.
@@ -41,17 +27,7 @@ inline Counts counts_with_target(const Matrix& joint, const Matrix& target) {
   return counts;
 }
 
-inline Problem problem_for(std::string method, Criterion criterion, Columns target = {}) {
-  return {.secret = {"S"},
-          .useful = {"Y"},
-          .criterion = std::move(criterion),
-          .target = std::move(target),
-          .method = std::move(method)};
-}
-
-inline double kept_nats(const Design& design) {
-  return design.mechanism.certificate().information_bits * kNatsPerBit;
-}
+inline double kept_nats(const Design& design) { return kept_bits(design) * kNatsPerBit; }
 
 inline double detail(const Design& design, const std::string& name) {
   return std::get<double>(design.details.at(name));
