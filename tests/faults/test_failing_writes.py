@@ -115,3 +115,16 @@ def test_no_file_takes_the_place_of_a_closed_standard_stream(closed):
     assert open_streams
     assert not set(map(int, open_streams)) & set(closed)
     assert ending.files == sweep.new
+
+
+def test_a_keys_record_that_is_cut_short_is_mended_by_the_next_release():
+    record = Path("k.used")
+    whole = record.read_bytes()
+    line = f"release {STAFF} {KEYED} -o /dev/null --json"
+    for size in (5, 30, len(whole) - 5):
+        record.unlink()
+        assert "could not be noted" in run(line, **size_limit(size)).stderr
+        assert record.read_bytes() in (b"", whole[:size])
+        for _ in range(2):
+            assert "warning" not in run(line).stderr
+        assert whole in record.read_bytes().splitlines(keepends=True)
