@@ -6,6 +6,7 @@
 
 #include "distribution.h"
 #include "leakbound/error.h"
+#include "out_of_memory.h"
 #include "parser.h"
 #include "terminal.h"
 
@@ -52,6 +53,7 @@ ExitStatus run_command_line(std::span<const char* const> words, Host& host) {
 }
 
 ExitStatus printing_errors(const std::function<ExitStatus()>& work) {
+  exit_cleanly_when_out_of_memory();
   try {
     return work();
   } catch (const BoundError& error) {
@@ -59,7 +61,7 @@ ExitStatus printing_errors(const std::function<ExitStatus()>& work) {
   } catch (const InputError& error) {
     return fail(ExitStatus::kBadInput, error.what());
   } catch (const std::bad_alloc&) {
-    return fail(ExitStatus::kOther, "out of memory");
+    return fail(ExitStatus::kOther, kOutOfMemory);
   } catch (const std::exception& error) {
     return fail(ExitStatus::kOther, error.what());
   }

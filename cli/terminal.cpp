@@ -36,6 +36,14 @@ class ProgressLine final : public SearchWatcher {
   [[nodiscard]] bool should_stop() const override { return InterruptibleSearch::stop_requested(); }
 
  private:
+  std::jthread start() {
+    try {
+      return std::jthread([this](const std::stop_token& stop) { run(stop); });
+    } catch (const std::system_error&) {
+      return {};  // With no memory for a thread, the search goes on in silence.
+    }
+  }
+
   void run(const std::stop_token& stop) {
     const std::string erase_line = "\r\x1b[K";
     const bool on_terminal = isatty(STDERR_FILENO) != 0;
@@ -61,7 +69,7 @@ class ProgressLine final : public SearchWatcher {
   std::mutex mutex_;
   Progress latest_{.stage = "searching"};
   // Last, so that it starts after and stops before what it uses.
-  std::jthread thread_{[this](const std::stop_token& stop) { run(stop); }};
+  std::jthread thread_ = start();
 };
 
 }  // namespace

@@ -175,6 +175,10 @@ Counts Tally::count_all() {
     const OpenTable groups(grouped_table(file_, none_.columns(), rules_.whole_weights_only));
     return Tally(groups, none_.columns(), rules_).count_all();
   }
+  // Whoever watches the tuples may stop the pass sooner, for a reason of its own.
+  if (!rules_.on_new_tuple) {
+    budget_.allow_look_ahead(file_, wanted_);
+  }
   run_pass(file_, wanted_, {[this](std::size_t worker, const Rows& rows) { add(worker, rows); }});
   return counts();
 }

@@ -3,10 +3,11 @@
 import gzip
 import json
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
-from harness import STAFF, assert_refused, coin_mechanism, run, run_json
+from harness import PROBLEM, STAFF, assert_refused, coin_mechanism, run, run_json, words
 from memory_cap import MIB, capped, is_sanitized, plain, zstd_frame
 
 COUNT = "count t --columns s,y --threads 2 -o counts.csv"
@@ -177,3 +178,17 @@ class TestOutOfMemory:
     def test_in_json(self):
         write_mechanism("[" + "{}," * 10**6 + "0]")
         refused(AUDIT, "out of memory", status=3, cap=40)
+
+    def test_at_any_point_of_a_release(self):
+        line = f"release {PROBLEM} --threads 2 -o released.csv.zst"
+        statuses = set()
+        for cap in (*range(4, 30, 2), 200):
+            result = subprocess.run(words(line), capture_output=True, text=True, **capped(cap))
+            statuses.add(result.returncode)
+            assert result.returncode == 0 or "out of memory" in result.stderr, (cap, result.stderr)
+            assert (
+                sorted(os.listdir())
+                == ["examples", "released.csv.zst"][: 2 - bool(result.returncode)]
+            )
+            Path("released.csv.zst").unlink(missing_ok=True)
+        assert statuses == {0, 3}
