@@ -6,7 +6,7 @@
 
 #include "arguments.h"
 #include "arrow_objects.h"
-#include "audit/kernel_rows.h"
+#include "audit/table_for.h"
 #include "certify/validate.h"
 #include "leakbound/error.h"
 #include "release/staging.h"

@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "audit/table_for.h"
 #include "coding/recoder.h"
 #include "leakbound/mechanism_spec.h"
 

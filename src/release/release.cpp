@@ -6,8 +6,8 @@
 #include <iterator>
 #include <utility>
 
-#include "audit/kernel_rows.h"
 #include "audit/later_table.h"
+#include "audit/table_for.h"
 #include "base/text.h"
 #include "design/kept_exposure.h"
 #include "leakbound/error.h"

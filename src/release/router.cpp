@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 
+#include "audit/later_table.h"
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "table/columns.h"
@@ -31,11 +32,8 @@ Router::Router(const Routes& routes, Columns counted)
     secret_ = find_columns(counted_, routes.spec().secret);
   }
   if (routes.spec().confidence && has_secret()) {
-    const Columns columns = union_of({routes.spec().keep, routes.spec().secret});
-    kept_and_secret_ = find_columns(counted_, columns);
-    for (const auto& [cells, weight] : routes.design_counts().select(columns)) {
-      sampled_.insert(cells);
-    }
+    kept_and_secret_ = find_columns(counted_, union_of({routes.spec().keep, routes.spec().secret}));
+    sampled_ = sampled_secrets(routes.spec(), routes.design_counts());
   }
 }
 

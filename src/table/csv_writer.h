@@ -10,7 +10,7 @@ namespace leakbound {
 
 /// Writes a header and rows that the reader reads back unchanged, without being told the
 /// separator. That is a comma, or a tab when the name ends in .tsv. Lines end in LF. A further
-/// .gz or .zst compresses the file.
+/// .gz or .zst compresses the file. The last column needs a name, and no name a zero byte.
 class CsvWriter {
  public:
   CsvWriter(const std::filesystem::path& path, const Columns& columns,
