@@ -12,6 +12,7 @@ import subprocess
 import sys
 import zipfile
 from collections.abc import Iterator
+from pathlib import Path
 from typing import BinaryIO
 
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum
@@ -25,11 +26,13 @@ _MOST_NAMES_SHOWN = 12
 # A workbook may unpack to this size, or to _MOST_EXPANSION times its own if that is more.
 _MOST_FREELY_UNPACKED_BYTES = 1 << 28
 _MOST_EXPANSION = 100
+_CAPS = (resource.RLIMIT_AS, resource.RLIMIT_DATA)
 _TRIAL = """
 import resource, sys
-sys.path[:] = sys.argv[2:]
+sys.path[:] = sys.argv[3:]
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-from leakbound._workbook import _load
+from leakbound._workbook import _leave_room, _load
+_leave_room(*map(int, sys.argv[2].split()))
 _load(sys.stdin.buffer, "", sys.argv[1] or None, False)
 """
 
@@ -68,15 +71,30 @@ def _check_expansion(file: BinaryIO, path: str) -> None:
         )
 
 
+def _bytes_in_use() -> tuple[int, int]:
+    """What counts against each of _CAPS."""
+    pages = Path("/proc/self/statm").read_text(encoding="ascii").split()
+    return int(pages[0]) * resource.getpagesize(), int(pages[5]) * resource.getpagesize()
+
+
+def _leave_room(*parent_uses: int) -> None:
+    """Lowers the caps until this process has no more room under them than its parent."""
+    for kind, theirs, ours in zip(_CAPS, parent_uses, _bytes_in_use(), strict=True):
+        cap, most = resource.getrlimit(kind)
+        if cap != resource.RLIM_INFINITY and theirs > ours:
+            resource.setrlimit(kind, (max(cap - theirs, 0) + ours, most))
+
+
 def _check_memory(file: BinaryIO, wanted: str | None) -> None:
     """The reader aborts its process when memory is refused, so under a cap another tries first."""
-    caps = [resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
+    caps = [resource.getrlimit(kind)[0] for kind in _CAPS]
     if caps.count(resource.RLIM_INFINITY) == len(caps) or not sys.executable:
         return
+    in_use = " ".join(map(str, _bytes_in_use()))
     # The child moves the offset that the two share.
     offset = os.lseek(file.fileno(), 0, os.SEEK_CUR)
     trial = subprocess.run(
-        [sys.executable, "-I", "-c", _TRIAL, wanted or "", *sys.path],
+        [sys.executable, "-I", "-c", _TRIAL, wanted or "", in_use, *sys.path],
         stdin=file,
         stderr=subprocess.DEVNULL,
         check=False,

@@ -3,6 +3,8 @@
 #include <set>
 #include <utility>
 
+#include "base/text.h"
+#include "leakbound/error.h"
 #include "leakbound/estimate.h"
 #include "table/cell_meaning.h"
 #include "table/columns.h"
@@ -53,9 +55,25 @@ class Values {
   std::map<std::string, std::set<std::string>> values_;
 };
 
+/// A table reads one column as weights. A second would be taken as it is written, commas and all.
+void require_one_survey_weight(const std::vector<MechanismSpec>& specs) {
+  std::set<std::string> names;
+  for (const MechanismSpec& spec : specs) {
+    if (spec.survey_weight) {
+      names.insert(*spec.survey_weight);
+    }
+  }
+  if (names.size() > 1) {
+    throw InputError("the mechanisms have different survey weights, " +
+                     describe_cells({names.begin(), names.end()}) +
+                     ", so they cannot be checked together; audit each by itself");
+  }
+}
+
 }  // namespace
 
 Table table_for(Table table, const std::vector<MechanismSpec>& specs) {
+  require_one_survey_weight(specs);
   for (const MechanismSpec& spec : specs) {
     Values values;
     for (const KernelRow& row : spec.kernel) {

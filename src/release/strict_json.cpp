@@ -55,6 +55,10 @@ class LimitedText final : public std::streambuf {
     // A step ends where the token would pass its limit, so that the limit is exact.
     step_ = rest_.substr(
         0, std::min<std::uint64_t>(kStepBytes, token_start_ + kMaxJsonTokenBytes + 1 - given_));
+    // The parser would take it for the end of the text, and pass over all that follows.
+    if (const std::size_t zero = step_.find('\0'); zero != std::string::npos) {
+      throw InputError(fmt::format("it is not valid JSON: byte {} is zero", given_ + zero + 1));
+    }
     rest_.remove_prefix(step_.size());
     given_ += step_.size();
     check_json_size(given_);

@@ -87,10 +87,10 @@ bool is_stream(const fs::path& path) {
 }
 
 void refuse_changed(const fs::path& path) {
-  throw InputError(fmt::format(
-      "{} changed while it was being read; run this again when nothing is writing to it, or on a "
-      "copy",
-      input_name(path)));
+  throw InputError(
+      fmt::format("{} changed while it was being read, if only in its name, links or permissions; "
+                  "run this again when nothing is changing it, or on a copy",
+                  input_name(path)));
 }
 
 InputFile::InputFile(fs::path path, const Spool::Check& check) : path_(std::move(path)) {

@@ -1,5 +1,6 @@
 #include "table/old_file.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -11,8 +12,21 @@
 #include "table/output_path.h"
 
 namespace leakbound {
+namespace {
 
 namespace fs = std::filesystem;
+
+/// Not for another user's file in a sticky folder, such as /tmp. That cannot be replaced either.
+bool can_delete_link_to(const fs::path& path) {
+  struct stat file {};
+  struct stat folder {};
+  const uid_t user = ::geteuid();
+  return ::stat(path.c_str(), &file) == 0 && ::stat(folder_of(path).c_str(), &folder) == 0 &&
+         ((folder.st_mode & S_ISVTX) == 0 || user == 0 || user == file.st_uid ||
+          user == folder.st_uid);
+}
+
+}  // namespace
 
 OldFile::OldFile(const fs::path& path) {
   const auto destination = follow_links(path);
@@ -23,8 +37,8 @@ OldFile::OldFile(const fs::path& path) {
   const fs::file_type type = fs::status(*destination, error).type();
   if (type == fs::file_type::not_found) {
     destination_ = *destination;
-  } else if (type == fs::file_type::regular) {
-    Temporary link(*destination);
+  } else if (type == fs::file_type::regular && can_delete_link_to(*destination)) {
+    Temporary link(*destination, ".old");
     if (::link(destination->c_str(), link.path()) == 0) {
       destination_ = *destination;
       link_ = std::move(link);

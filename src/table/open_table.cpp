@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <exception>
-#include <limits>
 #include <utility>
 
 #include "base/text.h"
@@ -75,7 +74,7 @@ void OpenTable::check_start(Table table, std::shared_ptr<TableText> start) {
 
 void OpenTable::read_ends() {
   rows_end_ = table_.skip_last > 0 ? start_of_last_lines(*text_->file, table_.skip_last)
-                                   : std::numeric_limits<std::uint64_t>::max();
+                                   : text_->file->size();
   std::size_t bytes = kFirstTopBytes;
   while (!read_top(bytes)) {
     bytes *= 4;
@@ -217,10 +216,9 @@ void OpenTable::describe(std::string_view top, const Dialect& dialect, Sample ro
   if (data.empty()) {
     return;
   }
-  const std::uint64_t end = std::min(rows_end_, text_->file->size());
   for (const auto& doubt :
-       {doubt_about_top(rows, table_),
-        doubt_about_bottom(*text_->file, rows_offset_, end, layout_.separator, data, table_)}) {
+       {doubt_about_top(rows, table_), doubt_about_bottom(*text_->file, rows_offset_, rows_end_,
+                                                          layout_.separator, data, table_)}) {
     if (doubt) {
       layout_.warnings.push_back(*doubt);
     }

@@ -87,10 +87,10 @@ bool delete_tree(int parent, const char* name) noexcept {
 
 }  // namespace
 
-Temporary::Temporary(const std::filesystem::path& beside) {
+Temporary::Temporary(const std::filesystem::path& beside, const char* ending) {
   std::random_device random;
   const std::string name =
-      folder_of(beside) / fmt::format(".leakbound-{:08x}{:08x}.tmp", random(), random());
+      folder_of(beside) / fmt::format(".leakbound-{:08x}{:08x}{}", random(), random(), ending);
   if (name.size() >= PATH_MAX) {
     fail_to_write(beside, ENAMETOOLONG);
   }

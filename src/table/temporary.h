@@ -11,7 +11,7 @@ class Temporary {
   /// Has no name.
   Temporary() = default;
   /// In the folder that holds `beside`. Nothing is created.
-  explicit Temporary(const std::filesystem::path& beside);
+  explicit Temporary(const std::filesystem::path& beside, const char* ending = ".tmp");
   Temporary(Temporary&& other) noexcept : entry_(std::exchange(other.entry_, nullptr)) {}
   Temporary& operator=(Temporary&& other) noexcept {
     std::swap(entry_, other.entry_);

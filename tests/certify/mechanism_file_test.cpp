@@ -130,7 +130,8 @@ TEST(MechanismFile, RefusesWhatIsNoMechanismFile) {
   EXPECT_TRUE(refuses_text(std::string(kSaved) + "{}", "valid JSON"));
   EXPECT_TRUE(refuses_text(std::string(1'000'000, '['), "nested more than"));
   const TempDir folder;
-  EXPECT_TRUE(fails_with<MissingFileError>([&] { read_mechanism_file(folder / "none"); }, {"none': No such file"}));
+  EXPECT_TRUE(fails_with<MissingFileError>([&] { read_mechanism_file(folder / "none"); },
+                                           {"none': No such file"}));
   EXPECT_TRUE(fails_with([&] { read_mechanism_file(folder.path()); }, {"is a folder"}));
 }
 

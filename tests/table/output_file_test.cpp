@@ -111,8 +111,10 @@ TEST(OutputFile, AppendsToAStreamThatIsRedirectedToAFile) {
 TEST(OutputFile, RefusesNamesThatCannotBeUsed) {
   const TempDir dir;
   fs::create_symlink("loop", dir / "loop");
-  EXPECT_TRUE(fails_with([&] { save(dir / "no/out", ""); }, {"folder does not exist"}));
-  EXPECT_TRUE(fails_with([&] { save(dir / "no/", ""); }, {"folder does not exist"}));
+  EXPECT_TRUE(
+      fails_with<MissingFileError>([&] { save(dir / "no/out", ""); }, {"folder does not exist"}));
+  EXPECT_TRUE(
+      fails_with<MissingFileError>([&] { save(dir / "no/", ""); }, {"folder does not exist"}));
   EXPECT_TRUE(fails_with([&] { save(dir.path(), ""); }, {"directory"}));
   EXPECT_TRUE(fails_with([&] { save(dir / "loop", ""); }, {"symbolic links"}));
   EXPECT_TRUE(fails_with([&] { save("", ""); }, {"empty"}));

@@ -148,7 +148,8 @@ TEST_F(Read, NamesWhatIsNoTable) {
 
 TEST_F(Read, RefusesWhatIsNoFile) {
   EXPECT_TRUE(fails_with([&] { read_layout({"/dev/null"}); }, {"a device"}));
-  EXPECT_TRUE(fails_with([&] { read_layout({dir / "none"}); }, {"none'", "No such file"}));
+  EXPECT_TRUE(fails_with<MissingFileError>([&] { read_layout({dir / "none"}); },
+                                           {"none'", "No such file"}));
   EXPECT_TRUE(fails_with([&] { read_layout({dir.path()}); }, {"directory"}));
 }
 
