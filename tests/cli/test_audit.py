@@ -146,6 +146,15 @@ def test_rows_with_unseen_values_are_counted():
     assert "3 rows" in result["warnings"][0]
 
 
+def test_mechanisms_with_different_survey_weights_are_not_checked_together():
+    for weight in "vw":
+        write_json(f"{weight}.json", coin_mechanism() | {"survey_weight": weight})
+    Path("t.csv").write_text("s;y;v;w\n0;a;1.250;1\n1;b;1250;1\n")
+    line = "audit t.csv --weight-decimal , --mechanism v.json"
+    run(line)
+    assert_refused(f"{line} w.json", "different survey weights", "audit each by itself")
+
+
 def test_a_table_without_the_survey_weight_is_checked_on_its_rows():
     write_json("m.json", coin_mechanism() | {"survey_weight": "w"})
     Path("t.csv").write_text("s,y,w\n0,a,1\n1,b,3\n")

@@ -77,6 +77,13 @@ def test_so_is_one_on_standard_input():
         refused(COUNT.replace(" t ", " - "), "standard input, line 32", stdin=file)
 
 
+@pytest.mark.parametrize(("more", "rows"), [("", 801), ("--skip-last 1", 800)])
+def test_the_start_of_a_sound_archive_may_end_inside_quotes(more, rows):
+    row = [b'a,b,"', (b"x", 10), (b"\n", 20), (b"x", 100_000), (b"\n", 20), b'"\n']
+    Path("t").write_bytes(zstd_frame(b"s,y,z\n", *row * 800, b"a,b,c\n"))
+    assert f"{rows} rows" in accepted(f"{COUNT} {more}").stdout
+
+
 def test_an_archive_that_declares_too_much():
     row = [b"a,b,", (b"x", 4 * MIB), b"\n"]
     top = b"s,y,z\n" + b"a,b,c\n" * 30
@@ -103,6 +110,13 @@ def test_the_depth_of_json():
     accepted(AUDIT)
     write_mechanism("[" * 32 + "]" * 32)
     refused(AUDIT, "file 't'", "more than 32 levels deep")
+
+
+def test_a_zero_byte_does_not_end_json():
+    write_mechanism("1")
+    size = Path("t").stat().st_size
+    Path("t").write_bytes(Path("t").read_bytes() + b"\0junk{")
+    refused(AUDIT, "file 't'", f"byte {size + 1} is zero")
 
 
 def test_a_token_of_json():

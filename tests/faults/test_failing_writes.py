@@ -2,11 +2,14 @@
 
 import os
 import resource
+import shutil
 import signal
+import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
-from harness import STAFF, assert_refused, run
+from harness import BINARY, STAFF, assert_refused, run
 from sweep import (
     FAT,
     LOCAL,
@@ -128,3 +131,32 @@ def test_a_keys_record_that_is_cut_short_is_mended_by_the_next_release():
         for _ in range(2):
             assert "warning" not in run(line).stderr
         assert whole in record.read_bytes().splitlines(keepends=True)
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as two users")
+def test_another_users_file_in_a_sticky_folder_leaves_nothing_behind():
+    nobody = 65534
+    # Not under the test's own folder, which no other user can enter.
+    with tempfile.TemporaryDirectory(dir="/tmp") as name:
+        folder = Path(name)
+        folder.chmod(0o1777)
+        command = shutil.copy(BINARY, folder)
+        (folder / "t.csv").write_bytes(Path(STAFF).read_bytes())
+        (folder / "m.json").write_text("theirs")
+        for path, mode in (
+            (Path(command), 0o755),
+            (folder / "t.csv", 0o644),
+            (folder / "m.json", 0o666),
+        ):
+            path.chmod(mode)
+        before = set(folder.iterdir())
+        line = (
+            "release t.csv --secret sex --useful job --epsilon 0.1 --save-mechanism m.json -o r.csv"
+        )
+        ended = subprocess.run(
+            [command, *line.split()], cwd=folder, user=nobody, capture_output=True, check=False
+        )
+        assert (ended.returncode, b"cannot write 'm.json'" in ended.stderr) == (3, True), (
+            ended.stderr
+        )
+        assert (set(folder.iterdir()), (folder / "m.json").read_text()) == (before, "theirs")

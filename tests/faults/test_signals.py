@@ -42,5 +42,8 @@ def test_a_kill_at_any_step_leaves_each_file_whole_and_names_the_release_last(la
             assert ending.files.get(name) in (sweep.old.get(name), sweep.new[name]), (step, name)
         if ending.files["released.csv"] == sweep.new["released.csv"]:
             assert visible(ending.files) == sweep.new
+        else:
+            kept = [data for name, data in ending.files.items() if not name.endswith(".tmp")]
+            assert all(data in kept for data in sweep.old.values()), step
         if lacks == LOCAL and step <= sweep.steps.index("link"):
             assert ending.files == sweep.old

@@ -161,7 +161,7 @@ TEST(SurveyWeight, LeaksNothingEitherWayInBlocks) {
 TEST(SurveyWeight, CostsNothingWhenTheWeightsAreEqual) {
   Counts counts({"s", "y", "w"});
   for (const auto& [cells, weight] : random_table(22, 3, 5, 1)) {
-    counts.add({cells[0], cells[1], "2,5"}, weight);
+    counts.add({cells[0], cells[1], "2.5"}, weight);
   }
   const Design found = design(counts, surveyed({.epsilon = 0.1}));
   EXPECT_EQ(found.status, Status::kOptimal);

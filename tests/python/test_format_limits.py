@@ -1,5 +1,8 @@
 """The limits of docs/limits.md in frames, Parquet and workbooks."""
 
+import os
+import subprocess
+import sys
 import zipfile
 
 import harness
@@ -88,3 +91,23 @@ def test_a_sheet_under_a_cap(pip_command):
     assert "1 row" in run(COUNT, **capped(200)).stdout
     write_workbook("t", {"Sheet": [*rows, *[[]] * 5000, [*[None] * 5000, "stray"]]})
     assert_refused(COUNT, "out of memory", status=3, **capped(200))
+
+
+def test_a_sheet_that_fits_the_cap_but_not_beside_the_programs_own_data():
+    write_workbook("t", {"Sheet": [["s", "y"], *[[]] * 2000, [*[None] * 4000, "stray"]]})
+    program = (
+        "import leakbound; held = bytes(500 << 20); leakbound.count('t', columns='s', output='c')"
+    )
+    environment = {
+        **os.environ,
+        "PYTHONPATH": os.pathsep.join(sys.path),
+        "OPENBLAS_NUM_THREADS": "1",
+    }
+    ended = subprocess.run(
+        [sys.executable, "-c", program],
+        env=environment,
+        capture_output=True,
+        check=False,
+        **capped(700),
+    )
+    assert (ended.returncode, b"MemoryError: the sheet" in ended.stderr) == (1, True), ended.stderr
