@@ -194,15 +194,16 @@ class TestOutOfMemory:
         refused(AUDIT, "out of memory", status=3, cap=40)
 
     def test_at_any_point_of_a_release(self):
-        line = f"release {PROBLEM} --threads 2 -o released.csv.zst"
+        # Of several chunks, so that it starts threads.
+        header, *rows = Path(STAFF).read_text().splitlines(keepends=True)
+        Path("t").write_text("".join([header, *rows * 20]))
+        line = f"release {PROBLEM.replace(STAFF, 't')} --threads 2 -o released.csv.zst"
         statuses = set()
-        for cap in (*range(4, 30, 2), 200):
+        for cap in (*range(1, 30), 200):
             result = subprocess.run(words(line), capture_output=True, text=True, **capped(cap))
             statuses.add(result.returncode)
             assert result.returncode == 0 or "out of memory" in result.stderr, (cap, result.stderr)
-            assert (
-                sorted(os.listdir())
-                == ["examples", "released.csv.zst"][: 2 - bool(result.returncode)]
-            )
+            written = set(os.listdir()) - {"examples", "t"}
+            assert written == (set() if result.returncode else {"released.csv.zst"}), cap
             Path("released.csv.zst").unlink(missing_ok=True)
         assert statuses == {0, 3}

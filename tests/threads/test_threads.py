@@ -79,12 +79,12 @@ def test_releases_that_differ_by_chance(line, part):
     assert_same_on_more_threads(f"{line} -o out.csv", lambda rows: part(rows.splitlines()))
 
 
-@pytest.mark.usefixtures("many_chunks")
 def test_a_table_of_one_chunk_starts_no_thread():
     line = f"count {STAFF} --columns sex,job -o out.csv"
     assert on_threads(line, THREADS)[2] == on_threads(line, 1)[2]
 
 
+@pytest.mark.usefixtures("many_chunks")
 def test_a_pass_that_fails_in_several_chunks():
     text = Path("t.csv").read_text()
     Path("t.csv").write_text(text.replace("Nurse  ", "Pilot"))
