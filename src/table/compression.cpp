@@ -189,6 +189,9 @@ class ZstdCompressor : public Compressor {
       ZSTD_outBuffer out{buffer_.data(), buffer_.size(), 0};
       left =
           ZSTD_compressStream2(context_.get(), &out, &in, is_last ? ZSTD_e_end : ZSTD_e_continue);
+      if (ZSTD_getErrorCode(left) == ZSTD_error_memory_allocation) {
+        throw std::bad_alloc();
+      }
       if (ZSTD_isError(left) != 0) {
         throw Error(fmt::format("cannot compress: {}", ZSTD_getErrorName(left)));
       }
