@@ -92,7 +92,9 @@ std::optional<std::string> read_whole_text(const std::filesystem::path& path,
   if (file->size() > most_bytes) {
     return std::nullopt;
   }
-  file = as_text(std::move(file), compression, std::nullopt, {})->file;
+  // Static, since under ThreadSanitizer GCC 12 takes a temporary one to be uninitialised.
+  static const std::optional<std::string> kAnyEncoding;
+  file = as_text(std::move(file), compression, kAnyEncoding, {})->file;
   std::string text = file->text_at(0, file->size());
   text.erase(0, text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
   if (!is_utf8(text)) {
