@@ -17,6 +17,13 @@ def test_a_signal_at_any_step_leaves_all_the_old_files_or_all_the_new(name, lack
     assert_all_or_nothing_after_a_signal(sweep_of(name, lacks), signal.SIGTERM)
 
 
+def test_the_handler_runs_cleanly_beside_the_threads():
+    """For ThreadSanitizer, which delays a handler, so that the command may finish first."""
+    sweep = sweep_of("release", NFS)
+    statuses = {sweep.signalled_at(step, signal.SIGTERM).status for step in sweep.writing_steps()}
+    assert statuses - {0} == {-signal.SIGTERM}
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP, signal.SIGUSR1])
 def test_other_signals_delete_the_hidden_file_too(number):
     sweep = sweep_of("count", NFS)

@@ -103,7 +103,8 @@ def test_two_files_read_in_step():
     # Either reader may be the one that stops early.
     for name in ("t.csv", "released.csv"):
         whole = Path(name).read_text()
-        Path(name).write_text(whole.replace("Nurse", '"Nurse"x', 1))
+        header, rest = whole.split("\n", 1)
+        Path(name).write_text(f'{header}\n"x"{rest}')
         assert name in on_threads(line, THREADS, status=2)[0].stderr
         Path(name).write_text(whole)
 
