@@ -6,7 +6,8 @@ project(leakbound VERSION 0.1.0 LANGUAGES CXX)
 
 option(LEAKBOUND_COMMAND "Build the command" ${PROJECT_IS_TOP_LEVEL})
 option(LEAKBOUND_INSTALL "Install the library and its CMake package" ${PROJECT_IS_TOP_LEVEL})
-option(LEAKBOUND_QUICK_START "Link the command so that it loads fewer shared libraries" ON)
+option(LEAKBOUND_QUICK_START "Has no effect, and is accepted so that existing scripts still work" ON)
+option(LEAKBOUND_UNITY "Compile each folder as one translation unit, which is quicker" ON)
 option(LEAKBOUND_TESTS "Build the tests and benchmarks" OFF)
 option(LEAKBOUND_PYTHON "Build the Python package" OFF)
 option(LEAKBOUND_WERROR "Treat warnings as errors" OFF)
@@ -53,29 +54,18 @@ else()
   set(needs_commands OFF)
 endif()
 include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
 
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
-add_library(leakbound ${library_sources})
+add_library(leakbound)
 add_library(leakbound::leakbound ALIAS leakbound)
 target_compile_features(leakbound PUBLIC cxx_std_20)
 # A minor version keeps the API but may add fields to its structs. The shared library's name changes
 # with it, so that a program already built goes on loading the one whose layouts it knows.
 set_target_properties(leakbound PROPERTIES DEFINE_SYMBOL ""
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-target_include_directories(leakbound
-  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
-# Users of the installed library do not need the header-only ones.
-target_link_libraries(leakbound PRIVATE
-  $<BUILD_INTERFACE:Eigen3::Eigen> PkgConfig::leakbound_native fmt::fmt
-  $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> Threads::Threads)
-# Code that can go into a shared object, such as the Python module, and still be inlined.
-function(make_embeddable target)
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
-endfunction()
-make_embeddable(leakbound)
-set_source_files_properties(src/version.cpp
-  PROPERTIES COMPILE_DEFINITIONS LEAKBOUND_VERSION="${PROJECT_VERSION}")
+target_include_directories(leakbound PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(leakbound PRIVATE PkgConfig::leakbound_native fmt::fmt Threads::Threads)
+add_subdirectory(src)
 
 # What the command, the tests and the benchmarks need in order to reach behind the public API.
 add_library(leakbound_internals INTERFACE)

@@ -10,11 +10,11 @@
 #include <string>
 #include <vector>
 
+#include "io/output_file.h"
 #include "leakbound/release.h"
 #include "release/multinomial.h"
 #include "support/files.h"
-#include "table/output_file.h"
-#include "table/tally.h"
+#include "table/count/tally.h"
 
 namespace leakbound {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "base/text.h"
 #include "leakbound/error.h"
-#include "table/csv_row.h"
+#include "table/csv/csv_row.h"
 
 namespace leakbound::cli {
 namespace {

@@ -2,12 +2,12 @@
 
 #include "audit/published.h"
 #include "audit_modes.h"
+#include "base/wording.h"
 #include "coding_flags.h"
-#include "criteria/criteria.h"
 #include "distribution.h"
 #include "leakbound/error.h"
 #include "outputs.h"
-#include "summary/wording.h"
+#include "solver/regions/criterion_regions.h"
 
 namespace leakbound::cli {
 namespace {

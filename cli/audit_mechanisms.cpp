@@ -2,18 +2,18 @@
 
 #include <algorithm>
 
-#include "audit/later_table.h"
-#include "audit/unprotected.h"
 #include "audit_modes.h"
 #include "audit_subject.h"
+#include "base/wording.h"
+#include "certify/later_table.h"
+#include "certify/unprotected.h"
+#include "io/input_file.h"
 #include "leakbound/joint_audit.h"
+#include "model/columns.h"
 #include "outputs.h"
-#include "release/mechanism_format.h"
+#include "present/summary/summary.h"
 #include "result_fields.h"
-#include "summary/summary.h"
-#include "summary/wording.h"
-#include "table/columns.h"
-#include "table/input_file.h"
+#include "store/mechanism_format.h"
 
 namespace leakbound::cli {
 namespace {
@@ -37,7 +37,7 @@ Checked check(const Subject& subject, std::size_t m) {
       as_certified(claimed, certification),
       audit_later_table(subject.counts->select(audited_columns(claimed)), claimed, certification)};
   if (claimed.confidence) {
-    result.confidence_lines = {describe_confidence(*claimed.confidence, certification)};
+    result.confidence_lines = {spell(describe_confidence(*claimed.confidence, certification))};
     if (!result.spec.confidence) {
       result.uncertified_confidence = claimed.confidence;
     }

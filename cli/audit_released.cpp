@@ -1,18 +1,18 @@
 #include <fmt/core.h>
 
 #include "audit/audit_limits.h"
-#include "audit/certification.h"
 #include "audit_modes.h"
 #include "base/text.h"
+#include "base/wording.h"
+#include "certify/certification.h"
 #include "coding_flags.h"
 #include "leakbound/error.h"
 #include "leakbound/release_audit.h"
+#include "model/columns.h"
 #include "outputs.h"
-#include "release/mechanism_format.h"
+#include "present/summary/summary.h"
 #include "result_fields.h"
-#include "summary/summary.h"
-#include "summary/wording.h"
-#include "table/columns.h"
+#include "store/mechanism_format.h"
 #include "table_flags.h"
 
 namespace leakbound::cli {

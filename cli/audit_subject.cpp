@@ -7,16 +7,16 @@
 #include <sstream>
 #include <utility>
 
-#include "audit/later_table.h"
-#include "audit/table_for.h"
+#include "base/wording.h"
+#include "certify/later_table.h"
 #include "distribution.h"
 #include "host.h"
 #include "leakbound/error.h"
 #include "leakbound/joint_audit.h"
 #include "leakbound/mechanism.h"
-#include "summary/wording.h"
-#include "table/columns.h"
-#include "table/open_table.h"
+#include "model/columns.h"
+#include "store/table_for.h"
+#include "table/read/open_table.h"
 #include "table_flags.h"
 
 namespace leakbound::cli {

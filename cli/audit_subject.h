@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "arguments.h"
-#include "audit/certification.h"
+#include "certify/certification.h"
 #include "leakbound/mechanism_spec.h"
 
 namespace leakbound::cli {

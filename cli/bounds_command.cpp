@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/text.h"
+#include "base/wording.h"
 #include "command.h"
 #include "design_summary.h"
 #include "distribution.h"
@@ -14,7 +15,6 @@
 #include "problem_flags.h"
 #include "result_fields.h"
 #include "search.h"
-#include "summary/wording.h"
 
 namespace leakbound::cli {
 

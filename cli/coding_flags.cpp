@@ -8,10 +8,10 @@
 #include <optional>
 #include <utility>
 
+#include "base/cell_text.h"
 #include "base/text.h"
 #include "leakbound/error.h"
-#include "table/cell_text.h"
-#include "table/columns.h"
+#include "model/columns.h"
 #include "table_flags.h"
 
 namespace leakbound::cli {

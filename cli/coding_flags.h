@@ -5,7 +5,7 @@
 
 #include "command.h"
 #include "leakbound/coding.h"
-#include "summary/coding_sentences.h"
+#include "present/summary/coding_sentences.h"
 
 namespace leakbound::cli {
 

@@ -13,10 +13,10 @@
 #include "coding/advice.h"
 #include "coding/rules.h"
 #include "leakbound/error.h"
-#include "table/columns.h"
-#include "table/csv_pass.h"
-#include "table/lookalikes.h"
-#include "table/tally.h"
+#include "model/columns.h"
+#include "model/lookalikes.h"
+#include "table/count/tally.h"
+#include "table/read/pass.h"
 
 namespace leakbound::cli {
 namespace {
@@ -87,7 +87,7 @@ Survey survey_columns(const Table& table, const Columns& secret, double alpha,
   const Counts secret_counts = coded(secret_cells);
   for (const std::string& name : secret) {
     if (const auto advice = suggest_bins(secret_counts, name)) {
-      survey.warnings.push_back(*advice);
+      survey.warnings.push_back(spell(*advice));
     }
   }
   for (const std::string& name : union_of({file.layout().columns})) {
@@ -113,7 +113,7 @@ Survey survey_columns(const Table& table, const Columns& secret, double alpha,
           values >= kFewestIdentifyingValues && values > people / kFewestPeoplePerValue;
       const auto pair = find_lookalikes(*counts, secret.size(), table);
       if (pair && !column.identifies_rows) {
-        survey.warnings.push_back(pair->message);
+        survey.warnings.push_back(spell(pair->message));
       }
     }
     survey.columns.push_back(std::move(column));

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "leakbound/table.h"
-#include "table/open_table.h"
+#include "table/read/open_table.h"
 
 namespace leakbound::cli {
 namespace {

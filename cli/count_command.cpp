@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "base/wording.h"
 #include "coding/advice.h"
 #include "coding/rules.h"
 #include "coding_flags.h"
 #include "command.h"
+#include "model/columns.h"
 #include "outputs.h"
-#include "summary/wording.h"
-#include "table/columns.h"
 #include "table_flags.h"
 
 namespace leakbound::cli {
@@ -23,7 +23,7 @@ std::string describe_categories(const Counts& cells, const Coding& coding) {
     text += "  " + line + '\n';
   }
   text += '\n';
-  for (const std::string& sentence : describe_missing(cells, coding)) {
+  for (const std::string& sentence : spell_each(describe_missing(cells, coding))) {
     text += "- " + sentence + '\n';
   }
   return text +

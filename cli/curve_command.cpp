@@ -4,14 +4,14 @@
 
 #include "base/text.h"
 #include "command.h"
-#include "curve/curve_file.h"
 #include "curve_result.h"
 #include "distribution.h"
+#include "io/file_kind.h"
 #include "leakbound/error.h"
 #include "outputs.h"
+#include "present/curve/curve_file.h"
 #include "problem_flags.h"
 #include "search.h"
-#include "table/file_kind.h"
 
 namespace leakbound::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <vector>
 
-#include "summary/wording.h"
+#include "base/wording.h"
 
 namespace leakbound::cli {
 namespace {

@@ -6,13 +6,13 @@
 #include <array>
 #include <vector>
 
-#include "curve/curve_file.h"
-#include "curve/curve_tables.h"
-#include "curve/curve_words.h"
+#include "base/json_text.h"
 #include "curve_plot.h"
-#include "release/json_text.h"
+#include "present/curve/curve_file.h"
+#include "present/curve/curve_tables.h"
+#include "present/curve/curve_words.h"
+#include "present/summary/summary.h"
 #include "result_fields.h"
-#include "summary/summary.h"
 
 namespace leakbound::cli {
 namespace {

@@ -10,7 +10,7 @@
 #include "coding_flags.h"
 #include "cost_table.h"
 #include "leakbound/error.h"
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "summary/wording.h"
+#include "base/wording.h"
 
 namespace leakbound::cli {
 namespace {

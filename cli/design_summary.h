@@ -1,7 +1,7 @@
 #pragma once
 
+#include "present/summary/summary.h"
 #include "search.h"
-#include "summary/summary.h"
 
 namespace leakbound::cli {
 

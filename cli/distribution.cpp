@@ -6,11 +6,11 @@
 #include <utility>
 
 #include "base/text.h"
+#include "base/wording.h"
 #include "coding/rules.h"
 #include "host.h"
 #include "leakbound/error.h"
-#include "summary/wording.h"
-#include "table/columns.h"
+#include "model/columns.h"
 #include "table_flags.h"
 
 namespace leakbound::cli {

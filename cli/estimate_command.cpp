@@ -3,16 +3,17 @@
 
 #include <algorithm>
 
-#include "audit/result_tables.h"
-#include "audit/table_for.h"
+#include "audit/estimate_table.h"
 #include "base/text.h"
 #include "command.h"
 #include "estimate_result.h"
 #include "leakbound/error.h"
 #include "leakbound/estimate.h"
+#include "model/columns.h"
 #include "outputs.h"
-#include "table/columns.h"
-#include "table/open_table.h"
+#include "store/codebook_table.h"
+#include "store/table_for.h"
+#include "table/read/open_table.h"
 #include "table_flags.h"
 
 namespace leakbound::cli {

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <functional>
 
-#include "summary/summary.h"
-#include "summary/wording.h"
+#include "base/wording.h"
+#include "present/summary/summary.h"
 
 namespace leakbound::cli {
 namespace {

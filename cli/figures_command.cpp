@@ -5,10 +5,10 @@
 
 #include "base/text.h"
 #include "command.h"
-#include "curve/figure_chart.h"
 #include "host.h"
 #include "leakbound/error.h"
 #include "outputs.h"
+#include "present/charts/figure_chart.h"
 
 namespace leakbound::cli {
 

@@ -7,13 +7,14 @@
 #include <system_error>
 #include <utility>
 
-#include "audit/table_for.h"
+#include "io/file_kind.h"
+#include "io/old_file.h"
 #include "leakbound/error.h"
 #include "leakbound/matrix.h"
 #include "release/staging.h"
-#include "table/file_kind.h"
-#include "table/old_file.h"
-#include "table/table_cache.h"
+#include "store/mechanism_format.h"
+#include "store/table_for.h"
+#include "table/read/table_cache.h"
 
 namespace leakbound::cli {
 namespace {

@@ -10,8 +10,8 @@
 
 #include "console.h"
 #include "leakbound/release.h"
-#include "table/interruption.h"
-#include "table/text_table.h"
+#include "table/csv/text_table.h"
+#include "table/read/interruption.h"
 
 namespace leakbound::cli {
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/wording.h"
 #include "certify/validate.h"
 #include "coding/advice.h"
 #include "coding/rules.h"
@@ -11,12 +12,11 @@
 #include "command.h"
 #include "distribution.h"
 #include "leakbound/error.h"
+#include "model/columns.h"
 #include "outputs.h"
+#include "present/summary/summary.h"
 #include "problem_flags.h"
 #include "result_fields.h"
-#include "summary/summary.h"
-#include "summary/wording.h"
-#include "table/columns.h"
 #include "table_flags.h"
 #include "value_risks.h"
 
@@ -88,7 +88,7 @@ void inspect_together(const Arguments& arguments, const Distribution& input,
   std::vector<std::string> warnings;
   for (const std::string& column : columns) {
     if (auto suggestion = suggest_bins(counts, column)) {
-      warnings.push_back(std::move(*suggestion));
+      warnings.push_back(spell(*suggestion));
     }
   }
   print_result(arguments, json, summary.str() + risks, input.warnings(std::move(warnings)));

@@ -1,7 +1,7 @@
 #include "json_object.h"
 
+#include "base/json_text.h"
 #include "base/text.h"
-#include "release/json_text.h"
 
 namespace leakbound::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include "command.h"
 #include "leakbound/key.h"
 #include "outputs.h"
-#include "summary/summary.h"
+#include "present/summary/summary.h"
 
 namespace leakbound::cli {
 namespace {

@@ -1,8 +1,8 @@
 #include "mechanism_summary.h"
 
-#include "audit/unprotected.h"
+#include "certify/unprotected.h"
+#include "present/summary/summary.h"
 #include "result_fields.h"
-#include "summary/summary.h"
 
 namespace leakbound::cli {
 

@@ -10,7 +10,7 @@
 #include <new>
 
 #include "command.h"
-#include "table/temporary.h"
+#include "io/temporary.h"
 
 namespace leakbound::cli {
 namespace {

@@ -9,11 +9,11 @@
 #include <vector>
 
 #include "base/text.h"
-#include "curve/curve_file.h"
+#include "io/file_kind.h"
+#include "io/output_file.h"
 #include "leakbound/error.h"
-#include "report/file_name.h"
-#include "table/file_kind.h"
-#include "table/output_file.h"
+#include "present/curve/curve_file.h"
+#include "present/report/file_name.h"
 #include "table_flags.h"
 
 namespace leakbound::cli {

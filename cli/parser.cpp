@@ -13,7 +13,7 @@
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "leakbound/version.h"
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound::cli {
 namespace {

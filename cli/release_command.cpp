@@ -4,7 +4,6 @@
 #include <system_error>
 #include <utility>
 
-#include "audit/result_tables.h"
 #include "base/text.h"
 #include "command.h"
 #include "leakbound/error.h"
@@ -15,6 +14,7 @@
 #include "release_result.h"
 #include "report_files.h"
 #include "search.h"
+#include "store/codebook_table.h"
 #include "table_flags.h"
 
 namespace leakbound::cli {

@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "audit/kernel_rows.h"
 #include "base/text.h"
+#include "base/wording.h"
+#include "certify/kernel_rows.h"
 #include "design_summary.h"
 #include "outputs.h"
 #include "report_files.h"
 #include "result_fields.h"
-#include "summary/wording.h"
 
 namespace leakbound::cli {
 namespace {

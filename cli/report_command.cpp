@@ -6,7 +6,7 @@
 #include "distribution.h"
 #include "leakbound/error.h"
 #include "outputs.h"
-#include "report/subject.h"
+#include "present/report/subject.h"
 #include "report_files.h"
 #include "table_flags.h"
 

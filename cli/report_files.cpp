@@ -36,7 +36,7 @@ void name_table(ReportSubject& subject, const Arguments& arguments, const Table&
     subject.table->path.clear();
   }
   if (const auto sheet = arguments.text("--sheet")) {
-    subject.internal.more_flags = {"--sheet=" + *sheet};
+    subject.internal.sheet = sheet;
   }
 }
 

@@ -9,9 +9,9 @@
 #include "host.h"
 #include "json_object.h"
 #include "leakbound/report.h"
-#include "report/review.h"
+#include "present/report/review.h"
+#include "present/summary/summary.h"
 #include "search.h"
-#include "summary/summary.h"
 
 namespace leakbound::cli {
 

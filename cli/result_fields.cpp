@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <iterator>
 
-#include "release/json_text.h"
-#include "release/mechanism_format.h"
-#include "table/columns.h"
+#include "base/json_text.h"
+#include "model/columns.h"
+#include "store/mechanism_format.h"
 
 namespace leakbound::cli {
 namespace {

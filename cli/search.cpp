@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "audit/unprotected.h"
+#include "certify/unprotected.h"
 
 namespace leakbound::cli {
 namespace {

@@ -10,7 +10,7 @@
 #include <ctime>
 #include <string_view>
 
-#include "table/temporary.h"
+#include "io/temporary.h"
 
 namespace leakbound::cli {
 namespace {

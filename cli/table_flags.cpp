@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "host.h"
 #include "leakbound/error.h"
-#include "table/open_table.h"
+#include "table/read/open_table.h"
 
 namespace leakbound::cli {
 namespace {

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <iterator>
 
-#include "info/source.h"
+#include "base/wording.h"
 #include "leakbound/watchdog.h"
-#include "summary/wording.h"
+#include "model/source.h"
 
 namespace leakbound::cli {
 namespace {

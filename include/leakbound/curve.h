@@ -10,6 +10,7 @@
 #include "leakbound/counts.h"
 #include "leakbound/design.h"
 #include "leakbound/mechanism.h"
+#include "leakbound/message.h"
 #include "leakbound/problem.h"
 
 namespace leakbound {
@@ -51,6 +52,7 @@ struct CurvePoint {
   /// Absent when no mechanism was found at this epsilon, and `reason` then says why.
   std::optional<CurveResult> result{};
   std::string reason{};
+  detail::Message reason_as_data{};
 };
 
 enum class OverlayKind { kMethod, kLowerBound, kUpperBound, kApproximation };
@@ -64,6 +66,7 @@ struct CurveOverlay {
   std::vector<std::optional<double>> bits{};
   /// Why it does not apply at the first such point. Empty when it applies at all of them.
   std::string reason{};
+  detail::Message reason_as_data{};
 };
 
 struct Curve {
@@ -81,6 +84,7 @@ struct Curve {
   bool cut_short = false;
   std::vector<std::string> notes{};
   std::vector<std::string> warnings{};
+  detail::Remarks remarks{};
 };
 
 /// Throws InputError for options that make no sense on any table.

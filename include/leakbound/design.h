@@ -9,6 +9,7 @@
 
 #include "leakbound/counts.h"
 #include "leakbound/mechanism.h"
+#include "leakbound/message.h"
 #include "leakbound/problem.h"
 
 namespace leakbound {
@@ -57,6 +58,7 @@ struct Design {
   std::vector<std::string> warnings{};
   /// The figures that the notes quote, by names that carry their units.
   std::map<std::string, std::variant<double, Matrix>> details{};
+  detail::Remarks remarks{};
 };
 
 /// Finds and certifies the mechanism of greatest utility. The same counts give the same mechanism.

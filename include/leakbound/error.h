@@ -1,6 +1,9 @@
 #pragma once
 
+#include <memory>
 #include <stdexcept>
+
+#include "leakbound/message.h"
 
 namespace leakbound {
 
@@ -9,6 +12,13 @@ namespace leakbound {
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+  explicit Error(const detail::Message& message);
+
+  /// The same as what(), but as data, for a front end that spells options in its own way.
+  [[nodiscard]] detail::Message message() const;
+
+ private:
+  std::shared_ptr<const detail::Message> message_;
 };
 
 /// A table, a mechanism file or an option cannot be used. The message names the cause.

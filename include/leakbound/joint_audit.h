@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "leakbound/audit.h"
+#include "leakbound/message.h"
 
 namespace leakbound {
 
@@ -16,6 +17,7 @@ struct Coverage {
   Counts unseen;
   /// Names the first value that has none. Empty when there is no such value.
   std::string first_unseen{};
+  detail::Message first_unseen_as_data{};
 };
 
 /// `counts` must have all that the mechanisms read. Its cells are returned uncoded.

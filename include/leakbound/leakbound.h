@@ -1,7 +1,7 @@
 #pragma once
 
-// The whole public API. What is in namespace leakbound::detail, and any member named `internal`, is
-// the library's own and may change.
+// The whole public API. What is in namespace leakbound::detail is the library's own and may change,
+// and so is any member that has a type from there.
 
 #include "leakbound/arrow.h"
 #include "leakbound/audit.h"

@@ -8,6 +8,7 @@
 
 #include "leakbound/audit.h"
 #include "leakbound/mechanism.h"
+#include "leakbound/message.h"
 #include "leakbound/problem.h"
 #include "leakbound/table.h"
 
@@ -74,6 +75,7 @@ struct Release {
   /// The rows just read, not yet coded, for ReportSubject::counts. Absent when the table lacks the
   /// secret.
   std::optional<Counts> counts{};
+  detail::Remarks remarks{};
 };
 
 /// Draws an output for each row and writes the kept columns and the mechanism's as CSV. A table of

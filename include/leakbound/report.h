@@ -8,6 +8,7 @@
 
 #include "leakbound/design.h"
 #include "leakbound/mechanism.h"
+#include "leakbound/message.h"
 #include "leakbound/release.h"
 #include "leakbound/table.h"
 
@@ -27,8 +28,8 @@ struct ReportOptions {
 namespace detail {
 
 struct ReportInternals {
-  /// Flags that `audit` needs to read the table, beyond those that stand for its fields.
-  std::vector<std::string> more_flags{};
+  /// The sheet of a workbook that the table was read from.
+  std::optional<std::string> sheet{};
   /// The mechanism is about to be saved at its path, so what is there now is not read.
   bool mechanism_is_new = false;
 };
@@ -69,6 +70,7 @@ struct Report {
   /// The sentences under the headline that qualify it, and may void it. The public form has some
   /// whenever the full form has, but none that is confidential.
   std::vector<std::string> cautions{};
+  std::vector<detail::Message> cautions_as_data{};
 
   /// Only its owner may read the full form. A failure leaves any old file whole. Throws InputError
   /// for a name such as "r.pdf".

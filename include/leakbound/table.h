@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "leakbound/counts.h"
+#include "leakbound/message.h"
 
 namespace leakbound {
 
@@ -113,6 +114,7 @@ struct TableLayout {
   std::vector<std::string> notes{};
   /// What suggests that the table is being misread, such as a row of totals.
   std::vector<std::string> warnings{};
+  detail::Remarks remarks{};
 };
 
 /// Looks only at the two ends of the table. What shows in the rows between, such as empty rows, is

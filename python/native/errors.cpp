@@ -33,7 +33,7 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
 
 void bind_errors(nb::module_& module) {
   nb::register_exception_translator(translate);
-  module.attr("EXCESS_WARNING") = to_python(kExcessWarning);
+  module.attr("EXCESS_WARNING") = to_python("the bound does not hold on this table: ");
 }
 
 }  // namespace leakbound::python

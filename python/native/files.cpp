@@ -14,12 +14,12 @@
 
 #include "base/text.h"
 #include "bindings.h"
+#include "io/file_kind.h"
+#include "io/output_file.h"
+#include "io/temporary.h"
 #include "leakbound/counts.h"
 #include "leakbound/error.h"
 #include "release/partition_counts.h"
-#include "table/file_kind.h"
-#include "table/output_file.h"
-#include "table/temporary.h"
 
 namespace leakbound::python {
 namespace {

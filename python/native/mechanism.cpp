@@ -3,12 +3,12 @@
 #include <string>
 #include <utility>
 
-#include "audit/result_tables.h"
 #include "bindings.h"
 #include "leakbound/error.h"
 #include "mechanism_summary.h"
-#include "release/mechanism_format.h"
 #include "small_tables.h"
+#include "store/codebook_table.h"
+#include "store/mechanism_format.h"
 #include "texts.h"
 
 namespace leakbound::python {

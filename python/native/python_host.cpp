@@ -6,14 +6,14 @@
 
 #include "arguments.h"
 #include "arrow_objects.h"
-#include "audit/table_for.h"
 #include "certify/validate.h"
 #include "leakbound/error.h"
+#include "model/columns.h"
 #include "release/staging.h"
 #include "small_tables.h"
-#include "table/columns.h"
-#include "table/interruption.h"
-#include "table/table_cache.h"
+#include "store/table_for.h"
+#include "table/read/interruption.h"
+#include "table/read/table_cache.h"
 #include "texts.h"
 
 namespace leakbound::python {

@@ -1,5 +1,5 @@
 #include "bindings.h"
-#include "report/page.h"
+#include "present/html/page.h"
 #include "texts.h"
 
 namespace leakbound::python {

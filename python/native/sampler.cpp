@@ -15,7 +15,7 @@
 #include "arrow_objects.h"
 #include "bindings.h"
 #include "release/partition_draw.h"
-#include "table/weight_digits.h"
+#include "table/count/weight_digits.h"
 
 namespace leakbound::python {
 namespace {

@@ -12,10 +12,10 @@
 #include "arrow_objects.h"
 #include "bindings.h"
 #include "leakbound/error.h"
-#include "release/mechanism_format.h"
 #include "release/remote_plan.h"
-#include "table/interruption.h"
-#include "table/remote_source.h"
+#include "store/mechanism_format.h"
+#include "table/read/interruption.h"
+#include "table/read/remote_source.h"
 
 namespace leakbound::python {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include "bindings.h"
-#include "table/text_table.h"
+#include "table/csv/text_table.h"
 #include "texts.h"
 
 namespace leakbound::python {

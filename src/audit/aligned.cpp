@@ -16,10 +16,11 @@
 #include <vector>
 
 #include "audit/audit_limits.h"
+#include "base/message.h"
 #include "leakbound/error.h"
 #include "leakbound/release_audit.h"
-#include "table/columns.h"
-#include "table/csv_pass.h"
+#include "model/columns.h"
+#include "table/read/pass.h"
 
 namespace leakbound {
 namespace {
@@ -28,10 +29,10 @@ using Numbers = std::vector<std::uint32_t>;
 
 void limit_cells(std::size_t cells) {
   if (cells > kMostAlignedCells) {
-    throw InputError(fmt::format(
-        "the secret and the released cells have more than {} combinations. Leave ids out with "
-        "--columns, and bin a numeric secret",
-        kMostAlignedCells));
+    throw InputError(message("too-many-combinations",
+                             "the secret and the released cells have more than {} combinations. "
+                             "Leave ids out with {}, and bin a numeric secret",
+                             kMostAlignedCells, option("columns")));
   }
 }
 
@@ -84,7 +85,7 @@ class NumberedColumns {
     try {
       return file_.value_in(position, rows.raw(cell));
     } catch (const InputError& error) {
-      file_.refuse_line(rows.line_of(cell), error.what());
+      file_.refuse_line(rows.line_of(cell), error.message());
     }
   }
 
@@ -202,11 +203,13 @@ Counts count_aligned(const Table& table, const Columns& columns, const Table& re
   if (pairs.table_rows != pairs.released_rows) {
     const bool lacks_one =
         released.header && !released.source && pairs.released_rows + 1 == pairs.table_rows;
-    throw InputError(fmt::format(
-        "{} has {} rows, but {} has {}; the audit needs one released row for each, in "
-        "the same order{}",
+    throw InputError(message(
+        "row-counts-differ",
+        "{} has {} rows, but {} has {}; the audit needs one released row for each, in the same "
+        "order{}",
         input_name(released.path), pairs.released_rows, input_name(table.path), pairs.table_rows,
-        lacks_one ? ". If its first line is data, give --released-no-header" : ""));
+        lacks_one ? compose(". If its first line is data, give {}", option("released-no-header"))
+                  : ""));
   }
 
   Columns names = columns;

@@ -7,10 +7,11 @@
 #include "audit/aligned.h"
 #include "audit/chance_limits.h"
 #include "audit/same_partitions.h"
+#include "base/message.h"
 #include "leakbound/error.h"
 #include "leakbound/joint_audit.h"
-#include "table/columns.h"
-#include "table/open_table.h"
+#include "model/columns.h"
+#include "table/read/open_table.h"
 
 namespace leakbound {
 namespace {
@@ -71,7 +72,7 @@ AlignedFiles::AlignedFiles(const Table& table, const Table& released, ReleaseChe
 void AlignedFiles::skip_unseen(const MechanismSpec& spec) {
   Coverage covered = coverage(*counts_, {spec});
   if (covered.seen.size() == 0) {
-    throw InputError(covered.first_unseen + ", nor the value of any other row");
+    throw InputError(compose("{}, nor the value of any other row", covered.first_unseen_as_data));
   }
   unseen_rows_ = covered.unseen.total().count().value();
   counts_ = std::move(covered.seen);

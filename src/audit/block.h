@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "audit/chance_limits.h"
-#include "info/sparse.h"
+#include "model/sparse.h"
 
 namespace leakbound {
 

@@ -9,7 +9,7 @@
 
 #include "base/text.h"
 #include "leakbound/error.h"
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound {
 namespace {

@@ -13,9 +13,10 @@
 #include "audit/audit_limits.h"
 #include "audit/blocks.h"
 #include "audit/value_total.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "leakbound/error.h"
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound {
 namespace {
@@ -41,10 +42,11 @@ double sum_over(const InputSet& set, const std::vector<double>& rows) {
 
 void limit_work(const Block& block, std::size_t values, std::uint64_t limit, const char* job) {
   if (values * block.channel.size() > limit) {
-    throw InputError(fmt::format(
-        "the codebook ties {} inputs together, which is too many to {} {} values: the product may "
-        "be at most {}. Count fewer columns at a time, with --columns",
-        block.channel.size(), job, values, limit));
+    throw InputError(
+        message("too-many-inputs",
+                "the codebook ties {} inputs together, which is too many to {} {} values: the "
+                "product may be at most {}. Count fewer columns at a time, with {}",
+                block.channel.size(), job, values, limit, option("columns")));
   }
 }
 
@@ -195,13 +197,15 @@ Estimate estimate(const Counts& released, const Codebook& codebook,
     result.rows += block.rows;
   }
   if (split.unseen_rows > 0 && (!options.skip_unseen || result.rows == 0)) {
-    throw InputError(fmt::format(
+    throw InputError(message(
+        "unseen-outputs",
         "the codebook has no output {} in {}, and lacks the output of {} of the {} rows. Use the "
         "codebook of the mechanism that made the file{}",
         describe_cells(split.first_unseen),
         describe_cells(union_of({codebook.keep, codebook.columns})), split.unseen_rows,
         split.unseen_rows + result.rows,
-        result.rows == 0 ? "" : ", or give --skip-unseen to leave those rows out"));
+        result.rows == 0 ? ""
+                         : compose(", or give {} to leave those rows out", option("skip-unseen"))));
   }
   if (result.rows == 0) {
     throw InputError("the release has no rows of positive weight");

@@ -12,13 +12,13 @@
 #include <utility>
 
 #include "audit/audit_limits.h"
-#include "audit/kernel_rows.h"
 #include "audit/published.h"
 #include "certify/joint.h"
+#include "certify/kernel_rows.h"
 #include "certify/population.h"
 #include "certify/validate.h"
 #include "leakbound/error.h"
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound {
 namespace {

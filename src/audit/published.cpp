@@ -3,8 +3,8 @@
 #include <map>
 
 #include "certify/validate.h"
-#include "criteria/criteria.h"
-#include "table/columns.h"
+#include "model/columns.h"
+#include "solver/regions/criterion_regions.h"
 
 namespace leakbound {
 

@@ -15,7 +15,7 @@
 #include "certify/arithmetic.h"
 #include "certify/strata.h"
 #include "leakbound/error.h"
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound {
 namespace {

@@ -4,14 +4,15 @@
 
 #include "audit/aligned_files.h"
 #include "audit/audit_limits.h"
-#include "audit/kernel_rows.h"
-#include "audit/table_for.h"
+#include "base/message.h"
 #include "base/text.h"
+#include "certify/kernel_rows.h"
 #include "certify/validate.h"
 #include "leakbound/error.h"
 #include "leakbound/release_audit.h"
-#include "table/columns.h"
-#include "table/open_table.h"
+#include "model/columns.h"
+#include "store/table_for.h"
+#include "table/read/open_table.h"
 
 namespace leakbound {
 namespace {
@@ -20,11 +21,13 @@ namespace {
 void refuse_small_groups(const ReleaseAudit& audit) {
   if (audit.finding == Finding::kWithinNoise && audit.rows >= kFewestRowsForPatterns &&
       audit.rows_in_small_groups > audit.rows / 2) {
-    throw InputError(fmt::format(
-        "the groups as published exceed the bound, and whether that is noise cannot be told: {} of "
-        "the {} rows are in groups of fewer than {}. Leave out ids and fine numbers with "
-        "--columns, or give --strict to allow nothing for noise",
-        audit.rows_in_small_groups, audit.rows, kFewestTellingRows));
+    throw InputError(
+        message("groups-too-small",
+                "the groups as published exceed the bound, and whether that is noise cannot be "
+                "told: {} of the {} rows are in groups of fewer than {}. Leave out ids and fine "
+                "numbers with {}, or give {} to allow nothing for noise",
+                audit.rows_in_small_groups, audit.rows, kFewestTellingRows, option("columns"),
+                option("strict")));
   }
 }
 

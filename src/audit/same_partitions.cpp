@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <map>
 
+#include "io/input_file.h"
 #include "leakbound/arrow.h"
 #include "leakbound/error.h"
 #include "leakbound/table.h"
-#include "table/input_file.h"
 
 namespace leakbound {
 namespace {

@@ -3,12 +3,14 @@
 #include <cstddef>
 #include <cstdint>
 
-// The limits on input, as docs/limits.md states them. One may be raised, but never lowered. Those
-// on a row and on columns belong to the grammar of CSV, in table/csv_row.h.
+// The limits on input, as docs/limits.md states them. One may be raised, but never lowered. The
+// one on a row belongs to the grammar of CSV, in table/csv/csv_row.h.
 
 namespace leakbound {
 
 inline constexpr std::size_t kMebibyte = std::size_t{1} << 20U;
+
+inline constexpr std::size_t kMaxColumns = 100'000;
 
 /// Different combinations of cells in the columns that are counted together.
 inline constexpr std::uint64_t kMaxCombinations = 10'000'000;

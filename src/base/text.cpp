@@ -99,4 +99,14 @@ std::string describe_cells(const Cells& cells) {
   return cells.size() == 1 ? list : fmt::format("({})", list);
 }
 
+std::size_t count_line_ends(std::string_view text) {
+  std::size_t count = 0;
+  char previous = 0;
+  for (const char c : text) {
+    count += c == '\r' || (c == '\n' && previous != '\r') ? 1 : 0;
+    previous = c;
+  }
+  return count;
+}
+
 }  // namespace leakbound

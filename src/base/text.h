@@ -9,6 +9,9 @@ namespace leakbound {
 
 bool is_utf8(std::string_view text);
 
+/// A line ends in LF, CRLF or a lone CR.
+std::size_t count_line_ends(std::string_view text);
+
 /// The user's text, safe to show on a terminal: control characters, characters that reorder a
 /// line, and bytes that are not UTF-8 are escaped.
 std::string printable(std::string_view text);

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <utility>
 
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound::certify {
 namespace {

@@ -8,7 +8,7 @@
 #include "certify/plain_audit.h"
 #include "certify/population.h"
 #include "certify/validate.h"
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound {
 

@@ -6,7 +6,7 @@
 
 #include "certify/arithmetic.h"
 #include "leakbound/error.h"
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound::certify {
 namespace {

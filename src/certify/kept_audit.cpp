@@ -11,7 +11,7 @@
 #include "certify/plain_audit.h"
 #include "certify/strata.h"
 #include "certify/verdict.h"
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound {
 

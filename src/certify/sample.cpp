@@ -4,13 +4,14 @@
 
 #include <algorithm>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "certify/alphabet.h"
 #include "certify/population.h"
 #include "certify/survey_weight.h"
 #include "coding/rules.h"
 #include "leakbound/error.h"
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound::certify {
 namespace {
@@ -61,8 +62,10 @@ std::vector<Sample> samples_of(const Counts& counts, const Columns& secret, cons
                                const std::optional<std::string>& survey_weight) {
   if (!counts_rows(counts)) {
     throw InputError(
-        "a confidence needs the number of people sampled, and fractional counts do not give it; "
-        "give the rows or whole counts, and name survey weights as --survey-weight");
+        message("confidence-needs-rows",
+                "a confidence needs the number of people sampled, and fractional counts do not "
+                "give it; give the rows or whole counts, and name survey weights as {}",
+                option("survey-weight")));
   }
   const Counts secrets = counts.select(secret);
   if (secrets.size() * inputs.tuples.size() > kMostSampleCells) {

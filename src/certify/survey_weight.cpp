@@ -5,10 +5,11 @@
 
 #include <algorithm>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "certify/population.h"
 #include "leakbound/error.h"
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound {
 namespace {
@@ -55,7 +56,7 @@ WeightsByCell certify::read_survey_weights(const Counts& counts, const std::stri
       }
     }
   } catch (const InputError& error) {
-    throw InputError(fmt::format("in the survey weights {}, {}", in_quotes(column), error.what()));
+    throw InputError(compose("in the survey weights {}, {}", in_quotes(column), error.message()));
   }
   return weights;
 }

@@ -12,8 +12,7 @@
 #include "certify/alphabet.h"
 #include "coding/recoder.h"
 #include "leakbound/error.h"
-#include "table/columns.h"
-#include "table/csv_row.h"
+#include "model/columns.h"
 
 namespace leakbound {
 namespace {
@@ -44,20 +43,6 @@ void validate_side(const Criterion& criterion, std::string_view field, std::opti
     throw InputError(
         fmt::format("{} is {}; it must not exceed epsilon, {}", field, *side, criterion.epsilon));
   }
-}
-
-std::set<std::string> distinct_names(std::string_view field, const Columns& columns) {
-  if (columns.size() > kMaxColumns) {
-    throw InputError(fmt::format("{} names {} columns, and the limit is {}", field, columns.size(),
-                                 kMaxColumns));
-  }
-  std::set<std::string> names;
-  for (const std::string& name : columns) {
-    if (!names.insert(name).second) {
-      throw InputError(fmt::format("{} names column {} twice", field, in_quotes(name)));
-    }
-  }
-  return names;
 }
 
 void validate_reads(const MechanismSpec& spec) {
@@ -178,27 +163,6 @@ void validate_criterion(const Criterion& criterion) {
     require_criterion(criterion, "max_outputs", "weighted-l1");
     if (*criterion.max_outputs == 0) {
       throw InputError("max_outputs is 0; it must be 1 or more");
-    }
-  }
-}
-
-void validate_roles(const Columns& secret, const Columns& useful, const Columns& keep) {
-  const std::set<std::string> secret_names = distinct_names("secret", secret);
-  if (secret_names.empty()) {
-    throw InputError("no secret column is named");
-  }
-  if (distinct_names("useful", useful).empty()) {
-    throw InputError("no useful column is named");
-  }
-  for (const std::string& name : useful) {
-    if (secret_names.contains(name)) {
-      throw InputError(fmt::format("column {} is both secret and useful", in_quotes(name)));
-    }
-  }
-  for (const std::string& name : distinct_names("keep", keep)) {
-    if (secret_names.contains(name) || has_column(useful, name)) {
-      throw InputError(fmt::format("column {} is both kept and {}", in_quotes(name),
-                                   secret_names.contains(name) ? "secret" : "useful"));
     }
   }
 }

@@ -11,9 +11,6 @@ namespace leakbound {
 /// Accepts the eight criteria that a mechanism can carry. "weighted-l1" may still lack its cap.
 void validate_criterion(const Criterion& criterion);
 
-/// There are secret and useful columns, none is named twice, and none is both.
-void validate_roles(const Columns& secret, const Columns& useful, const Columns& keep = {});
-
 /// All that can be wrong with a spec whatever the table.
 void validate_spec(const MechanismSpec& spec);
 

@@ -7,11 +7,12 @@
 #include <cmath>
 #include <set>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "base/text_cursor.h"
 #include "coding/notation.h"
 #include "coding/recoder.h"
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound {
 namespace {
@@ -44,17 +45,9 @@ std::string round_width(double range, std::string_view kind) {
   return Decimal(false, digits, static_cast<int>(exponent)).to_string() + (dated ? "y" : "");
 }
 
-/// COL=VALUE, as a shell needs it.
-std::string flag_value(const std::string& column, const std::string& value) {
-  const bool is_plain = std::ranges::all_of(column, [](char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '-' || c == '.';
-  });
-  return is_plain ? column + '=' + value : in_quotes(column + '=' + value);
-}
-
 }  // namespace
 
-std::optional<std::string> suggest_bins(const Counts& counts, const std::string& column) {
+std::optional<Message> suggest_bins(const Counts& counts, const std::string& column) {
   if (counts.size() <= kMostUnbinnedValues) {
     return std::nullopt;
   }
@@ -83,28 +76,31 @@ std::optional<std::string> suggest_bins(const Counts& counts, const std::string&
   const std::size_t tail = values.size() / 20;
   const double range = values[values.size() - 1 - tail] - values[tail];
   const std::string width = std::isnormal(range) ? round_width(range / 0.9, coding.kind) : "1";
-  return fmt::format(
+  return message(
+      "unbinned-column",
       "column {} holds {} different {}s, and each is taken as a category of its own. Bin it with "
-      "--quantiles {}, --bin-width {} or --bins {}",
+      "{}, {} or {}",
       in_quotes(column), values.size(), coding.kind,
-      flag_value(column, std::to_string(kSuggestedBins)), flag_value(column, width),
-      flag_value(column, "EDGES"));
+      option_for_column("quantiles", column, std::to_string(kSuggestedBins)),
+      option_for_column("bin-width", column, width), option_for_column("bins", column, "EDGES"));
 }
 
-std::vector<std::string> coded_secret_limits(const Coding& coding, const Columns& secret) {
-  std::vector<std::string> limits;
+std::vector<Message> coded_secret_limits(const Coding& coding, const Columns& secret) {
+  std::vector<Message> limits;
   for (const std::string& column : secret) {
     const auto found = coding.find(column);
     if (found != coding.end() && !found->second.kind.empty()) {
       limits.push_back(
-          fmt::format("The secret {} is protected only as binned: the bound is on which bin a row "
-                      "is in, not on where in that bin it lies.",
-                      in_quotes(column)));
+          message("secret-binned",
+                  "The secret {} is protected only as binned: the bound is on which bin a row "
+                  "is in, not on where in that bin it lies.",
+                  in_quotes(column)));
     } else if (found != coding.end() && !found->second.pooled.empty()) {
       limits.push_back(
-          fmt::format("The secret {} is protected only as pooled: the bound is on whether a row "
-                      "has a rare value, not on which one.",
-                      in_quotes(column)));
+          message("secret-pooled",
+                  "The secret {} is protected only as pooled: the bound is on whether a row "
+                  "has a rare value, not on which one.",
+                  in_quotes(column)));
     }
   }
   return limits;
@@ -117,8 +113,8 @@ std::string describe_markers(Cells markers) {
   return fmt::format("{}", fmt::join(markers, " or "));
 }
 
-std::vector<std::string> describe_missing(const Counts& counts, const Coding& coding) {
-  std::vector<std::string> sentences;
+std::vector<Message> describe_missing(const Counts& counts, const Coding& coding) {
+  std::vector<Message> sentences;
   for (const auto& [column, column_coding] : coding) {
     if (column_coding.missing.empty()) {
       continue;
@@ -134,10 +130,11 @@ std::vector<std::string> describe_missing(const Counts& counts, const Coding& co
       }
     }
     if (!markers.empty()) {
-      sentences.push_back(fmt::format(
-          "In {}, {:.3g}% of the rows hold {}, and form the category {}.", in_quotes(column),
-          100 * missing.to_double() / counts.total().to_double(),
-          describe_markers({markers.begin(), markers.end()}), column_coding.missing_label));
+      sentences.push_back(
+          message("missing-values", "In {}, {}% of the rows hold {}, and form the category {}.",
+                  in_quotes(column),
+                  fmt::format("{:.3g}", 100 * missing.to_double() / counts.total().to_double()),
+                  describe_markers({markers.begin(), markers.end()}), column_coding.missing_label));
     }
   }
   return sentences;

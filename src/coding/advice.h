@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/message.h"
 #include "leakbound/coding.h"
 
 // What a user should be told about the columns.
@@ -15,15 +16,15 @@ namespace leakbound {
 inline constexpr std::size_t kMostUnbinnedValues = 50;
 
 /// The flags that would bin `column`, if it holds many numbers or dates. `counts` must be coded.
-std::optional<std::string> suggest_bins(const Counts& counts, const std::string& column);
+std::optional<Message> suggest_bins(const Counts& counts, const std::string& column);
 
 /// A sentence for each secret column that is protected only as binned or as pooled.
-std::vector<std::string> coded_secret_limits(const Coding& coding, const Columns& secret);
+std::vector<Message> coded_secret_limits(const Coding& coding, const Columns& secret);
 
 /// "an empty cell or 'NA'"
 std::string describe_markers(Cells markers);
 
 /// A sentence for each column in which cells were taken as missing. `counts` must not be coded.
-std::vector<std::string> describe_missing(const Counts& counts, const Coding& coding);
+std::vector<Message> describe_missing(const Counts& counts, const Coding& coding);
 
 }  // namespace leakbound

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "coding/cuts.h"
 #include "coding/dates.h"
@@ -20,8 +21,9 @@ namespace {
 bool is_number(const std::string& text) { return read_number(text, '.') || read_number(text, ','); }
 bool is_date(const std::string& text) { return read_date(text, "dmy") || read_date(text, "mdy"); }
 
-[[noreturn]] void refuse(const std::string& column, const std::string& fault) {
-  throw InputError(fmt::format("column {} cannot be binned: {}", in_quotes(column), fault));
+[[noreturn]] void refuse(const std::string& column, const Message& fault) {
+  throw InputError(
+      message("cannot-bin", "column {} cannot be binned: {}", in_quotes(column), fault));
 }
 
 /// 20240131 is a number, unless something says that it is a date.
@@ -93,11 +95,11 @@ std::vector<Decimal> even_edges(const std::string& column, const std::string& wi
     edges.emplace(days->begin(), days->end());
   }
   if (!edges) {
-    refuse(column,
-           fmt::format("it runs from {} to {}, so a width of {} makes more than {} bins; "
-                       "widen them, or use --quantiles",
-                       in_quotes(plain_text(low, coding.kind)),
-                       in_quotes(plain_text(high, coding.kind)), in_quotes(width), kMostBins));
+    refuse(column, compose("it runs from {} to {}, so a width of {} makes more than {} bins; widen "
+                           "them, or use {}",
+                           in_quotes(plain_text(low, coding.kind)),
+                           in_quotes(plain_text(high, coding.kind)), in_quotes(width), kMostBins,
+                           option("quantiles")));
   }
   return *edges;
 }

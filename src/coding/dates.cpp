@@ -5,8 +5,8 @@
 #include <array>
 #include <chrono>
 
+#include "base/cell_text.h"
 #include "base/text_cursor.h"
-#include "table/cell_text.h"
 
 namespace leakbound {
 namespace {

@@ -5,9 +5,9 @@
 #include <map>
 #include <utility>
 
+#include "base/cell_text.h"
 #include "coding/missing.h"
-#include "table/cell_text.h"
-#include "table/lookalikes.h"
+#include "model/lookalikes.h"
 
 namespace leakbound {
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <optional>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "coding/dates.h"
 #include "coding/numbers.h"
@@ -144,13 +145,15 @@ void settle_notation(const std::string& column, const Cells& cells, ColumnCoding
     if (readings == 1) {
       continue;
     }
-    std::string way_out = "correct it, or name it with --missing if it means no value";
+    Message way_out =
+        compose("correct it, or name it with {} if it means no value", option("missing"));
     if (is_readable(cell, coding.kind)) {
-      way_out = fmt::format("give {}", settling_flags(coding.kind));
+      way_out = compose("give {}", settling_options(coding.kind));
     } else if (coding.kind == kDateKind && has_short_year(cell)) {
       way_out = "save the table with four-digit years";
     }
-    throw InputError(describe_unreadable(column, cell, coding) + "; " + way_out);
+    throw InputError(
+        message("unreadable-cell", "{}; {}", describe_unreadable(column, cell, coding), way_out));
   }
   if (coding.kind == kNumberKind) {
     require_one_unit(column, cells, coding.decimal_mark);
@@ -173,9 +176,11 @@ std::string describe_unreadable(const std::string& column, std::string_view cell
                      fault);
 }
 
-std::string_view settling_flags(std::string_view kind) {
-  return kind == kDateKind ? "--date-order dmy or --date-order mdy"
-                           : "--decimal-mark point or --decimal-mark comma";
+Message settling_options(std::string_view kind) {
+  return kind == kDateKind
+             ? compose("{} or {}", option("date-order", "dmy"), option("date-order", "mdy"))
+             : compose("{} or {}", option("decimal-mark", "point"),
+                       option("decimal-mark", "comma"));
 }
 
 }  // namespace leakbound

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/message.h"
 #include "coding/decimal.h"
 #include "leakbound/coding.h"
 
@@ -34,7 +35,7 @@ void settle_notation(const std::string& column, const Cells& cells, ColumnCoding
 std::string describe_unreadable(const std::string& column, std::string_view cell,
                                 const ColumnCoding& coding);
 
-/// "--decimal-mark point or --decimal-mark comma", or the same for dates.
-std::string_view settling_flags(std::string_view kind);
+/// The two settings that would say how a number, or a date, is to be read.
+Message settling_options(std::string_view kind);
 
 }  // namespace leakbound

@@ -8,13 +8,14 @@
 #include <string>
 #include <utility>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "coding/labels.h"
 #include "coding/missing.h"
 #include "coding/notation.h"
 #include "coding/numbers.h"
 #include "leakbound/error.h"
-#include "table/lookalikes.h"
+#include "model/lookalikes.h"
 
 namespace leakbound {
 namespace {
@@ -104,9 +105,9 @@ class Recoder::Column {
     }
     const std::string& label = label_of(readings.front());
     if (label != label_of(readings.back())) {
-      throw InputError(fmt::format("{}; design again with {}",
-                                   describe_unreadable(name_, cell, coding_),
-                                   settling_flags(coding_.kind)));
+      throw InputError(message("unreadable-cell", "{}; design again with {}",
+                               describe_unreadable(name_, cell, coding_),
+                               settling_options(coding_.kind)));
     }
     return label;
   }

@@ -5,13 +5,14 @@
 #include <algorithm>
 #include <set>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "coding/bins.h"
 #include "coding/labels.h"
 #include "coding/merging.h"
 #include "coding/missing.h"
 #include "leakbound/error.h"
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound {
 namespace {
@@ -97,8 +98,10 @@ Coding fit_coding(const Counts& counts, const CodingRules& rules) {
 Coding fit_columns(const Counts& counts, const CodingRules& rules, const Columns& columns) {
   if (!rules.pool_below.empty() && !counts_rows(counts)) {
     throw InputError(
-        "rare values are pooled by their number of rows, which fractional weights do not give; "
-        "pool a table of rows or of whole counts, and name survey weights as --survey-weight");
+        message("pooling-needs-rows",
+                "rare values are pooled by their number of rows, which fractional weights do not "
+                "give; pool a table of rows or of whole counts, and name survey weights as {}",
+                option("survey-weight")));
   }
   const bool merges = rules.merge_spellings || rules.merge_numbers;
   Coding coding;

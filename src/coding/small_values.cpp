@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "coding/advice.h"
 #include "coding/rules.h"
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound {
 namespace {
@@ -19,7 +20,7 @@ bool is_small(const std::pair<const Cells, Weight>& value) {
 
 /// Starts with the column that has most rare values of its own. Pooling goes column by column, so
 /// pooling at the limit cannot help when only the combinations are rare.
-std::string way_out(const Counts& values, const MechanismSpec& spec) {
+Message way_out(const Counts& values, const MechanismSpec& spec) {
   const std::string* worst = nullptr;
   std::ptrdiff_t most = 0;
   for (const std::string& column : values.columns()) {
@@ -33,22 +34,23 @@ std::string way_out(const Counts& values, const MechanismSpec& spec) {
   }
   if (worst == nullptr) {
     return values.columns().size() > 1
-               ? "Name fewer columns, or coarsen them with wider bins or a higher --pool-below"
-               : "Raise --pool-below, so that the pool takes in more values";
+               ? compose("Name fewer columns, or coarsen them with wider bins or a higher {}",
+                         option("pool-below"))
+               : compose("Raise {}, so that the pool takes in more values", option("pool-below"));
   }
   if (*worst == spec.survey_weight) {
     return fmt::format("Round the weights in {}, or do not keep them", in_quotes(*worst));
   }
   if (suggest_bins(values, *worst)) {
-    return fmt::format(
-        "Bin {} with --quantiles, --bin-width or --bins, or pool with --pool-below {}",
-        in_quotes(*worst), kFewestSafeRows);
+    return compose("Bin {} with {}, {} or {}, or pool with {}", in_quotes(*worst),
+                   option("quantiles"), option("bin-width"), option("bins"),
+                   option("pool-below", std::to_string(kFewestSafeRows)));
   }
   // A confidence refuses categories that the rows chose.
   return spec.confidence
              ? fmt::format("Merge the rare values of {} in the table, or widen its bins",
                            in_quotes(*worst))
-             : fmt::format("Pool them with --pool-below {}", kFewestSafeRows);
+             : compose("Pool them with {}", option("pool-below", std::to_string(kFewestSafeRows)));
 }
 
 }  // namespace
@@ -73,7 +75,8 @@ SmallValues find_small_values(const Counts& counts, const MechanismSpec& spec) {
   small.share_of_rows = static_cast<double>(rows) / total;
   // Rounded up, so that a share past the limit never looks as if it met it.
   const double percent = std::ceil(1000 * static_cast<double>(rows) / total) / 10;
-  small.description = fmt::format(
+  small.description = message(
+      "small-values",
       "{} of the {} {} of {} {} held by fewer than {} rows, and cover{} {}% of the table. A "
       "release spells values out, and one so rare can point to a person and their secret. {}",
       small.values, values.size(), values.columns().size() > 1 ? "combinations" : "values",

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 
+#include "base/message.h"
 #include "leakbound/mechanism_spec.h"
 
 namespace leakbound {
@@ -18,7 +19,7 @@ struct SmallValues {
   std::size_t values = 0;
   double share_of_rows = 0;
   /// How many they are and what to do about them, without a final stop. Empty when there are none.
-  std::string description;
+  Message description;
 };
 
 /// `counts` must be coded, and have the kept and useful columns.

@@ -19,7 +19,7 @@
 namespace leakbound {
 namespace {
 
-constexpr double kDefaultWork = 2e10;
+constexpr double kAccuracyWork = 2e10;
 
 void require_solvable(const Source& source, std::size_t values) {
   const auto refuse = [&](const std::string& what, std::size_t limit) {
@@ -41,24 +41,24 @@ void require_solvable(const Source& source, std::size_t values) {
 }
 
 // Each input goes to its cheapest value, and stays as it is when that is no dearer.
-Mixture cheapest_mixture(const Encoding& encoding, const MoveCosts& costs) {
+Mixture cheapest_mixture(const NumberedCounts& numbered, const MoveCosts& costs) {
   Mixture mixture(costs.outputs());
   std::vector<double> row(costs.outputs());
-  for (std::uint32_t x = 0; x < encoding.source.inputs(); ++x) {
-    std::size_t v = encoding.useful_of[x];
-    if (costs.of({x, encoding.useful_of[x]}) > 0) {
+  for (std::uint32_t x = 0; x < numbered.source.inputs(); ++x) {
+    std::size_t v = numbered.useful_of[x];
+    if (costs.of({x, numbered.useful_of[x]}) > 0) {
       costs.fill(x, row);
       const auto cheapest = std::min_element(row.begin(), row.end());
       v = *cheapest < row[v] ? cheapest - row.begin() : v;
     }
-    mixture[v].push_back({x, encoding.source.mass[x]});
+    mixture[v].push_back({x, numbered.source.mass[x]});
   }
   return mixture;
 }
 
-AccuracySearch search_pooled(const Problem& problem, const Encoding& encoding, Certifier& certifier,
-                             Mixture* trail, Budget& budget) {
-  const PooledValues pooled(encoding);
+AccuracySearch search_pooled(const Problem& problem, const NumberedCounts& numbered,
+                             Certifier& certifier, Mixture* trail, Budget& budget) {
+  const PooledValues pooled(numbered);
   require_solvable(pooled.source(), pooled.pools());
   std::vector<double> pool_mass(problem.keep_distribution ? pooled.pools() : 0);
   for (std::size_t x = 0; problem.keep_distribution && x < pooled.source().inputs(); ++x) {
@@ -71,10 +71,10 @@ AccuracySearch search_pooled(const Problem& problem, const Encoding& encoding, C
               .lower_bound};
 }
 
-AccuracySearch search_values(const Problem& problem, const Encoding& encoding,
+AccuracySearch search_values(const Problem& problem, const NumberedCounts& numbered,
                              const MoveCosts& costs, Certifier& certifier, Mixture* trail,
                              Budget& budget) {
-  const Source& source = encoding.source;
+  const Source& source = numbered.source;
   require_solvable(source, costs.outputs());
   const std::size_t cap = problem.criterion.max_outputs.value_or(costs.outputs());
   const bool capped = cap < costs.outputs();
@@ -95,9 +95,10 @@ AccuracySearch search_values(const Problem& problem, const Encoding& encoding,
 }  // namespace
 
 AccurateMechanism design_for_accuracy(const Counts& counts, const Problem& problem,
-                                      const Encoding& encoding, Control& control, Mixture* trail) {
-  const std::size_t values = encoding.useful_values.size();
-  const auto costs = loss_costs(problem, encoding);
+                                      const NumberedCounts& numbered, Control& control,
+                                      Mixture* trail) {
+  const std::size_t values = numbered.useful_values.size();
+  const auto costs = loss_costs(problem, numbered);
   const std::size_t cap = problem.criterion.max_outputs.value_or(values);
   if (problem.keep_distribution && cap < values) {
     throw InputError(fmt::format(
@@ -105,21 +106,21 @@ AccurateMechanism design_for_accuracy(const Counts& counts, const Problem& probl
         "max_outputs, or stop keeping the distribution",
         values, cap));
   }
-  Certifier certifier(counts, problem, encoding, *costs);
-  const Mixture cheapest = cheapest_mixture(encoding, *costs);
+  Certifier certifier(counts, problem, numbered, *costs);
+  const Mixture cheapest = cheapest_mixture(numbered, *costs);
   const std::string cheapest_source = "each value's cheapest move";
   if (certifier.offer(cheapest)) {
     return {*certifier.best(), certifier.loss(), certifier.loss(), true, cheapest_source};
   }
 
-  const double work = kDefaultWork * control.effort();
+  const double work = kAccuracyWork * control.effort();
   Budget budget(control, work);
   // Merging outputs can raise "weighted-l1", which is the criterion that has a cap.
   const bool poolable = problem.loss.kind == LossKind::kChanged && problem.useful.size() == 1 &&
                         !problem.criterion.max_outputs;
   const AccuracySearch search =
-      poolable ? search_pooled(problem, encoding, certifier, trail, budget)
-               : search_values(problem, encoding, *costs, certifier, trail, budget);
+      poolable ? search_pooled(problem, numbered, certifier, trail, budget)
+               : search_values(problem, numbered, *costs, certifier, trail, budget);
   if (!certifier.best()) {
     if (budget.exhausted() && search.lower_bound < kForbidden) {
       throw Error(
@@ -127,7 +128,7 @@ AccurateMechanism design_for_accuracy(const Counts& counts, const Problem& probl
           "it more time or effort, or allow more moves");
     }
     Budget explaining(control, work);
-    throw ConflictingDemands(explain_conflict(problem, encoding, *costs, search, explaining));
+    throw ConflictingDemands(explain_conflict(problem, numbered, *costs, search, explaining));
   }
 
   const double floor = expected_cost(*costs, cheapest) * (1 - 1e-10);
@@ -142,21 +143,21 @@ AccurateMechanism design_for_accuracy(const Counts& counts, const Problem& probl
                                                      : cheapest_source};
 }
 
-double least_possible_loss(const Problem& problem, const Encoding& encoding) {
-  const auto costs = loss_costs(problem, encoding);
-  const double cheapest = expected_cost(*costs, cheapest_mixture(encoding, *costs));
+double least_possible_loss(const Problem& problem, const NumberedCounts& numbered) {
+  const auto costs = loss_costs(problem, numbered);
+  const double cheapest = expected_cost(*costs, cheapest_mixture(numbered, *costs));
   if (!problem.keep_distribution || problem.loss.kind != LossKind::kCosts) {
     return cheapest;
   }
   // What is left is a transport problem, which is the same program for a constant secret.
   Source source;
   source.secret_prior = {1};
-  source.mass = encoding.source.mass;
+  source.mass = numbered.source.mass;
   source.lifts.assign(source.inputs(), {{0, 1}});
   require_solvable(source, costs->outputs());
-  const Demands demands{Regions{}, useful_distribution(encoding)};
+  const Demands demands{Regions{}, useful_distribution(numbered)};
   Control control;
-  Budget budget(control, kDefaultWork);
+  Budget budget(control, kAccuracyWork);
   const Placement placement = place_all(source, demands, *costs, budget);
   if (placement.impossible) {
     throw InputError(

@@ -3,10 +3,10 @@
 #include <cstddef>
 #include <string>
 
-#include "design/encoding.h"
 #include "leakbound/counts.h"
 #include "leakbound/mechanism.h"
 #include "leakbound/problem.h"
+#include "model/numbered_counts.h"
 #include "solver/control.h"
 
 namespace leakbound {
@@ -35,10 +35,10 @@ struct AccurateMechanism {
 ///
 /// `trail` is empty, or what a call at a bound that was no looser left in it.
 AccurateMechanism design_for_accuracy(const Counts& counts, const Problem& problem,
-                                      const Encoding& encoding, Control& control,
+                                      const NumberedCounts& numbered, Control& control,
                                       Mixture* trail = nullptr);
 
 /// The least loss when nothing is asked of privacy and there is no cap on outputs.
-double least_possible_loss(const Problem& problem, const Encoding& encoding);
+double least_possible_loss(const Problem& problem, const NumberedCounts& numbered);
 
 }  // namespace leakbound

@@ -3,8 +3,8 @@
 #include <cstddef>
 
 #include "design/accuracy_certifier.h"
-#include "info/source.h"
 #include "leakbound/criterion.h"
+#include "model/source.h"
 #include "solver/assignment/move_costs.h"
 #include "solver/control.h"
 

@@ -4,18 +4,18 @@
 #include <cmath>
 #include <utility>
 
-#include "criteria/criteria.h"
 #include "design/loss.h"
 #include "design/rounding.h"
 #include "leakbound/error.h"
 #include "solver/assignment/pricing.h"
 #include "solver/assignment/repair.h"
 #include "solver/assignment/shares.h"
+#include "solver/regions/criterion_regions.h"
 
 namespace leakbound {
 namespace {
 
-constexpr int kMostRepairs = 12;
+constexpr int kMostRepairRounds = 12;
 constexpr double kRepairWork = 3e8;
 
 // The mixture that the integer weights of a value_spec stand for.
@@ -44,23 +44,23 @@ bool has_masses(const Mixture& mixture, const std::vector<double>& masses) {
 
 }  // namespace
 
-std::vector<double> useful_distribution(const Encoding& encoding) {
-  std::vector<double> masses(encoding.useful_values.size());
-  for (std::size_t x = 0; x < encoding.source.inputs(); ++x) {
-    masses[encoding.useful_of[x]] += encoding.source.mass[x];
+std::vector<double> useful_distribution(const NumberedCounts& numbered) {
+  std::vector<double> masses(numbered.useful_values.size());
+  for (std::size_t x = 0; x < numbered.source.inputs(); ++x) {
+    masses[numbered.useful_of[x]] += numbered.source.mass[x];
   }
   return masses;
 }
 
-Certifier::Certifier(const Counts& counts, const Problem& problem, const Encoding& encoding,
+Certifier::Certifier(const Counts& counts, const Problem& problem, const NumberedCounts& numbered,
                      const MoveCosts& costs)
     : counts_(&counts),
       problem_(&problem),
-      encoding_(&encoding),
+      numbered_(&numbered),
       costs_(&costs),
       demands_{regions_of(problem.criterion),
-               problem.keep_distribution ? useful_distribution(encoding) : std::vector<double>{}},
-      typical_cost_(leakbound::typical_cost(costs, encoding.source.inputs())) {}
+               problem.keep_distribution ? useful_distribution(numbered) : std::vector<double>{}},
+      typical_cost_(leakbound::typical_cost(costs, numbered.source.inputs())) {}
 
 double Certifier::closed_gap() const {
   return kOptimalGap * std::max(typical_cost_, best_ ? loss_ : 0);
@@ -74,8 +74,8 @@ bool Certifier::check(const Mixture& mixture, std::vector<std::uint32_t>& failin
       released.push_back(v);
     }
   }
-  const MechanismSpec spec = value_spec(*problem_, *encoding_, mixture);
-  const Mixture rounded = rounded_mixture(encoding_->source, spec, released, mixture.size());
+  const MechanismSpec spec = value_spec(*problem_, *numbered_, mixture);
+  const Mixture rounded = rounded_mixture(numbered_->source, spec, released, mixture.size());
   const double loss = expected_cost(*costs_, rounded);
   if (loss == kForbidden || !has_masses(rounded, demands_.output_mass) ||
       released.size() > problem_->criterion.max_outputs.value_or(released.size())) {
@@ -103,7 +103,7 @@ bool Certifier::offer(const Mixture& mixture) {
 }
 
 void Certifier::offer_repaired(Mixture mixture, const std::optional<Mixture>& independent) {
-  const Source& source = encoding_->source;
+  const Source& source = numbered_->source;
   if (!place_exactly(source, mixture)) {
     return;
   }
@@ -113,7 +113,7 @@ void Certifier::offer_repaired(Mixture mixture, const std::optional<Mixture>& in
   Repair repair{source, demands_, *costs_, budget, 1e-4 * closed_gap()};
   const Region& accepted = demands_.regions.accepted;
   std::vector<std::uint32_t> failing;
-  for (int round = 0; round < kMostRepairs; ++round, repair.boldness *= 3) {
+  for (int round = 0; round < kMostRepairRounds; ++round, repair.boldness *= 3) {
     if (expected_cost(*costs_, mixture) >= loss_ || check(mixture, failing)) {
       return;
     }

@@ -4,10 +4,10 @@
 #include <optional>
 #include <vector>
 
-#include "design/encoding.h"
 #include "leakbound/counts.h"
 #include "leakbound/mechanism.h"
 #include "leakbound/problem.h"
+#include "model/numbered_counts.h"
 #include "solver/assignment/move_costs.h"
 #include "solver/assignment/program.h"
 
@@ -20,7 +20,7 @@ inline constexpr double kDistributionTolerance = 1e-9;
 class Certifier {
  public:
   /// The arguments must outlive it.
-  Certifier(const Counts& counts, const Problem& problem, const Encoding& encoding,
+  Certifier(const Counts& counts, const Problem& problem, const NumberedCounts& numbered,
             const MoveCosts& costs);
 
   /// Certifies `mixture` as it stands, and says whether it met every demand.
@@ -45,7 +45,7 @@ class Certifier {
 
   const Counts* counts_;
   const Problem* problem_;
-  const Encoding* encoding_;
+  const NumberedCounts* numbered_;
   const MoveCosts* costs_;
   Demands demands_;
   double typical_cost_;
@@ -55,6 +55,6 @@ class Certifier {
 };
 
 /// P(v) for each useful value.
-std::vector<double> useful_distribution(const Encoding& encoding);
+std::vector<double> useful_distribution(const NumberedCounts& numbered);
 
 }  // namespace leakbound

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "base/text.h"
-#include "criteria/criteria.h"
 #include "solver/assignment/feasibility.h"
+#include "solver/regions/criterion_regions.h"
 
 namespace leakbound {
 namespace {
@@ -46,13 +46,13 @@ std::optional<double> sufficient_epsilon(const Criterion& criterion, const Sourc
 
 }  // namespace
 
-std::string explain_conflict(const Problem& problem, const Encoding& encoding,
+std::string explain_conflict(const Problem& problem, const NumberedCounts& numbered,
                              const MoveCosts& costs, const AccuracySearch& search, Budget& budget) {
-  const Source& source = encoding.source;
+  const Source& source = numbered.source;
   const Criterion& criterion = problem.criterion;
   const Regions regions = regions_of(criterion);
   const auto output_mass =
-      problem.keep_distribution ? useful_distribution(encoding) : std::vector<double>{};
+      problem.keep_distribution ? useful_distribution(numbered) : std::vector<double>{};
   const bool capped = criterion.max_outputs && *criterion.max_outputs < costs.outputs();
 
   std::vector<std::string> remedies;
@@ -61,7 +61,7 @@ std::string explain_conflict(const Problem& problem, const Encoding& encoding,
         search.left_over
             ? fmt::format(
                   "allow more moves in the cost table, starting with those from {}",
-                  describe_cells(encoding.useful_values[encoding.useful_of[*search.left_over]]))
+                  describe_cells(numbered.useful_values[numbered.useful_of[*search.left_over]]))
             : "allow more moves in the cost table");
   }
   if (capped && can_meet(source, {regions}, costs, budget)) {

@@ -3,8 +3,8 @@
 #include <string>
 
 #include "design/accuracy_search.h"
-#include "design/encoding.h"
 #include "leakbound/problem.h"
+#include "model/numbered_counts.h"
 #include "solver/assignment/move_costs.h"
 #include "solver/control.h"
 
@@ -12,7 +12,7 @@ namespace leakbound {
 
 /// The message for a search that found no mechanism. It tries relaxing each demand in turn, and
 /// names those that help.
-std::string explain_conflict(const Problem& problem, const Encoding& encoding,
+std::string explain_conflict(const Problem& problem, const NumberedCounts& numbered,
                              const MoveCosts& costs, const AccuracySearch& search, Budget& budget);
 
 }  // namespace leakbound

@@ -9,15 +9,15 @@ namespace leakbound {
 namespace {
 
 // For each useful value, a vector that equal posteriors share.
-std::vector<Sparse> posteriors_of(const Encoding& encoding) {
-  if (!encoding.observed()) {
-    return encoding.source.lifts;
+std::vector<Sparse> posteriors_of(const NumberedCounts& numbered) {
+  if (!numbered.observed()) {
+    return numbered.source.lifts;
   }
   // Masses are rounded, so equal ratios agree only in their leading bits.
   constexpr double kDropLastBits = 0x1p8 + 1;
-  std::vector<Sparse> posteriors(encoding.useful_values.size());
-  for (std::size_t x = 0; x < encoding.source.inputs(); ++x) {
-    posteriors[encoding.useful_of[x]].push_back({encoding.secret_of[x], encoding.source.mass[x]});
+  std::vector<Sparse> posteriors(numbered.useful_values.size());
+  for (std::size_t x = 0; x < numbered.source.inputs(); ++x) {
+    posteriors[numbered.useful_of[x]].push_back({numbered.secret_of[x], numbered.source.mass[x]});
   }
   for (auto& posterior : posteriors) {
     posterior = normalised(std::move(posterior));
@@ -50,31 +50,31 @@ void share_out(const Source& source, const Sparse& arriving, const Sparse& value
 
 }  // namespace
 
-PooledValues::PooledValues(const Encoding& encoding) : encoding_(&encoding) {
+PooledValues::PooledValues(const NumberedCounts& numbered) : numbered_(&numbered) {
   std::map<Sparse, std::uint32_t> pools;
   std::vector<std::uint32_t> pool_of_value;
-  for (auto& posterior : posteriors_of(encoding)) {
+  for (auto& posterior : posteriors_of(numbered)) {
     const auto y = static_cast<std::uint32_t>(pool_of_value.size());
     pool_of_value.push_back(pools.emplace(std::move(posterior), pools.size()).first->second);
     values_.resize(pools.size());
-    values_[pool_of_value.back()].push_back({y, encoding.useful_counts[y]});
+    values_[pool_of_value.back()].push_back({y, numbered.useful_counts[y]});
   }
   for (auto& values : values_) {
     values = normalised(std::move(values));
   }
 
-  source_.secret_prior = encoding.source.secret_prior;
+  source_.secret_prior = numbered.source.secret_prior;
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::size_t> inputs;
-  for (std::uint32_t x = 0; x < encoding.source.inputs(); ++x) {
-    const std::uint32_t pool = pool_of_value[encoding.useful_of[x]];
+  for (std::uint32_t x = 0; x < numbered.source.inputs(); ++x) {
+    const std::uint32_t pool = pool_of_value[numbered.useful_of[x]];
     const auto [input, is_new] = inputs.emplace(
-        std::pair(pool, encoding.observed() ? encoding.secret_of[x] : 0), inputs.size());
+        std::pair(pool, numbered.observed() ? numbered.secret_of[x] : 0), inputs.size());
     if (is_new) {
       pool_of_.push_back(pool);
-      source_.lifts.push_back(encoding.source.lifts[x]);
+      source_.lifts.push_back(numbered.source.lifts[x]);
       members_.emplace_back();
     }
-    members_[input->second].push_back({x, encoding.source.mass[x]});
+    members_[input->second].push_back({x, numbered.source.mass[x]});
   }
   for (const auto& members : members_) {
     source_.mass.push_back(sum(members));
@@ -82,7 +82,7 @@ PooledValues::PooledValues(const Encoding& encoding) : encoding_(&encoding) {
 }
 
 Mixture PooledValues::unpooled(const Mixture& mixture) const {
-  Mixture result(encoding_->useful_values.size());
+  Mixture result(numbered_->useful_values.size());
   // For each pooled input, the masses that it sends to the values of other pools.
   std::vector<Sparse> leaving(source_.inputs());
   for (std::uint32_t pool = 0; pool < mixture.size(); ++pool) {
@@ -93,7 +93,7 @@ Mixture PooledValues::unpooled(const Mixture& mixture) const {
         continue;
       }
       for (const auto& entry : scaled(members_[input], mass / source_.mass[input])) {
-        result[encoding_->useful_of[entry.index]].push_back(entry);
+        result[numbered_->useful_of[entry.index]].push_back(entry);
       }
     }
     share_out(source_, arriving, values_[pool], leaving);

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "design/encoding.h"
-#include "info/source.h"
+#include "model/numbered_counts.h"
+#include "model/source.h"
 
 namespace leakbound {
 
@@ -15,7 +15,7 @@ namespace leakbound {
 /// again with the same lifts for each.
 class PooledValues {
  public:
-  explicit PooledValues(const Encoding& encoding);
+  explicit PooledValues(const NumberedCounts& numbered);
 
   [[nodiscard]] const Source& source() const { return source_; }
   /// For each input of source(), the pool that it belongs to.
@@ -26,7 +26,7 @@ class PooledValues {
   [[nodiscard]] Mixture unpooled(const Mixture& mixture) const;
 
  private:
-  const Encoding* encoding_;
+  const NumberedCounts* numbered_;
   Source source_;
   std::vector<std::uint32_t> pool_of_;
   /// For each input of source(), the inputs that it stands for and their masses.

@@ -5,9 +5,9 @@
 #include <optional>
 #include <utility>
 
-#include "criteria/criteria.h"
 #include "solver/assignment/program.h"
 #include "solver/assignment/salvage.h"
+#include "solver/regions/criterion_regions.h"
 
 namespace leakbound {
 namespace {

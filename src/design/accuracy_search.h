@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "design/accuracy_certifier.h"
-#include "info/source.h"
 #include "leakbound/criterion.h"
+#include "model/source.h"
 #include "solver/assignment/feasibility.h"
 #include "solver/assignment/move_costs.h"
 #include "solver/control.h"

@@ -5,15 +5,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "coding/advice.h"
 #include "coding/labels.h"
 #include "coding/recoder.h"
 #include "coding/rules.h"
 #include "coding/small_values.h"
-#include "design/encoding.h"
 #include "leakbound/error.h"
-#include "table/columns.h"
+#include "model/columns.h"
+#include "model/numbered_counts.h"
 
 namespace leakbound {
 namespace {
@@ -53,9 +54,11 @@ void restate_orders(CodedProblem& coded) {
       const bool has_missing = std::any_of(present.begin(), present.end(), [&](const auto& row) {
         return row.first.front() == orders[column].back();
       });
-      coded.notes.push_back(fmt::format(
-          "Distance in {} is counted in bins{}.", in_quotes(column),
-          has_missing ? ", and a missing value lies one past the last; --order can move it" : ""));
+      coded.notes.push_back(message(
+          "distance-in-bins", "Distance in {} is counted in bins{}.", in_quotes(column),
+          has_missing ? compose(", and a missing value lies one past the last; {} can move it",
+                                option("order"))
+                      : ""));
     }
   }
 }
@@ -66,10 +69,10 @@ void advise_bins(CodedProblem& coded) {
     const auto bins = coded.coding.find(column);
     if (bins != coded.coding.end() && !bins->second.kind.empty() &&
         coded.counts.select({column}).size() == 1) {
-      coded.warnings.push_back(
-          fmt::format("every row falls in one bin of {}. Commas separate the edges, so write a "
-                      "decimal with a point",
-                      in_quotes(column)));
+      coded.warnings.push_back(message("one-bin",
+                                       "every row falls in one bin of {}. Commas separate the "
+                                       "edges, so write a decimal with a point",
+                                       in_quotes(column)));
     }
     const auto advice = suggest_bins(coded.counts, column);
     if (!advice) {
@@ -78,8 +81,8 @@ void advise_bins(CodedProblem& coded) {
     // The design is about to fail, and would lose a warning.
     if (problem.keep.empty() && has_column(problem.secret, column) &&
         coded.counts.select({column}).size() > kMostSecretValues) {
-      throw InputError(
-          fmt::format("the limit is {} secret values, but {}", kMostSecretValues, *advice));
+      throw InputError(message("too-many-secret-values", "the limit is {} secret values, but {}",
+                               kMostSecretValues, *advice));
     }
     coded.warnings.push_back(*advice);
   }
@@ -97,10 +100,6 @@ void put_bins_in_order(MechanismSpec& spec) {
       output[column] = with_bins_in_order(output[column], coding->second.labels);
     }
   }
-}
-
-void append(std::vector<std::string>& list, const std::vector<std::string>& more) {
-  list.insert(list.end(), more.begin(), more.end());
 }
 
 }  // namespace
@@ -132,13 +131,14 @@ void attach_coding(const CodedProblem& coded, Design& design) {
     // The released text may have changed, and a certificate is for that text.
     design.mechanism = Mechanism::certify(design.mechanism.counts(), std::move(spec));
   }
-  append(design.notes, coded_secret_limits(coded.coding, coded.problem.secret));
-  append(design.notes, coded.notes);
-  append(design.warnings, coded.warnings);
+  append(design.remarks.notes, coded_secret_limits(coded.coding, coded.problem.secret));
+  append(design.remarks.notes, coded.notes);
+  append(design.remarks.warnings, coded.warnings);
   const SmallValues small = find_small_values(coded.counts, design.mechanism.spec());
   if (small.values > 0) {
-    design.warnings.push_back(small.description);
+    design.remarks.warnings.push_back(small.description);
   }
+  spell_remarks(design);
 }
 
 }  // namespace leakbound

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/message.h"
 #include "leakbound/design.h"
 
 namespace leakbound {
@@ -16,8 +17,8 @@ struct CodedProblem {
   Problem problem;
   Coding coding;
   /// What only the cells as they stood could show, for attach_coding().
-  std::vector<std::string> notes{};
-  std::vector<std::string> warnings{};
+  std::vector<Message> notes{};
+  std::vector<Message> warnings{};
 };
 
 /// Throws InputError for coding rules that no table could make fit `problem`.

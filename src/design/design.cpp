@@ -6,28 +6,28 @@
 #include <cstdint>
 #include <utility>
 
-#include "criteria/criteria.h"
 #include "design/accuracy.h"
 #include "design/coded.h"
 #include "design/designer.h"
 #include "design/information.h"
 #include "design/kept.h"
+#include "design/population/robust_design.h"
 #include "design/priority.h"
 #include "design/remarks.h"
 #include "design/trail.h"
 #include "leakbound/error.h"
 #include "methods/methods.h"
-#include "population/robust_design.h"
+#include "model/columns.h"
 #include "solver/bounds/simple_bounds.h"
-#include "table/columns.h"
+#include "solver/regions/criterion_regions.h"
 
 namespace leakbound {
 namespace {
 
-Design accurate_design(const Counts& counts, const Problem& problem, const Encoding& encoding,
+Design accurate_design(const Counts& counts, const Problem& problem, const NumberedCounts& numbered,
                        Control& control, Trail& trail) {
-  AccurateMechanism found = design_for_accuracy(counts, problem, encoding, control, &trail.moves);
-  const Source& source = encoding.source;
+  AccurateMechanism found = design_for_accuracy(counts, problem, numbered, control, &trail.moves);
+  const Source& source = numbered.source;
   const double least = simple_bound(source, region_of(problem.criterion, 0)).uncertainty;
   const double upper = std::max((target_entropy(source) - least) / kNatsPerBit,
                                 found.mechanism.certificate().information_bits);
@@ -39,20 +39,20 @@ Design accurate_design(const Counts& counts, const Problem& problem, const Encod
           .bound_source = std::move(found.bound_source)};
 }
 
-Design dispatch(const Counts& counts, const Problem& problem, const Encoding& encoding,
+Design dispatch(const Counts& counts, const Problem& problem, const NumberedCounts& numbered,
                 Control& control, Trail& trail) {
   if (problem.method != "optimal") {
-    return design_by_method({counts, problem, encoding, control});
+    return design_by_method({counts, problem, numbered, control});
   }
   if (problem.survey_weight || problem.confidence) {
-    return design_for_population(counts, problem, encoding, control, trail);
+    return design_for_population(counts, problem, numbered, control, trail);
   }
   if (!problem.priority.empty()) {
-    return design_with_priority(counts, problem, encoding, control, trail);
+    return design_with_priority(counts, problem, numbered, control, trail);
   }
   return problem.utility == Utility::kAccuracy
-             ? accurate_design(counts, problem, encoding, control, trail)
-             : design_for_information(counts, problem, encoding, control, trail);
+             ? accurate_design(counts, problem, numbered, control, trail)
+             : design_for_information(counts, problem, numbered, control, trail);
 }
 
 }  // namespace
@@ -68,24 +68,24 @@ void validate(const DesignOptions& options) {
   }
 }
 
-Design design_encoded(const Counts& counts, const Problem& problem, const Encoding& encoding,
-                      Control& control, Trail* trail) {
+Design design_numbered(const Counts& counts, const Problem& problem, const NumberedCounts& numbered,
+                       Control& control, Trail* trail) {
   Problem settled = problem;
   settled.criterion = canonical(problem.criterion);
   if (settled.criterion.name == "weighted-l1" && !settled.criterion.max_outputs) {
-    settled.criterion.max_outputs = encoding.useful_values.size();
+    settled.criterion.max_outputs = numbered.useful_values.size();
   }
   if (problem.as_values &&
-      settled.criterion.max_outputs.value_or(SIZE_MAX) < encoding.useful_values.size()) {
+      settled.criterion.max_outputs.value_or(SIZE_MAX) < numbered.useful_values.size()) {
     throw InputError(
         fmt::format("as-values releases all {} useful values, which is above the cap of {} "
                     "outputs; raise the cap, or use accuracy utility",
-                    encoding.useful_values.size(), *settled.criterion.max_outputs));
+                    numbered.useful_values.size(), *settled.criterion.max_outputs));
   }
   Trail own;
-  Design result = dispatch(counts, settled, encoding, control, trail != nullptr ? *trail : own);
+  Design result = dispatch(counts, settled, numbered, control, trail != nullptr ? *trail : own);
   result.cut_short = control.was_stopped();
-  add_remarks(problem, encoding, result);
+  add_remarks(problem, numbered, result);
   return result;
 }
 
@@ -106,7 +106,7 @@ double most_information_bits(const Counts& counts, const Problem& problem) {
 
 Design design_coded(const Counts& counts, const Problem& problem, Control& control, Trail* trail) {
   return problem.keep.empty()
-             ? design_encoded(counts, problem, encode(counts, problem), control, trail)
+             ? design_numbered(counts, problem, number_counts(counts, problem), control, trail)
              : design_within_kept(counts, problem, control, trail);
 }
 

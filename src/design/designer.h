@@ -1,7 +1,7 @@
 #pragma once
 
-#include "design/encoding.h"
 #include "leakbound/design.h"
+#include "model/numbered_counts.h"
 #include "solver/control.h"
 
 namespace leakbound {
@@ -19,7 +19,7 @@ Design design_coded(const Counts& counts, const Problem& problem, Control& contr
                     Trail* trail = nullptr);
 
 /// The same, without kept columns, for a caller that solves one problem at several bounds.
-Design design_encoded(const Counts& counts, const Problem& problem, const Encoding& encoding,
-                      Control& control, Trail* trail = nullptr);
+Design design_numbered(const Counts& counts, const Problem& problem, const NumberedCounts& numbered,
+                       Control& control, Trail* trail = nullptr);
 
 }  // namespace leakbound

@@ -11,7 +11,7 @@
 #include "coding/labels.h"
 #include "design/rounding.h"
 #include "leakbound/error.h"
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound {
 namespace {
@@ -50,10 +50,11 @@ Mixture in_group_order(Mixture mixture, bool join_equal) {
   return groups;
 }
 
-MechanismSpec group_spec(const Problem& problem, const Encoding& encoding, const Mixture& mixture) {
+MechanismSpec group_spec(const Problem& problem, const NumberedCounts& numbered,
+                         const Mixture& mixture) {
   const std::size_t digits = std::max<std::size_t>(std::to_string(mixture.size()).size(), 2);
   std::vector<std::set<std::string_view>> real_values(problem.useful.size());
-  for (const Cells& value : encoding.useful_values) {
+  for (const Cells& value : numbered.useful_values) {
     for (std::size_t column = 0; column < value.size(); ++column) {
       real_values[column].insert(value[column]);
     }
@@ -65,29 +66,29 @@ MechanismSpec group_spec(const Problem& problem, const Encoding& encoding, const
       // In byte order, since any order by likelihood would hint at the secret.
       std::set<std::string_view> values;
       for (const Entry& entry : output) {
-        values.insert(encoding.useful_values[encoding.useful_of[entry.index]][column]);
+        values.insert(numbered.useful_values[numbered.useful_of[entry.index]][column]);
       }
       cells.push_back(group_label(values, real_values[column]));
     }
     outputs.push_back(std::move(cells));
   }
-  return rounded_spec(problem, encoding, mixture,
+  return rounded_spec(problem, numbered, mixture,
                       union_of({{unused_name("group", problem.useful)}, problem.useful}),
                       std::move(outputs));
 }
 
-MechanismSpec unlabelled_spec(const Problem& problem, const Encoding& encoding,
+MechanismSpec unlabelled_spec(const Problem& problem, const NumberedCounts& numbered,
                               const Mixture& mixture) {
   std::vector<Cells> outputs;
   outputs.reserve(mixture.size());
   for (std::size_t u = 0; u < mixture.size(); ++u) {
     outputs.push_back({std::to_string(u)});
   }
-  return rounded_spec(problem, encoding, mixture, {unused_name("group", problem.useful)},
+  return rounded_spec(problem, numbered, mixture, {unused_name("group", problem.useful)},
                       std::move(outputs));
 }
 
-Mixture drawn_values(const Encoding& encoding, const Mixture& mixture) {
+Mixture drawn_values(const NumberedCounts& numbered, const Mixture& mixture) {
   constexpr double kMostEntries = 2e7;
   double entries = 0;
   for (const Sparse& output : mixture) {
@@ -99,11 +100,11 @@ Mixture drawn_values(const Encoding& encoding, const Mixture& mixture) {
         "{:.0f}; release the groups, or bin the useful columns",
         entries, kMostEntries));
   }
-  Mixture values(encoding.useful_values.size());
+  Mixture values(numbered.useful_values.size());
   for (const Sparse& output : mixture) {
     for (const auto& [x, share] : normalised(output)) {
       const Sparse drawn = scaled(output, share);
-      Sparse& value = values[encoding.useful_of[x]];
+      Sparse& value = values[numbered.useful_of[x]];
       value.insert(value.end(), drawn.begin(), drawn.end());
     }
   }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "design/encoding.h"
 #include "leakbound/mechanism_spec.h"
+#include "model/numbered_counts.h"
 
 namespace leakbound {
 
@@ -9,12 +9,13 @@ namespace leakbound {
 Mixture in_group_order(Mixture mixture, bool join_equal);
 
 /// The spec that releases, for each output, a group code and the values that it can stand for.
-MechanismSpec group_spec(const Problem& problem, const Encoding& encoding, const Mixture& mixture);
+MechanismSpec group_spec(const Problem& problem, const NumberedCounts& numbered,
+                         const Mixture& mixture);
 /// The same kernel, whose outputs are only numbered.
-MechanismSpec unlabelled_spec(const Problem& problem, const Encoding& encoding,
+MechanismSpec unlabelled_spec(const Problem& problem, const NumberedCounts& numbered,
                               const Mixture& mixture);
 
 /// The masses released as each useful value, when every output is replaced by a draw from P(Y|U).
-Mixture drawn_values(const Encoding& encoding, const Mixture& mixture);
+Mixture drawn_values(const NumberedCounts& numbered, const Mixture& mixture);
 
 }  // namespace leakbound

@@ -6,15 +6,15 @@
 #include <string_view>
 #include <utility>
 
-#include "criteria/criteria.h"
 #include "design/groups.h"
 #include "design/repair.h"
 #include "design/rounding.h"
 #include "design/trail.h"
-#include "design/weighted.h"
+#include "design/weighted_l1.h"
 #include "leakbound/error.h"
 #include "methods/representation/floor.h"
 #include "solver/nested_control.h"
+#include "solver/regions/criterion_regions.h"
 #include "solver/solve.h"
 
 namespace leakbound {
@@ -27,29 +27,29 @@ double wide_margin(double epsilon) {
 }
 
 // One output per useful value.
-Mixture raw_mixture(const Encoding& encoding) {
-  Mixture mixture(encoding.useful_values.size());
-  for (std::uint32_t x = 0; x < encoding.source.inputs(); ++x) {
-    mixture[encoding.useful_of[x]].push_back({x, encoding.source.mass[x]});
+Mixture raw_mixture(const NumberedCounts& numbered) {
+  Mixture mixture(numbered.useful_values.size());
+  for (std::uint32_t x = 0; x < numbered.source.inputs(); ++x) {
+    mixture[numbered.useful_of[x]].push_back({x, numbered.source.mass[x]});
   }
   return mixture;
 }
 
 class Designer {
  public:
-  Designer(const Counts& counts, const Problem& problem, const Encoding& encoding, double margin,
-           bool is_draft = false)
+  Designer(const Counts& counts, const Problem& problem, const NumberedCounts& numbered,
+           double margin, bool is_draft = false)
       : counts_(counts),
         problem_(problem),
-        encoding_(encoding),
-        source_(encoding.source),
+        numbered_(numbered),
+        source_(numbered.source),
         regions_(regions_of(problem.criterion, margin)),
         is_weighted_(problem.criterion.max_outputs.has_value()),
         is_draft_(is_draft) {}
 
   /// The useful columns as they stand, when they meet the bound and nothing could keep more.
   [[nodiscard]] std::optional<Mechanism> raw() const {
-    const Mixture mixture = raw_mixture(encoding_);
+    const Mixture mixture = raw_mixture(numbered_);
     // Floating point only rules out the clear cases; on the boundary the certificate decides.
     const Region lenient = regions_of(problem_.criterion, -kDesignMargin).accepted;
     if (!is_accepted(source_, lenient, mixture) ||
@@ -64,10 +64,10 @@ class Designer {
   }
 
   Solution search(Control& control, Trail& trail) const {
-    const CellCodes cells = is_draft_ && !is_weighted_ ? CellCodes{} : cell_codes(encoding_);
+    const CellCodes cells = is_draft_ && !is_weighted_ ? CellCodes{} : cell_codes(numbered_);
     if (!is_weighted_) {
       Solution solution = solve(source_, regions_, cells, control, Goal::kOptimum, &trail.solver);
-      improve_by_representation(counts_, problem_, encoding_, regions_, solution, control);
+      improve_by_representation(counts_, problem_, numbered_, regions_, solution, control);
       return solution;
     }
     constexpr int kMostTightenings = 8;
@@ -92,7 +92,7 @@ class Designer {
     Criterion tighter = problem_.criterion;
     for (int retry = 0;
          problem_.as_values && retry < kMostTightenings &&
-         !is_accepted(source_, regions_.accepted, drawn_values(encoding_, found.mixture));
+         !is_accepted(source_, regions_.accepted, drawn_values(numbered_, found.mixture));
          ++retry) {
       tighter.epsilon *= retry < 3 ? 0.75 : 0.3;
       seeds = {std::move(found.mixture)};
@@ -143,10 +143,10 @@ class Designer {
 
   [[nodiscard]] MechanismSpec spec_of(const Mixture& mixture) const {
     if (problem_.as_values) {
-      return value_spec(problem_, encoding_, drawn_values(encoding_, mixture));
+      return value_spec(problem_, numbered_, drawn_values(numbered_, mixture));
     }
-    return is_draft_ ? unlabelled_spec(problem_, encoding_, mixture)
-                     : group_spec(problem_, encoding_, mixture);
+    return is_draft_ ? unlabelled_spec(problem_, numbered_, mixture)
+                     : group_spec(problem_, numbered_, mixture);
   }
 
   // The groups behind the outputs that fail.
@@ -160,7 +160,7 @@ class Designer {
     for (std::uint32_t u = 0; u < mixture.size(); ++u) {
       if (std::any_of(mixture[u].begin(), mixture[u].end(), [&](const Entry& entry) {
             return std::binary_search(failing.begin(), failing.end(),
-                                      encoding_.useful_of[entry.index]);
+                                      numbered_.useful_of[entry.index]);
           })) {
         groups.push_back(u);
       }
@@ -170,7 +170,7 @@ class Designer {
 
   const Counts& counts_;
   const Problem& problem_;
-  const Encoding& encoding_;
+  const NumberedCounts& numbered_;
   const Source& source_;
   Regions regions_;
   bool is_weighted_;
@@ -179,27 +179,27 @@ class Designer {
 
 }  // namespace
 
-CellCodes cell_codes(const Encoding& encoding) {
-  CellCodes cells(encoding.useful_values[0].size());
+CellCodes cell_codes(const NumberedCounts& numbered) {
+  CellCodes cells(numbered.useful_values[0].size());
   for (std::size_t column = 0; column < cells.size(); ++column) {
     std::map<std::string_view, std::uint32_t> codes;
-    for (const std::uint32_t y : encoding.useful_of) {
+    for (const std::uint32_t y : numbered.useful_of) {
       const auto next = static_cast<std::uint32_t>(codes.size());
       cells[column].push_back(
-          codes.try_emplace(encoding.useful_values[y][column], next).first->second);
+          codes.try_emplace(numbered.useful_values[y][column], next).first->second);
     }
   }
   return cells;
 }
 
-Mechanism certified_mixture(const Counts& counts, const Problem& problem, const Encoding& encoding,
-                            Mixture mixture) {
-  return Designer(counts, problem, encoding, kDesignMargin).certified(std::move(mixture));
+Mechanism certified_mixture(const Counts& counts, const Problem& problem,
+                            const NumberedCounts& numbered, Mixture mixture) {
+  return Designer(counts, problem, numbered, kDesignMargin).certified(std::move(mixture));
 }
 
 Design design_for_information(const Counts& counts, const Problem& problem,
-                              const Encoding& encoding, Control& control, Trail& trail) {
-  const Designer designer(counts, problem, encoding, kDesignMargin, trail.is_draft);
+                              const NumberedCounts& numbered, Control& control, Trail& trail) {
+  const Designer designer(counts, problem, numbered, kDesignMargin, trail.is_draft);
   if (auto raw = designer.raw()) {
     const double bits = raw->certificate().information_bits;
     return {.mechanism = std::move(*raw),
@@ -210,9 +210,9 @@ Design design_for_information(const Counts& counts, const Problem& problem,
   Solution solution = designer.search(control, trail);
   control.report("certifying", 0);
   const auto bits_at = [&](double nats) {
-    return (target_entropy(encoding.source) - nats) / kNatsPerBit;
+    return (target_entropy(numbered.source) - nats) / kNatsPerBit;
   };
-  const double found = bits_at(uncertainty(encoding.source, solution.mixture));
+  const double found = bits_at(uncertainty(numbered.source, solution.mixture));
   const double most = bits_at(solution.bound.uncertainty);
   Mechanism mechanism = designer.certified(std::move(solution.mixture));
   // Outputs that ended just outside may have been merged at a cost that a wider margin avoids.
@@ -220,7 +220,7 @@ Design design_for_information(const Counts& counts, const Problem& problem,
   const double epsilon = problem.criterion.epsilon;
   if (lost > kOptimalGap / 2 && epsilon > 0 && lost > most - found && !problem.as_values &&
       !control.was_stopped()) {
-    const Designer wider(counts, problem, encoding, wide_margin(epsilon), trail.is_draft);
+    const Designer wider(counts, problem, numbered, wide_margin(epsilon), trail.is_draft);
     Trail fresh;
     fresh.solver.proof_share = trail.solver.proof_share;
     Mechanism other = wider.certified(wider.search(control, fresh).mixture);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "design/encoding.h"
 #include "leakbound/design.h"
+#include "model/numbered_counts.h"
 #include "solver/control.h"
 #include "solver/partners.h"
 
@@ -12,13 +12,13 @@ struct Trail;
 /// The certified mechanism that keeps the most information. `problem` must be validated, with its
 /// criterion canonical and any cap on outputs filled in.
 Design design_for_information(const Counts& counts, const Problem& problem,
-                              const Encoding& encoding, Control& control, Trail& trail);
+                              const NumberedCounts& numbered, Control& control, Trail& trail);
 
 /// Numbers each input's useful cells, for splitting pooled classes.
-CellCodes cell_codes(const Encoding& encoding);
+CellCodes cell_codes(const NumberedCounts& numbered);
 
 /// Rounds `mixture` to a kernel, giving up as little as it takes to pass the certificate.
-Mechanism certified_mixture(const Counts& counts, const Problem& problem, const Encoding& encoding,
-                            Mixture mixture);
+Mechanism certified_mixture(const Counts& counts, const Problem& problem,
+                            const NumberedCounts& numbered, Mixture mixture);
 
 }  // namespace leakbound

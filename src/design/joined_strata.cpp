@@ -6,8 +6,9 @@
 #include <map>
 #include <utility>
 
+#include "base/message.h"
 #include "base/text.h"
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound {
 
@@ -68,36 +69,37 @@ MechanismSpec joined_spec(const Problem& problem, const std::vector<KeptPart>& p
   return spec;
 }
 
-std::vector<std::string> joined_remarks(const Problem& problem, const std::vector<KeptPart>& parts,
-                                        std::vector<std::string> Design::*remarks) {
+std::vector<Message> joined_remarks(const Problem& problem, const std::vector<KeptPart>& parts,
+                                    std::vector<Message> Remarks::*remarks) {
   constexpr std::size_t kMostShown = 6;
-  std::vector<std::string> in_order;
-  std::map<std::string, std::vector<const Cells*>> places;
+  std::vector<Message> in_order;
+  std::map<Message, std::vector<const Cells*>> places;
   for (const KeptPart& part : parts) {
-    for (const std::string& remark : part.design.*remarks) {
+    for (const Message& remark : part.design.remarks.*remarks) {
       if (!places.contains(remark)) {
         in_order.push_back(remark);
       }
       places[remark].push_back(&part.kept);
     }
   }
-  std::vector<std::string> joined;
+  std::vector<Message> joined;
   std::size_t local = 0;
-  for (const std::string& remark : in_order) {
+  for (const Message& remark : in_order) {
     const std::vector<const Cells*>& where = places.at(remark);
     if (where.size() == parts.size()) {
       joined.push_back(parts.size() == 1 ? remark
-                                         : fmt::format("Within each value of {}: {}",
-                                                       describe_cells(problem.keep), remark));
+                                         : compose("Within each value of {}: {}",
+                                                   describe_cells(problem.keep), remark));
     } else if (++local <= kMostShown) {
-      joined.push_back(fmt::format(
-          "Where {} is {}{}: {}", describe_cells(problem.keep), describe_cells(*where[0]),
-          where.size() > 1 ? fmt::format(", and {} more", where.size() - 1) : "", remark));
+      joined.push_back(
+          compose("Where {} is {}{}: {}", describe_cells(problem.keep), describe_cells(*where[0]),
+                  where.size() > 1 ? fmt::format(", and {} more", where.size() - 1) : "", remark));
     }
   }
   if (local > kMostShown) {
-    joined.push_back(fmt::format("{} more remarks on single values of {} are left off.",
-                                 local - kMostShown, describe_cells(problem.keep)));
+    joined.push_back(message("remarks-left-off",
+                             "{} more remarks on single values of {} are left off.",
+                             local - kMostShown, describe_cells(problem.keep)));
   }
   return joined;
 }

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "base/message.h"
 #include "leakbound/design.h"
 
 namespace leakbound {
@@ -17,7 +18,7 @@ struct KeptPart {
 MechanismSpec joined_spec(const Problem& problem, const std::vector<KeptPart>& parts);
 
 /// The parts' notes or warnings. One that not all of them have says where it applies.
-std::vector<std::string> joined_remarks(const Problem& problem, const std::vector<KeptPart>& parts,
-                                        std::vector<std::string> Design::*remarks);
+std::vector<Message> joined_remarks(const Problem& problem, const std::vector<KeptPart>& parts,
+                                    std::vector<Message> Remarks::*remarks);
 
 }  // namespace leakbound

@@ -5,6 +5,7 @@
 #include <memory>
 #include <utility>
 
+#include "base/message.h"
 #include "certify/strata.h"
 #include "design/accuracy.h"
 #include "design/designer.h"
@@ -50,7 +51,7 @@ std::shared_ptr<KeptStrata> strata_of(const Counts& counts, const Problem& probl
                                       const Trail* first) {
   if (problem.utility == Utility::kAccuracy) {
     // A cost table is checked against the whole table, since each stratum sees only part of it.
-    least_possible_loss(problem, encode(counts, problem));
+    least_possible_loss(problem, number_counts(counts, problem));
   }
   std::map<Cells, Counts> split = split_counts(counts, problem.keep);
   auto strata = std::make_shared<KeptStrata>();
@@ -140,23 +141,25 @@ Design design_within_kept(const Counts& counts, const Problem& problem, Control&
   }
   Design design{.mechanism = Mechanism::certify(counts, std::move(spec)),
                 .cut_short = control.was_stopped(),
-                .notes = joined_remarks(problem, solved.parts, &Design::notes),
-                .warnings = joined_remarks(problem, solved.parts, &Design::warnings)};
+                .remarks = {joined_remarks(problem, solved.parts, &Remarks::notes),
+                            joined_remarks(problem, solved.parts, &Remarks::warnings)}};
   bound_utility(counts, problem, solved, design);
   if (auto exposure = describe_kept_exposure(counts, problem.secret, problem.keep)) {
-    design.warnings.insert(design.warnings.begin(), std::move(*exposure));
+    design.remarks.warnings.insert(design.remarks.warnings.begin(), std::move(*exposure));
     // Within such a stratum nothing is left to hide, which must not read as good news.
-    std::erase_if(design.notes,
-                  [](const std::string& note) { return note.ends_with(kConstantSecretNote); });
+    std::erase_if(design.remarks.notes,
+                  [](const Message& note) { return note.code == kConstantSecretCode; });
   }
   if (problem.utility == Utility::kAccuracy) {
-    design.notes.emplace_back(
-        "Only values that occur with a row's kept cells are released beside them, and the search "
-        "is over such mechanisms.");
+    design.remarks.notes.push_back(
+        message("values-within-kept",
+                "Only values that occur with a row's kept cells are released beside them, and the "
+                "search is over such mechanisms."));
   }
   if (problem.criterion.name == "weighted-l1") {
-    design.notes.emplace_back(
-        "The cap on outputs was applied within each kept value. The file records their total.");
+    design.remarks.notes.push_back(message(
+        "cap-within-kept",
+        "The cap on outputs was applied within each kept value. The file records their total."));
   }
   return design;
 }

@@ -2,14 +2,15 @@
 
 #include <fmt/core.h>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "certify/strata.h"
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound {
 
-std::optional<std::string> describe_kept_exposure(const Counts& counts, const Columns& secret,
-                                                  const Columns& keep) {
+std::optional<Message> describe_kept_exposure(const Counts& counts, const Columns& secret,
+                                              const Columns& keep) {
   if (keep.empty() || counts.select(secret).size() < 2) {
     return std::nullopt;
   }
@@ -20,12 +21,13 @@ std::optional<std::string> describe_kept_exposure(const Counts& counts, const Co
   if (exposed == 0) {
     return std::nullopt;
   }
-  return fmt::format(
-      "THE KEPT COLUMNS GIVE THE SECRET AWAY for {:.3g}% of the rows: their value of {} occurs "
-      "with "
-      "only one value of {}, and no mechanism can undo that. Bin what is kept, or name it as "
+  return message(
+      "kept-columns-expose",
+      "THE KEPT COLUMNS GIVE THE SECRET AWAY for {}% of the rows: their value of {} occurs "
+      "with only one value of {}, and no mechanism can undo that. Bin what is kept, or name it as "
       "useful",
-      100 * exposed / counts.total().to_double(), describe_cells(keep), describe_cells(secret));
+      fmt::format("{:.3g}", 100 * exposed / counts.total().to_double()), describe_cells(keep),
+      describe_cells(secret));
 }
 
 }  // namespace leakbound

@@ -6,12 +6,12 @@
 #include <string>
 #include <utility>
 
-#include "criteria/criteria.h"
 #include "design/accuracy.h"
 #include "design/coded.h"
 #include "design/conflicting_demands.h"
 #include "design/designer.h"
 #include "leakbound/error.h"
+#include "solver/regions/criterion_regions.h"
 
 namespace leakbound {
 namespace {
@@ -22,16 +22,17 @@ constexpr double kLimitSlack = 1e-7;
 // Close to `value`, in few digits, so that the answer is a number that a person can type again.
 double tidied(double value) { return std::stod(fmt::format("{:.6g}", value)); }
 
-class Search {
+class EpsilonSearch {
  public:
-  Search(const Counts& counts, const Problem& problem, double goal, const DesignOptions& options)
+  EpsilonSearch(const Counts& counts, const Problem& problem, double goal,
+                const DesignOptions& options)
       : counts_(counts),
         problem_(problem),
-        encoding_(encode(counts, problem)),
+        numbered_(number_counts(counts, problem)),
         control_(options),
         is_loss_(problem.utility == Utility::kAccuracy) {
     const double limit =
-        is_loss_ ? least_possible_loss(problem, encoding_) : most_information_bits(counts, problem);
+        is_loss_ ? least_possible_loss(problem, numbered_) : most_information_bits(counts, problem);
     if (is_loss_ ? goal < limit - kLimitSlack : goal > limit + kLimitSlack) {
       throw InputError(
           is_loss_
@@ -47,7 +48,7 @@ class Search {
     problem_.criterion.epsilon = epsilon;
     std::optional<Design> found;
     try {
-      found = problem_.keep.empty() ? design_encoded(counts_, problem_, encoding_, control_)
+      found = problem_.keep.empty() ? design_numbered(counts_, problem_, numbered_, control_)
                                     : design_coded(counts_, problem_, control_);
     } catch (const ConflictingDemands&) {
       return -HUGE_VAL;
@@ -74,7 +75,7 @@ class Search {
  private:
   const Counts& counts_;
   Problem problem_;
-  Encoding encoding_;
+  NumberedCounts numbered_;
   Control control_;
   bool is_loss_;
   double goal_ = 0;  // As a utility, so that more is better.
@@ -86,7 +87,7 @@ struct Probe {
 };
 
 // False position, with the Illinois rule against one end staying put.
-void narrow(Search& search, Probe low, Probe high) {
+void narrow(EpsilonSearch& search, Probe low, Probe high) {
   constexpr int kMostProbes = 60;
   bool last_reached = true;
   for (int probe = 0; probe < kMostProbes && !search.was_stopped(); ++probe) {
@@ -130,7 +131,7 @@ LeastEpsilon least_epsilon(const Counts& counts, const Problem& problem, double 
     throw InputError(fmt::format("the utility to keep is {}, but must be zero or more", goal));
   }
   const CodedProblem coded = code_problem(counts, open);
-  Search search(coded.counts, coded.problem, goal, options);
+  EpsilonSearch search(coded.counts, coded.problem, goal, options);
   Probe low{0, search.surplus(0)};
   Probe high = low;
   while (high.surplus < 0) {

@@ -13,7 +13,7 @@
 
 #include "base/text.h"
 #include "leakbound/error.h"
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound {
 namespace {
@@ -102,10 +102,10 @@ class ListedCosts : public MoveCosts {
   std::vector<std::vector<std::pair<std::uint32_t, double>>> rows_;
 };
 
-Axis code_axis(const Encoding& encoding, std::size_t column) {
+Axis code_axis(const NumberedCounts& numbered, std::size_t column) {
   std::map<std::string_view, double> codes;
   Axis axis;
-  for (const Cells& value : encoding.useful_values) {
+  for (const Cells& value : numbered.useful_values) {
     axis.push_back(codes.emplace(value[column], static_cast<double>(codes.size())).first->second);
   }
   return axis;
@@ -125,9 +125,9 @@ std::optional<double> number_in(std::string_view text) {
   return number;
 }
 
-Axis numeric_axis(const Encoding& encoding, std::size_t column, const std::string& name) {
+Axis numeric_axis(const NumberedCounts& numbered, std::size_t column, const std::string& name) {
   Axis axis;
-  for (const Cells& value : encoding.useful_values) {
+  for (const Cells& value : numbered.useful_values) {
     const auto number = number_in(value[column]);
     if (!number) {
       throw InputError(fmt::format(
@@ -149,7 +149,7 @@ std::string suggestion(std::string_view name, const std::vector<std::string>& ca
   return nearest ? fmt::format("; did you mean {}?", in_quotes(*nearest)) : "";
 }
 
-Axis ranked_axis(const Encoding& encoding, std::size_t column, const std::string& name,
+Axis ranked_axis(const NumberedCounts& numbered, std::size_t column, const std::string& name,
                  const Cells& order) {
   std::map<std::string_view, double> ranks;
   for (const std::string& cell : order) {
@@ -159,7 +159,7 @@ Axis ranked_axis(const Encoding& encoding, std::size_t column, const std::string
     }
   }
   Axis axis;
-  for (const Cells& value : encoding.useful_values) {
+  for (const Cells& value : numbered.useful_values) {
     const auto rank = ranks.find(value[column]);
     if (rank == ranks.end()) {
       throw InputError(fmt::format("column {} holds {}, which is missing from its order",
@@ -170,7 +170,7 @@ Axis ranked_axis(const Encoding& encoding, std::size_t column, const std::string
   return axis;
 }
 
-std::vector<Axis> distance_axes(const Problem& problem, const Encoding& encoding) {
+std::vector<Axis> distance_axes(const Problem& problem, const NumberedCounts& numbered) {
   for (const auto& [name, order] : problem.loss.orders) {
     if (!has_column(problem.useful, name)) {
       throw InputError(fmt::format("an order is given for {}, which is not a useful column{}",
@@ -182,20 +182,21 @@ std::vector<Axis> distance_axes(const Problem& problem, const Encoding& encoding
     const std::string& name = problem.useful[column];
     const auto order = problem.loss.orders.find(name);
     axes.push_back(order == problem.loss.orders.end()
-                       ? numeric_axis(encoding, column, name)
-                       : ranked_axis(encoding, column, name, order->second));
+                       ? numeric_axis(numbered, column, name)
+                       : ranked_axis(numbered, column, name, order->second));
   }
   return axes;
 }
 
-std::uint32_t listed_value(const Problem& problem, const Encoding& encoding, const Cells& cells) {
+std::uint32_t listed_value(const Problem& problem, const NumberedCounts& numbered,
+                           const Cells& cells) {
   if (cells.size() != problem.useful.size()) {
     throw InputError(fmt::format(
         "the cost table names {}, which has {} cells, but a value has one for each of the useful "
         "columns {}",
         describe_cells(cells), cells.size(), describe_cells(problem.useful)));
   }
-  const auto& values = encoding.useful_values;
+  const auto& values = numbered.useful_values;
   const auto found = std::lower_bound(values.begin(), values.end(), cells);
   if (found != values.end() && *found == cells) {
     return static_cast<std::uint32_t>(found - values.begin());
@@ -208,14 +209,14 @@ std::uint32_t listed_value(const Problem& problem, const Encoding& encoding, con
                                describe_cells(cells), suggestion(cells.front(), candidates)));
 }
 
-AllowedMoves allowed_moves(const Problem& problem, const Encoding& encoding) {
-  AllowedMoves allowed(encoding.useful_values.size());
+AllowedMoves allowed_moves(const Problem& problem, const NumberedCounts& numbered) {
+  AllowedMoves allowed(numbered.useful_values.size());
   for (std::uint32_t y = 0; y < allowed.size(); ++y) {
     allowed[y][y] = 0;
   }
   for (const auto& [move, cost] : problem.loss.costs) {
-    auto& moves = allowed[listed_value(problem, encoding, move.first)];
-    const std::uint32_t to = listed_value(problem, encoding, move.second);
+    auto& moves = allowed[listed_value(problem, numbered, move.first)];
+    const std::uint32_t to = listed_value(problem, numbered, move.second);
     if (cost == kForbidden) {
       moves.erase(to);
     } else if (cost >= 0 && cost <= kLargestCost) {
@@ -231,7 +232,7 @@ AllowedMoves allowed_moves(const Problem& problem, const Encoding& encoding) {
     if (allowed[y].empty()) {
       throw InputError(
           fmt::format("the cost table forbids every move from {}, even staying as it is; allow one",
-                      describe_cells(encoding.useful_values[y])));
+                      describe_cells(numbered.useful_values[y])));
     }
   }
   return allowed;
@@ -239,21 +240,21 @@ AllowedMoves allowed_moves(const Problem& problem, const Encoding& encoding) {
 
 }  // namespace
 
-std::unique_ptr<MoveCosts> loss_costs(const Problem& problem, const Encoding& encoding) {
+std::unique_ptr<MoveCosts> loss_costs(const Problem& problem, const NumberedCounts& numbered) {
   if (problem.loss.kind == LossKind::kCosts) {
-    return std::make_unique<ListedCosts>(encoding.useful_of, allowed_moves(problem, encoding));
+    return std::make_unique<ListedCosts>(numbered.useful_of, allowed_moves(problem, numbered));
   }
   if (problem.loss.kind == LossKind::kDistance) {
-    return std::make_unique<CellCosts<Distance>>(encoding.useful_of,
-                                                 distance_axes(problem, encoding), Distance{});
+    return std::make_unique<CellCosts<Distance>>(numbered.useful_of,
+                                                 distance_axes(problem, numbered), Distance{});
   }
   std::vector<Axis> axes;
   axes.reserve(problem.useful.size());
   for (std::size_t column = 0; column < problem.useful.size(); ++column) {
-    axes.push_back(code_axis(encoding, column));
+    axes.push_back(code_axis(numbered, column));
   }
   const Changed changed{1 / static_cast<double>(axes.size())};
-  return std::make_unique<CellCosts<Changed>>(encoding.useful_of, std::move(axes), changed);
+  return std::make_unique<CellCosts<Changed>>(numbered.useful_of, std::move(axes), changed);
 }
 
 std::unique_ptr<MoveCosts> zero_one_costs(std::vector<std::uint32_t> value_of, std::size_t values) {

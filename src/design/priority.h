@@ -1,7 +1,7 @@
 #pragma once
 
-#include "design/encoding.h"
 #include "leakbound/design.h"
+#include "model/numbered_counts.h"
 #include "solver/control.h"
 
 namespace leakbound {
@@ -9,7 +9,7 @@ namespace leakbound {
 struct Trail;
 
 /// The optimal method for a prioritised secret.
-Design design_with_priority(const Counts& counts, const Problem& problem, const Encoding& encoding,
-                            Control& control, Trail& trail);
+Design design_with_priority(const Counts& counts, const Problem& problem,
+                            const NumberedCounts& numbered, Control& control, Trail& trail);
 
 }  // namespace leakbound

@@ -7,12 +7,12 @@
 
 #include "base/text.h"
 #include "certify/validate.h"
-#include "criteria/criteria.h"
 #include "design/coded.h"
+#include "design/population/robust_design.h"
 #include "leakbound/error.h"
 #include "methods/methods.h"
-#include "population/robust_design.h"
-#include "table/columns.h"
+#include "model/columns.h"
+#include "solver/regions/criterion_regions.h"
 
 namespace leakbound {
 namespace {

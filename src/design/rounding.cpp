@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "leakbound/error.h"
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound {
 namespace {
@@ -32,14 +32,14 @@ KernelRow rounded_row(Cells input, const Sparse& masses) {
 
 }  // namespace
 
-MechanismSpec rounded_spec(const Problem& problem, const Encoding& encoding, const Mixture& mixture,
-                           Columns columns, std::vector<Cells> outputs) {
+MechanismSpec rounded_spec(const Problem& problem, const NumberedCounts& numbered,
+                           const Mixture& mixture, Columns columns, std::vector<Cells> outputs) {
   MechanismSpec spec{
       .secret = problem.secret,
       .useful = problem.useful,
       .target = problem.target,
       .criterion = problem.criterion,
-      .reads = encoding.observed() ? union_of({problem.useful, problem.secret}) : problem.useful,
+      .reads = numbered.observed() ? union_of({problem.useful, problem.secret}) : problem.useful,
       .columns = std::move(columns),
       .outputs = std::move(outputs),
       .kernel = {},
@@ -47,16 +47,16 @@ MechanismSpec rounded_spec(const Problem& problem, const Encoding& encoding, con
       .confidence = problem.confidence,
       .priority = problem.priority,
       .method = problem.method};
-  std::vector<Sparse> rows(encoding.source.inputs());
+  std::vector<Sparse> rows(numbered.source.inputs());
   for (std::uint32_t u = 0; u < mixture.size(); ++u) {
     for (const auto& [x, mass] : mixture[u]) {
       rows[x].push_back({u, mass});
     }
   }
   for (std::size_t x = 0; x < rows.size(); ++x) {
-    Cells input = encoding.useful_values[encoding.useful_of[x]];
-    if (encoding.observed()) {
-      const Cells& secret = encoding.secret_values[encoding.secret_of[x]];
+    Cells input = numbered.useful_values[numbered.useful_of[x]];
+    if (numbered.observed()) {
+      const Cells& secret = numbered.secret_values[numbered.secret_of[x]];
       input.insert(input.end(), secret.begin(), secret.end());
     }
     spec.kernel.push_back(rounded_row(std::move(input), rows[x]));
@@ -64,16 +64,17 @@ MechanismSpec rounded_spec(const Problem& problem, const Encoding& encoding, con
   return spec;
 }
 
-MechanismSpec value_spec(const Problem& problem, const Encoding& encoding, const Mixture& mixture) {
+MechanismSpec value_spec(const Problem& problem, const NumberedCounts& numbered,
+                         const Mixture& mixture) {
   Mixture released;
   std::vector<Cells> outputs;
   for (std::size_t v = 0; v < mixture.size(); ++v) {
     if (!mixture[v].empty()) {
       released.push_back(mixture[v]);
-      outputs.push_back(encoding.useful_values[v]);
+      outputs.push_back(numbered.useful_values[v]);
     }
   }
-  return rounded_spec(problem, encoding, released, problem.useful, std::move(outputs));
+  return rounded_spec(problem, numbered, released, problem.useful, std::move(outputs));
 }
 
 }  // namespace leakbound

@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "base/message.h"
 #include "base/text.h"
 #include "certify/population.h"
 #include "certify/strata.h"
@@ -62,8 +63,8 @@ const Design& Subproblem::design_at(double epsilon, Control& control) {
     return found->second;
   }
   const auto in_context = [&](const InputError& error) {
-    return fmt::format("where {} is {}: {}", describe_cells(keep_), describe_cells(kept_),
-                       error.what());
+    return compose("where {} is {}: {}", describe_cells(keep_), describe_cells(kept_),
+                   error.message());
   };
   try {
     return designs_.emplace(epsilon, solve(epsilon, control)).first->second;

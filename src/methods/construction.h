@@ -6,9 +6,10 @@
 #include <variant>
 #include <vector>
 
-#include "design/encoding.h"
+#include "base/message.h"
 #include "leakbound/bounds.h"
 #include "leakbound/problem.h"
+#include "model/numbered_counts.h"
 #include "solver/control.h"
 
 namespace leakbound {
@@ -17,7 +18,7 @@ namespace leakbound {
 struct MethodInput {
   const Counts& counts;
   const Problem& problem;
-  const Encoding& encoding;
+  const NumberedCounts& numbered;
   Control& control;
 };
 
@@ -29,14 +30,14 @@ struct Construction {
   std::optional<Criterion> criterion{};
   /// When the method has proven, along the way, that no mechanism for the problem keeps more.
   std::optional<double> most_bits{};
-  std::vector<std::string> notes{};
-  std::vector<std::string> warnings{};
+  std::vector<Message> notes{};
+  std::vector<Message> warnings{};
   std::map<std::string, std::variant<double, Matrix>> details{};
 };
 
 /// Throws the InputError of a method that is asked for outside its assumptions: "method M needs
 /// <assumption>; ...", pointing to the optimal method.
-[[noreturn]] void refuse_method(const MethodInput& input, const std::string& assumption);
+[[noreturn]] void refuse_method(const MethodInput& input, const Message& assumption);
 
 Construction singular_vector_method(const MethodInput& input);
 Construction linear_program_method(const MethodInput& input);

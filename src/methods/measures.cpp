@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "certify/validate.h"
-#include "info/dense.h"
 #include "leakbound/error.h"
-#include "table/columns.h"
+#include "model/columns.h"
+#include "model/dense.h"
 
 namespace leakbound {
 namespace {

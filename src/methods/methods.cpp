@@ -7,13 +7,15 @@
 #include <string_view>
 #include <utility>
 
+#include "base/message.h"
 #include "base/text.h"
-#include "criteria/criteria.h"
 #include "design/information.h"
 #include "leakbound/error.h"
 #include "methods/chi2/mechanisms.h"
+#include "methods/unmet.h"
+#include "model/columns.h"
 #include "solver/bounds/simple_bounds.h"
-#include "table/columns.h"
+#include "solver/regions/criterion_regions.h"
 
 namespace leakbound {
 
@@ -50,9 +52,8 @@ const Method& find_method(const std::string& name) {
                                        : fmt::format("choose from {}", fmt::join(names, ", "))));
 }
 
-[[noreturn]] void refuse(const Problem& problem, const std::string& assumption) {
-  throw InputError(fmt::format("method {} needs {}; --method optimal has no such limit",
-                               problem.method, assumption));
+[[noreturn]] void refuse(const Problem& problem, const Message& assumption) {
+  throw MethodRefused(problem.method, assumption);
 }
 
 }  // namespace
@@ -66,7 +67,7 @@ std::vector<std::string> published_methods() {
   return names;
 }
 
-void refuse_method(const MethodInput& input, const std::string& assumption) {
+void refuse_method(const MethodInput& input, const Message& assumption) {
   refuse(input.problem, assumption);
 }
 
@@ -98,23 +99,22 @@ Design design_by_method(const MethodInput& input) {
   Construction built = find_method(input.problem.method).build(input);
   Problem claimed = input.problem;
   claimed.criterion = built.criterion.value_or(claimed.criterion);
-  const Source& source = input.encoding.source;
+  const Source& source = input.numbered.source;
   Bound bound = simple_bound(source, region_of(claimed.criterion, 0));
   if (built.most_bits) {
     bound.improve(
         {target_entropy(source) - *built.most_bits * kNatsPerBit, "the method's own proof"});
   }
   Mechanism mechanism =
-      certified_mixture(input.counts, claimed, input.encoding, std::move(built.mixture));
+      certified_mixture(input.counts, claimed, input.numbered, std::move(built.mixture));
   const double bits = mechanism.certificate().information_bits;
   const double upper = std::max((target_entropy(source) - bound.uncertainty) / kNatsPerBit, bits);
   return {.mechanism = std::move(mechanism),
           .status = upper - bits <= kOptimalGap ? Status::kOptimal : Status::kFeasible,
           .upper_bound_bits = upper,
           .bound_source = bound.source,
-          .notes = std::move(built.notes),
-          .warnings = std::move(built.warnings),
-          .details = std::move(built.details)};
+          .details = std::move(built.details),
+          .remarks = {std::move(built.notes), std::move(built.warnings)}};
 }
 
 }  // namespace leakbound

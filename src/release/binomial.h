@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "release/random.h"
+#include "store/random.h"
 
 namespace leakbound {
 

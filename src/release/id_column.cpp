@@ -5,9 +5,10 @@
 
 #include <optional>
 
+#include "base/cell_text.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "leakbound/error.h"
-#include "table/cell_text.h"
 
 namespace leakbound {
 namespace {
@@ -36,8 +37,8 @@ Rows take_ids(const OpenTable& file, const Rows& rows, std::size_t width, std::s
       ids.push_back(read_id(file, rows.raw(row.back())));
     } catch (const InputError& error) {
       file.refuse_line(rows.line_of(row.back()),
-                       fmt::format("in column {}, {}",
-                                   in_quotes(file.layout().columns[id_position]), error.what()));
+                       compose("in column {}, {}", in_quotes(file.layout().columns[id_position]),
+                               error.message()));
     }
   }
   Rows rest = rows;

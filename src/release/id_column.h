@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "release/random.h"
 #include "release/tag_sort.h"
-#include "table/csv_pass.h"
+#include "store/random.h"
+#include "table/read/pass.h"
 
 namespace leakbound {
 

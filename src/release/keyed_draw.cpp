@@ -20,9 +20,9 @@ Digest fingerprint(const Routes& routes) {
   std::vector<Digest> outputs;
   outputs.reserve(routes.lines().size());
   for (std::uint32_t line = 0; line < routes.lines().size(); ++line) {
-    outputs.push_back(hash(Message().texts(routes.output_cells(line))));
+    outputs.push_back(hash(HashInput().texts(routes.output_cells(line))));
   }
-  Message message;
+  HashInput message;
   message.text("leakbound mechanism 1").texts(spec.reads).texts(spec.columns).number(rows.size());
   for (const Route* row : rows) {
     message.texts(row->input).number(row->lines.size());
@@ -44,7 +44,7 @@ KeyedDraw::KeyedDraw(const SecretKey& key, const Routes& routes)
 }
 
 // Not by a Sampler, whose layout is free to change.
-std::size_t KeyedDraw::draw(std::string_view id, std::size_t route, Message& scratch) const {
+std::size_t KeyedDraw::draw(std::string_view id, std::size_t route, HashInput& scratch) const {
   const std::vector<std::uint64_t>& ends = ends_[route];
   if (ends.size() == 1) {
     return 0;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "release/routes.h"
-#include "release/secret_key.h"
+#include "store/secret_key.h"
 
 namespace leakbound {
 
@@ -16,7 +16,7 @@ class KeyedDraw {
   KeyedDraw(const SecretKey& key, const Routes& routes);
 
   /// The place, in the route, of the line that this person gets. `scratch` saves allocations.
-  [[nodiscard]] std::size_t draw(std::string_view id, std::size_t route, Message& scratch) const;
+  [[nodiscard]] std::size_t draw(std::string_view id, std::size_t route, HashInput& scratch) const;
 
   [[nodiscard]] const Digest& mechanism() const { return fingerprint_; }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound {
 

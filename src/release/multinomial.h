@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "release/random.h"
+#include "store/random.h"
 
 namespace leakbound {
 

@@ -19,7 +19,7 @@ namespace {
 constexpr std::size_t kLags = 12;
 constexpr std::array<std::size_t, 6> kWindows = {4, 16, 64, 256, 1024, 4096};
 constexpr std::size_t kGuessers = kLags + 1 + kWindows.size();
-constexpr std::array<double, 4> kShares = {0.98, 0.7, 0.3, 0.08};
+constexpr std::array<double, 4> kOrderShares = {0.98, 0.7, 0.3, 0.08};
 /// A small table has little evidence to give, so the bettor on a sorted one counts for most.
 constexpr double kWeightOfSorted = 0.5;
 /// So few factors cannot overflow, and logarithms are slow.
@@ -28,15 +28,15 @@ constexpr std::uint32_t kNone = std::numeric_limits<std::uint32_t>::max();
 
 using PerGuesser = std::array<double, kGuessers>;
 
-class Bettors {
+class OrderBettors {
  public:
-  Bettors() { settle(); }
+  OrderBettors() { settle(); }
 
   /// `odds` are each guesser's chance of what came, over the shuffle's.
   void bet(const PerGuesser& odds) {
-    for (std::size_t s = 0; s < kShares.size(); ++s) {
+    for (std::size_t s = 0; s < kOrderShares.size(); ++s) {
       for (std::size_t g = 0; g < kGuessers; ++g) {
-        recent_[s][g] *= 1 - kShares[s] + kShares[s] * odds[g];
+        recent_[s][g] *= 1 - kOrderShares[s] + kOrderShares[s] * odds[g];
       }
     }
     if (++unsettled_ == kRowsPerLogarithm) {
@@ -57,12 +57,12 @@ class Bettors {
       }
     }
     return most + std::log(kWeightOfSorted * std::exp(logs_[0][0] - most) +
-                           (1 - kWeightOfSorted) * sum / (kShares.size() * kGuessers));
+                           (1 - kWeightOfSorted) * sum / (kOrderShares.size() * kGuessers));
   }
 
  private:
   void settle() {
-    for (std::size_t s = 0; s < kShares.size(); ++s) {
+    for (std::size_t s = 0; s < kOrderShares.size(); ++s) {
       for (std::size_t g = 0; unsettled_ > 0 && g < kGuessers; ++g) {
         logs_[s][g] += std::log(recent_[s][g]);
       }
@@ -71,8 +71,8 @@ class Bettors {
     unsettled_ = 0;
   }
 
-  std::array<PerGuesser, kShares.size()> recent_{};
-  std::array<PerGuesser, kShares.size()> logs_{};
+  std::array<PerGuesser, kOrderShares.size()> recent_{};
+  std::array<PerGuesser, kOrderShares.size()> logs_{};
   std::size_t unsettled_ = 0;
 };
 
@@ -123,7 +123,7 @@ void pass_row(const std::vector<std::uint32_t>& rows, std::size_t row, std::vect
 
 double evidence_of_order(const std::vector<std::vector<std::uint32_t>>& sequences,
                          std::uint32_t values) {
-  Bettors bettors;
+  OrderBettors bettors;
   std::vector<Value> known(values);
   for (const std::vector<std::uint32_t>& rows : sequences) {
     for (const std::uint32_t value : rows) {

@@ -13,7 +13,7 @@
 #include "release/id_column.h"
 #include "release/partition_watch.h"
 #include "release/sampler.h"
-#include "table/tally.h"
+#include "table/count/tally.h"
 
 namespace leakbound {
 namespace {
@@ -52,7 +52,7 @@ PartitionDraw::PartitionDraw(const Mechanism& mechanism, DrawRules rules, std::u
 }
 
 RandomKey PartitionDraw::key_for(std::string_view purpose) const {
-  return {seed_.hash(Message().text(purpose))};
+  return {seed_.hash(HashInput().text(purpose))};
 }
 
 void PartitionDraw::read(const std::shared_ptr<const ArrowSource>& rows) {
@@ -92,7 +92,7 @@ void PartitionDraw::read(const std::shared_ptr<const ArrowSource>& rows) {
 void PartitionDraw::add_rows(std::span<const std::size_t> tuples,
                              const std::vector<std::string>& ids, const KeyedDraw* keyed) {
   order_.add_rows(0, tuples);
-  Message scratch;
+  HashInput scratch;
   for (std::size_t row = 0; row < tuples.size(); ++row) {
     Tuple& tuple = tuples_[tuples[row]];
     ++tuple.rows;
@@ -154,7 +154,7 @@ std::vector<Tag> PartitionDraw::shuffle_tags() const {
   tags.reserve(lines_.size());
   // A released row is known by its id and line, or else by its line and how often that has come.
   std::vector<std::uint64_t> seen(routes_.lines().size());
-  Message name;
+  HashInput name;
   for (std::size_t row = 0; row < lines_.size(); ++row) {
     const Tag who = rules_.publish_id ? id_tags_[row] : Tag{partition_, seen[lines_[row]]++};
     name.clear();

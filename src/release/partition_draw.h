@@ -9,11 +9,11 @@
 
 #include "leakbound/arrow.h"
 #include "release/keyed_draw.h"
-#include "release/random.h"
 #include "release/remote_plan.h"
 #include "release/router.h"
 #include "release/row_order.h"
 #include "release/tag_sort.h"
+#include "store/random.h"
 
 namespace leakbound {
 

@@ -28,7 +28,7 @@ namespace {
 /// agree with a correlation of about lump / (1 + lump). The first expects partitions of one value.
 constexpr double kLumpOfPure = 1000;
 constexpr double kLumpStep = 4;
-constexpr std::array<double, 4> kShares = {0.999, 0.5, 0.05, 0.001};
+constexpr std::array<double, 4> kPartitionShares = {0.999, 0.5, 0.05, 0.001};
 /// A small table has little evidence to give, so the bettor on pure partitions counts for most.
 constexpr double kWeightOfPure = 0.5;
 /// So few factors cannot overflow, and lgamma is slow.
@@ -88,9 +88,9 @@ void arrange(std::vector<PartitionCell>& cells) {
   std::ranges::stable_sort(cells, {}, [&](const auto& cell) { return sizes.at(cell.partition); });
 }
 
-class Bettors {
+class PartitionBettors {
  public:
-  explicit Bettors(double rows) : lumps_(lumps_for(rows)), logs_(lumps_.size()) {}
+  explicit PartitionBettors(double rows) : lumps_(lumps_for(rows)), logs_(lumps_.size()) {}
 
   void bet_on_stratum(std::vector<PartitionCell>& cells) {
     arrange(cells);
@@ -111,8 +111,8 @@ class Bettors {
   }
 
   [[nodiscard]] double log_average() const {
-    const double each =
-        std::log((1 - kWeightOfPure) / static_cast<double>(kShares.size() * lumps_.size()));
+    const double each = std::log((1 - kWeightOfPure) /
+                                 static_cast<double>(kPartitionShares.size() * lumps_.size()));
     double sum = std::log(kWeightOfPure) + logs_[0][0];
     for (const auto& logs : logs_) {
       for (const double log : logs) {
@@ -161,15 +161,16 @@ class Bettors {
       const double change = (lumps_[g] * stratum_rows) - 1;
       // A change close to zero would cost log_growth its precision.
       const double log_odds = log_chance(std::abs(change) < 0.1 ? 0 : change) - of_deal;
-      for (std::size_t s = 0; s < kShares.size(); ++s) {
-        logs_[g][s] += log_sum(std::log1p(-kShares[s]), std::log(kShares[s]) + log_odds);
+      for (std::size_t s = 0; s < kPartitionShares.size(); ++s) {
+        logs_[g][s] +=
+            log_sum(std::log1p(-kPartitionShares[s]), std::log(kPartitionShares[s]) + log_odds);
       }
     }
   }
 
   std::vector<double> lumps_;
   /// The logarithm of each bettor's wealth, by guesser and share.
-  std::vector<std::array<double, kShares.size()>> logs_;
+  std::vector<std::array<double, kPartitionShares.size()>> logs_;
 };
 
 }  // namespace
@@ -181,8 +182,8 @@ double evidence_of_partitioning(std::vector<std::vector<PartitionCell>> strata) 
       rows += static_cast<double>(cell.rows);
     }
   }
-  Bettors by_partition(rows);
-  Bettors by_value(rows);
+  PartitionBettors by_partition(rows);
+  PartitionBettors by_value(rows);
   for (std::vector<PartitionCell>& cells : strata) {
     by_partition.bet_on_stratum(cells);
     for (PartitionCell& cell : cells) {

@@ -12,10 +12,10 @@
 #include "leakbound/arrow.h"
 #include "leakbound/counts.h"
 #include "leakbound/mechanism_spec.h"
+#include "model/columns.h"
 #include "release/partition_counts.h"
 #include "release/router.h"
 #include "release/routes.h"
-#include "table/columns.h"
 
 namespace leakbound {
 

@@ -5,13 +5,14 @@
 #include <algorithm>
 #include <map>
 
-#include "audit/table_for.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "design/coded.h"
 #include "leakbound/error.h"
-#include "release/secret_key.h"
-#include "table/columns.h"
-#include "table/tally.h"
+#include "model/columns.h"
+#include "store/secret_key.h"
+#include "store/table_for.h"
+#include "table/count/tally.h"
 
 namespace leakbound {
 
@@ -27,29 +28,33 @@ std::optional<std::string> why_revealing(const std::string& method, const Criter
 
 void refuse_options(const MechanismSpec& spec, const ReleaseOptions& options) {
   if (options.key && !options.id) {
-    throw InputError("--key needs --id, the column that says whose row each is");
+    throw InputError(message("key-needs-id", "{} needs {}, the column that says whose row each is",
+                             option("key"), option("id")));
   }
   if (options.publish_id && !options.id) {
-    throw InputError("--publish-id needs --id, the column to publish");
+    throw InputError(message("publish-needs-id", "{} needs {}, the column to publish",
+                             option("publish-id"), option("id")));
   }
   if (options.id && !options.key && !options.publish_id) {
-    throw InputError(
-        "--id does nothing alone; add --key to give each id the same output every time, or "
-        "--publish-id to write the ids out");
+    throw InputError(message("id-unused",
+                             "{} does nothing alone; add {} to give each id the same output every "
+                             "time, or {} to write the ids out",
+                             option("id"), option("key"), option("publish-id")));
   }
   if (const auto why = why_revealing(spec.method, spec.criterion);
       why && !options.allow_revealing) {
-    throw InputError(*why +
-                     ". Nothing was released. Design with a criterion that bounds every output, "
-                     "such as lift, or give --allow-revealing to release it all the same");
+    throw InputError(message("revealing-mechanism",
+                             "{}. Nothing was released. Design with a criterion that bounds every "
+                             "output, such as lift, or give {} to release it all the same",
+                             *why, option("allow-revealing")));
   }
 }
 
 void require_secret_key(const std::filesystem::path& key, const std::filesystem::path& input) {
   if (std::error_code ignored; key == input || std::filesystem::equivalent(key, input, ignored)) {
-    throw InputError(
-        fmt::format("the key {} is also an input of this release; make one with leakbound key",
-                    in_quotes(key.native())));
+    throw InputError(message("key-is-an-input",
+                             "the key {} is also an input of this release; make one with {}",
+                             in_quotes(key.native()), command("key")));
   }
 }
 
@@ -60,15 +65,17 @@ std::optional<std::size_t> find_id(const OpenTable& file, const MechanismSpec& s
   }
   if (file.table().weight) {
     throw InputError(
-        "--id cannot be combined with --weight: a line of a table of counts is not one person");
+        message("id-with-weight",
+                "{} cannot be combined with {}: a line of a table of counts is not one person",
+                option("id"), option("weight")));
   }
   const std::size_t position = file.find({*options.id}).front();
   for (const std::string& name : audited_columns(spec)) {
     if (file.has({name}) && file.find({name}).front() == position) {
-      throw InputError(fmt::format(
-          "the id column {} is one that the mechanism names; --id must name a column that does "
-          "nothing but tell people apart",
-          in_quotes(name)));
+      throw InputError(message("id-has-a-role",
+                               "the id column {} is one that the mechanism names; {} must name a "
+                               "column that does nothing but tell people apart",
+                               in_quotes(name), option("id")));
     }
   }
   return position;
@@ -78,10 +85,11 @@ void refuse_small_values(const OpenTable& file, const SmallValues& small,
                          const ReleaseOptions& options) {
   if (small.share_of_rows > kMostExposedShare && !options.allow_small_values) {
     const bool may_be_counts = !file.table().weight && file.has({"count"});
-    throw InputError(
-        fmt::format("{}. Nothing was released; --allow-small-values releases them all the same{}",
-                    small.description,
-                    may_be_counts ? ". If this is a table of counts, give --weight count" : ""));
+    throw InputError(compose("{}. Nothing was released; {} releases them all the same{}",
+                             small.description, option("allow-small-values"),
+                             may_be_counts ? compose(". If this is a table of counts, give {}",
+                                                     option("weight", "count"))
+                                           : ""));
   }
 }
 

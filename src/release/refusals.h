@@ -6,7 +6,7 @@
 
 #include "coding/small_values.h"
 #include "leakbound/release.h"
-#include "table/open_table.h"
+#include "table/read/open_table.h"
 
 // What stops a release unless its options allow it. Each function throws InputError.
 

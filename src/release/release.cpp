@@ -6,13 +6,13 @@
 #include <iterator>
 #include <utility>
 
-#include "audit/later_table.h"
-#include "audit/table_for.h"
+#include "base/message.h"
 #include "base/text.h"
+#include "certify/later_table.h"
 #include "design/kept_exposure.h"
 #include "leakbound/error.h"
+#include "model/columns.h"
 #include "release/indexed_sink.h"
-#include "release/key_record.h"
 #include "release/refusals.h"
 #include "release/release_counts.h"
 #include "release/release_remarks.h"
@@ -20,10 +20,11 @@
 #include "release/release_shape.h"
 #include "release/remote_release.h"
 #include "release/staging.h"
-#include "table/columns.h"
-#include "table/interruption.h"
-#include "table/remote_source.h"
-#include "table/tally.h"
+#include "store/key_record.h"
+#include "store/table_for.h"
+#include "table/count/tally.h"
+#include "table/read/interruption.h"
+#include "table/read/remote_source.h"
 
 namespace leakbound {
 namespace {
@@ -40,25 +41,27 @@ Columns columns_to_count(const OpenTable& file, const MechanismSpec& spec) {
 
 [[noreturn]] void refuse_excess(const OpenTable& file, const MechanismSpec& spec,
                                 const Audit& audit) {
-  throw BoundError(fmt::format(
-      "the bound does not hold on {}{}: {}. Nothing was released. Design again on this table; or "
-      "design with --confidence on rows drawn from the same population, for a bound that carries "
-      "over to new rows; or give --accept-excess to release it all the same",
-      input_name(file.table().path), spec.confidence ? ", beyond sampling noise" : "",
-      describe_excess(spec, audit)));
+  throw BoundError(
+      message("bound-exceeded",
+              "the bound does not hold on {}{}: {}. Nothing was released. Design again on this "
+              "table; or design with {} on rows drawn from the same population, for a bound that "
+              "carries over to new rows; or give {} to release it all the same",
+              input_name(file.table().path), spec.confidence ? ", beyond sampling noise" : "",
+              describe_excess(spec, audit), option("confidence"), option("accept-excess")));
 }
 
 /// The bound holds trivially for rows whose secret is known before the output is seen.
 void warn_of_known_secrets(const Mechanism& mechanism, const Counts& covered, Release& release) {
   const MechanismSpec& spec = mechanism.spec();
   if (auto exposure = describe_kept_exposure(covered, spec.secret, spec.keep)) {
-    release.warnings.push_back(std::move(*exposure));
+    release.remarks.warnings.push_back(std::move(*exposure));
   }
   if (covered.select(spec.secret).size() == 1 &&
       mechanism.counts().select(spec.secret).size() > 1) {
-    release.warnings.emplace_back(
-        "every row of this table has the same secret, so the check on it shows nothing, and "
-        "whoever learns how its rows were chosen learns their secret");
+    release.remarks.warnings.push_back(
+        message("constant-secret",
+                "every row of this table has the same secret, so the check on it shows nothing, "
+                "and whoever learns how its rows were chosen learns their secret"));
   }
 }
 
@@ -89,8 +92,9 @@ class Releaser {
     writer.finish();
     allow_interruption(file_.table().internal.cache);
     record_key();
-    std::ranges::move(key_warnings_, std::back_inserter(result.warnings));
+    std::ranges::move(key_warnings_, std::back_inserter(result.remarks.warnings));
     add_release_remarks(mechanism_.spec(), options_, key_ ? &*key_ : nullptr, result);
+    spell_remarks(result);
     return {std::move(result), std::move(writer)};
   }
 
@@ -151,11 +155,11 @@ class Releaser {
     const Columns followed =
         release_rows(OpenTable(sorted), router_, seed_, {.checks_order = true}).grouped_by;
     if (!followed.empty()) {
-      result.warnings.push_back(fmt::format(
+      result.remarks.warnings.push_back(message(
+          "index-follows-columns",
           "the index of the frame follows {}. The release keeps that index, so it can reveal more "
-          "than the bound allows. Publish the release without its index, or release again with "
-          "--shuffle",
-          describe_cells(followed)));
+          "than the bound allows. Publish the release without its index, or release again with {}",
+          describe_cells(followed), option("shuffle")));
     }
   }
 
@@ -178,7 +182,7 @@ class Releaser {
     const SmallValues small = small_values_of(mechanism_, covered);
     refuse_small_values(file_, small, options_);
     if (small.values > 0) {
-      result.warnings.push_back(small.description);
+      result.remarks.warnings.push_back(small.description);
     }
     if (router_.has_secret() && covered.size() > 0) {
       result.audit = audit(covered, checkable_part(spec, counts.columns()));
@@ -208,7 +212,7 @@ class Releaser {
   std::optional<SecretKey> key_;
   std::optional<KeyedDraw> keyed_;
   bool key_is_recorded_ = false;
-  std::vector<std::string> key_warnings_;
+  std::vector<Message> key_warnings_;
 };
 
 }  // namespace

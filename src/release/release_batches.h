@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "release/release_file.h"
-#include "table/arrow_export.h"
+#include "table/arrow/arrow_export.h"
 
 namespace leakbound {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "release/ledger.h"
-#include "release/random.h"
 #include "release/release_file.h"
+#include "store/random.h"
 
 namespace leakbound {
 

@@ -9,7 +9,7 @@
 
 #include "leakbound/arrow.h"
 #include "release/routes.h"
-#include "table/csv_writer.h"
+#include "table/csv/csv_writer.h"
 
 namespace leakbound {
 

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <string>
 
+#include "base/message.h"
 #include "base/text.h"
+#include "model/columns.h"
 #include "release/refusals.h"
-#include "table/columns.h"
 
 namespace leakbound {
 namespace {
@@ -18,57 +19,67 @@ void remark_on_check(const MechanismSpec& spec, Release& release) {
                                [&](const auto& name) { return has_column(release.lacking, name); });
   };
   if (lacks(spec.secret)) {
-    release.warnings.emplace_back(
-        "the table lacks the secret, so the bound could not be checked on it");
+    release.remarks.warnings.push_back(message(
+        "secret-lacking", "the table lacks the secret, so the bound could not be checked on it"));
   }
   if (!release.audit) {
     return;
   }
   if (spec.survey_weight && lacks({*spec.survey_weight})) {
-    release.warnings.push_back(fmt::format(
-        "the table lacks the survey weight {}, so the bound was checked for its rows but not for "
-        "the weighted population",
-        in_quotes(*spec.survey_weight)));
+    release.remarks.warnings.push_back(
+        message("survey-weight-lacking",
+                "the table lacks the survey weight {}, so the bound was checked for its rows but "
+                "not for the weighted population",
+                in_quotes(*spec.survey_weight)));
   }
   if (lacks(spec.target)) {
-    release.notes.push_back(fmt::format(
+    release.remarks.notes.push_back(message(
+        "target-lacking",
         "The table lacks the target {}, so the information shown is about the useful columns.",
         describe_cells(spec.target)));
   }
   if (release.audit->within_sampling_noise) {
-    release.notes.emplace_back(
-        "This table's excess is one that a sample of its size can show by chance, so it does not "
-        "contradict the bound for the population.");
+    release.remarks.notes.push_back(
+        message("excess-within-noise",
+                "This table's excess is one that a sample of its size can show by chance, so it "
+                "does not contradict the bound for the population."));
   } else if (!release.audit->holds) {
-    release.warnings.push_back(kExcessWarning + describe_excess(spec, *release.audit));
+    release.remarks.warnings.push_back(message(kExcessCode,
+                                               "the bound does not hold on this table: {}",
+                                               describe_excess(spec, *release.audit)));
   }
 }
 
 void remark_on_order(const ReleaseOptions& options, Release& release) {
-  const char* const harm =
+  const Message harm =
       options.publish_id
-          ? "A row's position, or an id given out in that order, can reveal more than the bound "
-            "allows. --shuffle hides the positions, but not what the ids say"
-          : "The release keeps that order, so a row's position can reveal more than the bound "
-            "allows. Release again with --shuffle, and publish only that file";
+          ? compose(
+                "A row's position, or an id given out in that order, can reveal more than the "
+                "bound allows. {} hides the positions, but not what the ids say",
+                option("shuffle"))
+          : compose(
+                "The release keeps that order, so a row's position can reveal more than the bound "
+                "allows. Release again with {}, and publish only that file",
+                option("shuffle"));
   if (!release.partitioned_by.empty()) {
-    release.warnings.push_back(
-        fmt::format("the partitions or files of the table follow {}, and its rows come one file "
-                    "after another. {}",
-                    describe_cells(release.partitioned_by), harm));
+    release.remarks.warnings.push_back(message("partitions-follow-columns",
+                                               "the partitions or files of the table follow {}, "
+                                               "and its rows come one file after another. {}",
+                                               describe_cells(release.partitioned_by), harm));
   }
   // The order follows whatever the partitions do, and that has been said.
   if (!has_columns(release.partitioned_by, release.grouped_by)) {
-    release.warnings.push_back(fmt::format(
-        "the order of the rows follows {}: they are sorted or grouped, or show a trend or a cycle. "
-        "{}",
-        describe_cells(release.grouped_by), harm));
+    release.remarks.warnings.push_back(message("order-follows-columns",
+                                               "the order of the rows follows {}: they are sorted "
+                                               "or grouped, or show a trend or a cycle. {}",
+                                               describe_cells(release.grouped_by), harm));
   }
 }
 
 void remark_on_rows(const ReleaseOptions& options, Release& release) {
   if (release.unseen_rows > 0) {
-    release.warnings.push_back(fmt::format(
+    release.remarks.warnings.push_back(message(
+        "unseen-rows",
         "the guarantee does not cover {} of the {} rows, which have values that the mechanism has "
         "never seen{}",
         release.unseen_rows, release.rows,
@@ -78,13 +89,15 @@ void remark_on_rows(const ReleaseOptions& options, Release& release) {
   }
   remark_on_order(options, release);
   if (options.publish_id) {
-    release.warnings.push_back(fmt::format(
-        "the id column {} is published. The bound does not cover it: it links each row to "
-        "whatever else is known of that person, and to their rows in other releases",
-        in_quotes(*options.id)));
+    release.remarks.warnings.push_back(
+        message("id-published",
+                "the id column {} is published. The bound does not cover it: it links each row to "
+                "whatever else is known of that person, and to their rows in other releases",
+                in_quotes(*options.id)));
   }
   if (release.repeated_id_rows > 0) {
-    release.warnings.push_back(fmt::format(
+    release.remarks.warnings.push_back(message(
+        "ids-repeat",
         "the id in column {} repeats that of an earlier row in {} of the {} rows. The bound is for "
         "one row, and several rows of one person can reveal more together{}",
         in_quotes(*options.id), release.repeated_id_rows, release.rows,
@@ -95,12 +108,13 @@ void remark_on_rows(const ReleaseOptions& options, Release& release) {
 void remark_on_key(const SecretKey& key, Release& release) {
   const std::string name = in_quotes(key.path().native());
   if (key.looks_guessable()) {
-    release.warnings.push_back(fmt::format(
-        "the key {} does not look random, and whoever guesses it can undo the noise; make one with "
-        "leakbound key",
-        name));
+    release.remarks.warnings.push_back(message("key-guessable",
+                                               "the key {} does not look random, and whoever "
+                                               "guesses it can undo the noise; make one with {}",
+                                               name, command("key")));
   }
-  release.notes.push_back(fmt::format(
+  release.remarks.notes.push_back(message(
+      "keep-key-private",
       "Keep the key {} private: whoever has it and the mechanism can undo the noise.{}", name,
       key.is_readable_by_others() ? " Others can read that file now; give it mode 0600." : ""));
 }
@@ -110,8 +124,10 @@ void remark_on_key(const SecretKey& key, Release& release) {
 void add_release_remarks(const MechanismSpec& spec, const ReleaseOptions& options,
                          const SecretKey* key, Release& release) {
   if (const auto why = why_revealing(spec.method, spec.criterion)) {
-    release.warnings.insert(release.warnings.begin(),
-                            "THIS RELEASE CAN GIVE SOME PEOPLE'S SECRET AWAY: " + *why);
+    release.remarks.warnings.insert(
+        release.remarks.warnings.begin(),
+        message("revealing-mechanism", "THIS RELEASE CAN GIVE SOME PEOPLE'S SECRET AWAY: {}",
+                *why));
   }
   remark_on_check(spec, release);
   remark_on_rows(options, release);

@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
+#include "model/columns.h"
 #include "release/id_column.h"
 #include "release/partition_watch.h"
 #include "release/row_order.h"
 #include "release/sampler.h"
-#include "table/columns.h"
-#include "table/tally.h"
+#include "table/count/tally.h"
 
 namespace leakbound {
 namespace {
@@ -121,7 +121,7 @@ class RowPass {
                                                 worker.batch.ids, worker.cells)
                                      : rows);
     if (rules_.keyed != nullptr) {
-      Message scratch;
+      HashInput scratch;
       auto id = worker.batch.ids.begin();
       draw_chunk(worker, [&](const Tuple& tuple) {
         return rules_.keyed->draw(*id++, tuple.kind->route, scratch);

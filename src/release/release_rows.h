@@ -6,9 +6,9 @@
 
 #include "release/keyed_draw.h"
 #include "release/ledger.h"
-#include "release/random.h"
 #include "release/row_writer.h"
-#include "table/open_table.h"
+#include "store/random.h"
+#include "table/read/open_table.h"
 
 namespace leakbound {
 

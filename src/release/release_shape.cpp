@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound {
 

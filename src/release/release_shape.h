@@ -1,7 +1,7 @@
 #pragma once
 
 #include "release/release_file.h"
-#include "table/open_table.h"
+#include "table/read/open_table.h"
 
 namespace leakbound {
 

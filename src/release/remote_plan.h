@@ -11,7 +11,7 @@
 
 #include "leakbound/mechanism.h"
 #include "leakbound/release.h"
-#include "release/secret_key.h"
+#include "store/secret_key.h"
 
 namespace leakbound {
 

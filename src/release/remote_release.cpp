@@ -7,12 +7,13 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/message.h"
+#include "model/columns.h"
 #include "release/partition_counts.h"
 #include "release/partition_watch.h"
 #include "release/remote_plan.h"
-#include "table/columns.h"
-#include "table/remote_source.h"
-#include "table/tally.h"
+#include "table/count/tally.h"
+#include "table/read/remote_source.h"
 
 namespace leakbound {
 namespace {
@@ -156,9 +157,10 @@ void write_each_line(const Routes& routes, bool with_ids, ReleaseFile& file) {
 void require_sink_for_remote_rows(const OpenTable& file, const Destination& output) {
   if (remote_source_of(file.table()) != nullptr && !file.table().weight &&
       (!output.sink || !output.path.empty())) {
-    file.refuse(
-        "stays on its executors, so its release cannot be written from here. Leave out --output, "
-        "and save the frame that comes back with its .write");
+    file.refuse(message("remote-output",
+                        "stays on its executors, so its release cannot be written from here. Leave "
+                        "out {}, and save the frame that comes back with its .write",
+                        option("output")));
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include "release/release_file.h"
 #include "release/release_rows.h"
-#include "release/secret_key.h"
+#include "store/secret_key.h"
 
 namespace leakbound {
 

@@ -3,18 +3,19 @@
 #include <string>
 #include <utility>
 
-#include "audit/later_table.h"
+#include "base/message.h"
 #include "base/text.h"
+#include "certify/later_table.h"
 #include "leakbound/error.h"
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound {
 namespace {
 
-[[noreturn]] void refuse_unseen(const std::string& cause) {
-  throw InputError(cause +
-                   "; or give --unseen blank or --unseen random to release such rows outside the "
-                   "guarantee");
+[[noreturn]] void refuse_unseen(const Message& cause) {
+  throw InputError(message("unseen-values",
+                           "{}; or give {} or {} to release such rows outside the guarantee", cause,
+                           option("unseen", "blank"), option("unseen", "random")));
 }
 
 }  // namespace
@@ -55,7 +56,7 @@ std::optional<Cells> Router::code(const Recoder& recoder, Cells cells) const {
     return recoder.apply(std::move(cells));
   } catch (const InputError& error) {
     if (routes_.policy() == Unseen::kStop) {
-      refuse_unseen(error.what());
+      refuse_unseen(error.message());
     }
     return std::nullopt;
   }

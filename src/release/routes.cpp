@@ -4,8 +4,8 @@
 #include <numeric>
 #include <utility>
 
+#include "model/columns.h"
 #include "release/kernel_lookup.h"
-#include "table/columns.h"
 
 namespace leakbound {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "release/urn.h"
-#include "table/interruption.h"
+#include "table/read/interruption.h"
 
 namespace leakbound {
 namespace {

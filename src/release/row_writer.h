@@ -1,10 +1,10 @@
 #pragma once
 
 #include "release/ledger.h"
-#include "release/random.h"
 #include "release/release_file.h"
 #include "release/tag_sort.h"
-#include "table/interruption.h"
+#include "store/random.h"
+#include "table/read/interruption.h"
 
 namespace leakbound {
 

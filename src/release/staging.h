@@ -2,19 +2,16 @@
 
 #include <filesystem>
 
+#include "io/output_file.h"
 #include "leakbound/release.h"
-#include "release/random.h"
 #include "release/release_file.h"
-#include "table/open_table.h"
-#include "table/output_file.h"
+#include "store/random.h"
+#include "table/read/open_table.h"
 
 // Each function writes a file in full and leaves its commit() to the caller, so that a release, its
 // mechanism and its codebook can replace the old ones together or not at all.
 
 namespace leakbound {
-
-[[nodiscard]] OutputFile stage_mechanism(const Mechanism& mechanism,
-                                         const std::filesystem::path& path);
 
 struct StagedRelease {
   Release result;

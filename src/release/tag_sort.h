@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "table/input_file.h"
+#include "io/input_file.h"
 
 namespace leakbound {
 

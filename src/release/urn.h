@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "release/random.h"
+#include "store/random.h"
 
 namespace leakbound {
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "criteria/region.h"
+#include "solver/regions/region.h"
 
 namespace leakbound {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "info/source.h"
+#include "model/source.h"
 
 namespace leakbound {
 

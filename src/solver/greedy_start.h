@@ -1,8 +1,8 @@
 #pragma once
 
-#include "criteria/region.h"
-#include "info/source.h"
+#include "model/source.h"
 #include "solver/control.h"
+#include "solver/regions/region.h"
 
 namespace leakbound {
 

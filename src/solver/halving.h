@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "info/source.h"
+#include "model/source.h"
 
 namespace leakbound {
 

@@ -6,7 +6,7 @@
 #include <set>
 #include <vector>
 
-#include "info/sparse.h"
+#include "model/sparse.h"
 
 namespace leakbound {
 

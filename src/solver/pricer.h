@@ -3,9 +3,9 @@
 #include <optional>
 #include <vector>
 
-#include "criteria/region.h"
-#include "info/source.h"
+#include "model/source.h"
 #include "solver/control.h"
+#include "solver/regions/region.h"
 
 namespace leakbound {
 

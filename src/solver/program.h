@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "info/sparse.h"
+#include "model/sparse.h"
 #include "solver/control.h"
 
 class ClpSimplex;

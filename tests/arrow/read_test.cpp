@@ -6,10 +6,10 @@
 #include "arrow/frames.h"
 #include "support/errors.h"
 #include "support/files.h"
-#include "table/csv_pass.h"
-#include "table/csv_writer.h"
-#include "table/interruption.h"
-#include "table/tally.h"
+#include "table/count/tally.h"
+#include "table/csv/csv_writer.h"
+#include "table/read/interruption.h"
+#include "table/read/pass.h"
 
 namespace leakbound {
 namespace {

@@ -138,12 +138,12 @@ TEST(Accuracy, TakesACheaperMoveEvenWhenPrivacyAsksForNone) {
   const auto found = solve_accuracy(counts, problem);
   expect_least_loss(found, 0.25);
   EXPECT_EQ(entries_of(found.mechanism), 2);
-  EXPECT_DOUBLE_EQ(least_possible_loss(problem, encode(counts, problem)), 0.25);
+  EXPECT_DOUBLE_EQ(least_possible_loss(problem, number_counts(counts, problem)), 0.25);
 
   // What leaves the first value must now be replaced, and an exchange still beats staying.
   problem.keep_distribution = true;
   expect_least_loss(solve_accuracy(counts, problem), 0.25 * 2.5);
-  EXPECT_NEAR(least_possible_loss(problem, encode(counts, problem)), 0.25 * 2.5, 1e-9);
+  EXPECT_NEAR(least_possible_loss(problem, number_counts(counts, problem)), 0.25 * 2.5, 1e-9);
 }
 
 TEST(Accuracy, ScalesWithTheCosts) {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound {
 namespace {
@@ -90,12 +90,12 @@ Loss random_costs(std::mt19937_64& random, std::size_t values, unsigned percent)
 
 AccurateMechanism solve_accuracy(const Counts& counts, Problem problem,
                                  const DesignOptions& options) {
-  const Encoding encoding = encode(counts, problem);
+  const NumberedCounts numbered = number_counts(counts, problem);
   if (problem.criterion.name == "weighted-l1" && !problem.criterion.max_outputs) {
-    problem.criterion.max_outputs = encoding.useful_values.size();
+    problem.criterion.max_outputs = numbered.useful_values.size();
   }
   Control control(options);
-  return design_for_accuracy(counts, problem, encoding, control);
+  return design_for_accuracy(counts, problem, numbered, control);
 }
 
 double move_cost(const Problem& problem, const Cells& from, const Cells& to) {

@@ -25,7 +25,7 @@ Counts counts_with(const Cells& values) {
 auto costs_of(const Cells& values, const Loss& loss) {
   Problem problem = accuracy_problem("lift", 0);
   problem.loss = loss;
-  return loss_costs(problem, encode(counts_with(values), problem));
+  return loss_costs(problem, number_counts(counts_with(values), problem));
 }
 
 auto building(const Cells& values, const Loss& loss) {
@@ -56,7 +56,7 @@ TEST(Loss, DistanceAddsRanksAndNumbersOverColumns) {
   Problem problem = accuracy_problem("lift", 0);
   problem.useful = {"age", "size"};
   problem.loss = {.kind = LossKind::kDistance, .orders = {{"size", {"small", "medium", "large"}}}};
-  EXPECT_EQ(loss_costs(problem, encode(counts, problem))->of({0, 1}), 4 + 2);
+  EXPECT_EQ(loss_costs(problem, number_counts(counts, problem))->of({0, 1}), 4 + 2);
 }
 
 TEST(Loss, RefusesAnOrderThatDoesNotFit) {

@@ -21,7 +21,8 @@ TEST(Splitting, PartsAreSparseAndHaveTheLiftsOfTheWhole) {
   for (const Access access : {Access::kHidden, Access::kObserved}) {
     Problem problem = accuracy_problem("lift", 0);
     problem.access = access;
-    const Source source = encode(counts_from(random_grid(random, 4, 500, 3)), problem).source;
+    const Source source =
+        number_counts(counts_from(random_grid(random, 4, 500, 3)), problem).source;
     const Mixture parts = split_alike(source, to_sparse(source.mass), source.mass);
     std::size_t entries = 0;
     for (std::size_t i = 0; i < parts.size(); ++i) {

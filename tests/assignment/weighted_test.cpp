@@ -1,5 +1,3 @@
-#include "design/weighted.h"
-
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -10,9 +8,10 @@
 #include <vector>
 
 #include "assignment/cases.h"
-#include "criteria/criteria.h"
 #include "design/rounding.h"
+#include "design/weighted_l1.h"
 #include "solver/assignment/shares.h"
+#include "solver/regions/criterion_regions.h"
 
 namespace leakbound {
 namespace {
@@ -27,9 +26,9 @@ class Case {
                  .criterion = {.name = "weighted-l1", .epsilon = epsilon, .max_outputs = cap},
                  .access = access,
                  .target = target},
-        encoding_(encode(counts_, problem_)) {}
+        numbered_(number_counts(counts_, problem_)) {}
 
-  [[nodiscard]] const Source& source() const { return encoding_.source; }
+  [[nodiscard]] const Source& source() const { return numbered_.source; }
 
   struct Found {
     double uncertainty;
@@ -52,7 +51,7 @@ class Case {
     }
     EXPECT_LE(labels.size(), *problem_.criterion.max_outputs);
     EXPECT_TRUE(
-        audit(counts_, rounded_spec(problem_, encoding_, solution.mixture, {"group"}, labels))
+        audit(counts_, rounded_spec(problem_, numbered_, solution.mixture, {"group"}, labels))
             .holds);
     const Found found{uncertainty(source(), solution.mixture), solution.least_uncertainty};
     EXPECT_LE(found.bound, found.uncertainty);
@@ -62,7 +61,7 @@ class Case {
  private:
   Counts counts_;
   Problem problem_;
-  Encoding encoding_;
+  NumberedCounts numbered_;
 };
 
 // Adds a column "t" that depends on both of the others.

@@ -154,7 +154,7 @@ std::string advice_for(int values, const std::function<std::string(int)>& cell) 
   for (int i = 0; i < values; ++i) {
     cells.push_back(cell(i));
   }
-  return suggest_bins(column_of(cells), "x").value_or("none");
+  return spell(suggest_bins(column_of(cells), "x").value_or("none"));
 }
 
 TEST(SmallValues, ComeWithAWayOutThatFitsTheColumn) {

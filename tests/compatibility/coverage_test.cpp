@@ -9,10 +9,10 @@
 #include <string>
 #include <vector>
 
-#include "criteria/criteria.h"
 #include "leakbound/mechanism.h"
 #include "methods/methods.h"
-#include "release/mechanism_format.h"
+#include "solver/regions/criterion_regions.h"
+#include "store/mechanism_format.h"
 
 namespace leakbound {
 namespace {

@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "criteria/criteria.h"
-#include "curve/spacing.h"
 #include "curve/tables.h"
+#include "design/curve/spacing.h"
+#include "solver/regions/criterion_regions.h"
 #include "support/errors.h"
 
 namespace leakbound {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "criteria/criteria.h"
 #include "solver/observed/maps.h"
+#include "solver/regions/criterion_regions.h"
 #include "solver/solve.h"
 
 namespace leakbound {

@@ -9,7 +9,7 @@
 #include "coding/recoder.h"
 #include "coding_flags.h"
 #include "fuzz/target.h"
-#include "release/mechanism_format.h"
+#include "store/mechanism_format.h"
 
 namespace leakbound::fuzz {
 namespace {

@@ -7,10 +7,10 @@
 
 #include "base/text.h"
 #include "fuzz/target.h"
-#include "table/compression.h"
-#include "table/file_kind.h"
-#include "table/tally.h"
-#include "table/transcode.h"
+#include "io/compression.h"
+#include "io/file_kind.h"
+#include "io/transcode.h"
+#include "table/count/tally.h"
 
 namespace leakbound::fuzz {
 namespace {

@@ -1,7 +1,7 @@
 // With every instruction set that the machine has, the vector scanner finds what the plain one
 // does.
 
-#include "table/csv_scanner.h"
+#include "table/csv/csv_scanner.h"
 
 #include <fmt/core.h>
 #include <hwy/targets.h>

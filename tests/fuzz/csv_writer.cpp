@@ -1,15 +1,15 @@
 // What CsvWriter writes is read back unchanged. The reader's guesses may take an odd header for a
 // title and then refuse the file, but not when its rows recur, as those of a release do.
 
-#include "table/csv_writer.h"
+#include "table/csv/csv_writer.h"
 
 #include <algorithm>
 #include <set>
 
+#include "base/cell_text.h"
 #include "base/text.h"
 #include "fuzz/target.h"
 #include "leakbound/table.h"
-#include "table/cell_text.h"
 
 namespace leakbound::fuzz {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <string>
 
-#include "release/key_record.h"
+#include "base/cell_text.h"
+#include "store/key_record.h"
 #include "support/files.h"
-#include "table/cell_text.h"
 
 namespace leakbound {
 namespace {
@@ -21,7 +21,7 @@ class KeyRecord : public testing::Test {
   /// The warnings about a use of the key with that mechanism.
   std::string use(unsigned char mechanism) {
     std::string all;
-    for (const std::string& warning : record_use(key, Digest{mechanism})) {
+    for (const std::string& warning : spell_each(record_use(key, Digest{mechanism}))) {
       all += warning;
     }
     return all;

@@ -8,11 +8,11 @@
 #include <cmath>
 #include <map>
 
-#include "audit/result_tables.h"
 #include "fuzz/json_mutation.h"
 #include "fuzz/target.h"
-#include "release/mechanism_format.h"
-#include "table/columns.h"
+#include "model/columns.h"
+#include "store/codebook_table.h"
+#include "store/mechanism_format.h"
 
 namespace leakbound::fuzz {
 namespace {

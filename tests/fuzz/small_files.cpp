@@ -6,13 +6,13 @@
 #include <algorithm>
 #include <set>
 
-#include "audit/result_tables.h"
 #include "base/text.h"
 #include "cost_table.h"
 #include "fuzz/target.h"
 #include "leakbound/key.h"
 #include "leakbound/matrix.h"
-#include "release/key_record.h"
+#include "store/codebook_table.h"
+#include "store/key_record.h"
 
 namespace leakbound::fuzz {
 namespace {
@@ -60,13 +60,14 @@ bool check_key(std::string_view input) {
 
   const SecretKey key(path);
   const auto record = scratch_file("key.used", input);
-  if (mentions(record_use(key, Digest{1}), "could not be noted")) {
+  if (mentions(spell_each(record_use(key, Digest{1})), "could not be noted")) {
     require_equal(contents(record), input, "a file that is no record is left alone");
     return false;
   }
   require(contents(record).starts_with(input), "a record loses nothing");
   require(record_use(key, Digest{1}).empty(), "the same mechanism gets no warning");
-  require(mentions(record_use(key, Digest{2}), "another mechanism"), "a second one does");
+  require(mentions(spell_each(record_use(key, Digest{2})), "another mechanism"),
+          "a second one does");
   return true;
 }
 

@@ -11,10 +11,10 @@
 #include <set>
 
 #include "arguments.h"
+#include "base/cell_text.h"
 #include "coding/labels.h"
 #include "fuzz/target.h"
-#include "report/markup.h"
-#include "table/cell_text.h"
+#include "present/html/markup.h"
 
 namespace leakbound::fuzz {
 namespace {

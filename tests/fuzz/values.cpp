@@ -9,14 +9,14 @@
 #include <cstring>
 #include <ctime>
 
+#include "base/cell_text.h"
 #include "coding/dates.h"
 #include "coding/numbers.h"
 #include "fuzz/target.h"
-#include "table/cell_meaning.h"
-#include "table/cell_text.h"
-#include "table/value_style.h"
-#include "table/weight_sum.h"
-#include "table/weight_text.h"
+#include "table/arrow/value_style.h"
+#include "table/count/weight_sum.h"
+#include "table/csv/weight_text.h"
+#include "table/read/cell_meaning.h"
 
 namespace leakbound::fuzz {
 namespace {

@@ -5,13 +5,13 @@
 #include <map>
 #include <numbers>
 
-#include "info/dense.h"
 #include "l1/sources.h"
 #include "leakbound/bounds.h"
 #include "leakbound/l1_tradeoff.h"
 #include "methods/figures.h"
 #include "methods/l1/basis_program.h"
 #include "methods/unmet.h"
+#include "model/dense.h"
 #include "support/errors.h"
 
 namespace leakbound {

@@ -5,7 +5,7 @@
 
 #include "support/errors.h"
 #include "support/files.h"
-#include "table/tally.h"
+#include "table/count/tally.h"
 
 namespace leakbound {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "support/errors.h"
 #include "support/files.h"
-#include "table/decoding.h"
+#include "table/read/decoding.h"
 
 namespace leakbound {
 namespace {

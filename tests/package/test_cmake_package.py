@@ -74,10 +74,9 @@ def test_the_installed_command_releases(prefix):
     assert_command_releases(prefix / "bin/leakbound")
 
 
-def test_the_command_loads_no_solver_or_fortran_library_but_leaves_gmp_replaceable(prefix):
+def test_the_command_leaves_every_library_replaceable(prefix):
     loaded = set(re.findall(r"\blib(\w+)\.so", call("ldd", prefix / "bin/leakbound")))
-    assert {"gmp", "mpfr", "sodium", "zstd"} <= loaded
-    assert not loaded & {"Clp", "CoinUtils", "lapack", "blas", "gfortran"}
+    assert {"gmp", "mpfr", "sodium", "zstd", "Clp", "hwy"} <= loaded
 
 
 def test_the_installation_is_whole_and_names_no_folder_of_the_build(prefix):

@@ -5,8 +5,8 @@
 #include <stdexcept>
 #include <vector>
 
+#include "model/columns.h"
 #include "solver/assignment/linear_program.h"
-#include "table/columns.h"
 
 namespace leakbound {
 namespace {

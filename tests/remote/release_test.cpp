@@ -10,8 +10,8 @@
 #include "release/partition_draw.h"
 #include "sampling/release_fixture.h"
 #include "support/errors.h"
-#include "table/remote_source.h"
-#include "table/weight_digits.h"
+#include "table/count/weight_digits.h"
+#include "table/read/remote_source.h"
 
 namespace leakbound {
 namespace {

@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "base/text.h"
-#include "report/line_chart.h"
-#include "report/markup.h"
-#include "report/page.h"
-#include "report/svg.h"
+#include "present/charts/line_chart.h"
+#include "present/charts/svg.h"
+#include "present/html/markup.h"
+#include "present/html/page.h"
 
 namespace leakbound {
 namespace {

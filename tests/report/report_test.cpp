@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "report/blocks.h"
-#include "report/claim.h"
-#include "report/provenance.h"
+#include "present/report/blocks.h"
+#include "present/report/claim.h"
+#include "present/report/provenance.h"
 #include "support/files.h"
 
 namespace leakbound::reporting {

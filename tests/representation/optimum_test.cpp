@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "criteria/criteria.h"
 #include "leakbound/bounds.h"
 #include "leakbound/representation.h"
 #include "leakbound/tradeoff.h"
 #include "methods/representation/floor.h"
 #include "representation/sources.h"
+#include "solver/regions/criterion_regions.h"
 
 namespace leakbound {
 namespace {
@@ -83,16 +83,16 @@ TEST_P(Optimum, APoorSearchIsLiftedToThePeeledMechanism) {
   const Representation peeled = peeled_representation(joint);
   for (const double bound : {0.0, epsilon}) {
     const Problem problem = method_problem("optimal", "mi", bound);
-    const Encoding encoding = encode(counts, problem);
+    const NumberedCounts numbered = number_counts(counts, problem);
     const auto bits_at = [&](double nats) {
-      return (target_entropy(encoding.source) - nats) / kNatsPerBit;
+      return (target_entropy(numbered.source) - nats) / kNatsPerBit;
     };
-    Solution solution{{to_sparse(encoding.source.mass)}};
+    Solution solution{{to_sparse(numbered.source.mass)}};
     Control control;
-    improve_by_representation(counts, problem, encoding, regions_of(problem.criterion), solution,
+    improve_by_representation(counts, problem, numbered, regions_of(problem.criterion), solution,
                               control);
     EXPECT_GE(
-        bits_at(uncertainty(encoding.source, solution.mixture)),
+        bits_at(uncertainty(numbered.source, solution.mixture)),
         measure_representation(joint, time_shared(joint, peeled, bound)).information_bits - 1e-7);
     EXPECT_NEAR(bits_at(solution.bound.uncertainty),
                 bound == 0 ? zero_leakage_bounds(joint).u2_bits : entropies_of(joint).useful_bits,

@@ -6,9 +6,9 @@
 #include <utility>
 #include <vector>
 
-#include "info/dense.h"
-#include "info/source.h"
 #include "leakbound/tradeoff.h"
+#include "model/dense.h"
+#include "model/source.h"
 
 namespace leakbound {
 

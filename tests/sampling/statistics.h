@@ -7,7 +7,7 @@
 #include <numeric>
 #include <vector>
 
-#include "release/random.h"
+#include "store/random.h"
 
 namespace leakbound {
 

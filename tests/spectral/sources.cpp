@@ -11,10 +11,10 @@ namespace {
 
 std::vector<PaperBound> rows_of(void (*add)(const MethodInput&, std::vector<PaperBound>&),
                                 const Counts& counts, const Problem& problem) {
-  const Encoding encoding = encode(counts, problem);
+  const NumberedCounts numbered = number_counts(counts, problem);
   Control control;
   std::vector<PaperBound> rows;
-  add({counts, problem, encoding, control}, rows);
+  add({counts, problem, numbered, control}, rows);
   for (const PaperBound& row : rows) {
     EXPECT_EQ(row.value.has_value(), row.reason.empty()) << row.name;
   }

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "info/dense.h"
 #include "leakbound/bounds.h"
 #include "leakbound/design.h"
 #include "leakbound/error.h"
+#include "model/dense.h"
 #include "support/sources.h"
 
 namespace leakbound {

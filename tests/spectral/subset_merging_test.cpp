@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "criteria/criteria.h"
-#include "design/encoding.h"
 #include "leakbound/watchdog.h"
-#include "methods/watchdog/search.h"
+#include "methods/watchdog/group_search.h"
+#include "model/numbered_counts.h"
+#include "solver/regions/criterion_regions.h"
 #include "spectral/sources.h"
 
 namespace leakbound {
@@ -74,7 +74,7 @@ TEST(SubsetMerging, FindsTheBestGroupsOfFewValuesAndStaysBelowTheOptimum) {
     for (const Criterion& criterion : criteria(0.2)) {
       Problem problem =
           problem_for("subset-merging", criterion, trial % 2 == 1 ? Columns{"T"} : Columns{});
-      const Source source = encode(counts, problem).source;
+      const Source source = number_counts(counts, problem).source;
       Mixture groups;
       const double least = least_uncertainty(source, region_of(criterion, 0), groups, 0);
       EXPECT_NEAR(kept_nats(merged(counts, problem)), target_entropy(source) - least, 1e-12);

@@ -6,7 +6,7 @@
 #include <string>
 #include <thread>
 
-#include "table/compression.h"
+#include "io/compression.h"
 #include "table/read_fixture.h"
 
 namespace leakbound {

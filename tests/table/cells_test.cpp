@@ -3,7 +3,7 @@
 #include <random>
 #include <string>
 
-#include "table/cell_text.h"
+#include "base/cell_text.h"
 #include "table/read_fixture.h"
 
 namespace leakbound {

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "model/columns.h"
 #include "support/errors.h"
-#include "table/columns.h"
 
 namespace leakbound {
 namespace {

@@ -1,4 +1,4 @@
-#include "table/csv_writer.h"
+#include "table/csv/csv_writer.h"
 
 #include <gtest/gtest.h>
 
@@ -8,8 +8,8 @@
 
 #include "base/text.h"
 #include "leakbound/table.h"
+#include "model/columns.h"
 #include "support/files.h"
-#include "table/columns.h"
 
 namespace leakbound {
 namespace {

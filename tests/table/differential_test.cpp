@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "support/files.h"
-#include "table/tally.h"
+#include "table/count/tally.h"
 
 namespace leakbound {
 namespace {

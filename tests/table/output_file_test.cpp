@@ -1,4 +1,4 @@
-#include "table/output_file.h"
+#include "io/output_file.h"
 
 #include <fcntl.h>
 #include <gtest/gtest.h>
@@ -9,9 +9,9 @@
 #include <csignal>
 #include <string>
 
+#include "io/old_file.h"
 #include "support/errors.h"
 #include "support/files.h"
-#include "table/old_file.h"
 
 namespace leakbound {
 namespace {

@@ -6,7 +6,7 @@
 #include "leakbound/table.h"
 #include "support/errors.h"
 #include "support/files.h"
-#include "table/csv_row.h"
+#include "table/csv/csv_row.h"
 #include "table/read_fixture.h"
 
 namespace leakbound {

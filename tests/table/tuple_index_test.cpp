@@ -1,4 +1,4 @@
-#include "table/tuple_index.h"
+#include "table/count/tuple_index.h"
 
 #include <gtest/gtest.h>
 
@@ -7,7 +7,7 @@
 #include <random>
 #include <string>
 
-#include "table/csv_index.h"
+#include "table/csv/csv_index.h"
 
 namespace leakbound {
 namespace {

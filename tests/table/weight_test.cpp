@@ -6,8 +6,8 @@
 #include <limits>
 #include <string>
 
+#include "model/weight_limits.h"
 #include "support/errors.h"
-#include "table/weight_limits.h"
 
 namespace leakbound {
 namespace {

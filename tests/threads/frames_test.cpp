@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "base/parallel.h"
+#include "io/temporary.h"
 #include "leakbound/key.h"
 #include "leakbound/leakbound.h"
 #include "support/files.h"
-#include "table/temporary.h"
 
 namespace leakbound {
 namespace {

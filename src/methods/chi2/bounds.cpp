@@ -6,11 +6,12 @@
 #include <string_view>
 #include <utility>
 
-#include "info/dense.h"
+#include "base/message.h"
 #include "methods/chi2/measures.h"
 #include "methods/chi2/mechanisms.h"
 #include "methods/chi2/square_source.h"
 #include "methods/construction.h"
+#include "model/dense.h"
 
 namespace leakbound {
 namespace {
@@ -23,7 +24,7 @@ class Results {
     try {
       square_.emplace(source);
     } catch (const Unmet& unmet) {
-      unmet_ = unmet.assumption();
+      unmet_ = spell(unmet.assumption());
     }
   }
 
@@ -199,8 +200,10 @@ constexpr std::array kRows{
 void add_chi2_bounds(const MethodInput& input, std::vector<PaperBound>& rows) {
   Problem hidden = input.problem;
   hidden.access = Access::kHidden;
-  const Encoding encoded = input.encoding.observed() ? encode(input.counts, hidden) : Encoding{};
-  const Results results(hidden, input.encoding.observed() ? encoded.source : input.encoding.source);
+  const NumberedCounts renumbered =
+      input.numbered.observed() ? number_counts(input.counts, hidden) : NumberedCounts{};
+  const Results results(hidden,
+                        input.numbered.observed() ? renumbered.source : input.numbered.source);
   for (const Row& row : kRows) {
     PaperBound& bound = rows.emplace_back(PaperBound{row.name, "chi2-disclosure", row.place,
                                                      row.kind, row.about, std::string(row.unit)});
@@ -208,9 +211,9 @@ void add_chi2_bounds(const MethodInput& input, std::vector<PaperBound>& rows) {
       bound.value = row.value(results) / (row.unit == "bits" ? kNatsPerBit : 1);
       // Reading the secret can only raise the optimum.
       bound.about_optimum =
-          row.subject == kOptimum && (row.kind == kLower || !input.encoding.observed());
+          row.subject == kOptimum && (row.kind == kLower || !input.numbered.observed());
     } catch (const Unmet& unmet) {
-      bound.reason = "needs " + unmet.assumption();
+      bound.reason = "needs " + spell(unmet.assumption());
     }
   }
 }

@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "criteria/criteria.h"
-#include "info/dense.h"
+#include "base/message.h"
 #include "methods/chi2/mechanisms.h"
 #include "methods/chi2/square_source.h"
+#include "model/dense.h"
+#include "solver/regions/criterion_regions.h"
 
 namespace leakbound {
 namespace {
@@ -31,7 +32,7 @@ Construction construction_of(const MethodInput& input, const Chi2Spectrum& spect
                              const Chi2Mechanism& mechanism, double approximate_nats,
                              double largest_epsilon) {
   Construction built;
-  for (const auto& output : dense::rescaled({}, mechanism.kernel, input.encoding.source.mass)) {
+  for (const auto& output : dense::rescaled({}, mechanism.kernel, input.numbered.source.mass)) {
     built.mixture.push_back(to_sparse(output));
   }
   built.details = {{"sigma", spectrum.sigma},
@@ -44,11 +45,13 @@ Construction construction_of(const MethodInput& input, const Chi2Spectrum& spect
   if (spectrum.w.size() * spectrum.w[0].size() <= kMostCellsReported) {
     built.details.emplace("w", spectrum.w);
   }
-  built.notes.push_back(fmt::format(
-      "The singular value is {:.5g}, so the paper's approximation is {:.4g} bits, beside the exact "
-      "{:.4g}. The construction exists up to an epsilon of about {:.4g}.",
-      spectrum.sigma, approximate_nats / kNatsPerBit, mechanism.information_nats / kNatsPerBit,
-      largest_epsilon));
+  built.notes.push_back(
+      with_code("singular-value",
+                fmt::format("The singular value is {:.5g}, so the paper's approximation is {:.4g} "
+                            "bits, beside the exact "
+                            "{:.4g}. The construction exists up to an epsilon of about {:.4g}.",
+                            spectrum.sigma, approximate_nats / kNatsPerBit,
+                            mechanism.information_nats / kNatsPerBit, largest_epsilon)));
   return built;
 }
 
@@ -81,16 +84,21 @@ Construction behind_channel(const MethodInput& input, const chi2::SquareSource& 
   built.details.emplace("forward_channel", forward);
   built.details.emplace("adversary_epsilon", epsilon);
   built.details.emplace("released_epsilon", gain * epsilon);
-  built.notes.push_back(fmt::format(
-      "The design implies the forward channel P(U'|U) = [{:.6g} {:.6g}; {:.6g} {:.6g}], with a "
-      "column for each group. An adversary who sees only U', through that channel, is held to chi2 "
-      "at most {}.",
-      forward[0][0], forward[0][1], forward[1][0], forward[1][1], epsilon));
+  built.notes.push_back(with_code(
+      "forward-channel",
+      fmt::format(
+          "The design implies the forward channel P(U'|U) = [{:.6g} {:.6g}; {:.6g} {:.6g}], with a "
+          "column for each group. An adversary who sees only U', through that channel, is held to "
+          "chi2 "
+          "at most {}.",
+          forward[0][0], forward[0][1], forward[1][0], forward[1][1], epsilon)));
   if (gain * epsilon > epsilon) {
-    built.warnings.push_back(fmt::format(
-        "What is released is U, not U', and its certified bound is chi2 at most {:.6g}, not {}. "
-        "The smaller bound holds only for someone who never sees U.",
-        gain * epsilon, epsilon));
+    built.warnings.push_back(
+        with_code("reverse-channel-bound",
+                  fmt::format("What is released is U, not U', and its certified bound is chi2 at "
+                              "most {:.6g}, not {}. "
+                              "The smaller bound holds only for someone who never sees U.",
+                              gain * epsilon, epsilon)));
   }
   return built;
 }
@@ -102,11 +110,11 @@ Construction singular_vector_method(const MethodInput& input) {
   if (problem.criterion.name != "chi2") {
     refuse_method(input, "criterion chi2, not " + problem.criterion.name);
   }
-  if (input.encoding.observed()) {
+  if (input.numbered.observed()) {
     refuse_method(input, "hidden access, since it reads the useful columns alone");
   }
   try {
-    const chi2::SquareSource source(input.encoding.source);
+    const chi2::SquareSource source(input.numbered.source);
     Construction built =
         problem.reverse_channel.empty() ? plain(input, source) : behind_channel(input, source);
     built.most_bits =

@@ -2,8 +2,8 @@
 
 #include "methods/figures.h"
 
-#include "info/dense.h"
 #include "leakbound/chi2_disclosure.h"
+#include "model/dense.h"
 
 namespace leakbound {
 namespace {

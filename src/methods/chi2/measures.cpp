@@ -8,10 +8,10 @@
 #include <utility>
 
 #include "certify/validate.h"
-#include "info/dense.h"
 #include "leakbound/chi2_disclosure.h"
 #include "leakbound/error.h"
 #include "methods/chi2/svd.h"
+#include "model/dense.h"
 
 namespace leakbound {
 namespace chi2 {

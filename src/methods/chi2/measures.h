@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "info/source.h"
+#include "model/source.h"
 
 namespace leakbound::chi2 {
 

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "certify/validate.h"
-#include "info/dense.h"
+#include "model/dense.h"
 
 namespace leakbound {
 namespace chi2 {
@@ -38,7 +38,7 @@ Matrix two_output_kernel(const Vector& useful, const Vector& shift, double proba
   return kernel;
 }
 
-Matrix inverse_of(const Matrix& channel) {
+Matrix inverse_of_2_by_2(const Matrix& channel) {
   const double determinant = channel[0][0] * channel[1][1] - channel[0][1] * channel[1][0];
   return {{channel[1][1] / determinant, -channel[0][1] / determinant},
           {-channel[1][0] / determinant, channel[0][0] / determinant}};
@@ -61,7 +61,7 @@ void validate_reverse_channel(const Matrix& channel) {
 }
 
 std::array<double, 2> gains_of(const Matrix& reverse_channel) {
-  const Matrix inverse = inverse_of(reverse_channel);
+  const Matrix inverse = inverse_of_2_by_2(reverse_channel);
   return {inverse[0][0] - inverse[1][0], inverse[0][1] - inverse[1][1]};
 }
 
@@ -100,7 +100,7 @@ AdversaryMechanism mechanism_behind(const Matrix& joint, const Matrix& target,
                                      sign * gains[0] * std::min(radius, range(sign))),
                    target);
   return {.mechanism = mechanism,
-          .inverse_channel = inverse_of(reverse_channel),
+          .inverse_channel = inverse_of_2_by_2(reverse_channel),
           .forward_channel = forward,
           .adversary_divergences =
               chi2_divergences(dense::product(mechanism.secret_joint, dense::transposed(forward))),

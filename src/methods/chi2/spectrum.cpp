@@ -9,8 +9,8 @@
 #include <numeric>
 
 #include "certify/validate.h"
-#include "info/dense.h"
 #include "methods/chi2/svd.h"
+#include "model/dense.h"
 
 namespace leakbound {
 namespace chi2 {

@@ -1,6 +1,6 @@
 #include "methods/chi2/square_source.h"
 
-#include "info/dense.h"
+#include "model/dense.h"
 
 namespace leakbound::chi2 {
 

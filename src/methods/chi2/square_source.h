@@ -1,7 +1,7 @@
 #pragma once
 
-#include "info/source.h"
 #include "methods/chi2/spectrum.h"
+#include "model/source.h"
 
 namespace leakbound::chi2 {
 

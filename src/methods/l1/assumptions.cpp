@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "info/dense.h"
+#include "model/dense.h"
 
 namespace leakbound::l1 {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <cstddef>
 
-#include "info/source.h"
 #include "leakbound/error.h"
 #include "leakbound/matrix.h"
 #include "methods/unmet.h"
+#include "model/source.h"
 
 namespace leakbound::l1 {
 

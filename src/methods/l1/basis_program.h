@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "info/source.h"
 #include "leakbound/l1_tradeoff.h"
+#include "model/source.h"
 #include "solver/control.h"
 
 namespace leakbound::l1 {

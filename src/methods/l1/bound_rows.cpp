@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "base/message.h"
 #include "methods/construction.h"
 #include "methods/l1/assumptions.h"
 #include "methods/l1/closed_forms.h"
@@ -26,7 +27,7 @@ class Lazy {
       try {
         value_ = compute_();
       } catch (const Unmet& unmet) {
-        unmet_ = unmet.assumption();
+        unmet_ = spell(unmet.assumption());
       }
     }
     if (!value_) {
@@ -42,13 +43,13 @@ class Lazy {
 };
 
 Source useful_source(const MethodInput& input) {
-  if (!input.encoding.source.has_target()) {
-    return input.encoding.source;
+  if (!input.numbered.source.has_target()) {
+    return input.numbered.source;
   }
   Problem plain = input.problem;
   plain.access = Access::kHidden;
   plain.target.clear();
-  return encode(input.counts, plain).source;
+  return number_counts(input.counts, plain).source;
 }
 
 class Rows {
@@ -181,7 +182,7 @@ class Rows {
       row.value = value();
       row.about_optimum = about_optimum;
     } catch (const Unmet& unmet) {
-      row.reason = "needs " + unmet.assumption();
+      row.reason = "needs " + spell(unmet.assumption());
     }
     rows_.push_back(std::move(row));
   }

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "info/source.h"
+#include "model/source.h"
 
 // For a source whose inputs are the useful values. See leakbound/l1_tradeoff.h.
 

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "info/source.h"
 #include "leakbound/l1_tradeoff.h"
+#include "model/source.h"
 
 namespace leakbound::l1 {
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/message.h"
 #include "methods/construction.h"
 #include "methods/l1/assumptions.h"
 #include "methods/l1/geometry.h"
@@ -31,17 +32,20 @@ void describe_error(const L1Geometry& geometry, double epsilon, double approxima
                     Construction& built) {
   const L1Margin margin = l1_margins(geometry, epsilon).sharp;
   if (geometry.degenerate) {
-    built.warnings.emplace_back(
-        "This source is degenerate: the paper's error margins do not hold, and --method optimal "
-        "may keep far more.");
+    built.warnings.push_back(message("degenerate-source",
+                                     "This source is degenerate: the paper's error margins do not "
+                                     "hold, and {} may keep far more.",
+                                     option("method", "optimal")));
   } else if (epsilon >= margin.epsilon_limit) {
-    built.notes.push_back(
-        fmt::format("The approximation has no error margin from an epsilon of {:.4g} on. The "
-                    "mechanism is valid, but --method optimal may keep more.",
-                    margin.epsilon_limit));
+    built.notes.push_back(message("no-error-margin",
+                                  "The approximation has no error margin from an epsilon of {} on. "
+                                  "The mechanism is valid, but {} may keep more.",
+                                  fmt::format("{:.4g}", margin.epsilon_limit),
+                                  option("method", "optimal")));
   } else {
-    built.notes.push_back(
-        fmt::format("The optimum is at most {:.3g} bits above that approximation.", margin.bits));
+    built.notes.push_back(with_code(
+        "error-margin",
+        fmt::format("The optimum is at most {:.3g} bits above that approximation.", margin.bits)));
     built.details["error_margin_bits"] = margin.bits;
     // The program is solved just inside the bound, and to a tolerance.
     built.most_bits = approximation + margin.bits + kOptimalGap / 2;
@@ -49,7 +53,7 @@ void describe_error(const L1Geometry& geometry, double epsilon, double approxima
 }
 
 Construction construct(const MethodInput& input) {
-  const Source& source = input.encoding.source;
+  const Source& source = input.numbered.source;
   const Criterion& criterion = input.problem.criterion;
   const L1Geometry geometry = l1::geometry_of(source);
   l1::Filling filling = criterion.max_outputs
@@ -59,8 +63,9 @@ Construction construct(const MethodInput& input) {
   const double approximation = (target_entropy(source) - filling.cost) / kNatsPerBit;
   Construction built{.mixture = std::move(filling.outputs)};
   built.notes.push_back(
-      fmt::format("The linear program, over {} bases, puts the utility at {:.4g} bits.",
-                  geometry.bases.size(), approximation));
+      with_code("linear-program-utility",
+                fmt::format("The linear program, over {} bases, puts the utility at {:.4g} bits.",
+                            geometry.bases.size(), approximation)));
   built.details = {{"approximation_bits", approximation},
                    {"bases", static_cast<double>(geometry.bases.size())},
                    {"epsilon2", geometry.epsilon2}};
@@ -80,9 +85,11 @@ Construction linear_program_method(const MethodInput& input) {
     if (!input.control.was_stopped()) {
       refuse_method(input, unmet.assumption());
     }
-    return {.mixture = {to_sparse(input.encoding.source.mass)},
-            .warnings = {"The linear program was stopped before it had a solution, so this is one "
-                         "group, which keeps nothing."}};
+    return {.mixture = {to_sparse(input.numbered.source.mass)},
+            .warnings = {
+                message("search-cut-short",
+                        "The linear program was stopped before it had a solution, so this is one "
+                        "group, which keeps nothing.")}};
   }
 }
 

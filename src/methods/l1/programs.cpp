@@ -6,13 +6,13 @@
 #include <cmath>
 #include <utility>
 
-#include "criteria/criteria.h"
 #include "design/designer.h"
 #include "design/repair.h"
-#include "design/weighted_fit.h"
 #include "methods/l1/assumptions.h"
 #include "methods/l1/geometry.h"
 #include "methods/l1/sifting.h"
+#include "solver/regions/criterion_regions.h"
+#include "solver/weighted_l1/regrouping.h"
 
 namespace leakbound {
 namespace l1 {

@@ -18,14 +18,14 @@ constexpr double kRoundingNats = 1e-9;
 }  // namespace
 
 void improve_by_representation(const Counts& counts, const Problem& problem,
-                               const Encoding& encoding, const Regions& regions, Solution& solution,
-                               Control& control) {
-  const Source& source = encoding.source;
-  if (!encoding.observed() || !problem.target.empty() || problem.criterion.max_outputs ||
+                               const NumberedCounts& numbered, const Regions& regions,
+                               Solution& solution, Control& control) {
+  const Source& source = numbered.source;
+  if (!numbered.observed() || !problem.target.empty() || problem.criterion.max_outputs ||
       uncertainty(source, solution.mixture) - solution.bound.uncertainty < kClosedGap) {
     return;
   }
-  const representation::Joint joint = representation::joint_from(counts, problem, encoding);
+  const representation::Joint joint = representation::joint_from(counts, problem, numbered);
   const Entropies& e = joint.entropies;
   if (regions.stated.is_point()) {
     const double left_bits = e.useful_bits - zero_leakage_formulas(joint).u2_bits;

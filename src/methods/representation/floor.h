@@ -1,6 +1,6 @@
 #pragma once
 
-#include "design/encoding.h"
+#include "model/numbered_counts.h"
 #include "solver/column_generation.h"
 
 namespace leakbound {
@@ -9,7 +9,7 @@ namespace leakbound {
 /// leakage its bound down to U2. It does so only with observed access, no target and no cap on
 /// outputs.
 void improve_by_representation(const Counts& counts, const Problem& problem,
-                               const Encoding& encoding, const Regions& regions, Solution& solution,
-                               Control& control);
+                               const NumberedCounts& numbered, const Regions& regions,
+                               Solution& solution, Control& control);
 
 }  // namespace leakbound

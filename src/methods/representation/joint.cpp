@@ -8,9 +8,9 @@
 #include <numeric>
 #include <utility>
 
-#include "info/dense.h"
 #include "leakbound/error.h"
-#include "table/columns.h"
+#include "model/columns.h"
+#include "model/dense.h"
 
 namespace leakbound::representation {
 namespace {
@@ -80,18 +80,18 @@ Joint joint_from(const Matrix& matrix) {
   return from_columns(std::move(columns), matrix.size());
 }
 
-Joint joint_from(const Counts& counts, const Problem& problem, const Encoding& encoding) {
+Joint joint_from(const Counts& counts, const Problem& problem, const NumberedCounts& numbered) {
   const auto secret = find_columns(counts.columns(), problem.secret);
   const auto useful = find_columns(counts.columns(), problem.useful);
-  std::vector<Sparse> columns(encoding.useful_values.size());
+  std::vector<Sparse> columns(numbered.useful_values.size());
   for (const auto& [cells, weight] : counts) {
-    columns[place_of(encoding.useful_values, pick(cells, useful))].push_back(
-        {place_of(encoding.secret_values, pick(cells, secret)), weight.to_double()});
+    columns[place_of(numbered.useful_values, pick(cells, useful))].push_back(
+        {place_of(numbered.secret_values, pick(cells, secret)), weight.to_double()});
   }
   for (Sparse& column : columns) {
     column = compacted(std::move(column));
   }
-  return from_columns(std::move(columns), encoding.secret_values.size());
+  return from_columns(std::move(columns), numbered.secret_values.size());
 }
 
 std::vector<Cell> cells_of(const Joint& joint) {
@@ -153,13 +153,13 @@ Parts other_part(const Joint& joint, std::size_t other_values) {
   return parts;
 }
 
-Parts other_part(const Problem& problem, const Encoding& encoding) {
+Parts other_part(const Problem& problem, const NumberedCounts& numbered) {
   Columns others = problem.secret;
   std::erase_if(others, [&](const auto& column) { return has_column(problem.priority, column); });
   const auto positions = find_columns(problem.secret, others);
   std::map<Cells, std::uint32_t> codes;
   Parts parts;
-  for (const Cells& secret : encoding.secret_values) {
+  for (const Cells& secret : numbered.secret_values) {
     const auto next = static_cast<std::uint32_t>(codes.size());
     parts.push_back(codes.try_emplace(pick(secret, positions), next).first->second);
   }

@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "design/encoding.h"
-#include "info/source.h"
 #include "leakbound/problem.h"
 #include "leakbound/tradeoff.h"
+#include "model/numbered_counts.h"
+#include "model/source.h"
 
 namespace leakbound::representation {
 
@@ -30,15 +30,15 @@ struct Joint {
 
 /// Throws InputError unless `matrix` is a joint distribution at some scale.
 Joint joint_from(const Matrix& matrix);
-/// Numbers the values as `encoding` does.
-Joint joint_from(const Counts& counts, const Problem& problem, const Encoding& encoding);
+/// Numbers the values as `numbered` does.
+Joint joint_from(const Counts& counts, const Problem& problem, const NumberedCounts& numbered);
 
 struct Cell {
   std::uint32_t secret;
   std::uint32_t useful;
 };
 
-/// The pairs that have mass, in the order of an Encoding's inputs with observed access.
+/// The pairs that have mass, in the order of NumberedCounts' inputs with observed access.
 std::vector<Cell> cells_of(const Joint& joint);
 
 /// The source for keeping Y. Its secrets are `joint.secrets`, and with observed access its inputs
@@ -52,7 +52,7 @@ Parts whole_secret(const Joint& joint);
 /// S2, when row s1 * other_values + s2 is the pair (s1, s2).
 Parts other_part(const Joint& joint, std::size_t other_values);
 /// The secret columns that do not have priority.
-Parts other_part(const Problem& problem, const Encoding& encoding);
+Parts other_part(const Problem& problem, const NumberedCounts& numbered);
 /// The joint distribution of that part and Y.
 Joint joint_of_part(const Joint& joint, const Parts& parts);
 

@@ -4,13 +4,14 @@
 #include <string>
 #include <utility>
 
+#include "base/message.h"
 #include "base/text.h"
-#include "criteria/criteria.h"
 #include "methods/construction.h"
 #include "methods/representation/formulas.h"
 #include "methods/representation/functions.h"
 #include "methods/representation/outputs.h"
-#include "table/columns.h"
+#include "model/columns.h"
+#include "solver/regions/criterion_regions.h"
 
 namespace leakbound {
 namespace representation {
@@ -29,7 +30,7 @@ class Builder {
         is_strong_(problem_.method.ends_with("sfrl")),
         is_weighted_(problem_.criterion.name == "weighted-l1") {
     check_assumptions();
-    joint_ = joint_from(input.counts, problem_, input.encoding);
+    joint_ = joint_from(input.counts, problem_, input.numbered);
   }
 
   Construction build() && {
@@ -48,16 +49,16 @@ class Builder {
  private:
   void check_assumptions() const {
     if (problem_.access != Access::kObserved) {
-      throw Unmet("--access observed, since it reads each row's secret");
+      throw Unmet(compose("{}, since it reads each row's secret", option("access", "observed")));
     }
     if (!problem_.target.empty()) {
       throw Unmet("the useful columns themselves as what to keep, not a target");
     }
     if (is_extended_ && problem_.criterion.name != "mi" && !is_weighted_) {
-      throw Unmet(fmt::format(
-          "--criterion mi or weighted-l1, since it publishes some rows' secret outright (method {} "
-          "meets any criterion)",
-          problem_.method.substr(1)));
+      throw Unmet(
+          compose("{} or weighted-l1, since it publishes some rows' secret outright (method {} "
+                  "meets any criterion)",
+                  option("criterion", "mi"), problem_.method.substr(1)));
     }
     if (is_extended_ && problem_.as_values) {
       throw Unmet("groups as its outputs, not values drawn from them");
@@ -84,7 +85,7 @@ class Builder {
     Representation result = is_strong_ ? strong_base() : by_intervals(joint_.rows);
     if (is_extended_) {
       result.shown =
-          problem_.priority.empty() ? whole_secret(joint_) : other_part(problem_, input_.encoding);
+          problem_.priority.empty() ? whole_secret(joint_) : other_part(problem_, input_.numbered);
       result.secret_share = priority_formulas(joint_, result.shown, aimed_bits()).alpha;
     }
     return result;
@@ -97,14 +98,15 @@ class Builder {
     }
     built_.details["h0_lower_bits"] = h0.lower_bits;
     built_.details["h0_upper_bits"] = h0.upper_bits;
-    built_.notes.push_back(
+    built_.notes.push_back(with_code(
+        "leak-free-part",
         h0.is_exact()
             ? fmt::format("The part that leaks nothing keeps {:.4f} bits, which is the most that "
                           "such a mechanism can (h0).",
                           h0.lower_bits)
             : fmt::format("The part that leaks nothing keeps {:.4f} bits. The most that such a "
                           "mechanism can keep (h0) is not above {:.4f}.",
-                          h0.lower_bits, h0.upper_bits));
+                          h0.lower_bits, h0.upper_bits)));
     return std::move(base);
   }
 
@@ -114,10 +116,11 @@ class Builder {
       built_.details["published_share"] = chosen.secret_share;
     }
     if (chosen.useful_share > 0) {
-      built_.notes.push_back(
+      built_.notes.push_back(with_code(
+          "extension-gain",
           fmt::format("The bound allows {:.4g} bits about the secret, and the useful columns hold "
                       "only {:.4g}, so method {} releases them as they are.",
-                      budget_bits(), e.mutual_bits, problem_.method));
+                      budget_bits(), e.mutual_bits, problem_.method)));
       return;
     }
     const RepresentationMeasures measures = measures_of(joint_, chosen);
@@ -132,16 +135,17 @@ class Builder {
     if (is_strong_) {
       // Showing only a part of the secret adds no more to I(S;U|Y) than showing all of it.
       built_.details["excess_bound_bits"] = promised.esfrl_excess_bits;
-      built_.notes.push_back(
+      built_.notes.push_back(with_code(
+          "strong-lemma-limit",
           fmt::format("I(S;U|Y) is {:.4f} bits, within the {:.4f} that the strong lemma allows.",
-                      measures.excess_bits, promised.esfrl_excess_bits));
+                      measures.excess_bits, promised.esfrl_excess_bits)));
     }
     if (chosen.secret_share > 0) {
       warn_of_publishing(chosen.secret_share);
     } else if (problem_.criterion.epsilon > 0) {
-      built_.notes.push_back(
-          fmt::format("Method {} leaks nothing{}, so it leaves the bound unused.", problem_.method,
-                      is_extended_ ? " here" : ""));
+      built_.notes.push_back(message("bound-unused",
+                                     "Method {} leaks nothing{}, so it leaves the bound unused.",
+                                     problem_.method, is_extended_ ? " here" : ""));
     }
   }
 
@@ -158,12 +162,14 @@ class Builder {
         names.push_back(in_quotes(column));
       }
     }
-    built_.warnings.push_back(fmt::format(
-        "Method {} PUBLISHES THE SECRET OUTRIGHT for {}: the group of such a row gives its {} with "
-        "certainty. The bound limits only {}, and does not protect those people. Use --criterion "
-        "lift to protect every row.",
-        problem_.method, share_of_rows(share), fmt::join(names, " and "),
-        is_weighted_ ? "each group's leakage times its share" : "the average over all rows"));
+    built_.warnings.push_back(
+        message("secret-published",
+                "Method {} PUBLISHES THE SECRET OUTRIGHT for {}: the group of such a row gives its "
+                "{} with certainty. The bound limits only {}, and does not protect those people. "
+                "Use {} to protect every row.",
+                problem_.method, share_of_rows(share), fmt::to_string(fmt::join(names, " and ")),
+                is_weighted_ ? "each group's leakage times its share" : "the average over all rows",
+                option("criterion", "lift")));
   }
 
   void record_cap() {
@@ -179,11 +185,12 @@ class Builder {
     }
     built_.criterion = problem_.criterion;
     built_.criterion->max_outputs = outputs;
-    built_.warnings.push_back(fmt::format(
-        "Method {} needs {} outputs, so the mechanism records that cap in place of {}. A larger "
-        "cap makes weighted-l1 a weaker bound; compare it with --method optimal at --max-outputs "
-        "{}.",
-        problem_.method, outputs, cap, outputs));
+    built_.warnings.push_back(
+        message("cap-raised",
+                "Method {} needs {} outputs, so the mechanism records that cap in place of {}. A "
+                "larger cap makes weighted-l1 a weaker bound; compare it with {} at {}.",
+                problem_.method, outputs, cap, option("method", "optimal"),
+                option("max-outputs", std::to_string(outputs))));
   }
 
   const MethodInput& input_;

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "criteria/criteria.h"
 #include "leakbound/error.h"
 #include "methods/representation/formulas.h"
 #include "methods/representation/functions.h"
 #include "methods/representation/outputs.h"
+#include "solver/regions/criterion_regions.h"
 #include "solver/solve.h"
 
 namespace leakbound::representation {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "info/source.h"
 #include "leakbound/representation.h"
 #include "methods/representation/joint.h"
+#include "model/source.h"
 
 namespace leakbound::representation {
 

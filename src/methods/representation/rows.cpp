@@ -21,7 +21,7 @@ class Rows {
       : input_(input),
         problem_(input.problem),
         rows_(rows),
-        joint_(joint_from(input.counts, problem_, input.encoding)),
+        joint_(joint_from(input.counts, problem_, input.numbered)),
         sizes_(representation_formulas(joint_, 0)),
         g0_(perfect_privacy(Access::kHidden)),
         h0_(perfect_privacy(Access::kObserved)) {}
@@ -234,7 +234,7 @@ class Rows {
   }
 
   void add_priority() {
-    const PriorityBounds bounds = priority_formulas(joint_, other_part(problem_, input_.encoding),
+    const PriorityBounds bounds = priority_formulas(joint_, other_part(problem_, input_.numbered),
                                                     problem_.criterion.epsilon);
     const std::string about = "the optimum with a priority and observed access";
     const bool below = allows(Access::kObserved, 0);

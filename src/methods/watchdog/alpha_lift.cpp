@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "certify/validate.h"
-#include "info/dense.h"
 #include "leakbound/error.h"
 #include "leakbound/watchdog.h"
+#include "model/dense.h"
 
 namespace leakbound {
 namespace watchdog {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "methods/watchdog/search.h"
+#include "methods/watchdog/group_search.h"
 
 namespace leakbound::watchdog {
 namespace {

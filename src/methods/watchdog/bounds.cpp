@@ -4,11 +4,11 @@
 #include <cmath>
 #include <utility>
 
-#include "criteria/criteria.h"
 #include "methods/construction.h"
 #include "methods/watchdog/alpha_lift.h"
 #include "methods/watchdog/merging.h"
 #include "methods/watchdog/widening.h"
+#include "solver/regions/criterion_regions.h"
 
 namespace leakbound {
 namespace {
@@ -31,7 +31,7 @@ void add_sibson_rows(const MethodInput& input, std::vector<PaperBound>& rows) {
   const Criterion& criterion = input.problem.criterion;
   const double alpha = watchdog::order_of(criterion);
   const std::string order = std::isinf(alpha) ? "infinity" : fmt::format("{}", alpha);
-  const watchdog::Sibson sibson = watchdog::sibson_of(input.encoding.source, alpha);
+  const watchdog::Sibson sibson = watchdog::sibson_of(input.numbered.source, alpha);
   rows.emplace_back(row_of("sibson-information", "Sibson information", BoundKind::kQuantity,
                            "Sibson information of S and Y, of order " + order, "bits"))
       .value = sibson.mean_nats() / kNatsPerBit;
@@ -62,7 +62,7 @@ void add_partition_rows(const MethodInput& input, std::vector<PaperBound>& rows)
   if (const auto needed = watchdog::unfit_for_watchdog(criterion)) {
     plain.reason = holds.reason = lower.reason = nmil.reason = "needs " + *needed;
   } else {
-    const Source& source = input.encoding.source;
+    const Source& source = input.numbered.source;
     const Groups unwidened = watchdog::with_merged(
         source, watchdog::high_risk_values({source, criterion, -kDesignMargin}));
     const Groups widened = watchdog::certifiable_watchdog(input);
@@ -76,7 +76,7 @@ void add_partition_rows(const MethodInput& input, std::vector<PaperBound>& rows)
 }
 
 void add_subset_row(const MethodInput& input, std::vector<PaperBound>& rows) {
-  const Source& source = input.encoding.source;
+  const Source& source = input.numbered.source;
   const bool is_small = source.inputs() <= kMostSearchedFully;
   PaperBound& lower = rows.emplace_back(row_of(
       "subset-merging-lower", "watchdog, in several groups", BoundKind::kLower,
@@ -96,9 +96,10 @@ void add_watchdog_bounds(const MethodInput& input, std::vector<PaperBound>& rows
   // A mechanism that may read the secret need not, so these lower bounds hold for either access.
   Problem problem = input.problem;
   problem.access = Access::kHidden;
-  const Encoding encoded = input.encoding.observed() ? encode(input.counts, problem) : Encoding{};
+  const NumberedCounts renumbered =
+      input.numbered.observed() ? number_counts(input.counts, problem) : NumberedCounts{};
   const MethodInput hidden{input.counts, problem,
-                           input.encoding.observed() ? encoded : input.encoding, input.control};
+                           input.numbered.observed() ? renumbered : input.numbered, input.control};
   add_sibson_rows(hidden, rows);
   add_partition_rows(hidden, rows);
   add_subset_row(hidden, rows);

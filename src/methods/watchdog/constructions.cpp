@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "criteria/criteria.h"
+#include "base/message.h"
 #include "methods/construction.h"
 #include "methods/watchdog/merging.h"
 #include "methods/watchdog/widening.h"
+#include "solver/regions/criterion_regions.h"
 
 namespace leakbound {
 namespace {
@@ -17,7 +18,7 @@ void require_fit(const MethodInput& input, const std::optional<std::string>& unf
   if (unfit) {
     refuse_method(input, *unfit);
   }
-  if (input.encoding.observed()) {
+  if (input.numbered.observed()) {
     refuse_method(input, "hidden access, since it merges useful values whatever the secret");
   }
 }
@@ -40,7 +41,7 @@ Tally merged_in(const Groups& groups) {
 
 Construction construction_of(const MethodInput& input, const Groups& groups,
                              std::size_t high_risk) {
-  const Source& source = input.encoding.source;
+  const Source& source = input.numbered.source;
   const double alpha = watchdog::order_of(input.problem.criterion);
   const Merging merging = watchdog::measure(source, groups, alpha);
   const Tally merged = merged_in(groups);
@@ -52,30 +53,34 @@ Construction construction_of(const MethodInput& input, const Groups& groups,
                                  {"high_risk_values", static_cast<double>(high_risk)},
                                  {"merged_values", static_cast<double>(merged.values)},
                                  {"merged_groups", static_cast<double>(merged.groups)}}};
-  built.notes.push_back(fmt::format(
-      "NMIL, the share of the useful entropy that merging loses, is {:.4g}. The groups' Sibson "
-      "information of order {} is {:.4g} bits, and its maximum form {:.4g} bits.",
-      merging.nmil, std::isinf(alpha) ? "infinity" : fmt::format("{}", alpha),
-      merging.sibson_nats / kNatsPerBit, merging.max_sibson_nats / kNatsPerBit));
+  built.notes.push_back(with_code(
+      "merging-loss",
+      fmt::format(
+          "NMIL, the share of the useful entropy that merging loses, is {:.4g}. The groups' Sibson "
+          "information of order {} is {:.4g} bits, and its maximum form {:.4g} bits.",
+          merging.nmil, std::isinf(alpha) ? "infinity" : fmt::format("{}", alpha),
+          merging.sibson_nats / kNatsPerBit, merging.max_sibson_nats / kNatsPerBit)));
   if (!input.problem.as_values) {
-    built.notes.emplace_back(
-        "Nothing is random, so the bound holds for the groups exactly as they are published.");
+    built.notes.push_back(message(
+        "nothing-random",
+        "Nothing is random, so the bound holds for the groups exactly as they are published."));
   }
   if (groups.size() == 1 && source.inputs() > 1) {
-    built.warnings.emplace_back(
-        "All the values are merged into one, so nothing is kept. Try a larger epsilon, or the "
-        "optimal method, which can split a value between groups.");
+    built.warnings.push_back(
+        message("all-merged",
+                "All the values are merged into one, so nothing is kept. Try a larger epsilon, or "
+                "the optimal method, which can split a value between groups."));
   }
   return built;
 }
 
 std::size_t count_high_risk(const MethodInput& input, const Groups& groups) {
   // With a value on the bound, the exact check has decided whether it could stay alone.
-  const watchdog::Judge lenient(input.encoding.source, input.problem.criterion, -kDesignMargin);
+  const watchdog::Judge lenient(input.numbered.source, input.problem.criterion, -kDesignMargin);
   const std::size_t failing = watchdog::high_risk_values(lenient).size();
-  return failing == 0 && groups.size() < input.encoding.source.inputs()
+  return failing == 0 && groups.size() < input.numbered.source.inputs()
              ? watchdog::high_risk_values(
-                   {input.encoding.source, input.problem.criterion, kDesignMargin})
+                   {input.numbered.source, input.problem.criterion, kDesignMargin})
                    .size()
              : failing;
 }
@@ -90,15 +95,17 @@ Construction watchdog_method(const MethodInput& input) {
   Construction built = construction_of(input, groups, high_risk);
   if (merged > 0) {
     std::string note = fmt::format("The watchdog merges {} of the {} values into one group", merged,
-                                   input.encoding.source.inputs());
+                                   input.numbered.source.inputs());
     note += merged == high_risk
                 ? ": those that break the bound."
                 : fmt::format(
                       ": the {} at high risk, and {} more without which the group would still "
                       "break the bound.",
                       high_risk, merged - high_risk);
-    built.notes.insert(built.notes.begin(),
-                       note + " Method subset-merging, with several groups, often keeps more.");
+    built.notes.insert(
+        built.notes.begin(),
+        with_code("watchdog-merge",
+                  note + " Method subset-merging, with several groups, often keeps more."));
   }
   return built;
 }
@@ -111,10 +118,11 @@ Construction subset_merging_method(const MethodInput& input) {
   if (merged.values > 0) {
     built.notes.insert(
         built.notes.begin(),
-        fmt::format("{} of the {} values are merged, into {} group{}. {}", merged.values,
-                    input.encoding.source.inputs(), merged.groups, merged.groups == 1 ? "" : "s",
-                    is_best ? "Every way of grouping them was covered, and none keeps more."
-                            : "The search was local, so another grouping may keep more."));
+        message("subset-merge", "{} of the {} values are merged, into {} group{}. {}",
+                merged.values, input.numbered.source.inputs(), merged.groups,
+                merged.groups == 1 ? "" : "s",
+                is_best ? "Every way of grouping them was covered, and none keeps more."
+                        : "The search was local, so another grouping may keep more."));
   }
   return built;
 }

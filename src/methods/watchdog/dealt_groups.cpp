@@ -6,7 +6,7 @@
 #include <iterator>
 #include <utility>
 
-#include "methods/watchdog/search.h"
+#include "methods/watchdog/group_search.h"
 
 namespace leakbound::watchdog {
 namespace {

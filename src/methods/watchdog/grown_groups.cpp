@@ -3,7 +3,7 @@
 #include <numeric>
 #include <utility>
 
-#include "methods/watchdog/search.h"
+#include "methods/watchdog/group_search.h"
 
 namespace leakbound::watchdog {
 namespace {

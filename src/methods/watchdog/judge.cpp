@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "criteria/criteria.h"
 #include "methods/watchdog/alpha_lift.h"
+#include "solver/regions/criterion_regions.h"
 
 namespace leakbound::watchdog {
 

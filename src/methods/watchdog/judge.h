@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "criteria/region.h"
 #include "leakbound/criterion.h"
 #include "methods/watchdog/partition.h"
+#include "solver/regions/region.h"
 
 namespace leakbound::watchdog {
 

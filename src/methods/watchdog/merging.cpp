@@ -7,13 +7,13 @@
 #include <limits>
 #include <utility>
 
-#include "criteria/criteria.h"
 #include "design/designer.h"
 #include "design/groups.h"
 #include "leakbound/audit.h"
 #include "leakbound/error.h"
-#include "methods/watchdog/search.h"
+#include "methods/watchdog/group_search.h"
 #include "methods/watchdog/widening.h"
+#include "solver/regions/criterion_regions.h"
 
 namespace leakbound {
 namespace watchdog {
@@ -36,7 +36,7 @@ Groups in_order(Groups groups) {
 // the side. Such groups are admitted first, and given up only if the exact check rejects one.
 template <typename Find>
 MergedSubsets certifiable(const MethodInput& input, const Find& find) {
-  const Source& source = input.encoding.source;
+  const Source& source = input.numbered.source;
   const Problem problem{.secret = input.problem.secret,
                         .useful = input.problem.useful,
                         .criterion = input.problem.criterion};
@@ -44,7 +44,7 @@ MergedSubsets certifiable(const MethodInput& input, const Find& find) {
   const Judge strict(source, problem.criterion, kDesignMargin);
   const auto is_clear = [&](const Group& group) { return strict.allows_group(group); };
   if (std::ranges::all_of(found.groups, is_clear) ||
-      audit(input.counts, group_spec(problem, input.encoding, mixture_of(source, found.groups)))
+      audit(input.counts, group_spec(problem, input.numbered, mixture_of(source, found.groups)))
           .holds) {
     return found;
   }
@@ -94,12 +94,12 @@ Groups groups_of(const Matrix& joint, const Criterion& criterion, const DesignOp
     throw InputError("merging values this way needs " + *needed);
   }
   const Counts counts = counts_of(joint);
-  const Encoding encoding = encode(counts, problem);
+  const NumberedCounts numbered = number_counts(counts, problem);
   Control control(options);
-  Groups groups = method(MethodInput{counts, problem, encoding, control});
+  Groups groups = method(MethodInput{counts, problem, numbered, control});
   for (Group& group : groups) {
     for (std::size_t& y : group) {
-      y = std::stoul(encoding.useful_values[y][0]) - 1;
+      y = std::stoul(numbered.useful_values[y][0]) - 1;
     }
   }
   return groups;
@@ -135,7 +135,7 @@ Groups certifiable_watchdog(const MethodInput& input) {
 }
 
 MergedSubsets certifiable_subsets(const MethodInput& input, double effort) {
-  const Source& source = input.encoding.source;
+  const Source& source = input.numbered.source;
   MergedSubsets found = certifiable(input, [&](const Judge& judge) {
     return merged_subsets(judge, input.control, effort * input.control.effort());
   });

@@ -15,8 +15,8 @@ double order_of(const Criterion& criterion);
 std::optional<std::string> unfit_for_watchdog(const Criterion& criterion);
 std::optional<std::string> unfit_for_subset_merging(const Criterion& criterion);
 
-// For a fit criterion and an encoding with hidden access. The groups pass the certificate as they
-// are, so nothing need be randomised to mend them.
+// For a fit criterion and numbered counts with hidden access. The groups pass the certificate as
+// they are, so nothing need be randomised to mend them.
 
 Groups certifiable_watchdog(const MethodInput& input);
 

@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "certify/validate.h"
-#include "info/dense.h"
 #include "leakbound/error.h"
 #include "methods/watchdog/alpha_lift.h"
+#include "model/dense.h"
 
 namespace leakbound {
 namespace watchdog {

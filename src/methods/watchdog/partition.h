@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "info/source.h"
 #include "leakbound/watchdog.h"
+#include "model/source.h"
 
 namespace leakbound::watchdog {
 

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <utility>
 
-#include "methods/watchdog/search.h"
+#include "methods/watchdog/group_search.h"
 
 namespace leakbound::watchdog {
 namespace {

@@ -9,7 +9,7 @@
 #include "leakbound/error.h"
 #include "leakbound/watchdog.h"
 #include "methods/watchdog/alpha_lift.h"
-#include "table/columns.h"
+#include "model/columns.h"
 
 namespace leakbound {
 namespace {
@@ -51,7 +51,7 @@ ValueRisk risk_of(Cells value, const Sparse& masses, const Secrets& secrets, dou
 
 }  // namespace
 
-// This does without encode(), whose limits are the solver's.
+// This does without number_counts(), whose limits are the solver's.
 ValueRisks value_risks(const Counts& counts, const Columns& secret, const Columns& useful,
                        double alpha) {
   validate_roles(secret, useful);

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "info/source.h"
+#include "model/source.h"
 #include "solver/assignment/move_costs.h"
 #include "solver/assignment/program.h"
 #include "solver/control.h"

@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <vector>
 
-#include "criteria/region.h"
-#include "info/source.h"
+#include "model/source.h"
 #include "solver/assignment/linear_program.h"
 #include "solver/assignment/move_costs.h"
 #include "solver/assignment/output_model.h"
+#include "solver/regions/region.h"
 
 namespace leakbound {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "info/sparse.h"
+#include "model/sparse.h"
 #include "solver/control.h"
 
 class ClpSimplex;

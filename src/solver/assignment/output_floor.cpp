@@ -10,9 +10,6 @@ namespace {
 
 using Shape = Region::Shape;
 
-constexpr double kUnbounded = std::numeric_limits<double>::infinity();
-constexpr double kFewUlps = 1e-15;
-
 // The least of slope (l - 1) + weight f(l) over a range of lifts l, from below, and where it is.
 std::pair<double, double> least_over_lifts(const Divergence& f, double slope, double weight,
                                            std::pair<double, double> range) {

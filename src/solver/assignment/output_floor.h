@@ -1,14 +1,19 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 #include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
-#include "criteria/region.h"
+#include "solver/regions/region.h"
 
 namespace leakbound {
+
+inline constexpr double kUnbounded = std::numeric_limits<double>::infinity();
+/// A relative allowance for the rounding of a few operations.
+inline constexpr double kFewUlps = 1e-15;
 
 /// How far a lift strays when its secret value alone uses up an average level, to second order.
 double typical_step(const Region& region, double prior);

@@ -9,10 +9,8 @@ namespace {
 
 using Shape = Region::Shape;
 
-constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 // A region this narrow is below the solver's notice, so it aims for independence instead.
 constexpr double kNarrowest = 1e-8;
-constexpr double kFewUlps = 1e-15;
 constexpr double kHugeLift = 100;
 
 double widest_step(const Region& region, const std::vector<double>& prior) {

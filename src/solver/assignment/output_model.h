@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
-#include "criteria/region.h"
 #include "solver/assignment/linear_program.h"
 #include "solver/assignment/output_floor.h"
+#include "solver/regions/region.h"
 
 namespace leakbound {
 

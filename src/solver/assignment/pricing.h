@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "info/source.h"
+#include "model/source.h"
 #include "solver/assignment/move_costs.h"
 
 namespace leakbound {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "info/source.h"
+#include "model/source.h"
 #include "solver/assignment/layout.h"
 #include "solver/assignment/move_costs.h"
 #include "solver/control.h"

@@ -15,7 +15,7 @@ namespace leakbound {
 namespace {
 
 // A smaller share is no more than the first-order method's noise.
-constexpr double kLeastShare = 1e-7;
+constexpr double kLeastSalvagedShare = 1e-7;
 
 class OneFreeOutput : public MoveCosts {
  public:
@@ -77,7 +77,7 @@ Mixture salvaged(const Source& source, const Demands& demands, Mixture mixture,
                  const Mixture& independent, Budget& budget) {
   for (auto& output : mixture) {
     std::erase_if(output, [&](const Entry& entry) {
-      return entry.value < kLeastShare * source.mass[entry.index];
+      return entry.value < kLeastSalvagedShare * source.mass[entry.index];
     });
   }
   // An input that has no place at all goes to the pool.
@@ -98,7 +98,7 @@ Mixture salvaged(const Source& source, const Demands& demands, Mixture mixture,
   double taken = 0;
   while (region.is_per_output() && taken < 1 &&
          !fits(source, region, left_over(source, placed, 1 - taken))) {
-    taken = std::min(std::max(1.1 * taken, kLeastShare), 1.0);
+    taken = std::min(std::max(1.1 * taken, kLeastSalvagedShare), 1.0);
   }
   const Sparse pool = left_over(source, placed, 1 - taken);
   std::vector<double> shortfalls;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "info/source.h"
+#include "model/source.h"
 #include "solver/assignment/program.h"
 #include "solver/control.h"
 

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "criteria/region.h"
-#include "info/source.h"
+#include "model/source.h"
+#include "solver/regions/region.h"
 
 namespace leakbound {
 

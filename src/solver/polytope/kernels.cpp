@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "info/source.h"
+#include "model/source.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "solver/polytope/kernels.cpp"

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "criteria/region.h"
-#include "info/source.h"
+#include "model/source.h"
+#include "solver/regions/region.h"
 
 namespace leakbound {
 

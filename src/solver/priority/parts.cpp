@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "criteria/region.h"
+#include "solver/regions/region.h"
 
 namespace leakbound {
 namespace {

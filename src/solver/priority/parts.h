@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "info/source.h"
+#include "model/source.h"
 
 namespace leakbound {
 

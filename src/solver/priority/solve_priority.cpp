@@ -6,7 +6,7 @@
 
 #include "solver/assignment/shares.h"
 #include "solver/pooling.h"
-#include "solver/priority/search.h"
+#include "solver/priority/priority_search.h"
 #include "solver/solve.h"
 
 namespace leakbound {

@@ -1,0 +1,17 @@
+# The layers of the library, from the bottom up. docs/architecture.md says what each is for.
+leakbound_add_layer(base)
+leakbound_add_layer(model USES base)
+leakbound_add_layer(io USES base)
+leakbound_add_layer(coding USES model)
+leakbound_add_layer(certify USES coding)
+leakbound_add_layer(table USES coding io)
+leakbound_add_layer(solver USES model)
+leakbound_add_layer(store USES certify table)
+leakbound_add_layer(methods USES certify solver)
+leakbound_add_layer(design USES methods)
+leakbound_add_layer(release USES design store)
+leakbound_add_layer(audit USES design store)
+leakbound_add_layer(present USES release audit LIGHTLY_OPTIMISED)
+
+target_compile_definitions(leakbound_base PRIVATE LEAKBOUND_VERSION="${PROJECT_VERSION}")
+leakbound_show_layers(leakbound_methods base model coding certify solver methods design)

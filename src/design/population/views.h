@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "model/numbered_counts.h"
+
+namespace leakbound::population {
+
+struct Range {
+  double low = 0;
+  double high = 0;
+};
+
+/// Groups of inputs, whose chances have ranges of their own.
+struct Grouping {
+  std::vector<std::uint32_t> group_of;
+  std::vector<std::vector<Range>> chances;  ///< P(g|s), by s and then g
+};
+
+/// The distributions that one weighting of the rows leaves possible. Without a confidence there is
+/// just one, and each range is a point.
+struct View {
+  std::vector<Range> prior;                ///< P(s)
+  std::vector<std::vector<Range>> inputs;  ///< P(x|s), by s and then x
+  /// None when the view is exact. All views divide the inputs in the same ways.
+  std::vector<Grouping> groupings{};
+};
+
+/// The rows as they stand, then under the survey weights if there are any. Secret values and inputs
+/// are numbered as in `numbered`. Throws InputError when the table cannot give them.
+std::vector<View> views_of(const Counts& counts, const Problem& problem,
+                           const NumberedCounts& numbered);
+
+}  // namespace leakbound::population

@@ -1,0 +1,107 @@
+#include "model/source.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+
+namespace leakbound {
+
+double entropy(const Sparse& masses) {
+  const double total = sum(masses);
+  double nats = 0;
+  for (const auto& entry : masses) {
+    nats += entropy_term(entry.value / total);
+  }
+  return nats;
+}
+
+std::vector<double> lifts_of(const Source& source, const Sparse& output) {
+  std::vector<double> lifts(source.secrets());
+  const double total = sum(output);
+  for (const auto& [x, mass] : output) {
+    const double share = mass / total;
+    for (const auto& [s, lift] : source.lifts[x]) {
+      lifts[s] += share * lift;
+    }
+  }
+  return lifts;
+}
+
+Sparse targets_of(const Source& source, const Sparse& output) {
+  if (!source.has_target()) {
+    return output;
+  }
+  Sparse masses;
+  for (const auto& [x, mass] : output) {
+    for (const auto& [t, chance] : source.targets[x]) {
+      masses.push_back({t, mass * chance});
+    }
+  }
+  return compacted(std::move(masses));
+}
+
+double uncertainty(const Source& source, const Sparse& output) {
+  return source.has_target() ? entropy(targets_of(source, output)) : entropy(output);
+}
+
+double uncertainty(const Source& source, const Mixture& mixture) {
+  double nats = 0;
+  for (const auto& output : mixture) {
+    nats += sum(output) * uncertainty(source, output);
+  }
+  return nats;
+}
+
+void keep_better(const Source& source, Mixture& best, Mixture other) {
+  if (best.empty() || uncertainty(source, other) < uncertainty(source, best)) {
+    best = std::move(other);
+  }
+}
+
+double target_entropy(const Source& source) { return uncertainty(source, to_sparse(source.mass)); }
+
+Mixture identity_mixture(const Source& source) {
+  Mixture mixture;
+  for (std::uint32_t x = 0; x < source.inputs(); ++x) {
+    mixture.push_back({{x, source.mass[x]}});
+  }
+  return mixture;
+}
+
+Source restricted(const Source& source, const Sparse& part) {
+  Source result;
+  result.secret_prior = source.secret_prior;
+  result.target_values = source.target_values;
+  for (const auto& [x, mass] : normalised(part)) {
+    result.mass.push_back(mass);
+    result.lifts.push_back(source.lifts[x]);
+    if (source.has_target()) {
+      result.targets.push_back(source.targets[x]);
+    }
+  }
+  return result;
+}
+
+Mixture on_whole_source(const Sparse& part, Mixture mixture) {
+  const double mass = sum(part);
+  for (Sparse& output : mixture) {
+    for (auto& [x, share] : output) {
+      x = part[x].index;
+      share *= mass;
+    }
+  }
+  return mixture;
+}
+
+Mixture on_part(const Sparse& part, Mixture mixture) {
+  const double mass = sum(part);
+  for (Sparse& output : mixture) {
+    for (auto& [x, share] : output) {
+      x = std::lower_bound(part.begin(), part.end(), Entry{x, 0}) - part.begin();
+      share /= mass;
+    }
+  }
+  return mixture;
+}
+
+}  // namespace leakbound

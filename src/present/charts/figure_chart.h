@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "methods/figures.h"
+#include "present/charts/line_chart.h"
+
+namespace leakbound {
+
+/// Every figure of the three papers that has data.
+std::vector<Figure> paper_figures();
+
+LineChart chart_of(const Figure& figure);
+
+/// One HTML page of them.
+std::string figures_page(const std::vector<Figure>& figures);
+
+}  // namespace leakbound

@@ -1,0 +1,140 @@
+// Who a bound does and does not protect against.
+
+#include <fmt/core.h>
+
+#include "base/wording.h"
+#include "present/report/blocks.h"
+#include "present/report/claim.h"
+
+namespace leakbound::reporting {
+namespace {
+
+using markup::element;
+using markup::Markup;
+
+Markup item(std::string_view who, const std::string& why) {
+  return element("li", element("strong", prose(who)) + " " + prose(why));
+}
+
+Markup protected_against(const Claim& claim) {
+  if (claim.verdict == Verdict::kFails) {
+    return item("No one, at the level claimed.", "The bound fails on this table.");
+  }
+  const std::string who =
+      claim.keep.empty()
+          ? "Someone who sees one person's released row."
+          : fmt::format("Someone who already knows a person's {}, and sees the rest of their row.",
+                        named(claim.keep));
+  Markup items =
+      item(who, claim.verdict == Verdict::kHolds || claim.verdict == Verdict::kUncertified
+                    ? fmt::format("What {} adds to their knowledge of that person's {} is bounded.",
+                                  claim.keep.empty() ? "it" : "the rest", named(claim.secret))
+                    : "But only if these rows are distributed as those behind the design were.");
+  items += item("Someone who also knows the method and the statistics.",
+                "That holds even if they have the whole mechanism and all the table's counts, so "
+                "long as they do not know this person's true values.");
+  if (claim.survey_weight) {
+    items += item("Someone who thinks of the weighted population.",
+                  fmt::format("The bound covers the rows both as they stand and weighted by {}.",
+                              listed({*claim.survey_weight})));
+  }
+  if (claim.is_confidence_certified) {
+    items += item("Someone who sees a row from the same population.",
+                  fmt::format("That holds with {}, if the design's rows were "
+                              "drawn independently, for people whose values those rows showed.",
+                              confidence_level(claim.confidence.value_or(0))));
+  }
+  if (!claim.priority.empty()) {
+    items += item(fmt::format("Someone who is after {}.", named(claim.priority)),
+                  "A row tells no more about that, on average, than about the rest of the secret.");
+  }
+  return items;
+}
+
+Markup gaps_in_criterion(const Claim& claim) {
+  const std::string& name = claim.criterion.name;
+  if (claim.criterion.epsilon <= kSmallestExactBound || name == "lift" || name == "ldp") {
+    return {};
+  }
+  if (name == "mi" || name == "weighted-l1") {
+    return item("Someone who meets a revealing row.",
+                fmt::format("{} weighs each output by how often it occurs, so a rare one may give "
+                            "the secret away entirely.",
+                            name));
+  }
+  if (name == "max-lift") {
+    return item("Someone who wants to rule a value out.",
+                "max-lift limits how far a chance rises, and not how far it falls.");
+  }
+  return item("Someone who is after a rare value.",
+              fmt::format("Under {} its chance may grow many times over, or fall to zero.", name));
+}
+
+Markup gaps_in_rows(const Claim& claim) {
+  Markup items;
+  if (claim.has_unseen_rows) {
+    items += item("Someone who meets a row with an unseen value.",
+                  "The mechanism was not designed for those rows, and no bound covers them.");
+  }
+  if (claim.published_id) {
+    items += item("Someone who can look up an id.",
+                  fmt::format("{} links each row to whatever else is known of that person.",
+                              listed({*claim.published_id})));
+  }
+  if (!claim.shuffled.value_or(false)) {
+    items += item("Someone who knows the order of the rows.",
+                  claim.shuffled ? "This release keeps it, so its rows can be matched by position."
+                                 : "Unless a release is shuffled, its rows can be matched by "
+                                   "position.");
+  }
+  return items;
+}
+
+Markup not_protected_against(const Claim& claim) {
+  Markup items = gaps_in_criterion(claim);
+  items +=
+      item(fmt::format("Someone who knows a person's true {}.", named(claim.useful)),
+           claim.reads_secret
+               ? "That is not protected. The mechanism reads the secret, so the released row "
+                 "tells them more still, and nothing bounds that."
+               : fmt::format("That is not protected, and says as much about {} as it ever did.",
+                             named(claim.secret)));
+  if (!claim.keep.empty()) {
+    items += item(fmt::format("Someone who reasons from {}.", named(claim.keep)),
+                  fmt::format("That is published in each row, and nothing bounds what it reveals. "
+                              "It may give {} away by itself.",
+                              named(claim.secret)));
+  }
+  for (const std::string& limit : claim.coded_secret_limits) {
+    items += item("Someone who wants finer detail.", limit);
+  }
+  items += item("Someone who links the row to anything else.",
+                "Other columns, a second release or a second row of the same person can reveal "
+                "far more. Bounds do not add up.");
+  items += gaps_in_rows(claim);
+  items += claim.is_confidence_certified
+               ? item("Someone who sees rows from elsewhere.",
+                      "Nothing is promised for another population, or one that has changed.")
+               : item("Someone who sees another table's rows.",
+                      "A subset, next year's table or the population behind a sample will almost "
+                      "surely exceed the bound.");
+  return items;
+}
+
+}  // namespace
+
+Markup protection_section(const Claim& claim) {
+  const auto side = [](std::string_view kind, std::string_view title, const Markup& items) {
+    return element("div", {{"class", kind}}, element("h3", title) + element("ul", items));
+  };
+  return section(
+      "protection", "Who it protects against",
+      element("div", {{"class", "sides"}},
+              side("yes", "It protects against", protected_against(claim)) +
+                  side("no", "It does not protect against", not_protected_against(claim))) +
+          note("This is not differential privacy: it does not hide that a person is in the table. "
+               "The bound is on chances, and the shares within one released file scatter around "
+               "them, most in small groups."));
+}
+
+}  // namespace leakbound::reporting

@@ -1,0 +1,133 @@
+#include "present/report/review.h"
+
+#include <cmath>
+#include <utility>
+
+#include "base/message.h"
+#include "base/wording.h"
+#include "certify/later_table.h"
+#include "certify/unprotected.h"
+#include "coding/advice.h"
+#include "leakbound/error.h"
+#include "leakbound/joint_audit.h"
+#include "model/columns.h"
+#include "present/summary/summary.h"
+
+namespace leakbound::reporting {
+namespace {
+
+bool is_unchecked(const ReportSubject& subject) {
+  return subject.release && !subject.release->audit;
+}
+
+Verdict verdict_of(const ReportSubject& subject, const Review& review) {
+  const bool lacks_confidence = review.spec.confidence && !review.certification.mechanism;
+  if (!review.audit.holds) {
+    return review.audit.within_sampling_noise ? Verdict::kWithinNoise : Verdict::kFails;
+  }
+  if (lacks_confidence) {
+    return Verdict::kUncertified;
+  }
+  return is_unchecked(subject) ? Verdict::kUnchecked : Verdict::kHolds;
+}
+
+/// From the mechanism's epsilon, since the problem's may have been searched for.
+std::optional<Criterion> policy_of(const ReportSubject& subject, const Criterion& bound) {
+  const std::string name = subject.problem ? subject.problem->criterion.name : "";
+  if (name == "t-closeness") {
+    return Criterion{name, bound.epsilon / 2};
+  }
+  if (name == "beta-likeness") {
+    return Criterion{name, to_digits(std::expm1(bound.epsilon), 12, Round::kNearest)};
+  }
+  return std::nullopt;
+}
+
+Claim claim_of(const ReportSubject& subject, const Review& review) {
+  const MechanismSpec& spec = review.spec;
+  Claim claim{.verdict = verdict_of(subject, review),
+              .secret = spec.secret,
+              .useful = spec.useful,
+              .keep = spec.keep,
+              .target = spec.target,
+              .priority = spec.priority,
+              .criterion = spec.criterion,
+              .policy = policy_of(subject, spec.criterion),
+              .method = spec.method,
+              .reads_secret = has_columns(spec.reads, spec.secret),
+              .releases_values =
+                  spec.columns == spec.useful && (subject.problem || releases_real_values(spec)),
+              .confidence = spec.confidence,
+              .is_confidence_certified = spec.confidence && review.certification.mechanism,
+              .survey_weight = spec.survey_weight,
+              .weights_unchecked = spec.survey_weight != subject.mechanism.spec.survey_weight,
+              .coded_secret_limits = spell_each(coded_secret_limits(spec.coding, spec.secret)),
+              .on_stored_counts = !subject.counts || is_unchecked(subject),
+              .has_unseen_rows = review.unseen != Weight()};
+  if (subject.release) {
+    const ReleaseOptions& options = subject.release_options;
+    claim.has_unseen_rows = subject.release->unseen_rows > 0;
+    // A table of counts is released in the mechanism's order.
+    claim.shuffled = options.shuffle || (subject.table && subject.table->weight);
+    claim.published_id = options.publish_id ? options.id : std::nullopt;
+  }
+  return claim;
+}
+
+Coverage covered_rows(const Counts& counts, const MechanismSpec& spec,
+                      const Certification& certification, bool skip_unseen) {
+  Coverage rows = coverage(counts.select(audited_columns(spec)), {spec});
+  if (skip_unseen) {
+    leave_out_uncovered(rows, spec, certification);
+  }
+  if (rows.unseen.size() > 0 && (rows.seen.size() == 0 || !skip_unseen)) {
+    throw InputError(
+        message("unseen-values", "{}. Design again on this table{}", rows.first_unseen_as_data,
+                rows.seen.size() == 0
+                    ? ""
+                    : compose(", or give {} to report on the rest", option("skip-unseen"))));
+  }
+  return rows;
+}
+
+}  // namespace
+
+Review review(const ReportSubject& subject, bool skip_unseen, const Mechanism* certified) {
+  const std::optional<Counts>& stored = subject.mechanism.counts;
+  const std::optional<Counts>& source =
+      subject.counts && !is_unchecked(subject) ? subject.counts : stored;
+  if (!source) {
+    throw InputError("the mechanism stores no counts, so its report needs a table");
+  }
+  MechanismSpec spec = checkable_part(subject.mechanism.spec, source->columns());
+  Certification certification;
+  if (certified != nullptr) {
+    certification = {.mechanism = *certified, .on_stored_counts = true};
+  } else if (stored) {
+    certification = try_to_certify(*stored, subject.mechanism.spec, true);
+  }
+  Coverage covered = covered_rows(*source, spec, certification, skip_unseen || subject.release);
+  if (!stored) {
+    certification = try_to_certify(covered.seen, spec, false);
+  }
+
+  Counts coded = recode(covered.seen, spec.coding);
+  Review result{.spec = std::move(spec),
+                .given = std::move(covered.seen),
+                .counts = std::move(coded),
+                .unseen = covered.unseen.total(),
+                .certification = std::move(certification)};
+  const std::optional<Mechanism>& mechanism = result.certification.mechanism;
+  result.audit = mechanism && mechanism->counts() == result.counts
+                     ? mechanism->certificate()
+                     : audit_later_table(result.given, result.spec, result.certification);
+  result.before = inspect_unprotected(result.counts, result.spec);
+  if (!subject.problem && !releases_real_values(result.spec)) {
+    // A generalisation does not try to leave rows as they were.
+    result.audit.unchanged.reset();
+  }
+  result.claim = claim_of(subject, result);
+  return result;
+}
+
+}  // namespace leakbound::reporting

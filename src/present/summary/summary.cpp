@@ -1,0 +1,203 @@
+#include "present/summary/summary.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <set>
+
+#include "base/text.h"
+#include "base/wording.h"
+#include "present/summary/belief_sentences.h"
+#include "present/summary/coding_sentences.h"
+
+namespace leakbound {
+namespace {
+
+const char* verdict_of(const Audit& audit, bool lacks_confidence) {
+  if (lacks_confidence && audit.holds) {
+    return "holds on this table alone";
+  }
+  if (audit.within_sampling_noise) {
+    return "exceeded on this table, within sampling noise";
+  }
+  return audit.holds ? "certified" : "DOES NOT HOLD";
+}
+
+std::vector<std::string> describe_utility(const MechanismSpec& spec, const Audit& audit) {
+  const std::string kept = figure(audit.information_bits);
+  const std::string raw = figure(audit.raw_information_bits);
+  const std::string about = spec.target.empty() ? "" : " about " + listed(spec.target);
+  std::string bits = fmt::format("{} of {} bits{}", kept, raw, about);
+  if (audit.information_bits > audit.raw_information_bits && kept != raw) {
+    bits = fmt::format("{} bits{}; the true values hold {}, and the secret adds the rest", kept,
+                       about, raw);
+  } else if (audit.raw_information_bits > 0) {
+    // A loss of a few units of weight is not worth ten decimals.
+    constexpr double kSteps = 1e5;
+    const double share = audit.information_bits / audit.raw_information_bits;
+    bits += fmt::format(" ({})", percent(std::round(share * kSteps) / kSteps));
+  }
+  if (!audit.unchanged || (*audit.unchanged == 0 && !releases_real_values(spec))) {
+    return {bits};
+  }
+  return {fmt::format("{} of rows are expected to stay unchanged", percent(*audit.unchanged)),
+          bits};
+}
+
+}  // namespace
+
+std::string measured_leakage(const Criterion& criterion, const Audit& audit) {
+  const double leakage = audit.disclosure.leakage.at(criterion.name);
+  const double limit = std::max(criterion.epsilon, kSmallestExactBound);
+  const bool looks_above = std::strtod(figure(leakage).c_str(), nullptr) > limit;
+  if (audit.holds) {
+    return figure(leakage, looks_above ? Round::kDown : Round::kNearest);
+  }
+  return figure(leakage, leakage > limit && !looks_above ? Round::kUp : Round::kNearest);
+}
+
+bool releases_real_values(const MechanismSpec& spec) {
+  if (spec.columns != spec.useful) {
+    return false;
+  }
+  for (std::size_t column = 0; column < spec.useful.size(); ++column) {
+    const auto read = std::ranges::find(spec.reads, spec.useful[column]);
+    // A bin may be released as a number within it.
+    if (read == spec.reads.end() || spec.coding.contains(*read)) {
+      continue;
+    }
+    std::set<std::string_view> values;
+    for (const KernelRow& row : spec.kernel) {
+      values.insert(row.input[static_cast<std::size_t>(read - spec.reads.begin())]);
+    }
+    if (!std::ranges::all_of(spec.outputs,
+                             [&](const Cells& cells) { return values.contains(cells[column]); })) {
+      return false;
+    }
+  }
+  return true;
+}
+
+std::string describe_bound(const Criterion& criterion) {
+  const double lower = criterion.epsilon_lower.value_or(criterion.epsilon);
+  const double upper = criterion.epsilon_upper.value_or(criterion.epsilon);
+  std::string text = fmt::format("{} at most {}", criterion.name, criterion.epsilon);
+  if (lower != criterion.epsilon || upper != criterion.epsilon) {
+    text = fmt::format("lift at most {} downwards and {} upwards", lower, upper);
+  } else if (criterion.alpha) {
+    text += fmt::format(" at alpha {}", *criterion.alpha);
+  } else if (criterion.max_outputs) {
+    text += " with at most " + counted(*criterion.max_outputs, "output");
+  } else if (criterion.name == "mi") {
+    text += " bits";
+  }
+  return text;
+}
+
+std::string describe_loss_gap(double loss, double least) {
+  return fmt::format("not proven optimal: no mechanism loses less than {}, a gap of {}",
+                     figure(least, Round::kDown), figure(loss - least, Round::kUp));
+}
+
+std::string describe_information_gap(double kept, double most) {
+  return fmt::format("not proven optimal: no mechanism keeps more than {} bits, a gap of {}",
+                     figure(most, Round::kUp), percent(most > 0 ? 1 - kept / most : 0, Round::kUp));
+}
+
+void Summary::add(std::string_view label, const std::vector<std::string>& lines) {
+  if (!lines.empty()) {
+    facts_.push_back({std::string(label), lines});
+  }
+}
+
+void Summary::note(const std::string& sentence) {
+  const std::string line = "- " + printable(sentence) + '\n';
+  if (notes_.find(line) == std::string::npos) {
+    notes_ += line;
+  }
+}
+
+std::string Summary::str() const {
+  std::string facts;
+  for (const Fact& fact : facts_) {
+    std::string_view label = fact.label;
+    for (const std::string& line : fact.lines) {
+      facts += fmt::format("  {:<10}{}\n", label, printable(line));
+      label = "";
+    }
+  }
+  std::string text = printable(headline_) + '\n';
+  for (const std::string& part : {facts, notes_}) {
+    text += part.empty() ? "" : '\n' + part;
+  }
+  return text;
+}
+
+std::vector<std::string> describe_exposure(const Disclosure& before) {
+  return describe_beliefs(before.beliefs, values_to_show(before.beliefs), false);
+}
+
+std::vector<std::string> describe_protection(const Disclosure& now) {
+  return describe_beliefs(now.beliefs, values_to_show(now.beliefs), true);
+}
+
+void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& audit,
+                    const Inspection* before, bool lacks_confidence) {
+  const Criterion& criterion = spec.criterion;
+  summary.add("Secret", listed(spec.secret));
+  const char* const value_noun = releases_real_values(spec) ? "real value" : "label";
+  std::string outputs =
+      "released as " + counted(spec.keep.empty() ? audit.outputs : spec.outputs.size(),
+                               audit.unchanged ? value_noun : "group");
+  std::string measured = measured_leakage(criterion, audit);
+  if (before != nullptr) {
+    outputs = counted(before->useful_values, "value") + ", " + outputs;
+    measured += ", and was " + figure(before->disclosure.leakage.at(criterion.name));
+  }
+  summary.add("Useful", fmt::format("{} ({})", listed(spec.useful), outputs));
+  if (!spec.keep.empty()) {
+    const bool is_coded = std::ranges::any_of(
+        spec.keep, [&](const std::string& name) { return spec.coding.contains(name); });
+    summary.add("Beside", listed(spec.keep) +
+                              (is_coded ? " (published as coded)" : " (published unchanged)"));
+  }
+  if (spec.method != "optimal") {
+    summary.add("Method", spec.method);
+  }
+  summary.add("Coding", describe_coding(spec.coding));
+  if (before != nullptr) {
+    summary.add("Before", describe_exposure(before->disclosure));
+  }
+  // The same values before and after, so that the two can be compared.
+  const auto shown =
+      values_to_show((before != nullptr ? before->disclosure : audit.disclosure).beliefs);
+  summary.add("Now", describe_beliefs(audit.disclosure.beliefs, shown, true));
+  summary.add("Bound", fmt::format("{}: {} (it is {})", describe_bound(criterion),
+                                   verdict_of(audit, lacks_confidence), measured));
+  if (audit.weighted) {
+    summary.add("Weighted", fmt::format("{} is {} with the weights in {}{}", criterion.name,
+                                        figure(audit.weighted->leakage.at(criterion.name)),
+                                        listed({*spec.survey_weight}),
+                                        audit.holds ? "; the bound covers both" : ""));
+  }
+  if (audit.priority) {
+    summary.add("Priority",
+                fmt::format("an output tells {} bits about {}, and {} about the rest: {}",
+                            figure(audit.priority->priority_bits), listed(spec.priority),
+                            figure(audit.priority->other_bits),
+                            audit.priority->holds ? "certified" : "DOES NOT HOLD"));
+  }
+  if (audit.whole_row) {
+    const std::vector<Belief>& beliefs = audit.whole_row->beliefs;
+    std::vector<std::string> lines = describe_beliefs(beliefs, values_to_show(beliefs), true);
+    lines.insert(lines.begin(),
+                 fmt::format("with {}, {} is {}; nothing bounds that", listed(spec.keep),
+                             criterion.name, figure(audit.whole_row->leakage.at(criterion.name))));
+    summary.add("Whole row", lines);
+  }
+  summary.add("Kept", describe_utility(spec, audit));
+}
+
+}  // namespace leakbound

@@ -1,0 +1,96 @@
+#include "solver/regions/region.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace leakbound {
+
+double Region::divergence_of(std::span<const double> lifts, std::span<const double> prior) const {
+  double total = 0;
+  for (std::size_t s = 0; s < lifts.size(); ++s) {
+    total += prior[s] * divergence.value(lifts[s]);
+  }
+  return total;
+}
+
+bool Region::allows(std::span<const double> lifts, std::span<const double> prior,
+                    double probability) const {
+  const auto [least, greatest] = std::minmax_element(lifts.begin(), lifts.end());
+  switch (shape) {
+    case Shape::kBox:
+      return *least >= lowest && *greatest <= highest;
+    case Shape::kRatio:
+      return *least >= lowest * *greatest;
+    case Shape::kBall:
+      return divergence_of(lifts, prior) <= level;
+    case Shape::kWeighted:
+      return probability * divergence_of(lifts, prior) <= level;
+    case Shape::kAverage:
+      break;
+  }
+  return true;
+}
+
+std::pair<double, double> Region::lift_range(double prior) const {
+  if (prior >= 1 || is_point()) {
+    return {1, 1};
+  }
+  const double rest = 1 - prior;
+  switch (shape) {
+    case Shape::kBox:
+      return {std::max(lowest, 1 - (highest - 1) * rest / prior),
+              std::min(highest, 1 + (1 - lowest) * rest / prior)};
+    case Shape::kRatio:
+      return {lowest / (prior * lowest + rest), 1 / (prior + lowest * rest)};
+    case Shape::kBall:
+      break;
+    default:
+      return {0, 1 / prior};
+  }
+  // By convexity the other values do best to move together, which leaves one dimension to bisect.
+  const std::array priors{prior, rest};
+  const auto furthest = [&](double outside) {
+    const auto allowed = [&](double lift) {
+      return allows(std::array{lift, std::max(1 - (lift - 1) * prior / rest, 0.0)}, priors);
+    };
+    if (allowed(outside)) {
+      return outside;
+    }
+    double inside = 1;
+    for (int halving = 0; halving < 200; ++halving) {
+      const double middle = (inside + outside) / 2;
+      if (middle == inside || middle == outside) {
+        break;
+      }
+      (allowed(middle) ? inside : outside) = middle;
+    }
+    return inside;
+  };
+  return {furthest(0), furthest(1 / prior)};
+}
+
+std::vector<Region> Region::inner_boxes() const {
+  if (shape == Shape::kBox) {
+    return {*this};
+  }
+  if (shape == Shape::kRatio) {
+    return {{.lowest = std::sqrt(lowest), .highest = 1 / std::sqrt(lowest)}};
+  }
+  const auto widest = [&](bool has_floor) {
+    // NOLINTNEXTLINE(bugprone-float-loop-counter): one step more or less does no harm.
+    for (double width = 8; width > 1e-8; width *= 0.95) {
+      const double low = has_floor ? std::exp(-width) : 0;
+      const double high = std::exp(width);
+      // The lifts average to 1, so the divergence is greatest when each is at an end of the range.
+      if ((high - 1) * divergence.value(low) + (1 - low) * divergence.value(high) <
+          0.999 * level * (high - low)) {
+        return Region{.lowest = low, .highest = high};
+      }
+    }
+    return point();
+  };
+  return {widest(true), widest(false)};
+}
+
+}  // namespace leakbound

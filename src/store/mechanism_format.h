@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "io/output_file.h"
+#include "leakbound/criterion.h"
+#include "leakbound/mechanism.h"
+
+namespace leakbound {
+
+inline constexpr std::string_view kMechanismFormat = "leakbound-mechanism";
+/// Raise it when a reader of the old version would misapply a new file.
+inline constexpr std::uint64_t kMechanismVersion = 1;
+
+/// The file's `criterion` object.
+std::string criterion_json(const Criterion& criterion);
+
+/// What Mechanism::save() writes.
+std::string mechanism_text(const Mechanism& mechanism);
+
+/// Writes that text in full, and leaves its commit() to the caller.
+[[nodiscard]] OutputFile stage_mechanism(const Mechanism& mechanism,
+                                         const std::filesystem::path& path);
+
+/// As read_mechanism_file(), for that file's text. Messages call it `name`.
+MechanismFile parse_mechanism(std::string_view text, std::string_view name);
+
+}  // namespace leakbound

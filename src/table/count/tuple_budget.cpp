@@ -1,0 +1,115 @@
+#include "table/count/tuple_budget.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "base/text.h"
+#include "leakbound/error.h"
+#include "table/read/pass.h"
+
+namespace leakbound {
+namespace {
+
+constexpr std::size_t kFirstShardSlots = 16;
+/// Looking ahead starts at this fraction of a limit.
+constexpr std::uint64_t kLookAheadParts = 8;
+
+std::uint64_t& slot_for(std::uint64_t hash, std::vector<std::uint64_t>& slots) {
+  const std::size_t mask = slots.size() - 1;
+  std::size_t probe = hash & mask;
+  while (slots[probe] != 0 && slots[probe] != hash) {
+    probe = (probe + 1) & mask;
+  }
+  return slots[probe];
+}
+
+}  // namespace
+
+bool TupleBudget::Shard::insert(std::uint64_t hash) {
+  const std::scoped_lock lock(mutex);
+  if (4 * used >= 3 * slots.size()) {
+    std::vector<std::uint64_t> larger(std::max(kFirstShardSlots, 2 * slots.size()));
+    for (const std::uint64_t old : slots) {
+      if (old != 0) {
+        slot_for(old, larger) = old;
+      }
+    }
+    slots = std::move(larger);
+  }
+  const bool is_new = std::exchange(slot_for(hash, slots), hash) == 0;
+  used += is_new ? 1 : 0;
+  return is_new;
+}
+
+void TupleBudget::allow_look_ahead(const OpenTable& file, const std::vector<std::size_t>& wanted) {
+  // A source may not bear two streams at once, and a row of weight zero must not be charged.
+  if (!file.table().source && !file.table().weight) {
+    wanted_ = wanted;
+    ahead_ = &file;
+  }
+}
+
+bool TupleBudget::charge(std::string_view text, std::span<const CellSpan> cells) {
+  record(text, cells);
+  if (ahead_ != nullptr && !is_within(kLookAheadParts)) {
+    look_ahead();
+  }
+  return is_within();
+}
+
+bool TupleBudget::is_within(std::uint64_t parts) const {
+  return tuples_ <= limits_.tuples / parts && bytes_ <= limits_.bytes / parts;
+}
+
+void TupleBudget::look_ahead() {
+  // The other workers wait here, and so take no more memory meanwhile.
+  const std::scoped_lock lock(ahead_mutex_);
+  const OpenTable* const file = ahead_;
+  if (file == nullptr) {
+    return;
+  }
+  const auto record_rows = [this](std::size_t /*worker*/, const Rows& rows) {
+    for (std::size_t first = 0; first < rows.cells.size(); first += wanted_.size()) {
+      record(rows.text, rows.cells.subspan(first, wanted_.size()));
+    }
+    if (!is_within()) {
+      throw InputError("past a limit");
+    }
+  };
+  try {
+    run_pass(*file, wanted_, {record_rows});
+    ahead_ = nullptr;
+  } catch (const InputError&) {
+    ahead_ = nullptr;  // The pass that counts reports what was wrong, in its turn.
+  }
+}
+
+void TupleBudget::record(std::string_view text, std::span<const CellSpan> cells) {
+  std::uint64_t hash = 0;
+  std::uint64_t bytes = 0;
+  for (const CellSpan cell : cells) {
+    // An odd factor, so that the order of the cells counts and no bit of them is lost.
+    hash = hash * 0x9e3779b97f4a7c15U +
+           std::hash<std::string_view>()({text.data() + cell.begin, cell.size});
+    bytes += std::max<std::uint64_t>(cell.size, kLeastCellBytes);
+  }
+  if (shards_[hash >> (64 - kShardBits)].insert(std::max<std::uint64_t>(hash, 1))) {
+    ++tuples_;
+    bytes_ += bytes;
+  }
+}
+
+/// Names both limits, since the order of the workers could decide which is passed first.
+std::string TupleBudget::refusal(const std::vector<std::string>& columns) const {
+  const bool is_one = columns.size() == 1;
+  return fmt::format(
+      "has too many different {} {}: the limit is {} of them, and {} bytes of their text. Leave "
+      "out ids and free text, and round numbers and times first",
+      is_one ? "values in column" : "combinations of the columns", describe_cells(columns),
+      limits_.tuples, limits_.bytes);
+}
+
+}  // namespace leakbound

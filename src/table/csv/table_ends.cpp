@@ -1,0 +1,166 @@
+#include "table/csv/table_ends.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <string_view>
+
+#include "base/cell_text.h"
+#include "base/message.h"
+#include "base/text.h"
+#include "leakbound/error.h"
+#include "table/csv/csv_row.h"
+
+namespace leakbound {
+namespace {
+
+constexpr std::size_t kTailBytes = std::size_t{16} << 10U;
+/// Totals may have a few notes below them.
+constexpr std::size_t kLastRowsChecked = 5;
+/// With fewer rows, nothing about a column is a pattern.
+constexpr std::size_t kFewestRows = 3;
+
+bool says_total(std::string_view cell) {
+  constexpr std::array<std::string_view, 20> kWords = {
+      "total",     "totals", "grand total",    "subtotal",      "sum",
+      "overall",   "summe",  "gesamt",         "totaal",        "totale",
+      "insgesamt", "totaux", "gesamtergebnis", "total général", "totalt",
+      "razem",     "итого",  "合计",           "合計",          "합계"};
+  if (!is_utf8(cell)) {
+    return false;
+  }
+  const std::string word = standard_spelling(tidied(cell.substr(0, cell.find_first_of(":("))));
+  return std::ranges::count(kWords, word) > 0;
+}
+
+/// Text in the columns where the rows below have numbers, and no number in any of them.
+bool is_text_above_numbers(Sample rows) {
+  bool has_text = false;
+  for (std::size_t column = 0; column < rows.front().used; ++column) {
+    if (is_numeric_column(rows.subspan(1), column)) {
+      if (looks_numeric(rows.front().cell(column))) {
+        return false;
+      }
+      has_text = has_text || !marks_missing(rows.front().cell(column));
+    }
+  }
+  return has_text;
+}
+
+/// Names seldom recur in their own column, whereas the values of most columns do.
+bool looks_like_data(Sample rows) {
+  const SampleRow& first = rows.front();
+  std::size_t recurring = 0;
+  for (std::size_t column = 0; column < first.used; ++column) {
+    const std::string_view name = first.cell(column);
+    const auto recurs = [&](const SampleRow& row) { return row.cell(column) == name; };
+    if (!looks_numeric(name) && !marks_missing(name) &&
+        is_numeric_column(rows.subspan(1), column)) {
+      return false;
+    }
+    // Once may be a repeated header, which is found on its own.
+    recurring += !name.empty() && std::ranges::count_if(rows.subspan(1), recurs) > 1 ? 1 : 0;
+  }
+  return 2 * recurring >= first.filled && recurring > 1;
+}
+
+std::string shown(const SampleRow& row) {
+  constexpr std::size_t kMostShown = 4;
+  std::string text;
+  for (std::size_t column = 0; column < std::min(row.used, kMostShown); ++column) {
+    text.append(column > 0 ? "," : "").append(row.cell(column));
+  }
+  return in_quotes(row.used > kMostShown ? text + ",..." : text);
+}
+
+}  // namespace
+
+std::uint64_t start_of_last_lines(const InputFile& file, std::size_t lines) {
+  const std::uint64_t size = file.size();
+  for (std::size_t bytes = kTailBytes; bytes <= 2 * kMaxRowBytes; bytes *= 4) {
+    const std::uint64_t origin = size - std::min<std::uint64_t>(size, bytes);
+    const std::string tail = file.text_at(origin, bytes);
+    std::size_t begin = tail.size();
+    for (std::size_t left = lines; left > 0 && begin > 0; --left) {
+      const std::size_t last = tail.find_last_not_of(",;| \t\r\n\x1a", begin - 1);
+      begin = last == std::string::npos ? 0 : tail.find_last_of("\r\n", last) + 1;
+    }
+    if (begin > 0 || origin == 0) {
+      return origin + begin;
+    }
+  }
+  throw InputError(message(
+      "too-much-to-skip", "{} is for notes below a table, and can leave out at most {} bytes of {}",
+      option("skip-last"), 2 * kMaxRowBytes, input_name(file.path())));
+}
+
+std::optional<Message> doubt_about_top(Sample rows, const Table& table) {
+  const Sample data = rows.subspan(table.header ? 1 : 0);
+  if (data.size() <= kFewestRows) {
+    return std::nullopt;
+  }
+  if (table.header && looks_like_data(rows)) {
+    return message("header-looks-like-data",
+                   "the header {} looks like a row of data; if it is one, give {}",
+                   shown(rows.front()), option("no-header"));
+  }
+  if (!is_text_above_numbers(data)) {
+    return std::nullopt;
+  }
+  if (!table.header) {
+    return message("data-looks-like-header",
+                   "the first row, {}, has text above numbers and was counted as data; if it names "
+                   "the columns, leave out {}",
+                   shown(data.front()), option("no-header"));
+  }
+  return message("row-of-units",
+                 "the row {} has text above numbers and was counted as data; if it gives units or "
+                 "labels, give {}",
+                 shown(data.front()),
+                 option("skip-after-header", std::to_string(table.skip_after_header + 1)));
+}
+
+std::optional<Message> doubt_about_bottom(const InputFile& file, std::uint64_t begin,
+                                          std::uint64_t end, char separator, Sample rows,
+                                          const Table& table) {
+  const std::uint64_t origin = std::max(begin, end - std::min<std::uint64_t>(end, kTailBytes));
+  const std::string tail = file.text_at(origin, end - std::min(origin, end)) + '\n';
+  const std::size_t start = origin == begin ? 0 : tail.find_first_of("\r\n");
+  const std::vector<SampleRow> last_rows =
+      sample_rows(tail, start, separator, false, std::numeric_limits<std::size_t>::max());
+  if (last_rows.size() < 2) {
+    return std::nullopt;
+  }
+  const auto skipping = [&](std::size_t count) {
+    return option("skip-last", std::to_string(table.skip_last + count));
+  };
+  const auto is_lone = [](const SampleRow& row) { return row.used == 1; };
+  std::size_t notes = 0;
+  for (; notes < std::min(kLastRowsChecked, last_rows.size() - 1); ++notes) {
+    const SampleRow& row = last_rows[last_rows.size() - 1 - notes];
+    if (std::ranges::any_of(row.cells, says_total)) {
+      return message("row-of-totals",
+                     "the row {} at the end looks like totals, and was counted as data; to leave "
+                     "it out, give {}",
+                     shown(row), skipping(notes + 1));
+    }
+    if (!is_lone(row)) {
+      break;
+    }
+  }
+  // A note has only its first cell filled, which no other row of a table with some width has.
+  const auto lone_rows = static_cast<std::size_t>(std::ranges::count_if(rows, is_lone));
+  const bool sample_has_end = rows.size() == last_rows.size() && origin == begin;
+  if (notes > 0 && !table.keep_empty_rows.value_or(false) && rows.front().used > 2 &&
+      lone_rows == (sample_has_end ? notes : 0)) {
+    return message("note-below-table",
+                   "the row {} at the end looks like a note, and was counted as data; to leave it "
+                   "out, give {}",
+                   shown(last_rows[last_rows.size() - notes]), skipping(notes));
+  }
+  return std::nullopt;
+}
+
+}  // namespace leakbound

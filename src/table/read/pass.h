@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "table/read/open_table.h"
+
+namespace leakbound {
+
+/// The rows of one chunk of a file.
+struct Rows {
+  /// Counts the chunks from zero. It does not depend on the number of threads.
+  std::uint64_t chunk = 0;
+  /// Has kTextPadding after it.
+  std::string_view text;
+  /// In a table from Arrow, rows stand for lines. Both count from 1.
+  std::uint64_t first_line = 0;
+  /// The wanted cells of each row in turn.
+  std::span<const CellSpan> cells;
+  /// The cells in a row when the table comes from Arrow, and otherwise zero.
+  std::size_t arrow_width = 0;
+
+  [[nodiscard]] std::string_view raw(CellSpan cell) const {
+    return {text.data() + cell.begin, cell.size};
+  }
+  /// Slow: meant for messages. `cell` must be an element of `cells`, and not a copy.
+  [[nodiscard]] std::uint64_t line_of(const CellSpan& cell) const {
+    if (arrow_width > 0) {
+      return first_line + static_cast<std::size_t>(&cell - cells.data()) / arrow_width;
+    }
+    return first_line + count_line_ends(text.substr(0, cell.begin));
+  }
+};
+
+/// What a pass does with each chunk. `worker` is below worker_count(), and no two calls with the
+/// same worker overlap.
+struct PassSteps {
+  /// Runs for several chunks at once.
+  std::function<void(std::size_t worker, const Rows& rows)> process;
+  /// Optional. Follows `process` on the same worker, for one chunk at a time, in file order.
+  std::function<void(std::size_t worker)> finish_in_order{};
+  /// The position of a column of ids, in which the float 7.0 is the cell 7.
+  std::optional<std::size_t> id_position{};
+};
+
+std::size_t worker_count(const OpenTable& file);
+
+/// Reads every row, and hands over the cells at the positions `wanted`. Of the errors in the file
+/// and those that the steps throw, the one that comes first in the file is thrown.
+void run_pass(const OpenTable& file, const std::vector<std::size_t>& wanted,
+              const PassSteps& steps);
+
+}  // namespace leakbound

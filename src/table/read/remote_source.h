@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "leakbound/arrow.h"
+#include "leakbound/table.h"
+#include "table/read/interruption.h"
+
+namespace leakbound {
+
+class OpenTable;
+struct Observation;
+struct RemotePlan;
+
+/// What to count of a remote table.
+struct RemoteCount {
+  std::vector<std::size_t> positions;
+  /// One for each position, and then one for the sums.
+  Columns names;
+  /// The position of the weight column. Without one, rows are counted.
+  std::optional<std::size_t> weight{};
+  /// Of weights that are text.
+  std::optional<char> decimal_mark{};
+  bool whole_weights_only = false;
+};
+
+/// A table whose rows stay on other machines, as a Spark frame's do. Its open() throws. While it
+/// waits for those machines it allows the interruptions of `cache`.
+class RemoteSource : public ArrowSource {
+ public:
+  /// The combinations of the columns, each with its sum. One may come several times, with parts of
+  /// its sum. A weight that is not valid comes in place of a sum, as it stands.
+  [[nodiscard]] virtual std::shared_ptr<const ArrowSource> grouped(
+      const RemoteCount& request, const TableCache& cache) const = 0;
+
+  /// Has a PartitionDraw look at each partition, and adds up the rows of like observations. The
+  /// source keeps the plan, to draw the same rows again when they are asked for.
+  [[nodiscard]] virtual std::vector<Observation> rehearse(const RemotePlan& plan,
+                                                          const TableCache& cache) const = 0;
+};
+
+/// Null for a table that is read here.
+const RemoteSource* remote_source_of(const Table& table);
+
+/// A table of counts that stands in for the columns of a remote one.
+Table grouped_table(const OpenTable& file, const Columns& columns, bool whole_weights_only);
+
+/// Whether it is such a table, whose row numbers would mean nothing to the user.
+bool is_grouped_table(const Table& table);
+
+}  // namespace leakbound

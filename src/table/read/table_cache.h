@@ -1,0 +1,51 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "io/compression.h"
+#include "io/input_file.h"
+#include "leakbound/table.h"
+#include "table/read/interruption.h"
+
+namespace leakbound {
+
+/// What only the rows of a table can show. Passes add to it as they go.
+struct Findings {
+  std::atomic<std::uint64_t> empty_rows = 0;
+  std::atomic<bool> windows_1252 = false;
+  std::atomic<bool> tidied_cells = false;
+  std::atomic<bool> decimal_comma = false;
+  std::atomic<bool> repeated_header = false;
+  std::atomic<bool> respelled_cells = false;
+};
+
+/// The text of a table: unpacked, and in UTF-8 unless its encoding is still open.
+struct TableText {
+  /// Null for a table from Arrow.
+  std::shared_ptr<const InputFile> file;
+  Compression compression = Compression::kNone;
+  /// What it was saved in, when the caller or its first bytes said so.
+  std::optional<std::string> encoding;
+  Findings findings;
+};
+
+/// Opens the table, or takes it from its cache when the file has not changed.
+std::shared_ptr<TableText> open_text(const Table& table);
+
+/// Has the table read from `file`, which holds CSV text, in place of its path.
+void substitute_text(const Table& table, Descriptor file);
+
+/// `layout`, with the findings so far in its fields and notes.
+TableLayout with_findings(TableLayout layout, const Findings& findings);
+
+void remember_layout(const Table& table, const TableLayout& layout);
+/// How each table that shares the cache was last read, findings included.
+std::map<std::filesystem::path, TableLayout> layouts_read(const TableCache& cache);
+
+}  // namespace leakbound
