@@ -1,9 +1,7 @@
 #include "solver/regions/criterion_regions.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <string_view>
 
 #include "leakbound/error.h"
 #include "model/source.h"
@@ -94,58 +92,41 @@ Region mi(const Criterion& c, double margin, Adjust adjust) {
           .level = adjust(c.epsilon, quadratic_margin(c.epsilon, margin)) * kNatsPerBit};
 }
 
-struct Definition {
-  std::string_view name;
-  Region (*region)(const Criterion&, double margin, Adjust);
-};
-
-constexpr std::array kDefinitions{
-    Definition{"lift", lift},
-    Definition{"max-lift", max_lift},
-    Definition{"alpha-lift", alpha_lift},
-    Definition{"chi2", chi2},
-    Definition{"l1", l1},
-    Definition{"weighted-l1", weighted_l1},
-    Definition{"ldp", ldp},
-    Definition{"mi", mi},
-};
+Region region_by_definition(const Criterion& c, double margin, Adjust adjust) {
+  switch (traits_of(c).id) {
+    case CriterionId::kLift:
+      return lift(c, margin, adjust);
+    case CriterionId::kMaxLift:
+      return max_lift(c, margin, adjust);
+    case CriterionId::kAlphaLift:
+      return alpha_lift(c, margin, adjust);
+    case CriterionId::kChi2:
+      return chi2(c, margin, adjust);
+    case CriterionId::kL1:
+      return l1(c, margin, adjust);
+    case CriterionId::kWeightedL1:
+      return weighted_l1(c, margin, adjust);
+    case CriterionId::kLdp:
+      return ldp(c, margin, adjust);
+    case CriterionId::kMi:
+      return mi(c, margin, adjust);
+  }
+  throw Error("the search has no region for criterion " + c.name);
+}
 
 Region adjusted_region(const Criterion& criterion, double margin, Adjust adjust) {
-  for (const auto& definition : kDefinitions) {
-    if (definition.name != criterion.name) {
-      continue;
-    }
-    const Region region = definition.region(criterion, margin, adjust);
-    // Lifts average to 1, so a set that allows none above 1, or none below, is a point.
-    const bool closed = region.shape == Shape::kBox     ? region.lowest >= 1 || region.highest <= 1
-                        : region.shape == Shape::kRatio ? region.lowest >= 1
-                                                        : region.level <= 0;
-    return closed ? Region::point() : region;
+  if (find_criterion(criterion.name) == nullptr) {
+    throw InputError("unknown criterion " + criterion.name);
   }
-  throw InputError("unknown criterion " + criterion.name);
+  const Region region = region_by_definition(criterion, margin, adjust);
+  // Lifts average to 1, so a set that allows none above 1, or none below, is a point.
+  const bool closed = region.shape == Shape::kBox     ? region.lowest >= 1 || region.highest <= 1
+                      : region.shape == Shape::kRatio ? region.lowest >= 1
+                                                      : region.level <= 0;
+  return closed ? Region::point() : region;
 }
 
 }  // namespace
-
-std::vector<std::string> criterion_names() {
-  std::vector<std::string> names{"t-closeness", "beta-likeness"};
-  for (const auto& definition : kDefinitions) {
-    names.emplace(names.end() - 2, definition.name);
-  }
-  return names;
-}
-
-Criterion canonical(Criterion criterion) {
-  if (criterion.name == "t-closeness") {
-    criterion.name = "l1";
-    criterion.epsilon = 2 * std::min(criterion.epsilon, 1.0);
-  } else if (criterion.name == "beta-likeness") {
-    criterion.name = "max-lift";
-    // Stepped down twice, to undo the rounding of the logarithm and of its printed digits.
-    criterion.epsilon = std::nextafter(std::nextafter(std::log1p(criterion.epsilon), 0), 0);
-  }
-  return criterion;
-}
 
 Region region_of(const Criterion& criterion, double margin) {
   return adjusted_region(criterion, margin, inside);

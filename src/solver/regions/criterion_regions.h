@@ -1,9 +1,6 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "leakbound/criterion.h"
+#include "model/criterion_traits.h"
 #include "solver/regions/region.h"
 
 namespace leakbound {
@@ -11,12 +8,6 @@ namespace leakbound {
 /// How far inside its bound a design aims, in units of lift. Rounding a kernel to integer weights
 /// moves the lifts of output u by at most about 2^-52 / P(u), and usually by far less.
 inline constexpr double kDesignMargin = 1e-10;
-
-/// The names that a problem may use, the practitioners' names included.
-std::vector<std::string> criterion_names();
-
-/// `criterion` under its name in a mechanism file.
-Criterion canonical(Criterion criterion);
 
 /// The region of a canonical criterion, shrunk by `margin` wherever the bound must hold exactly.
 /// A bound of zero gives a point, whatever the criterion.
