@@ -18,7 +18,7 @@ import numpy as np
 import pyarrow as pa
 from common import print_header, print_row
 from leakbound import _core
-from leakbound._spark_tasks import Drawer, Rehearser, Releaser
+from leakbound.spark._tasks import Drawer, Rehearser, Releaser
 
 BATCH_ROWS = 10_000
 CASES = {

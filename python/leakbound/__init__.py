@@ -12,8 +12,8 @@ attributes are the fields of ``--json``, and ``str(result)`` is the summary.
 import importlib
 from typing import TYPE_CHECKING
 
-from leakbound._core import version as __version__
-from leakbound._errors import (
+from leakbound import _old_pickles
+from leakbound._base._errors import (
     BoundError,
     Error,
     ExcessWarning,
@@ -21,6 +21,7 @@ from leakbound._errors import (
     LeakboundWarning,
     MissingFileError,
 )
+from leakbound._core import version as __version__
 
 if TYPE_CHECKING:
     from leakbound import matrices as matrices
@@ -30,25 +31,26 @@ if TYPE_CHECKING:
         best_so_far,
         bounds,
         count,
+        curve,
         design,
         estimate,
         figures,
         inspect,
         key,
         release,
+        report,
     )
-    from leakbound._curve import Curve, curve
-    from leakbound._mechanism import Mechanism, load
-    from leakbound._report import Report, report
-    from leakbound._results import (
+    from leakbound._mechanism import Mechanism, Release, load
+    from leakbound._results._classes import (
         Audit,
         Bounds,
         Count,
+        Curve,
         Estimate,
         Figures,
         Inspection,
         Key,
-        Release,
+        Report,
     )
 
 __all__ = [
@@ -86,9 +88,11 @@ __all__ = [
 ]
 
 # Imported on first use, so that the command starts at once. A name of __all__ comes from the first
-# of these modules that defines it.
-_MODULES = ["_mechanism", "_results", "_commands", "_curve", "_report"]
+# of these modules that has it.
+_MODULES = ["_mechanism", "_commands"]
 _SUBMODULES = ["matrices", "papers", "sklearn", "spark"]
+
+_old_pickles.register()
 
 if not TYPE_CHECKING:
 

@@ -22,7 +22,8 @@ def main() -> int:
     warnings.simplefilter("ignore")
     sys.meta_path.insert(0, _WithoutPandas())
 
-    from leakbound import _core, _files
+    from leakbound import _core
+    from leakbound.formats import _files
 
     return _core.main([b"leakbound", *map(os.fsencode, sys.argv[1:])], _files.Files())
 

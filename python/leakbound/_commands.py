@@ -1,29 +1,39 @@
 """The commands, as functions."""
 
 from collections.abc import Sequence
-from typing import Unpack
+from typing import Unpack, cast
 
-from leakbound._frames import pairing_warnings
-from leakbound._help import with_keywords
-from leakbound._mechanism import Mechanism
-from leakbound._options import (
+from leakbound._base._errors import InputError
+from leakbound._base._values import PathLike
+from leakbound._calls._options import (
     AuditOptions,
     BoundsOptions,
     Columns,
     CountOptions,
+    CurveOptions,
     DesignOptions,
     EstimateOptions,
     InspectOptions,
-    PathLike,
     ReleaseOptions,
+    ReportOptions,
     TableLike,
 )
-from leakbound._results import Audit, Bounds, Count, Estimate, Figures, Inspection, Key, Release
-from leakbound._run import Memory, best_of, issue_warnings, run
-
-
-def _or_memory(output: PathLike | None) -> PathLike | Memory:
-    return Memory() if output is None else output
+from leakbound._calls._request import Memory, or_memory
+from leakbound._calls._run import best_of, issue_warnings, run
+from leakbound._help import with_keywords
+from leakbound._mechanism import Mechanism, Release, make_report, release_rows
+from leakbound._results._classes import (
+    Audit,
+    Bounds,
+    Count,
+    Curve,
+    Estimate,
+    Figures,
+    Inspection,
+    Key,
+    Report,
+)
+from leakbound.frames._kinds import pairing_warnings
 
 
 @with_keywords("inspect")
@@ -63,7 +73,7 @@ def count(
     output
         A path to write the counts to. By default they are the result's `table`.
     """
-    given = {"table": table, "columns": columns, "output": _or_memory(output)}
+    given = {"table": table, "columns": columns, "output": or_memory(output)}
     outcome = run("count", {**given, **options})
     return Count(outcome.fields, outcome.summary, outcome.frame())
 
@@ -84,7 +94,7 @@ def design(
     output
         A path to write the mechanism file to, as `Mechanism.save` would.
     """
-    outcome = run("design", {"table": table, "output": _or_memory(output), **options})
+    outcome = run("design", {"table": table, "output": or_memory(output), **options})
     assert outcome.mechanism is not None
     return Mechanism(outcome.mechanism, outcome.fields, outcome.summary)._made_from(outcome.inputs)
 
@@ -131,23 +141,6 @@ def release(
         If the bound of `mechanism` does not hold on this table, unless `accept_excess`.
     """
     return release_rows(table, mechanism, output, dict(options), warn=True)
-
-
-def release_rows(
-    table: TableLike,
-    mechanism: Mechanism | PathLike | None,
-    output: PathLike | None,
-    options: dict[str, object],
-    *,
-    warn: bool,
-) -> Release:
-    """As `release`. Without `warn`, the warnings are only in the result."""
-    given = {"table": table, "mechanism": mechanism, "output": _or_memory(output)}
-    outcome = run("release", {**given, **options}, warn=warn)
-    if not isinstance(mechanism, Mechanism):
-        assert outcome.mechanism is not None
-        mechanism = Mechanism(outcome.mechanism, outcome.fields)._made_from(outcome.inputs)
-    return Release(outcome.fields, outcome.summary, outcome.outputs.get("output"), mechanism)
 
 
 @with_keywords("audit")
@@ -199,9 +192,72 @@ def estimate(
     output
         A path to write the frequencies to. By default they are the result's `table`.
     """
-    given = {"released": released, "mechanism": mechanism, "output": _or_memory(output)}
+    given = {"released": released, "mechanism": mechanism, "output": or_memory(output)}
     outcome = run("estimate", {**given, **options})
     return Estimate(outcome.fields, outcome.summary, outcome.frame())
+
+
+@with_keywords("curve")
+def curve(
+    table: TableLike = None,
+    *,
+    output: PathLike | Sequence[PathLike] | None = None,
+    **options: Unpack[CurveOptions],
+) -> Curve:
+    """Find what each epsilon costs, to help choose one.
+
+    >>> found = leakbound.curve(frame, secret="sex", useful="job")
+    >>> [(point.epsilon, point.information_bits) for point in found.points]
+    >>> found.save("curve.svg")
+
+    Parameters
+    ----------
+    table
+        A frame (pandas, Polars, pyarrow, DuckDB) or a path. `matrix` can take its place.
+    output
+        A path, or several, ending in .csv, .svg or .html. `Curve.save` can write them later.
+    """
+    if isinstance(cast(object, options.get("epsilon")), list | tuple):
+        raise TypeError("epsilon is one number, which is marked; give several as epsilons")
+    paths = list(output) if isinstance(output, list | tuple) else [] if output is None else [output]
+    endings = [".csv", ".svg", ".html"]
+    outputs = [*paths, Memory(), *map(Memory, endings)]
+    outcome = run("curve", {"table": table, "output": outputs, **options})
+    texts = {ending: outcome.outputs["output" + ending] for ending in endings}
+    return Curve(outcome.fields, outcome.summary, outcome.frame(), texts)._made_from(outcome.inputs)
+
+
+@with_keywords("report")
+def report(
+    table: TableLike = None,
+    mechanism: Mechanism | PathLike | None = None,
+    *,
+    output: PathLike | None = None,
+    **options: Unpack[ReportOptions],
+) -> Report:
+    """Make a page for whoever signs off a release: the verdict, the risks and the certificate.
+
+    A bound that fails raises nothing: the page says so, and the result's `passes` is False.
+
+    >>> leakbound.report(frame, mechanism).save("report.html")
+
+    Parameters
+    ----------
+    table
+        A frame, or a path, to check the mechanism on. By default, the counts that it stores.
+    mechanism
+        A Mechanism or its file. A Mechanism may also be the only argument.
+    output
+        A path to save the page to as well.
+    """
+    if isinstance(table, Mechanism) and not isinstance(mechanism, Mechanism):
+        table, mechanism = mechanism, table
+    if mechanism is None:
+        raise InputError(
+            "report needs a mechanism. To design one and report on it, type: "
+            "leakbound.design(table, secret=..., useful=..., epsilon=...).report(table)"
+        )
+    return make_report(table, mechanism, output, **options)
 
 
 @with_keywords("bounds")

@@ -11,7 +11,7 @@ version: str
 EXCESS_WARNING: str
 
 def main(argv: Sequence[bytes | str], tables: object, /) -> int:
-    """Run a command line as the native command does. `tables` is the module `_files`."""
+    """Run a command line as the native command does. `tables` is a `formats._files.Files`."""
 
 def framed_page(page: str, title: str, height_pixels: int, /) -> str:
     """An HTML page in a sandboxed frame."""

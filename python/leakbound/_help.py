@@ -5,8 +5,8 @@ import textwrap
 from collections.abc import Callable
 from typing import Any, TypeVar, get_args
 
-from leakbound._flags import all_flags
-from leakbound._wording import Wording
+from leakbound._calls._flags import all_flags
+from leakbound._calls._wording import Wording
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

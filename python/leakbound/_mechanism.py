@@ -1,26 +1,25 @@
-"""A certified mechanism."""
+"""A certified mechanism, and the release and the report that are made with one.
 
-from __future__ import annotations
+`Release` is here because it holds a Mechanism, and a Mechanism makes a Release.
+"""
 
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
 from leakbound import _core
+from leakbound._base._values import PathLike, path_text, refuse
+from leakbound._base._waiting import waiting_for
+from leakbound._calls._options import ApplyOptions, ReportOptions, TableLike
+from leakbound._calls._request import Memory, or_memory, require_known
+from leakbound._calls._run import read_fields, run
 from leakbound._help import with_keywords
-from leakbound._kernel import Kernel, KernelRow
-from leakbound._options import ApplyOptions, PathLike, ReportOptions, TableLike
-from leakbound._records import Measured, Optimality, Searched
-from leakbound._request import require_known
-from leakbound._result import HoldsMechanism, Summarised, declared_fields
-from leakbound._run import read_fields
-from leakbound._values import path_text, refuse
-from leakbound._waiting import waiting_for
+from leakbound._results._classes import HoldsMechanism, Report, Summarised, TableResult
+from leakbound._results._fields import Compared, Measured, Optimality, Realised, Searched
+from leakbound._results._kernel import Kernel, KernelRow
+from leakbound._results._record import declared_fields
 
 if TYPE_CHECKING:
     import pyarrow as pa
-
-    from leakbound._report import Report
-    from leakbound._results import Release
 
 
 class Mechanism(Summarised, Optimality, Measured, HoldsMechanism):
@@ -95,7 +94,7 @@ class Mechanism(Summarised, Optimality, Measured, HoldsMechanism):
     @overload
     def release(
         self, table: TableLike, *, output: PathLike, **options: Unpack[ApplyOptions]
-    ) -> Release: ...
+    ) -> "Release": ...
 
     @with_keywords("release")
     def release(
@@ -123,11 +122,8 @@ class Mechanism(Summarised, Optimality, Measured, HoldsMechanism):
         BoundError
             If the bound does not hold on this table, unless `accept_excess`.
         """
-        from leakbound._commands import release
-
         require_known("release", options, ["output", *ApplyOptions.__annotations__])
-        given: Any = options
-        result = release(table, mechanism=self, output=output, **given)
+        result = release_rows(table, self, output, dict(options), warn=True)
         return result.table if output is None else result
 
     @with_keywords("report")
@@ -147,18 +143,16 @@ class Mechanism(Summarised, Optimality, Measured, HoldsMechanism):
         output
             A path to save the page to as well.
         """
-        from leakbound._report import report
+        return make_report(table, mechanism=self, output=output, **options)
 
-        return report(table, mechanism=self, output=output, **options)
-
-    def codebook(self) -> pa.Table:
+    def codebook(self) -> "pa.Table":
         """P(Y|U) and P(U|Y) for each output and true value, which `estimate` can take.
 
         It discloses P(S|y) as the mechanism does.
         """
         import pyarrow as pa
 
-        from leakbound._small_tables import batch_of
+        from leakbound._tables._small_tables import batch_of
 
         return pa.Table.from_batches([batch_of(waiting_for(self._native.codebook))])
 
@@ -222,6 +216,43 @@ class Mechanism(Summarised, Optimality, Measured, HoldsMechanism):
         vars(self).update(_native=certified._native, _fields=fields, _summary=state["summary"])
 
 
+class Release(TableResult, Searched, Compared):
+    """The released rows, as `table`, and the figures of that release."""
+
+    __module__ = "leakbound"
+
+    _mechanism: Mechanism
+
+    rows: int
+    unseen_rows: int
+    repeated_id_rows: int
+    outputs: int
+    checked_on_table: bool
+    holds: bool | None
+    """Whether the bound holds on these rows; None when they lack the secret."""
+    within_sampling_noise: bool | None
+    realised: Realised | None
+    left_out: list[str]
+    lacking: list[str]
+    grouped_by: list[str]
+    partitioned_by: list[str]
+    release_notes: list[str]
+    codebook: str | None
+    report_file: str | None
+    public_report_file: str | None
+
+    def __init__(
+        self, fields: dict[str, Any], summary: str, table: Any, mechanism: Mechanism
+    ) -> None:
+        super().__init__(fields, summary, table)
+        vars(self)["_mechanism"] = mechanism
+
+    @property
+    def mechanism(self) -> Mechanism:
+        """The mechanism that was applied."""
+        return self._mechanism
+
+
 def load(path: PathLike) -> Mechanism:
     """Read a mechanism file, and certify it again on the counts that it stores.
 
@@ -229,3 +260,35 @@ def load(path: PathLike) -> Mechanism:
     """
     name = path_text("path", path)
     return Mechanism(waiting_for(lambda: _core.Mechanism.load(name)))
+
+
+def release_rows(
+    table: TableLike,
+    mechanism: Mechanism | PathLike | None,
+    output: PathLike | None,
+    options: dict[str, object],
+    *,
+    warn: bool,
+) -> Release:
+    """The work of `leakbound.release`. Without `warn`, the warnings are only in the result."""
+    given = {"table": table, "mechanism": mechanism, "output": or_memory(output)}
+    outcome = run("release", {**given, **options}, warn=warn)
+    if not isinstance(mechanism, Mechanism):
+        assert outcome.mechanism is not None
+        mechanism = Mechanism(outcome.mechanism, outcome.fields)._made_from(outcome.inputs)
+    return Release(outcome.fields, outcome.summary, outcome.outputs.get("output"), mechanism)
+
+
+def make_report(
+    table: TableLike, mechanism: Mechanism | PathLike, output: PathLike | None, **options: object
+) -> Report:
+    """The work of `leakbound.report`, once it is known which argument is the mechanism."""
+    path = None if output is None else path_text("output", output)
+    outcome = run(
+        "report", {"table": table, "mechanism": mechanism, "output": Memory(".html"), **options}
+    )
+    made = Report({**outcome.fields, "output": path}, outcome.summary, outcome.outputs["output"])
+    made._made_from(outcome.inputs)
+    if path is not None:
+        made.save(path)
+    return made

@@ -10,12 +10,12 @@ from typing import Any, Unpack, cast
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from leakbound._compute import Computed, Floats, as_array, as_floats, compute
-from leakbound._counted import CountingOptions, counted
-from leakbound._errors import InputError
+from leakbound._base._errors import InputError
+from leakbound._base._values import PathLike, items_of
+from leakbound._calls._compute import Computed, Floats, as_array, as_floats, compute
+from leakbound._calls._counted import CountingOptions, counted
+from leakbound._calls._options import Columns, TableLike
 from leakbound._mechanism import Mechanism
-from leakbound._options import Columns, PathLike, TableLike
-from leakbound._values import items_of
 
 __all__ = [
     "KernelMeasures",

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Self
 
+from leakbound._base._values import PathLike
+
 try:
     from sklearn import get_config
     from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
@@ -16,12 +18,13 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from leakbound import _features
-from leakbound._commands import design, release_rows
-from leakbound._errors import InputError
-from leakbound._options import Column, Columns, CriterionName, PathLike, ProblemOptions
-from leakbound._request import require_known
-from leakbound._run import issue_warnings
+from leakbound import _sklearn_features as _features
+from leakbound._base._errors import InputError
+from leakbound._calls._options import Column, Columns, CriterionName, ProblemOptions
+from leakbound._calls._request import require_known
+from leakbound._calls._run import issue_warnings
+from leakbound._commands import design
+from leakbound._mechanism import release_rows
 
 __all__ = ["Releaser"]
 

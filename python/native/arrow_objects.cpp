@@ -43,7 +43,7 @@ std::uintptr_t address_of(const void* structure) {
   return reinterpret_cast<std::uintptr_t>(structure);
 }
 
-/// A stream over a leakbound._spelling.Batches. pyarrow's own would turn an exception into text.
+/// A stream over a Batches of leakbound._tables. pyarrow's own would turn an exception into text.
 struct Stream {
   Shared batches;
   std::exception_ptr failure{};
@@ -88,8 +88,8 @@ class PythonSource : public ArrowSource {
 
   void open(const std::vector<std::size_t>& positions, ArrowArrayStream& stream) const override {
     const nb::gil_scoped_acquire gil;
-    const nb::object batches =
-        nb::module_::import_("leakbound._spelling").attr("Batches")(source_.get(), positions);
+    const nb::object batches = nb::module_::import_("leakbound._tables._spelling")
+                                   .attr("Batches")(source_.get(), positions);
     stream.private_data = new Stream{Shared(batches)};
     stream.get_schema = [](ArrowArrayStream* self, ArrowSchema* out) {
       return Stream::of(*self).export_to("export_schema", out);

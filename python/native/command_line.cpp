@@ -18,7 +18,7 @@ namespace {
 /// The core's error for a Python exception, without its traceback.
 [[noreturn]] void throw_as_native(const nb::python_error& error) {
   const nb::gil_scoped_acquire gil;
-  const nb::module_ errors = nb::module_::import_("leakbound._errors");
+  const nb::module_ errors = nb::module_::import_("leakbound._base._errors");
   const std::string message = from_python(nb::str(error.value()));
   if (error.matches(errors.attr("InputError"))) {
     throw InputError(message);

@@ -8,10 +8,10 @@
 namespace leakbound::python {
 namespace {
 
-/// `kind` is a class of leakbound._errors.
+/// `kind` is a class of leakbound._base._errors.
 void raise(const char* kind, const Error& error) {
   const nb::object exception =
-      nb::module_::import_("leakbound._errors").attr(kind)(to_python(error.what()));
+      nb::module_::import_("leakbound._base._errors").attr(kind)(to_python(error.what()));
   PyErr_SetObject(exception.type().ptr(), exception.ptr());
 }
 

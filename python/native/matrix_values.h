@@ -19,7 +19,7 @@
 
 // The values that the functions of a matrix take and return, as Python objects. Numbers in bulk are
 // NumPy arrays. A struct leaves as a dict of its fields, with its own name under "", from which
-// leakbound._compute builds the dataclass of that name.
+// leakbound._calls._compute builds the dataclass of that name.
 
 namespace leakbound::python::matrices {
 

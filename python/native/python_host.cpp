@@ -175,7 +175,7 @@ cli::Pending PythonHost::stage_rows(const std::string& name, const TextTable& ta
     const nb::gil_scoped_acquire gil;
     if (const nb::object sink = open_sink(name, readers); !sink.is_none()) {
       auto finished = std::make_shared<FinishedSink>(sink_from_python(sink));
-      nb::module_::import_("leakbound._small_tables")
+      nb::module_::import_("leakbound._tables._small_tables")
           .attr("send")(sink, columns_of(table), readers == Readers::kOwnerOnly);
       return [finished] { finished->commit(); };
     }

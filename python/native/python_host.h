@@ -33,8 +33,8 @@ struct Memory {
 };
 
 /// Adds objects in memory to the files, and asks a Python object about every table: `tables` has
-/// open_table() and open_sink(), as leakbound._files does. Make and destroy it with the GIL, and
-/// run its command without.
+/// open_table() and open_sink(), as leakbound.formats._files does. Make and destroy it with the
+/// GIL, and run its command without.
 class PythonHost final : public cli::Host {
  public:
   PythonHost(cli::Console& console, nb::object tables, Memory& memory);

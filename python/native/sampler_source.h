@@ -8,8 +8,8 @@
 
 namespace leakbound::python {
 
-/// A leakbound.spark.SparkSource as the core sees it. As for source_from_python(), call this with
-/// the GIL, and use the result without it.
+/// A SparkSource of leakbound.spark as the core sees it. As for source_from_python(), call this
+/// with the GIL, and use the result without it.
 std::shared_ptr<const ArrowSource> remote_source_from_python(nanobind::handle source);
 
 }  // namespace leakbound::python

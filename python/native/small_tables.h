@@ -9,7 +9,7 @@
 
 namespace leakbound::python {
 
-/// The name, the kind and the cells of each column, as leakbound._small_tables takes them.
+/// The name, the kind and the cells of each column, as leakbound._tables._small_tables takes them.
 inline nb::list columns_of(const TextTable& table) {
   constexpr std::array kKindNames = {"text", "whole", "real", "boolean"};
   nb::list columns;

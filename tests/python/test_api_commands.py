@@ -19,9 +19,9 @@ import pyarrow.csv
 import pytest
 from harness import PROBLEM, STAFF
 from leakbound import _core
-from leakbound._flags import all_flags
+from leakbound._calls._flags import all_flags
 from leakbound._help import option_types
-from leakbound._result import Record, declared_fields
+from leakbound._results._record import Record, declared_fields
 
 SEX_BY_JOB = {"secret": "sex", "useful": "job"}
 JOINT = [[0.30, 0.20, 0.08, 0.02], [0.04, 0.10, 0.12, 0.14]]

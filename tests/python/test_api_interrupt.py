@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow.csv
 import pytest
 from harness import STAFF
-from leakbound import _frames
+from leakbound.frames import _kinds
 
 PROBLEM = {"secret": "sex", "useful": "job", "epsilon": 0.1}
 
@@ -56,7 +56,7 @@ class Endless:
 
 @pytest.fixture
 def endless(monkeypatch):
-    monkeypatch.setattr(_frames, "source_of", lambda table, name: table)
+    monkeypatch.setattr(_kinds, "source_of", lambda table, name: table)
     return Endless()
 
 

@@ -16,7 +16,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 from harness import STAFF
-from leakbound._wording import Wording
+from leakbound._calls._wording import Wording
 
 PROBLEM = {"secret": "sex", "useful": "job", "epsilon": 0.1}
 AWKWARD = ["a,b", 'say "x"', "--epsilon", "-o", "a=b", "inf", "it's <b>", "größe", "two\nlines"]

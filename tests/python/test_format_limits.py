@@ -11,7 +11,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from harness import assert_refused, run
-from leakbound import InputError, _workbook
+from leakbound import InputError
+from leakbound.formats import _workbook
 from memory_cap import MIB, capped
 from stored_tables import write_pip_command, write_workbook
 

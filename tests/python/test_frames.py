@@ -12,8 +12,8 @@ import pyarrow.compute
 import pyarrow.dataset
 import pytest
 from frame_kinds import COLUMNS, KINDS, LIBRARIES, ROWS, typed_table
-from leakbound._frames import source_of
-from leakbound._typed import Labels
+from leakbound._tables._typed import Labels
+from leakbound.frames._kinds import source_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::leakbound.LeakboundWarning")
 # Nothing needs hiding, so every value is released as it is.

@@ -64,7 +64,7 @@ def test_csv_needs_no_heavy_import():
             stdin=table,
             env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"},
         )
-    assert "leakbound._files" in result.stderr
+    assert "leakbound.formats._files" in result.stderr
     for heavy in ("pyarrow", "numpy", "pandas", "calamine"):
         assert heavy not in result.stderr
 
@@ -80,7 +80,8 @@ def test_ctrl_c_while_rows_are_written_leaves_nothing(output):
     write_parquet("t", staff())
     before = everything()
     interrupt_at_the_first_rows = (
-        "import os, signal; from leakbound import __main__, _file_sink\n"
+        "import os, signal; from leakbound import __main__\n"
+        "from leakbound.formats import _file_sink\n"
         "_file_sink.TypedByName.write = lambda *_: os.kill(os.getpid(), signal.SIGINT)\n"
         "__main__.main()"
     )

@@ -11,7 +11,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from harness import STAFF, read_table
-from leakbound import InputError, _files
+from leakbound import InputError
+from leakbound.formats import _files
 from stored_tables import SEX_BY_JOB, staff, write_ipc, write_parquet, write_pieces
 
 

@@ -6,7 +6,8 @@ import leakbound
 import pytest
 import xlsxwriter
 from harness import STAFF, read_table
-from leakbound import InputError, _files
+from leakbound import InputError
+from leakbound.formats import _files
 from stored_tables import SEX_BY_JOB, staff_rows, write_workbook
 
 ROWS = [["s", "y"], ["a", 1], ["b", 2]]

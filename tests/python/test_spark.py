@@ -16,7 +16,7 @@ import leakbound.spark
 import pyarrow as pa
 import pytest
 from harness import ROOT, STAFF, read_table, run, run_json, write_table
-from leakbound._spark_source import SparkSource
+from leakbound.spark._source import SparkSource
 from manual import blocks_in
 from pyspark import TaskContext
 from pyspark.errors import PythonException

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pytest
 from harness import DENOMINATOR, ROOT, STAFF, read_table
 from leakbound import _core
-from leakbound._spark_tasks import Drawer, Rehearser, Releaser, WeightSplitter
+from leakbound.spark._tasks import Drawer, Rehearser, Releaser, WeightSplitter
 
 PEOPLE = [(row["job"], row["sex"], row["id"]) for row in read_table(ROOT / STAFF)]
 ORDER = 2  # Topic::kOrder

@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from harness import STAFF, read_table
-from leakbound import InputError, _core, _folder_sink, _regrouped
+from leakbound import InputError, _core
+from leakbound.formats import _folder_sink, _regrouped
 from stored_tables import SEX_BY_JOB, everything, staff, write_parquet, write_pieces
 
 pytestmark = pytest.mark.filterwarnings("ignore::leakbound.LeakboundWarning")

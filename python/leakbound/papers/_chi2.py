@@ -4,7 +4,7 @@ from typing import cast
 
 from numpy.typing import ArrayLike
 
-from leakbound._compute import Computed, Floats, compute
+from leakbound._calls._compute import Computed, Floats, compute
 
 
 class Chi2Spectrum(Computed):

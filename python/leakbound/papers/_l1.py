@@ -7,7 +7,7 @@ from typing import Unpack, cast
 
 from numpy.typing import ArrayLike
 
-from leakbound._compute import Computed, Floats, Indices, SearchOptions, compute
+from leakbound._calls._compute import Computed, Floats, Indices, SearchOptions, compute
 
 
 class L1Basis(Computed):

@@ -6,7 +6,7 @@ from typing import Unpack, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from leakbound._compute import Computed, Floats, Indices, SearchOptions, compute
+from leakbound._calls._compute import Computed, Floats, Indices, SearchOptions, compute
 
 
 class Representation(Computed):

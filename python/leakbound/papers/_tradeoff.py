@@ -8,7 +8,7 @@ from typing import Unpack, cast
 
 from numpy.typing import ArrayLike
 
-from leakbound._compute import Computed, SearchOptions, compute
+from leakbound._calls._compute import Computed, SearchOptions, compute
 
 
 class Entropies(Computed):

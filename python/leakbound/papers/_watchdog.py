@@ -8,9 +8,9 @@ from typing import Unpack, cast
 
 from numpy.typing import ArrayLike
 
-from leakbound._compute import Computed, Floats, Indices, SearchOptions, compute
-from leakbound._counted import CountingOptions, counted
-from leakbound._options import Columns, TableLike
+from leakbound._calls._compute import Computed, Floats, Indices, SearchOptions, compute
+from leakbound._calls._counted import CountingOptions, counted
+from leakbound._calls._options import Columns, TableLike
 
 
 class Merging(Computed):

@@ -1,0 +1,1 @@
+"""Errors, paths and the other small things that every folder of the package may use."""

@@ -1,0 +1,1 @@
+"""The classes of what the commands return. Nothing here runs a command."""

@@ -1,0 +1,321 @@
+"""What each function returns. docs/commands.md says what each field means."""
+
+import html
+import os
+from typing import Any, Literal, Self
+
+from leakbound import _core
+from leakbound._base._errors import InputError
+from leakbound._base._inputs import Inputs
+from leakbound._base._paths import save_text
+from leakbound._base._values import PathLike
+from leakbound._results._fields import (
+    Compared,
+    CurvePoint,
+    Detected,
+    Exposure,
+    Figure,
+    Frequency,
+    MechanismAudit,
+    Overlay,
+    PaperBound,
+    RankedColumn,
+    Searched,
+    ValueRisk,
+)
+from leakbound._results._record import Record
+
+# The heights of the frames in which a notebook shows these pages.
+_CURVE_PIXELS = 680
+_REPORT_PIXELS = 760
+
+
+class Summarised(Record):
+    """Fields with a summary, which ``str()`` gives."""
+
+    _summary: str
+    _inputs = Inputs()
+
+    warnings: list[str]
+    """What was also issued through the module `warnings`."""
+
+    def __init__(self, fields: dict[str, Any], summary: str) -> None:
+        super().__init__(fields)
+        vars(self)["_summary"] = summary
+
+    def _made_from(self, inputs: Inputs) -> Self:
+        """Remember the files that `save` must not replace."""
+        vars(self)["_inputs"] = inputs
+        return self
+
+    def __str__(self) -> str:
+        return self._summary.rstrip("\n")
+
+    def __repr__(self) -> str:
+        headline = " ".join(self._summary.partition("\n\n")[0].split())
+        return f"<leakbound.{type(self).__name__}: {headline}>"
+
+    def _with_warnings(self) -> str:
+        return "\n".join([str(self), *(f"- Warning: {line}" for line in self.warnings)])
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(self._with_warnings())
+
+    def _repr_html_(self) -> str:
+        # The classes keep a notebook from reading a user's dollar signs as mathematics.
+        return (
+            '<pre class="tex2jax_ignore mathjax_ignore" style="white-space: pre-wrap">'
+            f"{html.escape(self._with_warnings())}</pre>"
+        )
+
+
+class Result(Summarised):
+    """What a command found. ``str()`` gives its summary, and ``to_dict()`` its fields."""
+
+    detected: list[Detected] | None
+
+
+class HoldsMechanism:
+    """What the core can take as a certified mechanism."""
+
+    _native: _core.Mechanism
+
+
+class Inspection(Result, Exposure):
+    """What columns reveal as they stand.
+
+    With `useful` it has their figures. Without, it has only `secret`, `alpha` and `columns`.
+    """
+
+    __module__ = "leakbound"
+
+    secret: list[str]
+    useful: list[str]
+    keep: list[str]
+    alpha: float
+    columns: list[RankedColumn]
+    """Each column on its own, the most revealing first."""
+    value_risks: list[ValueRisk]
+    sibson_bits: float
+    max_sibson_bits: float
+
+
+class TableResult(Result):
+    """A result that comes with a table."""
+
+    _table: Any
+
+    output: str | None
+    """The path that was written, if any."""
+
+    def __init__(self, fields: dict[str, Any], summary: str, table: Any) -> None:
+        super().__init__(fields, summary)
+        vars(self)["_table"] = table
+
+    @property
+    def table(self) -> Any:
+        """A frame of the kind that went in, or a `pyarrow.Table` for a path.
+
+        None when it was written to `output`.
+        """
+        return self._table
+
+
+class Count(TableResult):
+    """How often each combination of some columns occurs, as `table`."""
+
+    __module__ = "leakbound"
+
+    columns: list[str]
+    weight: str
+    """The name of the column of counts."""
+    combinations: int
+    total: float
+    edges: dict[str, list[str]]
+
+
+class Audit(Result, Compared):
+    """What one mechanism, several together, or a released table leak.
+
+    It is true when `holds` is. A field that does not apply to the kind of audit is None.
+    """
+
+    __module__ = "leakbound"
+
+    holds: bool | None
+    """Whether every bound holds; None for a released table that was given no bound."""
+    within_sampling_noise: bool | None
+    uncertified_confidence: float | None
+    """The confidence that the file claims, when that cannot be certified."""
+    failing_outputs: int | None
+    outputs: int | None
+    unseen_rows: float
+    alpha: float | None
+    mechanisms: list[MechanismAudit] | None
+    joint_holds: bool | None
+    leakage_lower_limits: dict[str, float] | None
+    strict: bool | None
+    rows: int | None
+    groups: int | None
+    empty_cells: int | None
+    rows_in_small_groups: int | None
+    mismatched_rows: int | None
+    columns: list[str] | None
+    left_out: list[str] | None
+    copied_secret: list[str] | None
+
+    def __bool__(self) -> bool:
+        # Otherwise `assert leakbound.audit(...)` would pass whatever was found.
+        return bool(self.holds)
+
+
+class Estimate(TableResult):
+    """The true values' frequencies, recovered from a release. `table` has them too."""
+
+    __module__ = "leakbound"
+
+    columns: list[str]
+    rows: int
+    unseen_rows: int
+    confidence: float
+    identified: bool
+    depends_on_table: bool
+    inputs: int
+    rank: int
+    fits: bool
+    frequencies: list[Frequency]
+
+
+class Bounds(Result, Searched, Compared):
+    """What a design achieves, and the papers' results beside it."""
+
+    __module__ = "leakbound"
+
+    holds: bool
+    outputs: int
+    bounds: list[PaperBound]
+
+
+class Key(Result):
+    """Where a new key was written."""
+
+    __module__ = "leakbound"
+
+    output: str
+
+
+class Figures(Result):
+    """The papers' figures that were written."""
+
+    __module__ = "leakbound"
+
+    output: str
+    page: str
+    figures: list[Figure]
+
+
+class Curve(TableResult):
+    """Utility against epsilon: as `points`, as the frame `table`, and in a notebook as a chart."""
+
+    __module__ = "leakbound"
+
+    _texts: dict[str, str]
+
+    secret: list[str]
+    useful: list[str]
+    target: list[str]
+    keep: list[str]
+    access: Literal["hidden", "observed"]
+    method: str
+    criterion_name: str
+    raw_information_bits: float
+    raw_epsilon: float | None
+    """Where the useful columns pass as they stand, if they were found to."""
+    marked_epsilon: float | None
+    points: list[CurvePoint]
+    overlays: list[Overlay]
+    cut_short: bool
+    notes: list[str]
+    files: list[str]
+
+    def __init__(
+        self, fields: dict[str, Any], summary: str, table: Any, texts: dict[str, str]
+    ) -> None:
+        """Not for direct use: see `curve`."""
+        super().__init__(fields, summary, table)
+        vars(self)["_texts"] = texts
+
+    @property
+    def svg(self) -> str:
+        """The chart, as the text that `save` writes to a .svg file."""
+        return self._texts[".svg"]
+
+    @property
+    def html(self) -> str:
+        """The page, as the text that `save` writes to a .html file."""
+        return self._texts[".html"]
+
+    def save(self, path: PathLike) -> None:
+        """Write the points as .csv, the chart as .svg, or both as .html, by the ending.
+
+        The .csv and the .html disclose P(S|y), so only their owner can read them.
+        """
+        name = self._inputs.output_path("path", path)
+        ending = os.path.splitext(name)[1].lower()
+        text = self._texts.get(".html" if ending == ".htm" else ending)
+        if text is None:
+            raise InputError(
+                f"cannot write a curve to {name!r}; the name must end in .csv, .svg or .html"
+            )
+        save_text(name, text, confidential=ending != ".svg")
+
+    def _repr_html_(self) -> str:
+        return _core.framed_page(self.html, "Utility against epsilon", _CURVE_PIXELS)
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+
+class Report(Result):
+    """One HTML page that needs no script and no network. A notebook shows it inline.
+
+    Unless it is `public` it is as confidential as the table, and so is a notebook that shows it.
+    """
+
+    __module__ = "leakbound"
+
+    verdict: str
+    """The page's headline."""
+    passes: bool
+    """False when the bound fails, or its confidence is not certified."""
+    cautions: list[str]
+    """The page's sentences that qualify the verdict, and may void it."""
+    public: bool
+    output: str | None
+    _html: str
+
+    def __init__(self, fields: dict[str, Any], summary: str, html: str) -> None:
+        """Not for direct use: see `report`."""
+        super().__init__(fields, summary)
+        vars(self)["_html"] = html
+
+    @property
+    def html(self) -> str:
+        """The text that `save` writes."""
+        return self._html
+
+    def save(self, path: PathLike) -> None:
+        """Write the page, whole or not at all. Only its owner can read the full form."""
+        name = self._inputs.output_path("path", path)
+        if os.path.splitext(name)[1].lower() not in ("", ".html", ".htm"):
+            raise InputError(f"a report is an HTML page, so {name!r} must end in .html")
+        save_text(name, self._html, confidential=not self.public)
+
+    def __eq__(self, other: object) -> bool:
+        return self._html == other._html if isinstance(other, Report) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._html)
+
+    def _repr_html_(self) -> str:
+        return _core.framed_page(self._html, self.verdict, _REPORT_PIXELS)

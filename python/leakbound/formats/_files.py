@@ -1,0 +1,145 @@
+"""Chooses how each path is read or written. A format's libraries load only when it is met."""
+
+import os
+import select
+import stat
+from collections.abc import Iterator, Mapping, Sequence
+from typing import BinaryIO
+
+from leakbound import _core
+from leakbound._base._errors import InputError
+from leakbound._base._paths import (
+    STANDARD_STREAM,
+    cause_of,
+    input_name,
+    kind_of_file,
+    quoted,
+    temporary_copy,
+)
+from leakbound._core import FileKind
+from leakbound._tables._protocols import Sink, Source
+
+Flags = Mapping[str, Sequence[str]]
+
+_COPY_BYTES = 1 << 18
+
+
+def open_table(path: str, options: Flags) -> Source | BinaryIO | None:
+    """Open a table by what it holds, whatever its name.
+
+    The answer is a source, or a file of CSV text that stands in for `path`, or None when the core
+    should open `path` itself, if only to say why it cannot. `options` are the command's flags, or
+    none for a table that they do not describe, such as that of --released.
+    """
+    sheet = next(iter(options.get("--sheet", ())), None)
+    copy = None
+    try:
+        mode = stat.S_IFIFO if path in (STANDARD_STREAM, "/dev/stdin") else os.stat(path).st_mode
+        if stat.S_ISREG(mode):
+            kind = kind_of_file(path)
+        elif stat.S_ISDIR(mode):
+            kind = FileKind.PARQUET
+        elif stat.S_ISFIFO(mode):
+            copy = _saved_stream(path)
+            kind = _core.kind_of_data(os.pread(copy.fileno(), 8, 0))
+        else:
+            return None
+    except OSError:
+        return None
+
+    if kind == FileKind.WORKBOOK:
+        from leakbound.formats._workbook import sheet_as_csv
+
+        with copy or open(path, "rb") as workbook:
+            return sheet_as_csv(workbook, path, sheet, takes_flag=bool(options))
+    if sheet is not None:
+        raise InputError(f"--sheet is for a workbook, and {input_name(path)} is not one")
+    if kind == FileKind.TEXT:
+        return copy
+
+    from leakbound.formats._stored import StoredTable
+
+    if stat.S_ISDIR(mode):
+        return StoredTable.of_folder(path)
+    return StoredTable.of_file(path, kind, copy)
+
+
+def open_sink(path: str, private: bool, options: Flags, like: Source | None = None) -> Sink | None:
+    """Choose an output's format by its name, and check the name. Nothing is created yet.
+
+    None leaves it to the core, which writes CSV and refuses a name that promises anything else.
+    Columns get back the types that they have in `like`.
+    """
+    kind = _core.kind_of_name(os.fsencode(path))
+    if keys := options.get("--partition-by"):
+        ending = os.path.splitext(path.rstrip("/"))[1].lower()
+        if path == STANDARD_STREAM or not (
+            kind == FileKind.PARQUET
+            or (kind == FileKind.TEXT and ending not in (".csv", ".tsv", ".txt", ".gz", ".zst"))
+        ):
+            raise InputError(
+                f"--partition-by writes a folder of Parquet files, which {quoted(path)} does not "
+                "name; end the name in .parquet, or give it no ending"
+            )
+
+        from leakbound.formats._file_sink import TypedByName
+        from leakbound.formats._folder_sink import FolderSink
+        from leakbound.formats._partition_keys import require_possible_keys
+
+        require_possible_keys(options)
+        return TypedByName(FolderSink(path, keys, like), like)
+    if path.endswith("/"):
+        raise InputError(
+            f"{quoted(path)} names a folder; to write a folder of Parquet files give "
+            "--partition-by, or else name one file"
+        )
+    if kind in (FileKind.TEXT, FileKind.WORKBOOK):
+        return None
+
+    from leakbound.formats._file_sink import TypedByName, file_sink
+
+    return TypedByName(file_sink(path, kind, private, like), like)
+
+
+class Files:
+    """The files of one run of the command, whose outputs take their types from its table."""
+
+    def __init__(self) -> None:
+        self._sources: dict[str, Source] = {}
+
+    def open_table(self, path: str, options: Flags) -> Source | BinaryIO | None:
+        """As the function of this name."""
+        table = open_table(path, options)
+        if table is not None and not hasattr(table, "fileno"):
+            self._sources[path] = table
+        return table
+
+    def open_sink(self, path: str, private: bool, options: Flags) -> Sink | None:
+        """As the function of this name."""
+        table = next(iter(options.get("TABLE") or options.get("RELEASED", ())), "")
+        return open_sink(path, private, options, self._sources.get(table))
+
+
+def _saved_stream(path: str) -> BinaryIO:
+    """A pipe shows its first bytes only once, and most formats are read from their end."""
+    number = os.dup(0) if path in (STANDARD_STREAM, "/dev/stdin") else os.open(path, os.O_RDONLY)
+    try:
+        with temporary_copy(path) as copy:
+            copy.writelines(_chunks(number, path))
+        return copy
+    finally:
+        os.close(number)
+
+
+def _chunks(number: int, path: str) -> Iterator[bytes]:
+    while True:
+        try:
+            chunk = os.read(number, _COPY_BYTES)
+        except BlockingIOError:
+            select.select([number], [], [])
+            continue
+        except OSError as error:
+            raise InputError(f"cannot read {input_name(path)}: {cause_of(error)}") from None
+        if not chunk:
+            return
+        yield chunk

@@ -1,0 +1,105 @@
+"""Releasing a Spark frame: a rehearsal for the checks, then a frame that draws the same rows."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark.sql import DataFrame, functions
+from pyspark.sql.pandas.types import from_arrow_schema
+
+from leakbound import _core
+from leakbound._base._errors import InputError
+from leakbound.spark._jobs import Pinned
+from leakbound.spark._tasks import OBSERVATIONS, TAGS, Drawer, Labeller, Rehearser, Releaser
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class Rehearsal:
+    """A release that the executors have drawn once, sending back only counts."""
+
+    def __init__(
+        self, rows: DataFrame, mechanism: str, rules: _core.DrawRules, most_groups: int
+    ) -> None:
+        """Run the job. `rows` has the rules' columns."""
+        self._pinned = Pinned(rows)
+        self._drawer = Drawer(rows.sparkSession.sparkContext.broadcast(mechanism), rules)
+        found = _add_up(
+            _numbered(self._pinned.frame()).mapInArrow(
+                Rehearser(self._drawer, self._pinned.partitions, most_groups),
+                from_arrow_schema(OBSERVATIONS),
+            )
+        ).toArrow()
+        if error := pc.min(found["error"]).as_py():
+            raise InputError(error)
+        self._found = np.column_stack([column.to_numpy() for column in found.columns[:4]])
+
+    def observations(self) -> NDArray[np.uint64]:
+        """What the partitions found, as the core takes it."""
+        return self._found.view(np.uint64)
+
+    def released(self, cells: pa.Table) -> DataFrame:
+        """The rows, lazily: for each, the row of `cells` for its line, with its id if published."""
+        content, sequence = (
+            dict(self._found[self._found[:, 0] == topic.value, 1:3].tolist())
+            for topic in (_core.Topic.CONTENT, _core.Topic.SEQUENCE)
+        )
+        releaser = Releaser(
+            self._drawer, {part: (content[part], sequence[part]) for part in content}
+        )
+        # A task without rows cannot tell which partition it has. Without those that were empty, it
+        # knows that it should have had some.
+        rows = _numbered(self._pinned.frame(only=sorted(content)))
+        rules = self._drawer.rules
+        # The users' names could be anything, so they are given only at the end.
+        names = [f"cell_{position}" for position in range(cells.num_columns)]
+        lines = cells.rename_columns(names).combine_chunks().to_batches()[0]
+        shared = rows.sparkSession.sparkContext.broadcast(lines)
+        schema = from_arrow_schema(lines.schema, prefer_timestamp_ntz=True)
+        if not rules.shuffle:
+            return rows.mapInArrow(Labeller(shared, releaser), schema)
+        tagged = ["id string"] * rules.publish_id + ["line int"] + [f"{tag} long" for tag in TAGS]
+        # Spark drops a sort, and the exchange below it, that a later repartition() seems to make
+        # pointless. It cannot see through the last step, which therefore protects both.
+        return (
+            rows.mapInArrow(releaser, ", ".join(tagged))
+            .repartition(self._pinned.partitions, TAGS[0])
+            .sortWithinPartitions(*TAGS)
+            .drop(*TAGS)
+            .mapInArrow(Labeller(shared), schema)
+        )
+
+
+def _numbered(rows: DataFrame) -> DataFrame:
+    """Unlike a task's own number, this one stays the same under a later union or coalesce."""
+    return rows.withColumn("partition", functions.spark_partition_id())
+
+
+def _add_up(observations: DataFrame) -> DataFrame:
+    """Sums the rows of like observations, and turns those of ids into one count of repeats."""
+
+    def summed(frame: DataFrame) -> DataFrame:
+        return frame.groupBy("what", "first", "second").agg(
+            functions.sum("rows").alias("rows"), functions.min("error").alias("error")
+        )
+
+    column = functions.col
+    is_id = column("what") == _core.Topic.ID.value
+    for_ids = {
+        "what": _core.Topic.REPEATS.value,
+        "first": 0,
+        "second": 0,
+        "rows": column("rows") - 1,
+    }
+    return summed(
+        summed(observations).withColumns(
+            {
+                name: functions.when(is_id, value).otherwise(column(name))
+                for name, value in for_ids.items()
+            }
+        )
+    )

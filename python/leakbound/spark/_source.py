@@ -1,0 +1,147 @@
+"""A Spark frame as the core sees it: a Source that is counted and drawn where its rows lie."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+from pyspark.sql import DataFrame, functions, types
+from pyspark.sql.pandas.types import to_arrow_type
+
+from leakbound import _core, spark
+from leakbound._base._errors import InputError
+from leakbound._tables._protocols import FrameSource
+from leakbound.spark._counts import sum_by
+from leakbound.spark._jobs import Interrupted, Jobs, Pinned
+from leakbound.spark._release import Rehearsal
+from leakbound.spark._tasks import Batches, WeightSplitter
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+_NOT_VALUES = (
+    types.ArrayType,
+    types.MapType,
+    types.StructType,
+    types.UserDefinedType,
+    types.VariantType,
+)
+
+
+class SparkSource(FrameSource):
+    """Serves one command. The core calls `grouped` for `read`, and `rehearse` to release."""
+
+    def __init__(self, frame: DataFrame, name: str) -> None:
+        if ".connect." in type(frame).__module__:
+            raise InputError(
+                "Spark Connect is not supported, since it cannot fix a frame's partitions; use a "
+                "classic session, or pass frame.toArrow() if the rows fit one machine"
+            )
+        if frame.isStreaming:
+            raise InputError(
+                "a streaming frame has no counts to check; release each of its batches in "
+                "foreachBatch, with a saved mechanism"
+            )
+        self.name = name
+        self.columns = frame.columns
+        # Spark parses the names that it is given, so the user's are never given to it.
+        self._frame = frame.toDF(*map(_name_of, range(len(self.columns))))
+        self._jobs = Jobs(frame.sparkSession)
+        self._last_count: tuple[tuple[object, ...], pa.Table] | None = None
+        self._rehearsal: Rehearsal | None = None
+
+    def read(self, positions: Sequence[int]) -> Iterable[pa.RecordBatch]:
+        """Refuse."""
+        raise InputError("the rows of a Spark frame stay on the executors")
+
+    def schema(self, positions: Sequence[int]) -> pa.Schema:
+        """The types that these columns have in Arrow."""
+        fields = self._frame.schema
+        return pa.schema((self.columns[at], _arrow_type(fields[at].dataType)) for at in positions)
+
+    def grouped(
+        self,
+        positions: list[int],
+        names: list[str],
+        weight: int | None,
+        decimal_mark: str | None,
+        whole_only: bool,
+        interrupted: Interrupted,
+    ) -> Batches:
+        """The columns' combinations and their sums, as `RemoteSource::grouped` describes them."""
+        keys = sorted(positions)
+        splitter = WeightSplitter(decimal_mark, whole_only and weight is not None)
+        request = (keys, weight, splitter)
+        # A release that designs asks twice for the same counts.
+        if self._last_count is None or self._last_count[0] != request:
+            counts = self._jobs.run(lambda: self._count(keys, weight, splitter), interrupted)
+            self._last_count = request, counts
+        counts = self._last_count[1].select([*map(keys.index, positions), len(keys)])
+        return Batches(self.name, names, counts.to_batches())
+
+    def rehearse(
+        self,
+        mechanism: str,
+        rules: _core.DrawRules,
+        positions: list[int],
+        most_groups: int,
+        interrupted: Interrupted,
+    ) -> NDArray[np.uint64]:
+        """Draw every partition, as `RemoteSource::rehearse` describes it."""
+        rows = self._select(positions)
+        self._rehearsal = self._jobs.run(
+            lambda: Rehearsal(rows, mechanism, rules, most_groups), interrupted
+        )
+        return self._rehearsal.observations()
+
+    def frame_of(self, table: pa.Table, origins: Sequence[int | None], in_order: bool) -> DataFrame:
+        """The command's table as a Spark frame. After a rehearsal it has a row for each line."""
+        if self._rehearsal is not None:
+            return self._rehearsal.released(table).toDF(*table.column_names)
+        unnamed = table.rename_columns(list(map(_name_of, range(table.num_columns))))
+        return self._frame.sparkSession.createDataFrame(unnamed).toDF(*table.column_names)
+
+    def _select(self, positions: Sequence[int]) -> DataFrame:
+        columns = []
+        for position in positions:
+            column = functions.col(_name_of(position))
+            kind = self._frame.schema[position].dataType
+            if isinstance(kind, _NOT_VALUES):
+                raise InputError(
+                    f"column {self.columns[position]!r} holds {kind.simpleString()}, which is no "
+                    "single value; select a part of it, or cast it to a string"
+                )
+            if isinstance(kind, types.StringType) and not kind.isUTF8BinaryCollation():
+                # Spark would group the spellings that the collation takes for one.
+                column = functions.collate(column, "UTF8_BINARY")
+            columns.append(column.alias(_name_of(position)))
+        return self._frame.select(columns)
+
+    def _count(self, keys: list[int], weight: int | None, splitter: WeightSplitter) -> pa.Table:
+        groups = Pinned(
+            sum_by(
+                self._select(keys if weight is None else [*keys, weight]),
+                list(map(_name_of, keys)),
+                None if weight is None else _name_of(weight),
+                splitter,
+            )
+        ).frame()
+        if (size := groups.count()) > spark.MAX_COMBINATIONS:
+            raise InputError(
+                f"the columns {', '.join(repr(self.columns[at]) for at in keys)} have {size:,} "
+                f"combinations, and at most {spark.MAX_COMBINATIONS:,} are brought to the driver. "
+                "Leave out identifiers and round numbers in Spark first, or raise "
+                "leakbound.spark.MAX_COMBINATIONS"
+            )
+        return groups.toArrow()
+
+
+def _name_of(position: int) -> str:
+    return f"column_{position}"
+
+
+def _arrow_type(kind: types.DataType) -> pa.DataType:
+    is_moment = isinstance(kind, types.TimestampType)
+    return pa.timestamp("us", "UTC") if is_moment else to_arrow_type(kind)

@@ -1,0 +1,206 @@
+"""What runs on Spark's executors. Each class is a function for `mapInArrow`."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+
+from leakbound import _core
+from leakbound._base._errors import Error, InputError
+from leakbound._base._waiting import waiting_for
+
+if TYPE_CHECKING:
+    from pyspark import Broadcast
+
+#: Labels can be long, and Spark holds each batch whole.
+_BATCH_ROWS = 10_000
+
+OBSERVATIONS = pa.schema(
+    [(name, pa.int64()) for name in ("what", "first", "second", "rows")] + [("error", pa.string())]
+)
+TAGS = ("tag_1", "tag_2")
+
+
+@dataclass(frozen=True)
+class Batches:
+    """A Source of batches that are at hand. Those of an iterator can be read only once."""
+
+    name: str
+    columns: Sequence[str]
+    batches: Iterable[pa.RecordBatch]
+
+    def read(self, positions: Sequence[int]) -> Iterable[pa.RecordBatch]:
+        """Give those columns of every batch."""
+        return (_in_utc(batch.select(positions)) for batch in self.batches)
+
+
+def _in_utc(batch: pa.RecordBatch) -> pa.RecordBatch:
+    """Executors get times in the session's zone, and the driver gets them in UTC."""
+    for position, field in enumerate(batch.schema):
+        if pa.types.is_timestamp(field.type) and field.type.tz is not None:
+            times = batch.column(position).cast(pa.timestamp(field.type.unit, "UTC"))
+            batch = batch.set_column(position, field.name, times)
+    return batch
+
+
+@dataclass(frozen=True)
+class WeightSplitter:
+    """Replaces the last column by runs of its digits, which Spark can add exactly."""
+
+    decimal_mark: str | None
+    whole_only: bool
+
+    def __call__(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        """Give the other columns, then `exponent`, `digits` and `invalid`."""
+        for batch in batches:
+            last = batch.num_columns - 1
+            weights = Batches("<the weights>", ["weight"], [batch.select([last])])
+            rows, exponents, digits, invalid = _core.weight_digits(
+                weights, self.decimal_mark, self.whole_only
+            )
+            if invalid is not None:
+                rows = exponents = digits = np.zeros(1, np.int64)
+            yield (
+                batch.remove_column(last)
+                .take(rows)
+                .append_column("exponent", pa.array(exponents))
+                .append_column("digits", pa.array(digits))
+                .append_column("invalid", pa.repeat(pa.scalar(invalid, pa.string()), len(rows)))
+            )
+
+
+@functools.lru_cache(maxsize=2)
+def _certified(text: str) -> _core.Mechanism:
+    """Each worker process certifies a mechanism for itself, and once."""
+    return waiting_for(lambda: _core.Mechanism.from_text(text))
+
+
+@dataclass(frozen=True)
+class Drawer:
+    """Draws partitions, whose batches have the rules' columns and then the partition's number."""
+
+    mechanism: Broadcast[str]
+    rules: _core.DrawRules
+    version: str = _core.version
+
+    def draw(
+        self, batches: Iterable[pa.RecordBatch], numbers: Sequence[int] | None = None
+    ) -> tuple[int, _core.PartitionDraw] | None:
+        """The partition's number and its draws, or None if it has no rows.
+
+        Where some partitions have been left out, `numbers` has those that the rest had before.
+        """
+        if self.version != _core.version:
+            raise Error(
+                f"the driver has leakbound {self.version} and an executor has {_core.version}; "
+                "install one version on both"
+            )
+        filled = (batch for batch in batches if batch.num_rows > 0)
+        first = next(filled, None)
+        if first is None:
+            return None
+        position = first.columns[-1][0].as_py()
+        number = position if numbers is None else numbers[position]
+        rows = Batches(
+            f"<partition {number}>", self.rules.columns, itertools.chain([first], filled)
+        )
+        return number, _core.PartitionDraw(
+            _certified(self.mechanism.value), self.rules, number, rows
+        )
+
+
+@dataclass(frozen=True)
+class Rehearser:
+    """Draws a partition, and gives only what the checks need to know of it."""
+
+    drawer: Drawer
+    partitions: int
+    most_groups: int
+
+    def __call__(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        """Give OBSERVATIONS. A refusal is one of them, so Spark neither retries nor logs it."""
+        try:
+            partition = self.drawer.draw(batches)
+        except InputError as error:
+            refusal = {"what": -1, "first": 0, "second": 0, "rows": 0, "error": str(error)}
+            yield pa.RecordBatch.from_pylist([refusal], OBSERVATIONS)
+            return
+        if partition is not None:
+            found = partition[1].observations(self.partitions, self.most_groups).reshape(-1, 4)
+            for start in range(0, len(found), _BATCH_ROWS):
+                part = found[start : start + _BATCH_ROWS]
+                yield pa.record_batch([*part.T, pa.nulls(len(part), pa.string())], OBSERVATIONS)
+
+
+@dataclass(frozen=True)
+class Releaser:
+    """Draws a partition again, if it is the one that was checked."""
+
+    drawer: Drawer
+    #: By partition: the digests of the rehearsal's rows, in any order and in theirs. The frame has
+    #: only these partitions, all of which had rows.
+    digests: Mapping[int, tuple[int, int]]
+
+    def __call__(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        """Give `id` if it is published, `line`, and TAGS if the rows are to be shuffled."""
+        partition = self.drawer.draw(batches, sorted(self.digests))
+        if partition is None:
+            raise _changed("a partition")
+        number, draw = partition
+        content, sequence = draw.digests()
+        checked = self.digests[number]
+        if checked[0] != content:
+            raise _changed(f"partition {number}")
+        columns = {"id": _ids_of(draw)} if self.drawer.rules.publish_id else {}
+        rows = pa.table(columns | {"line": draw.lines()})
+        if self.drawer.rules.shuffle or checked[1] != sequence:
+            for name, tags in zip(TAGS, draw.shuffle_tags().reshape(-1, 2).T, strict=True):
+                rows = rows.append_column(name, pa.array(tags))
+            if not self.drawer.rules.shuffle:
+                # This order was never checked, and beside the other it would tell rows apart.
+                rows = rows.sort_by([(name, "ascending") for name in TAGS]).drop_columns(TAGS)
+        for batch in rows.to_batches(_BATCH_ROWS):
+            yield batch.set_column(0, "id", _narrow(batch["id"])) if columns else batch
+
+
+def _changed(partition: str) -> InputError:
+    return InputError(
+        f"{partition} of the frame no longer holds the rows that were checked, so it is not "
+        "released. Write the frame to storage, or checkpoint() it, and release that"
+    )
+
+
+def _narrow(text: pa.Array) -> pa.Array:
+    """Through a copy, since a slice keeps offsets that may not fit 32 bits."""
+    return pa.concat_arrays([text]).cast(pa.string())
+
+
+def _ids_of(draw: _core.PartitionDraw) -> pa.Array:
+    offsets, text = draw.ids()
+    return pa.LargeStringArray.from_buffers(
+        len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(text)
+    )
+
+
+@dataclass(frozen=True)
+class Labeller:
+    """Turns lines into their cells."""
+
+    #: A row for each line. The first column only gives the type of the ids, if they are published.
+    cells: Broadcast[pa.RecordBatch]
+    #: What gives the lines, if it runs in the same task.
+    releaser: Releaser | None = None
+
+    def __call__(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        """Give `id` if it is there, and the cells."""
+        for batch in self.releaser(batches) if self.releaser else batches:
+            rows = self.cells.value.take(batch["line"])
+            if "id" in batch.column_names:
+                rows = rows.set_column(0, rows.field(0), batch["id"].cast(rows.field(0).type))
+            yield rows
