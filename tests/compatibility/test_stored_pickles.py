@@ -1,0 +1,38 @@
+"""The pickles that released versions made still load, with all that they held."""
+
+import gzip
+import pickle
+import subprocess
+import sys
+
+import leakbound
+import pytest
+from stored_pickles import HERE, described
+
+STORED = [
+    pytest.param(data, seen, id=seen if isinstance(seen, str) else f"a {seen['class']}")
+    for file in sorted(HERE.glob("pickles/*.pickle.gz"))
+    for data, seen in pickle.loads(gzip.decompress(file.read_bytes()))
+]
+
+
+def test_each_public_name_has_a_stored_pickle():
+    assert {case.id for case in STORED} >= set(leakbound.__all__) - {"__version__"}
+
+
+@pytest.mark.parametrize(("data", "seen"), STORED)
+def test_a_stored_pickle_loads_whole(data, seen):
+    loaded = pickle.loads(data)
+    assert described(loaded) == seen
+    assert described(pickle.loads(pickle.dumps(loaded))) == seen
+
+
+def test_a_former_module_is_found_before_the_package_is_imported():
+    data = next(case.values[0] for case in STORED if case.id == "a Belief")
+    script = "import pickle, sys; pickle.load(sys.stdin.buffer).prior"
+    subprocess.run([sys.executable, "-c", script], input=data, check=True)
+
+
+@pytest.mark.parametrize("name", ["Drawer", "Labeller", "Rehearser", "Releaser", "WeightSplitter"])
+def test_an_executor_finds_what_an_older_driver_sends(name):
+    assert pickle.loads(f"cleakbound._spark_tasks\n{name}\n.".encode()).__name__ == name
