@@ -1,9 +1,10 @@
-# A library, because the Python package runs the same commands.
+# A library, because the command that pip installs runs the same code.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(leakbound_commands STATIC ${sources})
 leakbound_make_embeddable(leakbound_commands)
 leakbound_optimise_lightly(leakbound_commands)
+leakbound_compile_by_folder(leakbound_commands)
 target_include_directories(leakbound_commands INTERFACE .)
 target_link_libraries(leakbound_commands
   PUBLIC leakbound_internals PRIVATE CLI11::CLI11 Threads::Threads)

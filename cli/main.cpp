@@ -1,14 +1,14 @@
 #include <cstddef>
 
-#include "commands.h"
+#include "command_line.h"
 #include "terminal.h"
 
 namespace cli = leakbound::cli;
 
 int main(int argc, char** argv) {
   cli::Terminal terminal;
-  cli::Host host(terminal);
+  leakbound::app::Host host(terminal);
   return static_cast<int>(cli::printing_errors([&] {
-    return cli::run_command_line({argv, static_cast<std::size_t>(argc)}, host);
+    return cli::run_command_line({argv, static_cast<std::size_t>(argc)}, terminal, host);
   }));
 }

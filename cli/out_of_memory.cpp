@@ -9,8 +9,8 @@
 #include <mutex>
 #include <new>
 
-#include "command.h"
-#include "io/temporary.h"
+#include "app/host/host.h"
+#include "command_line.h"
 
 namespace leakbound::cli {
 namespace {
@@ -23,7 +23,7 @@ namespace {
   for (const char* text : {"leakbound: ", kOutOfMemory, "\n"}) {
     std::fputs(text, stderr);
   }
-  Temporary::delete_all();
+  app::delete_unfinished_files();
   std::_Exit(static_cast<int>(ExitStatus::kOther));
 }
 

@@ -1,5 +1,5 @@
 // The only file that includes CLI11, which is slow to compile. It splits the command line into
-// flags and writes the help; what a value means is decided in arguments.cpp.
+// flags and writes the help; what a value means is decided in app/options.
 
 #include "parser.h"
 
@@ -10,49 +10,62 @@
 #include <optional>
 #include <utility>
 
+#include "base/nearest_name.h"
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "leakbound/version.h"
-#include "model/columns.h"
 
 namespace leakbound::cli {
 namespace {
 
 constexpr std::size_t kHelpColumn = 28;
 
-void declare_flag(CLI::App& app, const std::string& group, const Flag& flag) {
+using app::Command;
+
+/// An option as the command line spells it.
+struct Flag {
+  app::Option option;
+  /// The heading that the help lists it under.
+  std::string group;
+  /// "--epsilon", or "TABLE" for a positional argument.
+  std::string name = as_typed(leakbound::option(option.name));
+  std::string short_name = option.name == "output" ? "-o" : "";
+
+  [[nodiscard]] bool is_switch() const { return option.takes.kind == app::Takes::Kind::kNothing; }
+  /// Whether "--flag a b" stands for "--flag a --flag b".
+  [[nodiscard]] bool takes_several() const { return option.takes.placeholder.ends_with("..."); }
+};
+
+std::vector<Flag> flags_of(const Command& command) {
+  std::vector<Flag> flags;
+  for (const app::OptionGroup& group : command.groups) {
+    for (const app::Option& each : group.options) {
+      flags.push_back({each, group.title});
+    }
+    // Only the command line has a choice between the summary and the fields of a result.
+    if (&group == &command.groups.front()) {
+      flags.push_back({{"json", {}, "Print one JSON object in place of the summary"}, group.title});
+    }
+  }
+  return flags;
+}
+
+void declare_flag(CLI::App& parser, const Flag& flag) {
   const std::string names = flag.short_name.empty() ? flag.name : flag.short_name + ',' + flag.name;
   if (!flag.name.starts_with('-')) {
-    app.add_option(names)->description(flag.help);
+    parser.add_option(names)->description(spell(flag.option.help));
     return;
   }
-  CLI::Option* option = flag.value.empty() ? app.add_flag(names)->disable_flag_override()
-                                           : app.add_option(names)->option_text(flag.value);
-  option->description(flag.help)->group(group)->take_all();
+  CLI::Option* option = flag.is_switch()
+                            ? parser.add_flag(names)->disable_flag_override()
+                            : parser.add_option(names)->option_text(flag.option.takes.placeholder);
+  option->description(spell(flag.option.help))->group(flag.group)->take_all();
 }
 
-/// Whether `word` could name `flag` or ask for its help. One dash can begin several short flags.
-bool may_concern(const std::string& word, const Flag& flag) {
-  if (word.starts_with("--")) {
-    return word.starts_with(flag.name) || word.starts_with("--help");
-  }
-  return word.starts_with('-') && (!flag.short_name.empty() || word.find('h') != std::string::npos);
-}
-
-/// Declares only the flags that `words` may concern. CLI11 compares each with all before it, which
-/// for every flag of every command takes a millisecond.
-void declare_command(CLI::App& app, const Command& command, const std::vector<std::string>& words) {
-  CLI::App& subcommand = *app.add_subcommand(command.name, command.purpose)->group("Commands");
-  if (std::ranges::find(words, command.name) == words.end()) {
-    return;
-  }
-  for (const FlagGroup& group : command.groups) {
-    for (const Flag& flag : group.flags) {
-      if (!flag.name.starts_with('-') ||
-          std::ranges::any_of(words, [&](const auto& word) { return may_concern(word, flag); })) {
-        declare_flag(subcommand, group.title, flag);
-      }
-    }
+void declare_command(CLI::App& parser, const Command& command) {
+  CLI::App& subcommand = *parser.add_subcommand(command.name, command.purpose)->group("Commands");
+  for (const Flag& flag : flags_of(command)) {
+    declare_flag(subcommand, flag);
   }
   std::string footer = "Example:";
   for (const std::string& example : command.examples) {
@@ -65,14 +78,6 @@ void declare_command(CLI::App& app, const Command& command, const std::vector<st
                               const std::optional<std::string>& nearest) {
   throw InputError("there is no " + kind + ' ' + in_quotes(word) + "; " +
                    (nearest ? "did you mean " + *nearest + '?' : "--help lists them"));
-}
-
-std::vector<Flag> flags_of(const Command& command) {
-  std::vector<Flag> flags;
-  for (const FlagGroup& group : command.groups) {
-    flags.insert(flags.end(), group.flags.begin(), group.flags.end());
-  }
-  return flags;
 }
 
 /// Compares without the dashes, which would make any two short flags look alike.
@@ -107,11 +112,11 @@ void repeat_flags(std::vector<std::string>& words, const std::vector<Flag>& flag
     const std::string& word = words[i];
     if (word.size() > 1 && word.starts_with('-')) {
       last = find_flag(word.substr(0, word.find('=')), flags);
-      const bool value_follows = find_flag(word, flags) != nullptr && !last->value.empty();
+      const bool value_follows = find_flag(word, flags) != nullptr && !last->is_switch();
       i += value_follows ? 1 : 0;
       // It stands in for the table.
       has_positional = has_positional || (last != nullptr && last->name == "--matrix");
-    } else if (last != nullptr && last->takes_several) {
+    } else if (last != nullptr && last->takes_several()) {
       further_values.emplace_back(i, last);
     } else {
       has_positional = true;
@@ -126,16 +131,12 @@ void repeat_flags(std::vector<std::string>& words, const std::vector<Flag>& flag
   }
 }
 
-Arguments collect(const CLI::App& app, const Command& command) {
+app::Arguments collect(const CLI::App& parser, const Command& command) {
   const std::vector<Flag> flags = flags_of(command);
-  Arguments arguments;
+  app::Arguments arguments;
   for (const Flag& flag : flags) {
-    const CLI::Option* option = app.get_option_no_throw(flag.name);
-    if (option == nullptr) {
-      continue;
-    }
-    const std::vector<std::string>& values = option->results();
-    if (values.size() > 1 && !flag.repeatable) {
+    const std::vector<std::string>& values = parser.get_option(flag.name)->results();
+    if (values.size() > 1 && !flag.option.takes.repeatable) {
       throw InputError(flag.name + " is given more than once");
     }
     for (const std::string& value : values) {
@@ -143,13 +144,11 @@ Arguments collect(const CLI::App& app, const Command& command) {
       if (find_flag(value, flags) != nullptr) {
         throw InputError(flag.name + " needs a value, but is followed by " + value);
       }
-    }
-    if (!values.empty()) {
-      arguments.add(flag.name, values);
+      arguments.add(flag.option.name, {value});
     }
   }
 
-  for (const std::string& word : app.remaining()) {
+  for (const std::string& word : parser.remaining()) {
     if (!word.starts_with('-')) {
       throw InputError("the argument " + in_quotes(word) +
                        " is one too many; write a list with commas and no spaces");
@@ -158,9 +157,8 @@ Arguments collect(const CLI::App& app, const Command& command) {
       const std::string name = word.substr(0, word.find('='));
       if (command.name == "report" &&
           (name == "--secret" || name == "--useful" || name == "--epsilon")) {
-        throw InputError("report takes a saved --mechanism, and no " + name +
-                         ". To design one and report on it, type: leakbound design TABLE --secret "
-                         "COLS --useful COLS --epsilon E -o mechanism.json --report report.html");
+        throw InputError("report takes a saved --mechanism, and no " + name + ". " +
+                         spell(app::how_to_design_and_report()));
       }
       refuse_word(command.name + " option", name, nearest_flag(name, flags));
     }
@@ -168,54 +166,54 @@ Arguments collect(const CLI::App& app, const Command& command) {
   return arguments;
 }
 
-Invocation find_invocation(const CLI::App& app, const std::vector<Command>& commands) {
+Invocation find_invocation(const CLI::App& parser, const std::vector<Command>& commands) {
   std::vector<std::string> names;
   for (const Command& command : commands) {
-    if (app.got_subcommand(command.name) && app.remaining().empty()) {
-      return {&command, collect(*app.get_subcommand(command.name), command)};
+    if (parser.got_subcommand(command.name) && parser.remaining().empty()) {
+      return {&command, collect(*parser.get_subcommand(command.name), command)};
     }
     names.push_back(command.name);
   }
-  if (app.remaining().empty()) {
+  if (parser.remaining().empty()) {
     throw InputError("a command is required; --help lists them");
   }
-  const std::string word = app.remaining().front();
+  const std::string word = parser.remaining().front();
   refuse_word("command", word, nearest_name(word, names));
 }
 
 }  // namespace
 
-std::variant<Invocation, std::string> parse_command_line(const std::vector<Command>& commands,
-                                                         std::span<const char* const> words) {
-  CLI::App app(
+std::variant<Invocation, std::string> parse_command_line(std::span<const char* const> words) {
+  const std::vector<Command>& commands = app::commands();
+  CLI::App parser(
       "Releases columns of a table under a certified bound on what they reveal about others.",
       "leakbound");
-  app.allow_extras()->require_subcommand(0, 1);
-  app.set_help_flag("-h,--help", "Print this help");
-  app.set_version_flag("--version", "leakbound " + std::string(version()), "Print the version");
-  app.get_formatter()->column_width(kHelpColumn);
-  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
-  app.footer("Each command has a --help of its own. Example:\n  " +
-             commands.front().examples.front());
+  parser.allow_extras()->require_subcommand(0, 1);
+  parser.set_help_flag("-h,--help", "Print this help");
+  parser.set_version_flag("--version", "leakbound " + std::string(version()), "Print the version");
+  parser.get_formatter()->column_width(kHelpColumn);
+  parser.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  parser.footer("Each command has a --help of its own. Example:\n  " +
+                commands.front().examples.front());
 
   std::vector<std::string> spelled(words.begin(), words.end());
   for (const Command& command : commands) {
-    declare_command(app, command, spelled);
+    declare_command(parser, command);
     if (spelled.size() > 1 && spelled[1] == command.name) {
       repeat_flags(spelled, flags_of(command));
     }
   }
   try {
     // CLI11 takes the words in reverse, without the program's name.
-    app.parse(std::vector(spelled.rbegin(), spelled.rend() - (spelled.empty() ? 0 : 1)));
+    parser.parse(std::vector(spelled.rbegin(), spelled.rend() - (spelled.empty() ? 0 : 1)));
   } catch (const CLI::CallForHelp&) {
-    return app.help();
+    return parser.help();
   } catch (const CLI::CallForVersion& request) {
     return std::string(request.what()) + '\n';
   } catch (const CLI::ParseError& error) {
     throw InputError(printable(error.what()));
   }
-  return find_invocation(app, commands);
+  return find_invocation(parser, commands);
 }
 
 }  // namespace leakbound::cli

@@ -3,19 +3,17 @@
 #include <span>
 #include <string>
 #include <variant>
-#include <vector>
 
-#include "command.h"
+#include "app/commands/command.h"
 
 namespace leakbound::cli {
 
 struct Invocation {
-  const Command* command = nullptr;
-  Arguments arguments;
+  const app::Command* command = nullptr;
+  app::Arguments arguments;
 };
 
 /// What to run, or the text to print for --help or --version. Throws InputError for bad usage.
-std::variant<Invocation, std::string> parse_command_line(const std::vector<Command>& commands,
-                                                         std::span<const char* const> words);
+std::variant<Invocation, std::string> parse_command_line(std::span<const char* const> words);
 
 }  // namespace leakbound::cli

@@ -10,7 +10,7 @@
 #include <ctime>
 #include <string_view>
 
-#include "io/temporary.h"
+#include "app/host/host.h"
 
 namespace leakbound::cli {
 namespace {
@@ -49,7 +49,7 @@ void on_signal(int number) {
     // And only on that thread is it certain that no file is created while they are deleted.
     pthread_kill(command_thread, number);
   } else if (number != SIGINT || !stop_search()) {
-    Temporary::delete_all();
+    app::delete_unfinished_files();
     // Dying of the signal itself lets a shell see why, and stop its own script.
     std::signal(number, SIG_DFL);
     std::raise(number);

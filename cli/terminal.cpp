@@ -13,7 +13,6 @@
 
 #include "base/text.h"
 #include "leakbound/error.h"
-#include "outputs.h"
 #include "signals.h"
 
 namespace leakbound::cli {
@@ -26,7 +25,7 @@ void print_to_stderr(std::string_view text) { std::fwrite(text.data(), 1, text.s
 
 /// Silent for a quick search. On a terminal it rewrites one line; in a log it adds one now and
 /// then. It keeps its own time, because a stage of the search can go long without a report.
-class ProgressLine final : public SearchWatcher {
+class ProgressLine final : public app::SearchWatcher {
  public:
   void update(const Progress& progress) override {
     const std::scoped_lock lock(mutex_);
@@ -86,13 +85,13 @@ void print_aside(std::string_view message) {
 
 Terminal::Terminal() { install_signal_handlers(); }
 
-void Terminal::finish(const Arguments& arguments, const Outcome& outcome) {
+void Terminal::show(const Outcome& outcome, bool standard_output_is_taken) const {
   for (const std::string& warning : outcome.warnings) {
     print_aside("warning: " + warning);
   }
-  if (arguments.has("--json")) {
+  if (prints_json_) {
     print(outcome.json + '\n');
-  } else if (files_on_standard_output(arguments) > 0) {
+  } else if (standard_output_is_taken) {
     // The summary tells of the secret, and must not end up inside a release.
     print_to_stderr(outcome.summary);
   } else {
@@ -100,7 +99,9 @@ void Terminal::finish(const Arguments& arguments, const Outcome& outcome) {
   }
 }
 
-std::unique_ptr<SearchWatcher> Terminal::watch_search() { return std::make_unique<ProgressLine>(); }
+std::unique_ptr<app::SearchWatcher> Terminal::watch_search() {
+  return std::make_unique<ProgressLine>();
+}
 
 void Terminal::without_interruption(const std::function<void()>& action) {
   const HeldSignals held;

@@ -2,7 +2,8 @@
 
 #include <string_view>
 
-#include "console.h"
+#include "app/host/console.h"
+#include "leakbound/commands.h"
 
 namespace leakbound::cli {
 
@@ -13,16 +14,22 @@ void print(std::string_view text);
 void print_aside(std::string_view message);
 
 /// The process's standard streams and signals. Ctrl-C stops a search, and otherwise the process.
-class Terminal final : public Console {
+class Terminal final : public app::Console {
  public:
   /// Installs the signal handlers.
   Terminal();
 
-  void note(const std::string& sentence) override { print_aside(sentence); }
-  /// Prints the warnings, then the object with --json and otherwise the summary.
-  void finish(const Arguments& arguments, const Outcome& outcome) override;
-  [[nodiscard]] std::unique_ptr<SearchWatcher> watch_search() override;
+  void set_prints_json(bool prints_json) { prints_json_ = prints_json; }
+  /// Prints the warnings, and then the object or the summary.
+  void show(const Outcome& outcome, bool standard_output_is_taken) const;
+
+  [[nodiscard]] bool prints_json() const override { return prints_json_; }
+  void note(const Message& remark) override { print_aside(spell(remark)); }
+  [[nodiscard]] std::unique_ptr<app::SearchWatcher> watch_search() override;
   void without_interruption(const std::function<void()>& action) override;
+
+ private:
+  bool prints_json_ = false;
 };
 
 }  // namespace leakbound::cli

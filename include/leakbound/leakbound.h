@@ -8,6 +8,7 @@
 #include "leakbound/bounds.h"
 #include "leakbound/chi2_disclosure.h"
 #include "leakbound/coding.h"
+#include "leakbound/commands.h"
 #include "leakbound/counts.h"
 #include "leakbound/criterion.h"
 #include "leakbound/curve.h"

@@ -28,8 +28,6 @@ struct ReportOptions {
 namespace detail {
 
 struct ReportInternals {
-  /// The sheet of a workbook that the table was read from.
-  std::optional<std::string> sheet{};
   /// The mechanism is about to be saved at its path, so what is there now is not read.
   bool mechanism_is_new = false;
 };

@@ -45,6 +45,8 @@ struct TableInternals {
   /// time in different ways, so a cell that is none of these, but equals just one, is read as it.
   std::map<std::string, Cells> known_values{};
   TableCache cache{};
+  /// For a workbook, which only the Python package can open: the sheet, by name or number.
+  std::optional<std::string> sheet{};
 };
 
 }  // namespace detail

@@ -8,7 +8,6 @@ from leakbound._base._values import PathLike
 from leakbound._calls._options import (
     AuditOptions,
     BoundsOptions,
-    Columns,
     CountOptions,
     CurveOptions,
     DesignOptions,
@@ -16,10 +15,10 @@ from leakbound._calls._options import (
     InspectOptions,
     ReleaseOptions,
     ReportOptions,
-    TableLike,
 )
 from leakbound._calls._request import Memory, or_memory
-from leakbound._calls._run import best_of, issue_warnings, run
+from leakbound._calls._run import Notice, best_of, issue_warnings, run
+from leakbound._calls._types import Columns, TableLike
 from leakbound._help import with_keywords
 from leakbound._mechanism import Mechanism, Release, make_report, release_rows
 from leakbound._results._classes import (
@@ -140,7 +139,7 @@ def release(
     BoundError
         If the bound of `mechanism` does not hold on this table, unless `accept_excess`.
     """
-    return release_rows(table, mechanism, output, dict(options), warn=True)
+    return release_rows(table, mechanism, output, dict(options))
 
 
 @with_keywords("audit")
@@ -165,9 +164,12 @@ def audit(
         A Mechanism or its file, or a list of them to check alone and together.
     """
     doubts = pairing_warnings(table, options.get("released"))
-    outcome = run("audit", {"table": table, "mechanism": mechanism, **options}, warn=False)
+    outcome = run(
+        "audit",
+        {"table": table, "mechanism": mechanism, **options},
+        warn=lambda notices: issue_warnings([*map(Notice, doubts), *notices]),
+    )
     warnings = [*doubts, *outcome.fields["warnings"]]
-    issue_warnings(warnings)
     return Audit({**outcome.fields, "warnings": warnings}, outcome.summary)
 
 

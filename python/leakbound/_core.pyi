@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from enum import Enum
-from typing import final
+from typing import Any, final
 
 import numpy as np
 from numpy.typing import NDArray
 
 version: str
-EXCESS_WARNING: str
+EXCESS_CODE: str
 
 def main(argv: Sequence[bytes | str], tables: object, /) -> int:
     """Run a command line as the native command does. `tables` is a `formats._files.Files`."""
@@ -16,8 +16,26 @@ def main(argv: Sequence[bytes | str], tables: object, /) -> int:
 def framed_page(page: str, title: str, height_pixels: int, /) -> str:
     """An HTML page in a sandboxed frame."""
 
-def command_table() -> dict[str, list[tuple[str, str, str, bool]]]:
-    """By command, each flag's name, value, help, and whether it can be repeated."""
+class Takes(Enum):
+    NOTHING = 0
+    TEXT = 1
+    WHOLE = 2
+    NUMBER = 3
+    NUMBERS = 4
+    COLUMN = 5
+    COLUMNS = 6
+    BY_COLUMN = 7
+    TABLE = 8
+    MATRIX = 9
+    MECHANISM = 10
+    PATH = 11
+    OUTPUT = 12
+
+def command_table() -> dict[str, list[tuple[str, Takes, str, list[str], bool, str, str]]]:
+    """By command, the fields of a `_calls._keywords.Keyword` for each of its options."""
+
+def result_schemas() -> list[dict[str, Any]]:
+    """The fields that end every result, and then those of each command."""
 
 @final
 class Mechanism:
@@ -44,8 +62,8 @@ class Call:
     """One run of a command, which prints nothing."""
 
     def __init__(self, command: str, /) -> None: ...
-    def add(self, flag: str, values: Sequence[str], /) -> None: ...
-    def add_by_column(self, flag: str, values: Sequence[tuple[str | None, str]], /) -> None: ...
+    def add(self, name: str, value: str, /) -> None: ...
+    def add_by_column(self, name: str, column: str | None, value: str, /) -> None: ...
     def know(self, column: str, values: Sequence[str], /) -> None:
         """Read a cell that equals one of these numbers or truth values as that text."""
     def hold(self, name: str, /) -> None:
@@ -59,8 +77,8 @@ class Call:
         column_labels: list[str],
         /,
     ) -> None: ...
-    def run(self, tables: object, /) -> tuple[int, str, str]:
-        """The exit status, the JSON and the summary."""
+    def run(self, tables: object, /) -> tuple[str, str, list[str]]:
+        """The JSON, the summary, and the code of each warning."""
     def cancel(self) -> None: ...
     def best(self) -> Mechanism | None: ...
     def output(self, name: str, /) -> Mechanism | str | None: ...

@@ -5,8 +5,7 @@ import textwrap
 from collections.abc import Callable
 from typing import Any, TypeVar, get_args
 
-from leakbound._calls._flags import all_flags
-from leakbound._calls._wording import Wording
+from leakbound._calls._keywords import all_keywords
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -47,13 +46,12 @@ def with_keywords(command: str) -> Callable[[Function], Function]:
     """Add each option to the signature, and its line of the command's help to the docstring."""
 
     def decorate(function: Function) -> Function:
-        flags = all_flags()[command]
+        declared = all_keywords()[command]
         types = option_types(function)
-        keywords = [keyword for keyword in flags if keyword in types]
-        reword = Wording(command, [])
+        keywords = [keyword for keyword in declared if keyword in types]
         lines = [inspect.getdoc(function) or "", "", "Other Parameters", "----------------"]
         for keyword in keywords:
-            text = _OWN_HELP.get(keyword) or reword(" ".join(flags[keyword].help.split()))
+            text = _OWN_HELP.get(keyword) or " ".join(declared[keyword].help.split())
             lines += [keyword, textwrap.indent(textwrap.fill(text + ".", 76), "    ")]
         function.__doc__ = "\n".join(lines)
 
@@ -66,7 +64,7 @@ def with_keywords(command: str) -> Callable[[Function], Function]:
             inspect.Parameter(
                 keyword,
                 inspect.Parameter.KEYWORD_ONLY,
-                default=None if flags[keyword].value else False,
+                default=None if declared[keyword].placeholder else False,
             )
             for keyword in keywords
         ]

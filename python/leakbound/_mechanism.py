@@ -3,18 +3,20 @@
 `Release` is here because it holds a Mechanism, and a Mechanism makes a Release.
 """
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
 from leakbound import _core
 from leakbound._base._values import PathLike, path_text, refuse
 from leakbound._base._waiting import waiting_for
-from leakbound._calls._options import ApplyOptions, ReportOptions, TableLike
+from leakbound._calls._options import ApplyOptions, ReportOptions
 from leakbound._calls._request import Memory, or_memory, require_known
-from leakbound._calls._run import read_fields, run
+from leakbound._calls._run import Notice, issue_warnings, read_fields, run
+from leakbound._calls._types import TableLike
 from leakbound._help import with_keywords
 from leakbound._results._classes import HoldsMechanism, Report, Summarised, TableResult
-from leakbound._results._fields import Compared, Measured, Optimality, Realised, Searched
+from leakbound._results._fields import Measured, Optimality, ReleaseFields, Searched
 from leakbound._results._kernel import Kernel, KernelRow
 from leakbound._results._record import declared_fields
 
@@ -123,7 +125,7 @@ class Mechanism(Summarised, Optimality, Measured, HoldsMechanism):
             If the bound does not hold on this table, unless `accept_excess`.
         """
         require_known("release", options, ["output", *ApplyOptions.__annotations__])
-        result = release_rows(table, self, output, dict(options), warn=True)
+        result = release_rows(table, self, output, dict(options))
         return result.table if output is None else result
 
     @with_keywords("report")
@@ -216,30 +218,12 @@ class Mechanism(Summarised, Optimality, Measured, HoldsMechanism):
         vars(self).update(_native=certified._native, _fields=fields, _summary=state["summary"])
 
 
-class Release(TableResult, Searched, Compared):
+class Release(TableResult, ReleaseFields):
     """The released rows, as `table`, and the figures of that release."""
 
     __module__ = "leakbound"
 
     _mechanism: Mechanism
-
-    rows: int
-    unseen_rows: int
-    repeated_id_rows: int
-    outputs: int
-    checked_on_table: bool
-    holds: bool | None
-    """Whether the bound holds on these rows; None when they lack the secret."""
-    within_sampling_noise: bool | None
-    realised: Realised | None
-    left_out: list[str]
-    lacking: list[str]
-    grouped_by: list[str]
-    partitioned_by: list[str]
-    release_notes: list[str]
-    codebook: str | None
-    report_file: str | None
-    public_report_file: str | None
 
     def __init__(
         self, fields: dict[str, Any], summary: str, table: Any, mechanism: Mechanism
@@ -268,9 +252,9 @@ def release_rows(
     output: PathLike | None,
     options: dict[str, object],
     *,
-    warn: bool,
+    warn: Callable[[list[Notice]], None] = issue_warnings,
 ) -> Release:
-    """The work of `leakbound.release`. Without `warn`, the warnings are only in the result."""
+    """The work of `leakbound.release`. `warn` is given the warnings."""
     given = {"table": table, "mechanism": mechanism, "output": or_memory(output)}
     outcome = run("release", {**given, **options}, warn=warn)
     if not isinstance(mechanism, Mechanism):

@@ -14,7 +14,7 @@ from leakbound._base._errors import InputError
 from leakbound._base._values import PathLike, items_of
 from leakbound._calls._compute import Computed, Floats, as_array, as_floats, compute
 from leakbound._calls._counted import CountingOptions, counted
-from leakbound._calls._options import Columns, TableLike
+from leakbound._calls._types import Columns, TableLike
 from leakbound._mechanism import Mechanism
 
 __all__ = [

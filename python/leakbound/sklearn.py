@@ -20,9 +20,10 @@ from numpy.typing import NDArray
 
 from leakbound import _sklearn_features as _features
 from leakbound._base._errors import InputError
-from leakbound._calls._options import Column, Columns, CriterionName, ProblemOptions
+from leakbound._calls._options import CriterionName, ProblemOptions
 from leakbound._calls._request import require_known
-from leakbound._calls._run import issue_warnings
+from leakbound._calls._run import Notice, issue_warnings
+from leakbound._calls._types import Column, Columns
 from leakbound._commands import design
 from leakbound._mechanism import release_rows
 
@@ -156,17 +157,7 @@ class Releaser(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             index, table = table.index, _features.pandas_source(table).with_ranked_index()
         options = {name: getattr(self, name) for name in _RELEASE_PARAMETERS}
         options |= {"id": _features.by_name(self.id, self._names_in()), "accept_excess": True}
-        result = release_rows(table, self.mechanism_, None, options, warn=False)
-        # What `fit` has said of the same values, such as that some are rare, is not said again.
-        said = set(self.mechanism_.warnings)
-        # A transformer must keep its rows in line with y, so it has no `shuffle` to recommend.
-        issue_warnings(
-            warning.replace(
-                "Release again with `shuffle=True`", "Shuffle X, transform it again"
-            ).replace(", or release again with `shuffle=True`", "")
-            for warning in result.warnings
-            if warning not in said
-        )
+        result = release_rows(table, self.mechanism_, None, options, warn=self._warn)
         if index is not None:
             return result.table.set_axis(_features.own_copy(index))
         if not _features.is_table(X):
@@ -199,6 +190,21 @@ class Releaser(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         own = getattr(self, "_sklearn_output_config", {})
         return bool(own.get("transform", get_config()["transform_output"]) == "pandas")
 
+    def _warn(self, notices: list[Notice]) -> None:
+        # What `fit` has said of the same values, such as that some are rare, is not said again.
+        said = set(self.mechanism_.warnings)
+        # A transformer must keep its rows in line with y, so it has no `shuffle` to recommend.
+        issue_warnings(
+            Notice(
+                text.replace(
+                    "Release again with `shuffle=True`", "Shuffle X, transform it again"
+                ).replace(", or release again with `shuffle=True`", ""),
+                code,
+            )
+            for text, code in notices
+            if text not in said
+        )
+
     def _passes_index_of(self, table: Any) -> bool:
         """Whether an index that a release would drop must stay: pandas outputs are joined by it."""
         source = _features.pandas_source(table)
@@ -209,8 +215,10 @@ class Releaser(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         if held := [name for name in source.index_columns if name in protected]:
             issue_warnings(
                 [
-                    f"the index of X holds {held[0]!r}, so the output has a new index, and will "
-                    "not line up with frames that keep the old one. Call reset_index on X first"
+                    Notice(
+                        f"the index of X holds {held[0]!r}, so the output has a new index, and will "
+                        "not line up with frames that keep the old one. Call reset_index on X first"
+                    )
                 ]
             )
         return not held

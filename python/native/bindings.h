@@ -9,6 +9,7 @@ namespace leakbound::python {
 namespace nb = nanobind;
 
 void bind_call(nb::module_& module);
+void bind_declarations(nb::module_& module);
 void bind_command_line(nb::module_& module);
 void bind_errors(nb::module_& module);
 void bind_matrices(nb::module_& module);

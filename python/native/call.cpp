@@ -12,34 +12,35 @@
 #include <utility>
 #include <vector>
 
+#include "app/commands/command.h"
 #include "bindings.h"
-#include "commands.h"
+#include "keywords.h"
 #include "python_host.h"
+#include "release/release_remarks.h"
 #include "texts.h"
 
 namespace leakbound::python {
 namespace {
 
-class SilentWatcher final : public cli::SearchWatcher {
+class SilentWatcher final : public app::SearchWatcher {
  public:
-  explicit SilentWatcher(const cli::Console& console) : console_(console) {}
+  explicit SilentWatcher(const app::Console& console) : console_(console) {}
 
   void update(const Progress& /*progress*/) override {}
   [[nodiscard]] bool should_stop() const override { return console_.is_cancelled(); }
 
  private:
-  const cli::Console& console_;
+  const app::Console& console_;
 };
 
-/// Keeps what a terminal would show.
-class Recorder final : public cli::Console {
+/// A caller in this process, who can cancel the command. It needs no notes on how a file was read,
+/// since they are in the fields of the result too.
+class Caller final : public app::Console {
  public:
-  /// What a note says of a file's layout is in the result's fields too.
-  void note(const std::string& /*sentence*/) override {}
-  void finish(const cli::Arguments& /*arguments*/, const cli::Outcome& result) override {
-    outcome = result;
-  }
-  [[nodiscard]] std::unique_ptr<cli::SearchWatcher> watch_search() override {
+  explicit Caller(const std::string& function) : spelling_(as_keywords(function)) {}
+
+  [[nodiscard]] Spelling spelling() const override { return spelling_; }
+  [[nodiscard]] std::unique_ptr<app::SearchWatcher> watch_search() override {
     return std::make_unique<SilentWatcher>(*this);
   }
   void keep_best(const Mechanism& mechanism) override { best = mechanism; }
@@ -55,17 +56,17 @@ class Recorder final : public cli::Console {
     cancelled_ = true;
   }
 
-  cli::Outcome outcome;
   std::optional<Mechanism> best;
 
  private:
+  Spelling spelling_;
   std::atomic<bool> cancelled_ = false;
   std::mutex committing_;
 };
 
-const cli::Command& find_command(const std::string& name) {
-  const auto found = std::ranges::find(cli::commands(), name, &cli::Command::name);
-  if (found == cli::commands().end()) {
+const app::Command& find_command(const std::string& name) {
+  const auto found = std::ranges::find(app::commands(), name, &app::Command::name);
+  if (found == app::commands().end()) {
     throw nb::key_error(name.c_str());
   }
   return *found;
@@ -75,18 +76,16 @@ class Call {
  public:
   explicit Call(nb::handle command) : command_(find_command(from_python(command))) {}
 
-  void add(nb::handle flag, nb::handle values) {
-    arguments_.add(from_python(flag), each_from_python(values));
+  void add(nb::handle name, nb::handle value) {
+    arguments_.add(from_python(name), {from_python(value)});
   }
 
-  /// Each pair is a column or None, and a value.
-  void add_by_column(nb::handle flag, nb::handle pairs) {
-    std::vector<cli::ColumnValue> values;
-    for (const nb::handle pair : pairs) {
-      values.push_back({pair[0].is_none() ? std::nullopt : std::optional(from_python(pair[0])),
-                        from_python(pair[1])});
-    }
-    arguments_.add_by_column(from_python(flag), std::move(values));
+  /// `column` is None for a setting of every column.
+  void add_by_column(nb::handle name, nb::handle column, nb::handle value) {
+    arguments_.add(from_python(name),
+                   {.text = from_python(value),
+                    .column = column.is_none() ? std::nullopt : std::optional(from_python(column)),
+                    .is_split = true});
   }
 
   void know(nb::handle column, nb::handle values) {
@@ -100,7 +99,7 @@ class Call {
   }
 
   void hold_matrix(nb::handle name, Matrix entries, nb::handle rows, nb::handle columns) {
-    LabelledMatrix matrix{std::move(entries), {}, each_from_python(columns)};
+    HeldMatrix matrix{std::move(entries), {}, each_from_python(columns)};
     for (const nb::handle labels : rows) {
       matrix.row_labels.push_back(each_from_python(labels));
     }
@@ -108,20 +107,26 @@ class Call {
   }
 
   nb::tuple run(nb::object tables) {
-    PythonHost host(recorder_, std::move(tables), memory_);
-    cli::ExitStatus status{};
-    {
+    PythonHost host(caller_, std::move(tables), memory_);
+    Outcome outcome;
+    try {
       const nb::gil_scoped_release released;
-      status = cli::run_command(command_, arguments_, host);
+      outcome = app::run_command(command_, arguments_, host);
+    } catch (const Error& error) {
+      set_python_error(error, caller_.spelling());
+      throw nb::python_error();
     }
-    return nb::make_tuple(static_cast<int>(status), to_python(recorder_.outcome.json),
-                          to_python(recorder_.outcome.summary));
+    nb::list codes;
+    for (const Message& warning : outcome.warnings_as_data) {
+      codes.append(to_python(warning.code));
+    }
+    return nb::make_tuple(to_python(outcome.json), to_python(outcome.summary), codes);
   }
 
-  void cancel() { recorder_.cancel(); }
+  void cancel() { caller_.cancel(); }
 
   /// This and output() are for after run() has ended.
-  [[nodiscard]] std::optional<Mechanism> best() const { return recorder_.best; }
+  [[nodiscard]] std::optional<Mechanism> best() const { return caller_.best; }
 
   [[nodiscard]] nb::object output(nb::handle name) const {
     const std::string key = from_python(name);
@@ -133,35 +138,20 @@ class Call {
   }
 
  private:
-  const cli::Command& command_;
-  cli::Arguments arguments_;
+  const app::Command& command_;
+  app::Arguments arguments_;
   Memory memory_;
-  Recorder recorder_;
+  Caller caller_{command_.name};
 };
-
-nb::dict command_table() {
-  nb::dict table;
-  for (const cli::Command& command : cli::commands()) {
-    nb::list flags;
-    for (const cli::FlagGroup& group : command.groups) {
-      for (const cli::Flag& flag : group.flags) {
-        flags.append(nb::make_tuple(to_python(flag.name), to_python(flag.value),
-                                    to_python(flag.help), flag.repeatable));
-      }
-    }
-    table[to_python(command.name)] = flags;
-  }
-  return table;
-}
 
 }  // namespace
 
 void bind_call(nb::module_& module) {
-  module.def("command_table", command_table);
+  module.attr("EXCESS_CODE") = kExcessCode;
   nb::class_<Call>(module, "Call")
       .def(nb::init<nb::handle>())
       .def("add", &Call::add)
-      .def("add_by_column", &Call::add_by_column)
+      .def("add_by_column", &Call::add_by_column, nb::arg(), nb::arg().none(), nb::arg())
       .def("know", &Call::know)
       .def("hold", &Call::hold)
       .def("hold_mechanism", &Call::hold_mechanism)

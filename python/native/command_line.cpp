@@ -1,12 +1,13 @@
 // The command as pip installs it: the native one, with Python to open more formats.
 
+#include "command_line.h"
+
 #include <new>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "bindings.h"
-#include "commands.h"
 #include "leakbound/error.h"
 #include "python_host.h"
 #include "terminal.h"
@@ -15,11 +16,24 @@
 namespace leakbound::python {
 namespace {
 
+/// What a Python exception says. One made by `refusal` names options, which must become flags.
+Message message_of(nb::handle exception) {
+  if (!nb::hasattr(exception, "_parts")) {
+    return from_python(nb::str(exception));
+  }
+  Message whole;
+  for (const nb::handle part : exception.attr("_parts")) {
+    whole.parts.push_back(nb::isinstance<nb::str>(part) ? MessagePart{.text = from_python(part)}
+                                                        : option(from_python(part.attr("name"))));
+  }
+  return whole;
+}
+
 /// The core's error for a Python exception, without its traceback.
 [[noreturn]] void throw_as_native(const nb::python_error& error) {
   const nb::gil_scoped_acquire gil;
   const nb::module_ errors = nb::module_::import_("leakbound._base._errors");
-  const std::string message = from_python(nb::str(error.value()));
+  const Message message = message_of(error.value());
   if (error.matches(errors.attr("InputError"))) {
     throw InputError(message);
   }
@@ -31,7 +45,7 @@ namespace {
   }
   throw Error(error.matches(errors.attr("Error"))
                   ? message
-                  : from_python(error.type().attr("__name__")) + ": " + message);
+                  : compose("{}: {}", from_python(error.type().attr("__name__")), message));
 }
 
 int run_main(nb::handle argv, nb::object tables) {
@@ -47,7 +61,7 @@ int run_main(nb::handle argv, nb::object tables) {
   const nb::gil_scoped_release released;
   return static_cast<int>(cli::printing_errors([&] {
     try {
-      return cli::run_command_line(words, host);
+      return cli::run_command_line(words, terminal, host);
     } catch (const nb::python_error& error) {
       throw_as_native(error);
     }

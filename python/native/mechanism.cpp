@@ -3,9 +3,9 @@
 #include <string>
 #include <utility>
 
+#include "app/results/mechanism_summary.h"
 #include "bindings.h"
 #include "leakbound/error.h"
-#include "mechanism_summary.h"
 #include "small_tables.h"
 #include "store/codebook_table.h"
 #include "store/mechanism_format.h"
@@ -45,7 +45,7 @@ nb::str text_of(const Mechanism& mechanism) {
 }
 
 nb::tuple describe(const Mechanism& mechanism) {
-  const cli::Outcome outcome = without_gil([&] { return cli::describe_mechanism(mechanism); });
+  const Outcome outcome = without_gil([&] { return app::describe_mechanism(mechanism); });
   return nb::make_tuple(to_python(outcome.json), to_python(outcome.summary));
 }
 

@@ -12,6 +12,7 @@ NB_MODULE(_core, module) {
   leakbound::python::bind_mechanism(module);
   leakbound::python::bind_matrices(module);
   leakbound::python::bind_call(module);
+  leakbound::python::bind_declarations(module);
   leakbound::python::bind_command_line(module);
   leakbound::python::bind_files(module);
   leakbound::python::bind_sampler(module);

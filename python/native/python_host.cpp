@@ -2,9 +2,11 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
-#include "arguments.h"
+#include "app/options/arguments.h"
 #include "arrow_objects.h"
 #include "certify/validate.h"
 #include "leakbound/error.h"
@@ -19,10 +21,10 @@
 namespace leakbound::python {
 namespace {
 
-nb::dict to_dict(const std::map<std::string, std::vector<std::string>>& flags) {
+nb::dict to_dict(const std::map<std::string, std::vector<std::string>>& options) {
   nb::dict dict;
-  for (const auto& [flag, values] : flags) {
-    dict[to_python(flag)] = to_python(values);
+  for (const auto& [name, values] : options) {
+    dict[to_python(name)] = to_python(values);
   }
   return dict;
 }
@@ -48,14 +50,16 @@ class FinishedSink {
   std::shared_ptr<ArrowSink> sink_;
 };
 
-Counts named_counts(const LabelledMatrix& matrix, const Columns& secret, const Columns& useful) {
+Counts named_counts(const HeldMatrix& matrix, const Columns& secret, const Columns& useful) {
   validate_roles(secret, useful);
   if (useful.size() != 1) {
     throw InputError("a matrix has one useful column; for more, give a table of counts");
   }
   const bool is_labelled = !matrix.row_labels.empty();
   if (secret.size() != (is_labelled ? matrix.row_labels.front().size() : 1)) {
-    throw InputError("--secret must name as many columns as each row of the matrix has labels");
+    throw InputError(message("matrix-labels-differ",
+                             "{} must name as many columns as each row of the matrix has labels",
+                             option("secret")));
   }
   Counts counts(union_of({secret, useful}));
   for (const auto& [numbers, weight] : counts_of(matrix.entries)) {
@@ -71,18 +75,20 @@ Counts named_counts(const LabelledMatrix& matrix, const Columns& secret, const C
 
 }  // namespace
 
-PythonHost::PythonHost(cli::Console& console, nb::object tables, Memory& memory)
+PythonHost::PythonHost(app::Console& console, nb::object tables, Memory& memory)
     : Host(console), tables_(std::move(tables)), memory_(memory) {
   interrupt_with(cache(), [this] { require_wanted(); });
 }
 
-void PythonHost::begin(const cli::Arguments& arguments) {
-  flags_ = arguments.given();
-  main_output_ = arguments.text("--output");
-  if (arguments.has("--partition-by")) {
-    for (const char* flag : {"--partition-by", "--columns", "--useful", "--keep"}) {
-      if (arguments.has(flag)) {
-        flags_[flag] = arguments.columns(flag);
+void PythonHost::begin(const app::Arguments& arguments) {
+  for (const auto& [name, values] : arguments.all()) {
+    std::ranges::transform(values, std::back_inserter(options_[name]), &app::Argument::text);
+  }
+  main_output_ = arguments.text("output");
+  if (arguments.has("partition-by")) {
+    for (const char* name : {"partition-by", "columns", "useful", "keep"}) {
+      if (arguments.has(name)) {
+        options_[name] = arguments.columns(name);
       }
     }
   }
@@ -90,10 +96,10 @@ void PythonHost::begin(const cli::Arguments& arguments) {
 
 bool PythonHost::is_file(const std::string& name) const { return !memory_.names.contains(name); }
 
-void PythonHost::connect(Table& table, const std::optional<std::string>& sheet) {
+void PythonHost::connect(Table& table) {
   const std::string name = table.path.native();
-  const auto is_named_by = [&](const char* flag) {
-    return flags_.contains(flag) && flags_.at(flag).front() == name;
+  const auto is_named_by = [&](const char* argument) {
+    return options_.contains(argument) && options_.at(argument).front() == name;
   };
   const bool is_main = is_named_by("TABLE") || is_named_by("RELEASED");
   if (is_main) {
@@ -104,7 +110,7 @@ void PythonHost::connect(Table& table, const std::optional<std::string>& sheet) 
     const nb::gil_scoped_acquire gil;
     if (!opened_.contains(name)) {
       const nb::object answer =
-          tables_.attr("open_table")(to_python(name), is_main ? to_dict(flags_) : nb::dict());
+          tables_.attr("open_table")(to_python(name), is_main ? to_dict(options_) : nb::dict());
       if (!answer.is_none() && !nb::hasattr(answer, "fileno")) {
         sources_[name] = source_from_python(answer);
       }
@@ -120,7 +126,7 @@ void PythonHost::connect(Table& table, const std::optional<std::string>& sheet) 
     }
   }
   if (is_plain_file) {
-    Host::connect(table, sheet);
+    Host::connect(table);
   }
 }
 
@@ -136,11 +142,12 @@ const Mechanism* PythonHost::held_mechanism(const std::string& name) const {
 }
 
 nb::object PythonHost::open_sink(const std::string& name, Readers readers) const {
-  auto flags = flags_;
+  auto options = options_;
   if (name != main_output_) {
-    flags.erase("--partition-by");
+    options.erase("partition-by");
   }
-  return tables_.attr("open_sink")(to_python(name), readers == Readers::kOwnerOnly, to_dict(flags));
+  return tables_.attr("open_sink")(to_python(name), readers == Readers::kOwnerOnly,
+                                   to_dict(options));
 }
 
 void PythonHost::check_output(const std::string& name, const Columns& partition_by) {
@@ -154,14 +161,14 @@ void PythonHost::check_output(const std::string& name, const Columns& partition_
   Host::check_output(name, partition_by);
 }
 
-cli::Pending PythonHost::stage_mechanism(const std::string& name, const Mechanism& mechanism) {
+app::Pending PythonHost::stage_mechanism(const std::string& name, const Mechanism& mechanism) {
   if (is_file(name)) {
     return Host::stage_mechanism(name, mechanism);
   }
   return [this, name, mechanism] { memory_.mechanisms.insert_or_assign(name, mechanism); };
 }
 
-cli::Pending PythonHost::stage_text(const std::string& name, const std::string& text,
+app::Pending PythonHost::stage_text(const std::string& name, const std::string& text,
                                     Readers readers) {
   if (is_file(name)) {
     return Host::stage_text(name, text, readers);
@@ -169,7 +176,7 @@ cli::Pending PythonHost::stage_text(const std::string& name, const std::string& 
   return [this, name, text] { memory_.documents[name] = text; };
 }
 
-cli::Pending PythonHost::stage_rows(const std::string& name, const TextTable& table,
+app::Pending PythonHost::stage_rows(const std::string& name, const TextTable& table,
                                     Readers readers) {
   {
     const nb::gil_scoped_acquire gil;
@@ -183,7 +190,7 @@ cli::Pending PythonHost::stage_rows(const std::string& name, const TextTable& ta
   return Host::stage_rows(name, table, readers);
 }
 
-cli::PendingRelease PythonHost::stage_release(const std::string& name, const Table& table,
+app::PendingRelease PythonHost::stage_release(const std::string& name, const Table& table,
                                               const Mechanism& mechanism,
                                               const ReleaseOptions& options) {
   Destination destination{.path = is_file(name) ? name : ""};

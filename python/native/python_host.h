@@ -7,24 +7,24 @@
 #include <string>
 #include <vector>
 
+#include "app/host/host.h"
 #include "bindings.h"
-#include "host.h"
 #include "leakbound/matrix.h"
 
 namespace leakbound::python {
 
 /// A joint distribution. Without labels, its values are numbered.
-struct LabelledMatrix {
+struct HeldMatrix {
   Matrix entries;
   std::vector<Cells> row_labels;
   Cells column_labels;
 };
 
-/// What one call holds in memory, by the names that its flags give.
+/// What one call holds in memory, by the names that its options give.
 struct Memory {
   /// Of every input and output, tables included.
   std::set<std::string> names;
-  std::map<std::string, LabelledMatrix> matrices;
+  std::map<std::string, HeldMatrix> matrices;
   /// Inputs, and outputs once they are committed.
   std::map<std::string, Mechanism> mechanisms;
   std::map<std::string, std::string> documents;
@@ -35,27 +35,27 @@ struct Memory {
 /// Adds objects in memory to the files, and asks a Python object about every table: `tables` has
 /// open_table() and open_sink(), as leakbound.formats._files does. Make and destroy it with the
 /// GIL, and run its command without.
-class PythonHost final : public cli::Host {
+class PythonHost final : public app::Host {
  public:
-  PythonHost(cli::Console& console, nb::object tables, Memory& memory);
+  PythonHost(app::Console& console, nb::object tables, Memory& memory);
 
-  void begin(const cli::Arguments& arguments) override;
+  void begin(const app::Arguments& arguments) override;
   [[nodiscard]] bool is_file(const std::string& name) const override;
   [[nodiscard]] Counts read_matrix(const std::string& name, const Columns& secret,
                                    const Columns& useful) override;
   [[nodiscard]] const Mechanism* held_mechanism(const std::string& name) const override;
   void check_output(const std::string& name, const Columns& partition_by) override;
-  [[nodiscard]] cli::Pending stage_mechanism(const std::string& name,
+  [[nodiscard]] app::Pending stage_mechanism(const std::string& name,
                                              const Mechanism& mechanism) override;
-  [[nodiscard]] cli::PendingRelease stage_release(const std::string& name, const Table& table,
+  [[nodiscard]] app::PendingRelease stage_release(const std::string& name, const Table& table,
                                                   const Mechanism& mechanism,
                                                   const ReleaseOptions& options) override;
 
  protected:
-  void connect(Table& table, const std::optional<std::string>& sheet) override;
-  [[nodiscard]] cli::Pending stage_rows(const std::string& name, const TextTable& table,
+  void connect(Table& table) override;
+  [[nodiscard]] app::Pending stage_rows(const std::string& name, const TextTable& table,
                                         Readers readers) override;
-  [[nodiscard]] cli::Pending stage_text(const std::string& name, const std::string& text,
+  [[nodiscard]] app::Pending stage_text(const std::string& name, const std::string& text,
                                         Readers readers) override;
 
  private:
@@ -64,7 +64,7 @@ class PythonHost final : public cli::Host {
 
   nb::object tables_;
   Memory& memory_;
-  std::map<std::string, std::vector<std::string>> flags_;
+  std::map<std::string, std::vector<std::string>> options_;
   std::optional<std::string> main_output_;
   /// What `tables_` answered for each input, since a pipe can be opened only once.
   std::map<std::string, nb::object> opened_;

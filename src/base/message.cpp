@@ -70,8 +70,9 @@ std::string as_typed(const MessagePart& part) {
   }
   // A name in capitals is that of a positional argument, which has no dashes.
   const bool is_positional = std::isupper(static_cast<unsigned char>(part.text.front())) != 0;
+  const char* const dashes = is_positional ? "" : part.text.size() == 1 ? "-" : "--";
   const std::string value = part.column.empty() ? part.value : column_setting(part);
-  return (is_positional ? "" : "--") + part.text + (value.empty() ? "" : ' ' + value);
+  return dashes + part.text + (value.empty() ? "" : ' ' + value);
 }
 
 std::string spell(const Message& message, const Spelling& spelling) {

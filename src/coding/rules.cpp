@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/message.h"
+#include "base/nearest_name.h"
 #include "base/text.h"
 #include "coding/bins.h"
 #include "coding/labels.h"

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <utility>
 
+#include "base/nearest_name.h"
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "model/columns.h"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/nearest_name.h"
 #include "base/text.h"
 #include "certify/validate.h"
 #include "design/coded.h"

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/message.h"
+#include "base/nearest_name.h"
 #include "base/text.h"
 #include "design/information.h"
 #include "leakbound/error.h"

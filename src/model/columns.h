@@ -24,10 +24,6 @@ Columns union_of(std::initializer_list<Columns> lists);
 
 Cells pick(const Cells& cells, const std::vector<std::size_t>& positions);
 
-/// The candidate that `name` is most likely a misspelling of, if any is close.
-std::optional<std::string> nearest_name(std::string_view name,
-                                        const std::vector<std::string>& candidates);
-
 bool has_column(const Columns& columns, std::string_view name);
 bool has_columns(const Columns& columns, const Columns& names);
 

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "app/options/coding_options.h"
 #include "base/text.h"
 #include "coding/notation.h"
 #include "coding/recoder.h"
-#include "coding_flags.h"
 #include "fuzz/target.h"
 #include "store/mechanism_format.h"
 
@@ -17,18 +17,14 @@ namespace {
 constexpr const char* kColumn = "y";
 
 /// Lines such as "--bins y=1,2" are flags, and the others are cells.
-void read_lines(std::string_view input, cli::Arguments& arguments, Counts& counts) {
-  std::map<std::string, Cells> flags;
+void read_lines(std::string_view input, app::Arguments& arguments, Counts& counts) {
   for (const std::string& line : split(input, '\n')) {
     if (const std::size_t gap = line.find(' ');
         line.starts_with("--") && gap != std::string::npos) {
-      flags[line.substr(0, gap)].push_back(line.substr(gap + 1));
+      arguments.add(line.substr(2, gap - 2), {line.substr(gap + 1)});
     } else {
       counts.add({line});
     }
-  }
-  for (auto& [flag, values] : flags) {
-    arguments.add(flag, std::move(values));
   }
 }
 
@@ -68,10 +64,11 @@ void check_saved(const Counts& coded, const Coding& coding) {
 }
 
 bool check(std::string_view input) {
-  cli::Arguments arguments;
+  app::Arguments arguments;
   Counts counts({kColumn});
   read_lines(input, arguments, counts);
-  const auto rules = unless_refused([&] { return cli::read_coding_flags(arguments, {kColumn}); });
+  const auto rules =
+      unless_refused([&] { return app::rules_for(app::read_coding(arguments), {kColumn}, {}); });
   // The reader of tables lets only UTF-8 through.
   if (!rules || counts.size() == 0 || !is_utf8(input)) {
     return false;

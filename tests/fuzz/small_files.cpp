@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <set>
 
+#include "app/options/cost_table.h"
 #include "base/text.h"
-#include "cost_table.h"
 #include "fuzz/target.h"
 #include "leakbound/key.h"
 #include "leakbound/matrix.h"
@@ -110,7 +110,7 @@ bool check_costs(std::string_view input) {
   Choices choices(input);
   const Columns useful = choices.flag() ? Columns{"y", "z"} : Columns{"y"};
   const auto costs =
-      unless_refused([&] { return cli::read_costs(table_of(choices.rest()), useful); });
+      unless_refused([&] { return app::read_costs(table_of(choices.rest()), useful); });
   if (!costs) {
     return false;
   }
@@ -129,7 +129,7 @@ bool check_costs(std::string_view input) {
   Table written = table_of(text);
   written.separator = ',';
   written.skip_lines = 0;
-  require(cli::read_costs(written, useful) == *costs, "costs are read back");
+  require(app::read_costs(written, useful) == *costs, "costs are read back");
   return true;
 }
 

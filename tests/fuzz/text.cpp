@@ -10,7 +10,7 @@
 #include <memory>
 #include <set>
 
-#include "arguments.h"
+#include "app/options/arguments.h"
 #include "base/cell_text.h"
 #include "coding/labels.h"
 #include "fuzz/target.h"
@@ -92,13 +92,13 @@ void check_label(const Cells& items) {
 
 bool check(std::string_view input) {
   check_shown(input);
-  const auto items = unless_refused([&] { return cli::split_list("--list", std::string(input)); });
+  const auto items = unless_refused([&] { return app::split_list("list", std::string(input)); });
   if (items) {
     std::string list;
     for (const std::string& item : *items) {
       list += (list.empty() ? "" : ",") + csv_quoted(item);
     }
-    require(cli::split_list("--list", list) == *items, "a list is read back");
+    require(app::split_list("list", list) == *items, "a list is read back");
   }
   if (!is_utf8(input)) {
     return false;

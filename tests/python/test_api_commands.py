@@ -19,7 +19,7 @@ import pyarrow.csv
 import pytest
 from harness import PROBLEM, STAFF
 from leakbound import _core
-from leakbound._calls._flags import all_flags
+from leakbound._calls._keywords import all_keywords
 from leakbound._help import option_types
 from leakbound._results._record import Record, declared_fields
 
@@ -76,7 +76,7 @@ def test_design_release_and_save(frame):
     assert all(job in label.split("|") for job, label in zip(frame.job, released.job, strict=True))
 
 
-@pytest.mark.parametrize("command", all_flags())
+@pytest.mark.parametrize("command", all_keywords())
 def test_every_flag_has_a_keyword(command):
     function = getattr(leakbound, command)
     annotations = dict(function.__annotations__)
@@ -84,9 +84,9 @@ def test_every_flag_has_a_keyword(command):
         del annotations["options"]
         annotations |= option_types(function)
     keywords = set(annotations) - {"return"}
-    assert keywords >= set(all_flags()[command])
+    assert keywords >= set(all_keywords()[command])
     assert set(inspect.signature(function).parameters) == keywords
-    for keyword in all_flags()[command]:
+    for keyword in all_keywords()[command]:
         assert keyword in function.__doc__
 
 

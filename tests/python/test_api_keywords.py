@@ -16,7 +16,6 @@ import polars as pl
 import pyarrow as pa
 import pytest
 from harness import STAFF
-from leakbound._calls._wording import Wording
 
 PROBLEM = {"secret": "sex", "useful": "job", "epsilon": 0.1}
 AWKWARD = ["a,b", 'say "x"', "--epsilon", "-o", "a=b", "inf", "it's <b>", "größe", "two\nlines"]
@@ -214,22 +213,36 @@ def test_messages_name_keywords(frame, options, message):
 
 
 @pytest.mark.parametrize(
-    ("said", "reworded"),
+    ("text", "options", "said"),
     [
-        ("give --weight count", 'give `weight="count"`'),
-        ("with --weight and more", "with `weight` and more"),
+        ("s,y,count\na,1,2\nb,2,3\n", {}, 'give `weight="count"`'),
+        ("s,y\na,1\nb,2,3\nb,1\n", {}, "leave out titles with `skip`"),
+        ("s,y\na,1\nb\nb,1\n", {}, "`skip_last=...` leaves out N lines"),
+        ("s,y\n" + "a,1\nb,2\n" * 5 + "Total,15\n", {}, "give `skip_last=1`"),
+        ("s,y,y\na,1,2\n", {}, '`rename={3: "other"}`'),
+        ("s,y\na,1\n", {"secret": "1"}, "give `no_header=True`,"),
+        ("s,y\na,1\n", {"skip_after_header": 1, "no_header": True}, "with `no_header=True`, use"),
+        ("s,y\na,1\n", {"useful": "it's --skip"}, "no column 'it's --skip'"),
         (
-            "the table's --shuffle hides the ids' order",
-            "the table's `shuffle=True` hides the ids' order",
+            "s,a b\n" + "".join(f"a,{n}\n" for n in range(200)),
+            {"useful": "a b"},
+            '`quantiles={"a b": 10}`, `bin_width={"a b": 20}` or `bins={"a b": ...}`',
         ),
-        ("'--skip' (--skip)", "'--skip' (`skip`)"),
-        ("'it's --skip' --skip 2.", "'it's --skip' `skip=2`."),
-        ("--quantiles age=5, --bins 'a b=EDGES'", '`quantiles={"age": 5}`, `bins={"a b": ...}`'),
-        ("--json lists them; a--keep --unknown", "`to_dict()` lists them; a--keep --unknown"),
     ],
 )
-def test_rewording(said, reworded):
-    assert Wording("release", [])(said) == reworded
+def test_errors_and_warnings_suggest_keywords(text, options, said):
+    Path("t.csv").write_text(text)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        with pytest.raises((leakbound.InputError, leakbound.LeakboundWarning)) as caught:
+            leakbound.inspect("t.csv", **{"secret": "s", "useful": "y"} | options)
+    assert said in str(caught.value)
+
+
+def test_a_summary_suggests_keywords(frame):
+    assert "`useful=...` measures that" in str(leakbound.inspect(frame, secret="sex"))
+    many = pd.DataFrame({"s": ["a", "b"] * 20, "y": [f"v{n // 2}" for n in range(40)]})
+    assert "`to_dict()` lists them all" in str(leakbound.inspect(many, secret="s", useful="y"))
 
 
 def test_summaries_keep_the_users_text(frame):

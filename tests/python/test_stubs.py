@@ -1,6 +1,7 @@
-"""_core.pyi declares just what the compiled module has."""
+"""The types in the package say just what the compiled module has."""
 
 import ast
+import runpy
 from pathlib import Path
 
 import leakbound
@@ -40,3 +41,9 @@ def assert_matches(scope, compiled):
 
 def test_the_stub_has_each_name_of_the_module_with_as_many_parameters():
     assert_matches(STUB, _core)
+
+
+def test_the_types_of_keywords_and_results_are_those_that_the_library_declares():
+    script = runpy.run_path(str(Path(__file__).parents[2] / "scripts/declare_python.py"))
+    for path, text in script["generated"]().items():
+        assert path.read_text(encoding="utf-8") == text, "run scripts/declare_python.py"

@@ -1,6 +1,7 @@
 """The exceptions and the warnings."""
 
 import errno
+from typing import NamedTuple
 
 
 class Error(Exception):
@@ -41,3 +42,22 @@ class ExcessWarning(LeakboundWarning):
     """Rows were released although the bound does not hold on them, as `accept_excess` allows."""
 
     __module__ = "leakbound"
+
+
+class Option(NamedTuple):
+    """An option that a message names, such as ``partition-by``."""
+
+    name: str
+
+
+def keyword_of(name: str) -> str:
+    """``as_values`` for the option ``as-values``."""
+    return name.replace("-", "_").lower()
+
+
+def refusal(*parts: str | Option) -> InputError:
+    """An error that names options. It says them as keywords, and the command says them as flags."""
+    words = (part if isinstance(part, str) else f"`{keyword_of(part.name)}`" for part in parts)
+    error = InputError("".join(words))
+    vars(error)["_parts"] = parts
+    return error

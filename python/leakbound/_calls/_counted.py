@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 
 from leakbound._base._values import items_of, scalar_text
-from leakbound._calls._options import CodingOptions, Columns, TableLike, TableOptions
+from leakbound._calls._options import CodingOptions, TableOptions
 from leakbound._calls._request import Memory
 from leakbound._calls._run import run
+from leakbound._calls._types import Columns, TableLike
 
 
 class CountingOptions(TableOptions, CodingOptions, total=False):

@@ -9,7 +9,8 @@ from typing import Any
 from leakbound import _core
 from leakbound._base import _values
 from leakbound._calls._cells import cost_table, named_values
-from leakbound._calls._flags import Flag, all_flags
+from leakbound._calls._keywords import Keyword, all_keywords
+from leakbound._core import Takes
 from leakbound._results._classes import HoldsMechanism, Result
 from leakbound._tables._protocols import Sink, Source
 from leakbound.formats import _files
@@ -21,7 +22,7 @@ _FRAME_NAMES = {
     "codebook": "<the codebook>",
     "costs": "<the table of costs>",
 }
-_TABLE_FLAGS = {"TABLE", "RELEASED", "--released", "--costs"}
+_FILES = {Takes.TABLE, Takes.MATRIX, Takes.MECHANISM, Takes.PATH, Takes.OUTPUT}
 _NO_SEED = (
     "There is no seed, since whoever guessed it could undo the noise; `key` and `id` make the "
     "draws of a release repeat."
@@ -60,11 +61,9 @@ class Request:
     """One call of a command. The core asks it for every table, as it would ask `_files`."""
 
     def __init__(self, command: str, options: Mapping[str, object]) -> None:
-        flags = all_flags()[command]
-        require_known(command, options, list(flags))
+        declared = all_keywords()[command]
+        require_known(command, options, list(declared))
         self.call = _core.Call(command)
-        self.texts: list[str] = []
-        """What the user wrote that a sentence may repeat."""
         self.outputs: dict[str, str] = {}
         """By keyword, the name of each output in memory."""
         self.sinks: dict[str, Any] = {}
@@ -74,7 +73,7 @@ class Request:
         self._sources: dict[str, Source] = {}
         for keyword, value in options.items():
             if value is not None:
-                self._add(keyword, flags[keyword], value)
+                self._add(keyword, declared[keyword], value)
         for column, values in named_values(options).items():
             self.call.know(column, values)
 
@@ -85,20 +84,19 @@ class Request:
             if hasattr(source, "cancel"):
                 source.cancel()
 
-    def open_table(self, name: str, flags: dict[str, list[str]]) -> object:
+    def open_table(self, name: str, given: dict[str, list[str]]) -> object:
         """A frame's source, or what `_files` makes of a path."""
-        if name in self._sources and "--sheet" in flags:
+        if name in self._sources and "sheet" in given:
             raise TypeError("`sheet` applies only to an xlsx file, not to a frame")
-        opened: Any = self._sources.get(name) or _files.open_table(name, flags)
-        if flags and hasattr(opened, "schema"):
+        opened: Any = self._sources.get(name) or _files.open_table(name, given)
+        if given and hasattr(opened, "schema"):
             self.main_source = opened
-            self.texts += opened.columns
         return opened
 
-    def open_sink(self, name: str, private: bool, flags: dict[str, list[str]]) -> Sink | None:
+    def open_sink(self, name: str, private: bool, given: dict[str, list[str]]) -> Sink | None:
         """The sink of an output in memory, or what `_files` makes of a path."""
         if name not in self.outputs.values():
-            return _files.open_sink(name, private, flags, self.main_source)
+            return _files.open_sink(name, private, given, self.main_source)
 
         from leakbound._tables._small_tables import TableSink
 
@@ -107,41 +105,39 @@ class Request:
         self.sinks[name] = sink
         return sink
 
-    def _add(self, keyword: str, flag: Flag, value: object) -> None:
-        if not flag.value:
+    def _add(self, keyword: str, option: Keyword, value: object) -> None:
+        if option.takes == Takes.NOTHING:
             if not _values.is_bool(value):
                 raise _values.refuse(keyword, value, "True or False")
             texts = ["true"] if value else []
-        elif flag.value.startswith(("FILE", "FOLDER")):
-            texts = self._names(keyword, flag, value)
-        elif "=" in flag.value:
-            self._add_by_column(keyword, flag, value)
+        elif option.takes in _FILES:
+            texts = self._names(keyword, option, value)
+        elif option.takes == Takes.BY_COLUMN:
+            self._add_by_column(keyword, option, value)
             return
-        elif flag.value == "COLS" or (flag.value != "COL" and _values.is_list(value)):
+        elif option.takes == Takes.COLUMNS or (
+            option.placeholder != "COL" and _values.is_list(value)
+        ):
             items = self._texts(keyword, value)
-            is_series = flag.value == "COLS" and type(value).__name__ == "Series"
+            is_series = option.takes == Takes.COLUMNS and type(value).__name__ == "Series"
             if is_series and len(set(items)) < len(items):
                 raise TypeError(f"`{keyword}` takes the names of columns, not a column's values")
-            texts = [_values.list_text(items)] if items or flag.value != "COLS" else []
+            texts = [_values.list_text(items)] if items or option.takes != Takes.COLUMNS else []
         else:
             texts = [_values.scalar_text(keyword, value)]
-            self.texts += texts
-        if texts:
-            self.call.add(flag.name, texts)
+        for text in texts:
+            self.call.add(option.name, text)
 
     def _texts(self, keyword: str, value: object) -> list[str]:
         """The items, with the rows of a matrix one after another."""
         rows = _values.items_of(keyword, value)
         items = [item for row in rows for item in _values.items_of(keyword, row)]
-        texts = [_values.scalar_text(keyword, item) for item in items]
-        self.texts += texts
-        return texts
+        return [_values.scalar_text(keyword, item) for item in items]
 
-    def _add_by_column(self, keyword: str, flag: Flag, value: object) -> None:
-        column_is_optional = flag.value.startswith("[")
+    def _add_by_column(self, keyword: str, option: Keyword, value: object) -> None:
+        column_is_optional = option.placeholder.startswith("[")
         if not isinstance(value, Mapping) and not column_is_optional:
             raise _values.refuse(keyword, value, "a dict by column, such as {'age': ...}")
-        pairs = []
         for column, setting in value.items() if isinstance(value, Mapping) else [(None, value)]:
             if keyword == "bins" and isinstance(setting, numbers.Integral):
                 # pandas and NumPy take it for the number of bins, and the command for one edge.
@@ -149,44 +145,39 @@ class Request:
                     f"`bins` takes a list of edges for each column: [{setting}] cuts at {setting}. "
                     "For a number of bins, give `quantiles` or `bin_width`"
                 )
-            if "," in flag.value:
+            if "," in option.placeholder:
                 cells = [_values.cell_text(keyword, x) for x in _values.items_of(keyword, setting)]
-                self.texts += cells
                 text = _values.list_text(cells)
             else:
                 text = _values.scalar_text(keyword, setting)
             is_for_all = column is None and column_is_optional
-            pairs.append((None if is_for_all else _values.scalar_text(keyword, column), text))
-        if pairs:
-            self.call.add_by_column(flag.name, pairs)
+            name = None if is_for_all else _values.scalar_text(keyword, column)
+            self.call.add_by_column(option.name, name, text)
 
-    def _names(self, keyword: str, flag: Flag, value: object) -> list[str]:
-        if flag.repeatable and isinstance(value, list | tuple):
+    def _names(self, keyword: str, option: Keyword, value: object) -> list[str]:
+        if option.repeatable and isinstance(value, list | tuple):
             return [
-                self._name(keyword, flag, item, f"<{keyword} {number}>")
+                self._name(keyword, option, item, f"<{keyword} {number}>")
                 for number, item in enumerate(value, 1)
             ]
-        return [self._name(keyword, flag, value, f"<the {keyword}>")]
+        return [self._name(keyword, option, value, f"<the {keyword}>")]
 
-    def _name(self, keyword: str, flag: Flag, value: object, name: str) -> str:
+    def _name(self, keyword: str, option: Keyword, value: object, name: str) -> str:
         """The path, or else `name`, under which the core will find the object."""
-        is_codebook_input = (self._command, keyword) == ("estimate", "codebook")
         if _values.is_path(value):
-            path = _values.path_text(keyword, value)
-            self.texts.append(path)
-            return path
+            return _values.path_text(keyword, value)
         if isinstance(value, Memory):
             name = f"<{keyword}>{value.suffix}"
-            self.outputs[keyword + (value.suffix if flag.repeatable else "")] = name
-        elif keyword == "mechanism":
+            self.outputs[keyword + (value.suffix if option.repeatable else "")] = name
+        elif option.takes == Takes.MECHANISM:
             if not isinstance(value, HoldsMechanism):
                 raise _values.refuse(keyword, value, "a Mechanism or a path")
             self.call.hold_mechanism(name, value._native)
-        elif keyword == "matrix":
+        elif option.takes == Takes.MATRIX:
             from leakbound._calls._matrix import read_matrix
 
             self.call.hold_matrix(name, *read_matrix(value))
-        elif flag.name in _TABLE_FLAGS or is_codebook_input:
+        elif option.takes == Takes.TABLE:
             name = _FRAME_NAMES[keyword]
             self._sources[name] = self._source(keyword, value, name)
         else:
@@ -202,7 +193,7 @@ class Request:
         if keyword == "costs" and isinstance(value, Mapping):
             value = cost_table(value, self._options)
         if keyword == "table" and not _kinds.is_frame(value) and _values.is_list(value):
-            takes_matrix = "matrix" in all_flags()[self._command] and not hasattr(value, "read")
+            takes_matrix = "matrix" in all_keywords()[self._command] and not hasattr(value, "read")
             advice = "; give a joint distribution as `matrix`" if takes_matrix else ""
             raise TypeError(f"{_values.refuse(keyword, value, 'a frame or a path')}{advice}")
         return _kinds.source_of(value, name)

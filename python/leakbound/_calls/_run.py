@@ -3,33 +3,26 @@
 import json
 import sys
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 from leakbound import _core
-from leakbound._base._errors import Error, ExcessWarning, LeakboundWarning
+from leakbound._base._errors import ExcessWarning, LeakboundWarning
 from leakbound._base._inputs import Inputs, spare_dataset
 from leakbound._base._waiting import Task
 from leakbound._calls._request import Request
-from leakbound._calls._wording import Wording
+from leakbound._results._fields import TEXT_FIELDS
 from leakbound._tables._protocols import Source
 from leakbound.frames._kinds import frame_like
 
-# Fields that hold the user's own text, in which "inf" is no number.
-_TEXT_FIELDS = {
-    "codebook",
-    "column",
-    "file",
-    "mechanism",
-    "output",
-    "path",
-    "public_report_file",
-    "report_file",
-    "weight",
-}
-_SENTENCE_FIELDS = {"warnings", "notes", "release_notes", "reason"}
+
+class Notice(NamedTuple):
+    """A warning, with the code that says what kind it is."""
+
+    text: str
+    code: str = ""
 
 
 @dataclass(frozen=True)
@@ -37,7 +30,7 @@ class Outcome:
     """All that a command produced."""
 
     fields: dict[str, Any]
-    """What ``--json`` prints, with infinity as a float."""
+    """The fields of its JSON, with infinity as a float."""
     summary: str
     outputs: dict[str, Any]
     """Each `Memory`: a text, a table or a mechanism. By keyword, and suffix if it can repeat."""
@@ -58,7 +51,7 @@ def read_fields(text: str) -> dict[str, Any]:
 
     def with_numbers(fields: dict[str, Any]) -> dict[str, Any]:
         for name, value in fields.items():
-            if value in ("inf", "-inf", "nan") and name not in _TEXT_FIELDS:
+            if value in ("inf", "-inf", "nan") and name not in TEXT_FIELDS:
                 fields[name] = float(value)
         return fields
 
@@ -66,41 +59,16 @@ def read_fields(text: str) -> dict[str, Any]:
     return parsed
 
 
-def _own_texts(value: object) -> Iterator[str]:
-    """The names and cells in a result."""
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list):
-        for item in value:
-            yield from _own_texts(item)
-    elif isinstance(value, dict):
-        for name, item in value.items():
-            if name not in _SENTENCE_FIELDS:
-                yield from _own_texts(item)
-
-
-def _reword_sentences(value: object, reword: Wording) -> None:
-    if isinstance(value, list):
-        for item in value:
-            _reword_sentences(item, reword)
-    elif isinstance(value, dict):
-        for name, item in value.items():
-            if name in _SENTENCE_FIELDS:
-                value[name] = reword(item) if isinstance(item, str) else list(map(reword, item))
-            elif name != "edges":
-                _reword_sentences(item, reword)
-
-
-def issue_warnings(sentences: Iterable[str]) -> None:
+def issue_warnings(notices: Iterable[Notice]) -> None:
     """Warn, pointing at the line that called the package."""
     frame: FrameType | None = sys._getframe()
     level = 1
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "leakbound":
         frame = frame.f_back
         level += 1
-    for sentence in sentences:
-        is_excess = sentence.startswith(_core.EXCESS_WARNING)
-        warnings.warn(sentence, ExcessWarning if is_excess else LeakboundWarning, stacklevel=level)
+    for text, code in notices:
+        kind = ExcessWarning if code == _core.EXCESS_CODE else LeakboundWarning
+        warnings.warn(text, kind, stacklevel=level)
 
 
 def best_of(interrupt: BaseException) -> tuple[_core.Mechanism, Inputs] | None:
@@ -113,10 +81,15 @@ def best_of(interrupt: BaseException) -> tuple[_core.Mechanism, Inputs] | None:
     return None if best is None else (best, inputs)
 
 
-def run(command: str, options: Mapping[str, object], *, warn: bool = True) -> Outcome:
-    """Run `command`, with a keyword in `options` for each flag; None is as good as absent.
+def run(
+    command: str,
+    options: Mapping[str, object],
+    *,
+    warn: Callable[[list[Notice]], None] = issue_warnings,
+) -> Outcome:
+    """Run `command`, with a keyword in `options` for each option; None is as good as absent.
 
-    Without `warn`, the warnings are only in the field ``warnings``.
+    `warn` is given the warnings, which are in the field ``warnings`` too.
     """
     request = Request(command, options)
     call = request.call
@@ -124,21 +97,15 @@ def run(command: str, options: Mapping[str, object], *, warn: bool = True) -> Ou
     inputs = Inputs.of(command, options)
     task = Task(lambda: call.run(request), request.cancel)
     try:
-        _, text, summary = task.run()
-    except Error as error:
-        error.args = (Wording(command, request.texts)(str(error)),)
-        raise
+        text, summary, codes = task.run()
     except KeyboardInterrupt as interrupt:
         vars(interrupt)["_leakbound_call"] = (task, call, inputs)
         raise
 
     fields = read_fields(text)
-    reword = Wording(command, [*request.texts, *_own_texts(fields)])
-    _reword_sentences(fields, reword)
     outputs = {}
     for keyword, name in request.outputs.items():
         sink = request.sinks.get(name)
         outputs[keyword] = call.output(name) if sink is None else sink.frame
-    if warn:
-        issue_warnings(fields["warnings"])
-    return Outcome(fields, reword(summary), outputs, call.best(), request.main_source, inputs)
+    warn([Notice(*pair) for pair in zip(fields["warnings"], codes, strict=True)])
+    return Outcome(fields, summary, outputs, call.best(), request.main_source, inputs)

@@ -2,7 +2,7 @@
 
 import html
 import os
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from leakbound import _core
 from leakbound._base._errors import InputError
@@ -10,34 +10,29 @@ from leakbound._base._inputs import Inputs
 from leakbound._base._paths import save_text
 from leakbound._base._values import PathLike
 from leakbound._results._fields import (
-    Compared,
-    CurvePoint,
-    Detected,
-    Exposure,
-    Figure,
-    Frequency,
-    MechanismAudit,
-    Overlay,
-    PaperBound,
-    RankedColumn,
-    Searched,
-    ValueRisk,
+    AuditFields,
+    BoundsFields,
+    CountFields,
+    CurveFields,
+    EstimateFields,
+    FiguresFields,
+    InspectFields,
+    KeyFields,
+    ReportFields,
+    TablesRead,
+    Warned,
 )
-from leakbound._results._record import Record
 
 # The heights of the frames in which a notebook shows these pages.
 _CURVE_PIXELS = 680
 _REPORT_PIXELS = 760
 
 
-class Summarised(Record):
+class Summarised(Warned):
     """Fields with a summary, which ``str()`` gives."""
 
     _summary: str
     _inputs = Inputs()
-
-    warnings: list[str]
-    """What was also issued through the module `warnings`."""
 
     def __init__(self, fields: dict[str, Any], summary: str) -> None:
         super().__init__(fields)
@@ -69,10 +64,8 @@ class Summarised(Record):
         )
 
 
-class Result(Summarised):
+class Result(Summarised, TablesRead):
     """What a command found. ``str()`` gives its summary, and ``to_dict()`` its fields."""
-
-    detected: list[Detected] | None
 
 
 class HoldsMechanism:
@@ -81,23 +74,13 @@ class HoldsMechanism:
     _native: _core.Mechanism
 
 
-class Inspection(Result, Exposure):
+class Inspection(Result, InspectFields):
     """What columns reveal as they stand.
 
     With `useful` it has their figures. Without, it has only `secret`, `alpha` and `columns`.
     """
 
     __module__ = "leakbound"
-
-    secret: list[str]
-    useful: list[str]
-    keep: list[str]
-    alpha: float
-    columns: list[RankedColumn]
-    """Each column on its own, the most revealing first."""
-    value_risks: list[ValueRisk]
-    sibson_bits: float
-    max_sibson_bits: float
 
 
 class TableResult(Result):
@@ -121,20 +104,13 @@ class TableResult(Result):
         return self._table
 
 
-class Count(TableResult):
+class Count(TableResult, CountFields):
     """How often each combination of some columns occurs, as `table`."""
 
     __module__ = "leakbound"
 
-    columns: list[str]
-    weight: str
-    """The name of the column of counts."""
-    combinations: int
-    total: float
-    edges: dict[str, list[str]]
 
-
-class Audit(Result, Compared):
+class Audit(Result, AuditFields):
     """What one mechanism, several together, or a released table leak.
 
     It is true when `holds` is. A field that does not apply to the kind of audit is None.
@@ -142,101 +118,41 @@ class Audit(Result, Compared):
 
     __module__ = "leakbound"
 
-    holds: bool | None
-    """Whether every bound holds; None for a released table that was given no bound."""
-    within_sampling_noise: bool | None
-    uncertified_confidence: float | None
-    """The confidence that the file claims, when that cannot be certified."""
-    failing_outputs: int | None
-    outputs: int | None
-    unseen_rows: float
-    alpha: float | None
-    mechanisms: list[MechanismAudit] | None
-    joint_holds: bool | None
-    leakage_lower_limits: dict[str, float] | None
-    strict: bool | None
-    rows: int | None
-    groups: int | None
-    empty_cells: int | None
-    rows_in_small_groups: int | None
-    mismatched_rows: int | None
-    columns: list[str] | None
-    left_out: list[str] | None
-    copied_secret: list[str] | None
-
     def __bool__(self) -> bool:
         # Otherwise `assert leakbound.audit(...)` would pass whatever was found.
         return bool(self.holds)
 
 
-class Estimate(TableResult):
+class Estimate(TableResult, EstimateFields):
     """The true values' frequencies, recovered from a release. `table` has them too."""
 
     __module__ = "leakbound"
 
-    columns: list[str]
-    rows: int
-    unseen_rows: int
-    confidence: float
-    identified: bool
-    depends_on_table: bool
-    inputs: int
-    rank: int
-    fits: bool
-    frequencies: list[Frequency]
 
-
-class Bounds(Result, Searched, Compared):
+class Bounds(Result, BoundsFields):
     """What a design achieves, and the papers' results beside it."""
 
     __module__ = "leakbound"
 
-    holds: bool
-    outputs: int
-    bounds: list[PaperBound]
 
-
-class Key(Result):
+class Key(Result, KeyFields):
     """Where a new key was written."""
 
     __module__ = "leakbound"
 
-    output: str
 
-
-class Figures(Result):
+class Figures(Result, FiguresFields):
     """The papers' figures that were written."""
 
     __module__ = "leakbound"
 
-    output: str
-    page: str
-    figures: list[Figure]
 
-
-class Curve(TableResult):
+class Curve(TableResult, CurveFields):
     """Utility against epsilon: as `points`, as the frame `table`, and in a notebook as a chart."""
 
     __module__ = "leakbound"
 
     _texts: dict[str, str]
-
-    secret: list[str]
-    useful: list[str]
-    target: list[str]
-    keep: list[str]
-    access: Literal["hidden", "observed"]
-    method: str
-    criterion_name: str
-    raw_information_bits: float
-    raw_epsilon: float | None
-    """Where the useful columns pass as they stand, if they were found to."""
-    marked_epsilon: float | None
-    points: list[CurvePoint]
-    overlays: list[Overlay]
-    cut_short: bool
-    notes: list[str]
-    files: list[str]
 
     def __init__(
         self, fields: dict[str, Any], summary: str, table: Any, texts: dict[str, str]
@@ -276,7 +192,7 @@ class Curve(TableResult):
         return self.svg
 
 
-class Report(Result):
+class Report(Result, ReportFields):
     """One HTML page that needs no script and no network. A notebook shows it inline.
 
     Unless it is `public` it is as confidential as the table, and so is a notebook that shows it.
@@ -284,14 +200,6 @@ class Report(Result):
 
     __module__ = "leakbound"
 
-    verdict: str
-    """The page's headline."""
-    passes: bool
-    """False when the bound fails, or its confidence is not certified."""
-    cautions: list[str]
-    """The page's sentences that qualify the verdict, and may void it."""
-    public: bool
-    output: str | None
     _html: str
 
     def __init__(self, fields: dict[str, Any], summary: str, html: str) -> None:

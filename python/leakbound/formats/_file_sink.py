@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from leakbound import _core
-from leakbound._base._errors import InputError
+from leakbound._base._errors import InputError, Option, refusal
 from leakbound._base._paths import quoted
 from leakbound._core import FileKind
 from leakbound._tables._protocols import Sink, Source
@@ -30,9 +30,11 @@ def file_sink(path: str, kind: FileKind, private: bool, like: Source | None) -> 
             f"cannot write {quoted(path)}: it is a pipe or a device, and only CSV can be sent there"
         )
     if path.endswith("/") or os.path.isdir(path):
-        raise InputError(
-            f"cannot write {quoted(path)} as one file: it is a directory's name. Choose another, "
-            "or give --partition-by to write a Parquet folder"
+        raise refusal(
+            f"cannot write {quoted(path)} as one file: it is a directory's name. Choose "
+            "another, or give ",
+            Option("partition-by"),
+            " to write a Parquet folder",
         )
     # This one is dropped at once. It refuses a name that cannot be written.
     _core.OutputFile(os.fsencode(path), private)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import BinaryIO
 
 from leakbound import _core
-from leakbound._base._errors import InputError
+from leakbound._base._errors import InputError, Option, refusal
 from leakbound._base._paths import (
     STANDARD_STREAM,
     cause_of,
@@ -19,19 +19,19 @@ from leakbound._base._paths import (
 from leakbound._core import FileKind
 from leakbound._tables._protocols import Sink, Source
 
-Flags = Mapping[str, Sequence[str]]
+Options = Mapping[str, Sequence[str]]
 
 _COPY_BYTES = 1 << 18
 
 
-def open_table(path: str, options: Flags) -> Source | BinaryIO | None:
+def open_table(path: str, options: Options) -> Source | BinaryIO | None:
     """Open a table by what it holds, whatever its name.
 
     The answer is a source, or a file of CSV text that stands in for `path`, or None when the core
-    should open `path` itself, if only to say why it cannot. `options` are the command's flags, or
-    none for a table that they do not describe, such as that of --released.
+    should open `path` itself, if only to say why it cannot. `options` are the command's, by name,
+    or none for a table that they do not describe, such as the released file of an audit.
     """
-    sheet = next(iter(options.get("--sheet", ())), None)
+    sheet = next(iter(options.get("sheet", ())), None)
     copy = None
     try:
         mode = stat.S_IFIFO if path in (STANDARD_STREAM, "/dev/stdin") else os.stat(path).st_mode
@@ -51,9 +51,9 @@ def open_table(path: str, options: Flags) -> Source | BinaryIO | None:
         from leakbound.formats._workbook import sheet_as_csv
 
         with copy or open(path, "rb") as workbook:
-            return sheet_as_csv(workbook, path, sheet, takes_flag=bool(options))
+            return sheet_as_csv(workbook, path, sheet, takes_option=bool(options))
     if sheet is not None:
-        raise InputError(f"--sheet is for a workbook, and {input_name(path)} is not one")
+        raise refusal(Option("sheet"), f" is for a workbook, and {input_name(path)} is not one")
     if kind == FileKind.TEXT:
         return copy
 
@@ -64,22 +64,25 @@ def open_table(path: str, options: Flags) -> Source | BinaryIO | None:
     return StoredTable.of_file(path, kind, copy)
 
 
-def open_sink(path: str, private: bool, options: Flags, like: Source | None = None) -> Sink | None:
+def open_sink(
+    path: str, private: bool, options: Options, like: Source | None = None
+) -> Sink | None:
     """Choose an output's format by its name, and check the name. Nothing is created yet.
 
     None leaves it to the core, which writes CSV and refuses a name that promises anything else.
     Columns get back the types that they have in `like`.
     """
     kind = _core.kind_of_name(os.fsencode(path))
-    if keys := options.get("--partition-by"):
+    if keys := options.get("partition-by"):
         ending = os.path.splitext(path.rstrip("/"))[1].lower()
         if path == STANDARD_STREAM or not (
             kind == FileKind.PARQUET
             or (kind == FileKind.TEXT and ending not in (".csv", ".tsv", ".txt", ".gz", ".zst"))
         ):
-            raise InputError(
-                f"--partition-by writes a folder of Parquet files, which {quoted(path)} does not "
-                "name; end the name in .parquet, or give it no ending"
+            raise refusal(
+                Option("partition-by"),
+                f" writes a folder of Parquet files, which {quoted(path)} does not name; end "
+                "the name in .parquet, or give it no ending",
             )
 
         from leakbound.formats._file_sink import TypedByName
@@ -89,9 +92,10 @@ def open_sink(path: str, private: bool, options: Flags, like: Source | None = No
         require_possible_keys(options)
         return TypedByName(FolderSink(path, keys, like), like)
     if path.endswith("/"):
-        raise InputError(
-            f"{quoted(path)} names a folder; to write a folder of Parquet files give "
-            "--partition-by, or else name one file"
+        raise refusal(
+            f"{quoted(path)} names a folder; to write a folder of Parquet files give ",
+            Option("partition-by"),
+            ", or else name one file",
         )
     if kind in (FileKind.TEXT, FileKind.WORKBOOK):
         return None
@@ -107,14 +111,14 @@ class Files:
     def __init__(self) -> None:
         self._sources: dict[str, Source] = {}
 
-    def open_table(self, path: str, options: Flags) -> Source | BinaryIO | None:
+    def open_table(self, path: str, options: Options) -> Source | BinaryIO | None:
         """As the function of this name."""
         table = open_table(path, options)
         if table is not None and not hasattr(table, "fileno"):
             self._sources[path] = table
         return table
 
-    def open_sink(self, path: str, private: bool, options: Flags) -> Sink | None:
+    def open_sink(self, path: str, private: bool, options: Options) -> Sink | None:
         """As the function of this name."""
         table = next(iter(options.get("TABLE") or options.get("RELEASED", ())), "")
         return open_sink(path, private, options, self._sources.get(table))

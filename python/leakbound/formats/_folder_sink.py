@@ -13,7 +13,7 @@ from typing import BinaryIO
 import numpy as np
 import pyarrow as pa
 
-from leakbound._base._errors import Error, InputError
+from leakbound._base._errors import Error, Option, refusal
 from leakbound._base._paths import quoted, writing
 from leakbound._core import FileKind
 from leakbound._tables._protocols import Source
@@ -47,8 +47,9 @@ class FolderSink:
         self._keys = list(dict.fromkeys(_published(key, schema.names) for key in self._keys))
         self._others = [name for name in schema.names if name not in self._keys]
         if not self._others:
-            raise InputError(
-                "--partition-by names every released column, and the files need at least one"
+            raise refusal(
+                Option("partition-by"),
+                " names every released column, and the files need at least one",
             )
         self._confidential = confidential
         with writing(self._path):
@@ -118,15 +119,18 @@ class FolderSink:
         for key, cell in zip(self._keys, cells, strict=True):
             names.append(_hive.folder_name(key, str(cell)))
             if len(names[-1].encode()) > _MOST_NAME_BYTES:
-                raise InputError(
+                raise refusal(
                     f"the label {quoted(str(cell))} of {quoted(key)} is too long for a folder's "
-                    "name; give --partition-by a column of shorter labels, such as the group"
+                    "name; give ",
+                    Option("partition-by"),
+                    " a column of shorter labels, such as the group",
                 )
         places = self._places.setdefault(os.path.join(*names), [])
         if len(self._places) > MOST_PARTITIONS:
-            raise InputError(
-                f"--partition-by would make more than {MOST_PARTITIONS:,} folders; give it columns "
-                "of fewer values"
+            raise refusal(
+                Option("partition-by"),
+                f" would make more than {MOST_PARTITIONS:,} folders; give it columns of fewer "
+                "values",
             )
         return places
 
@@ -155,9 +159,10 @@ def _published(key: str, names: Sequence[str]) -> str:
     alike = [name for name in names if name.casefold() == key.casefold()]
     if key in names or len(alike) == 1:
         return key if key in names else alike[0]
-    raise InputError(
-        f"--partition-by names {quoted(key)}, which is not released, and folder names would "
-        f"publish it. The released columns are {', '.join(map(quoted, names))}"
+    raise refusal(
+        Option("partition-by"),
+        f" names {quoted(key)}, which is not released, and folder names would publish "
+        f"it. The released columns are {', '.join(map(quoted, names))}",
     )
 
 

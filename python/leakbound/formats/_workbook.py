@@ -17,7 +17,7 @@ from typing import BinaryIO
 
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum
 
-from leakbound._base._errors import InputError
+from leakbound._base._errors import InputError, Option, refusal
 from leakbound._base._paths import cause_of, input_name, quoted, temporary_copy
 
 # Text with any separator is quoted, so that only the comma can be taken for the sheet's.
@@ -37,24 +37,24 @@ _load(sys.stdin.buffer, "", sys.argv[1] or None, False)
 """
 
 
-def sheet_as_csv(file: BinaryIO, path: str, wanted: str | None, takes_flag: bool) -> BinaryIO:
+def sheet_as_csv(file: BinaryIO, path: str, wanted: str | None, takes_option: bool) -> BinaryIO:
     """The sheet with the name or number `wanted`, or else the only one that is not empty.
 
     Line N of the text is row N of the sheet, as long as no cell above it holds a line break.
     """
     _check_expansion(file, path)
     _check_memory(file, wanted)
-    sheet = _load(file, path, wanted, takes_flag)
+    sheet = _load(file, path, wanted, takes_option)
     with temporary_copy(path) as text:
         text.writelines(_lines(sheet, path))
     return text
 
 
-def _load(file: BinaryIO, path: str, wanted: str | None, takes_flag: bool) -> CalamineSheet:
+def _load(file: BinaryIO, path: str, wanted: str | None, takes_option: bool) -> CalamineSheet:
     file.seek(0)
     with _reading(path), CalamineWorkbook.from_filelike(file) as workbook:
         if wanted is None:
-            return _only_sheet(workbook, path, takes_flag)
+            return _only_sheet(workbook, path, takes_option)
         return _sheet(workbook, path, wanted)
 
 
@@ -145,7 +145,7 @@ def _sheet(workbook: CalamineWorkbook, path: str, wanted: str) -> CalamineSheet:
     return sheet
 
 
-def _only_sheet(workbook: CalamineWorkbook, path: str, takes_flag: bool) -> CalamineSheet:
+def _only_sheet(workbook: CalamineWorkbook, path: str, takes_option: bool) -> CalamineSheet:
     first = None
     filled = []
     for about in workbook.sheets_metadata:
@@ -157,9 +157,12 @@ def _only_sheet(workbook: CalamineWorkbook, path: str, takes_flag: bool) -> Cala
     if first is None:
         raise InputError(f"{input_name(path)} is empty")
     if len(filled) > 1:
-        raise InputError(
-            f"{input_name(path)} has {len(filled)} sheets that are not empty: {_listed(filled)}. "
-            + ("Choose one with --sheet" if takes_flag else "Save the table's sheet on its own")
+        way_out: tuple[str | Option, ...] = ("Save the table's sheet on its own",)
+        if takes_option:
+            way_out = ("Choose one with ", Option("sheet"))
+        raise refusal(
+            f"{input_name(path)} has {len(filled)} sheets that are not empty: {_listed(filled)}. ",
+            *way_out,
         )
     return first
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from leakbound._calls._compute import Computed, Floats, Indices, SearchOptions, compute
 from leakbound._calls._counted import CountingOptions, counted
-from leakbound._calls._options import Columns, TableLike
+from leakbound._calls._types import Columns, TableLike
 
 
 class Merging(Computed):

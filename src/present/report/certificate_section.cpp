@@ -85,8 +85,8 @@ Markup check_again(const ReportSubject& subject, const Review& review) {
     std::ranges::move(reading_options(*subject.table), std::back_inserter(options));
   }
   std::ranges::move(words_of(options), std::back_inserter(words));
-  if (!review.claim.on_stored_counts && subject.internal.sheet) {
-    words.push_back(as_typed(option("sheet")) + '=' + *subject.internal.sheet);
+  if (!review.claim.on_stored_counts && subject.table && subject.table->internal.sheet) {
+    words.push_back(as_typed(option("sheet")) + '=' + *subject.table->internal.sheet);
   }
   if (!review.claim.on_stored_counts && review.claim.has_unseen_rows) {
     words.push_back(as_typed(option("skip-unseen")));

@@ -1,0 +1,67 @@
+#include "keywords.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "app/commands/command.h"
+#include "app/options/arguments.h"
+#include "base/cell_text.h"
+#include "base/json_text.h"
+#include "base/text.h"
+
+namespace leakbound::python {
+namespace {
+
+bool is_switch(const std::string& name) {
+  return std::ranges::any_of(app::commands(), [&](const app::Command& command) {
+    return std::ranges::any_of(app::options_of(command), [&](const app::Option& each) {
+      return each.name == name && each.takes.kind == app::Takes::Kind::kNothing;
+    });
+  });
+}
+
+std::string python_string(const std::string& text) {
+  return json_string(is_utf8(text) ? text : printable(text));
+}
+
+/// A value in capitals stands for one that the user must choose.
+std::string python_literal(const std::string& value) {
+  if (value.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ,") == std::string::npos) {
+    return "...";
+  }
+  return app::parse_amount(value) ? value : python_string(value);
+}
+
+std::string as_keyword(const MessagePart& part) {
+  std::string keyword = ascii_lower_case(part.text);
+  std::ranges::replace(keyword, '-', '_');
+  if (!part.column.empty()) {
+    // Only `rename` goes by the position of a column.
+    const std::string key = keyword == "rename" ? part.column : python_string(part.column);
+    return fmt::format("{}={{{}: {}}}", keyword, key, python_literal(part.value));
+  }
+  if (!part.value.empty()) {
+    return keyword + '=' + python_literal(part.value);
+  }
+  return is_switch(part.text) ? keyword + "=True" : keyword;
+}
+
+}  // namespace
+
+Spelling as_keywords(const std::string& function) {
+  // These flags of the command line have no keyword, but something else serves their purpose.
+  const std::map<std::string, std::string> instead = {
+      {"help", function.empty() ? "help(leakbound)" : "help(leakbound." + function + ')'},
+      {"json", "to_dict()"},
+      {"o", "table"}};
+  return [instead](const MessagePart& part) {
+    const std::string text = part.kind == MessagePart::Kind::kCommand ? "leakbound." + part.text
+                             : instead.contains(part.text)            ? instead.at(part.text)
+                                                                      : as_keyword(part);
+    return '`' + text + '`';
+  };
+}
+
+}  // namespace leakbound::python

@@ -1,0 +1,207 @@
+#include <fmt/format.h>
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "app/commands/audit_modes.h"
+#include "app/host/input.h"
+#include "app/results/outcome.h"
+#include "app/results/shared_records.h"
+#include "audit/audit_limits.h"
+#include "base/text.h"
+#include "base/wording.h"
+#include "certify/certification.h"
+#include "leakbound/error.h"
+#include "model/columns.h"
+#include "present/summary/coding_sentences.h"
+#include "present/summary/summary.h"
+
+namespace leakbound::app {
+namespace {
+
+ReleaseAudit measure_file(Host& host, const AuditRequest& request, const Table& table) {
+  if (request.mechanisms.size() > 1) {
+    throw InputError(message("options-conflict", "{} takes one {}, the one that made the file",
+                             option("released"), option("mechanism")));
+  }
+  const Table released = host.open_table(*request.released);
+  ReleaseCheck check{.secret = request.secret,
+                     .columns = request.columns,
+                     .keep = request.keep,
+                     .alpha = request.alpha,
+                     .strict = request.strict,
+                     .skip_unseen = request.skip_unseen};
+  check.confidence = request.confidence.value_or(check.confidence);
+  if (!request.mechanisms.empty()) {
+    const MechanismFile file = host.read_mechanism(request.mechanisms.front());
+    const MechanismSpec spec = as_certified(file.spec, certify_confidence(file));
+    check.bound = audit_bound(request, &spec);
+    return audit_released_file(spec, table, released, check);
+  }
+  if (check.skip_unseen) {
+    throw InputError(
+        message("option-needs-another", "{} needs {}", option("skip-unseen"), option("mechanism")));
+  }
+  check.bound = audit_bound(request, nullptr);
+  if (check.strict && !check.bound) {
+    throw InputError(message("option-needs-another", "{} needs a bound: give {} or {}",
+                             option("strict"), option("epsilon"), option("mechanism")));
+  }
+  return audit_released_file(table, released, check, request.coding);
+}
+
+/// Small groups are worth a warning when they hold more than this share of the rows.
+constexpr double kMostInSmallGroups = 0.05;
+
+std::string file_headline(const ReleaseAudit& audit) {
+  const std::string name = audit.check.bound.value_or(Criterion()).name;
+  const double least = audit.lower_limits.at(name);
+  const std::string figures = fmt::format(
+      "{} is {} as published, and {}", name, figure(audit.realised.leakage.at(name)),
+      least > 0 ? fmt::format("the leakage behind it is at least {}, at {}",
+                              figure(least, Round::kDown), confidence_level(audit.check.confidence))
+                : "chance alone could explain that");
+  if (!audit.copied_secret.empty() && audit.finding != Finding::kWithinBound) {
+    return fmt::format("The file publishes the secret, {}, row for row.",
+                       listed(audit.copied_secret));
+  }
+  if (!audit.finding) {
+    return "In this file, " + figures + '.';
+  }
+  if (audit.finding == Finding::kWithinBound) {
+    return "The groups as published meet the bound.";
+  }
+  if (audit.finding == Finding::kWithinNoise) {
+    return "The excess is within sampling noise: " + figures + '.';
+  }
+  return audit.check.strict ? fmt::format("The groups as published exceed the bound: {} is {}.",
+                                          name, figure(audit.realised.leakage.at(name), Round::kUp))
+                            : "The excess is real, beyond sampling noise: " + figures + '.';
+}
+
+std::string summarise(const Host& host, const ReleaseAudit& audit) {
+  const ReleaseCheck& check = audit.check;
+  Summary summary(file_headline(audit));
+  summary.add("Secret", listed(check.secret));
+  summary.add("Released", fmt::format("{} ({} in {}, with {})", listed(check.columns),
+                                      counted(audit.rows, "row"), counted(audit.groups, "group"),
+                                      counted(audit.empty_cells, "empty cell")));
+  if (!check.keep.empty()) {
+    summary.add("Beside", listed(check.keep) + " (known already)");
+  }
+  summary.add("Coding", describe_coding(audit.coding));
+  if (check.bound) {
+    summary.add("Bound", describe_bound(*check.bound));
+  }
+  summary.add("Groups", describe_protection(audit.realised));
+  std::vector<LeakageColumn> columns{{"Realised", audit.realised.leakage},
+                                     {"At least", audit.lower_limits, true}};
+  if (audit.whole_row) {
+    columns.push_back({"Whole row", audit.whole_row->leakage});
+  }
+  summary.add("Leakage", leakage_table(columns));
+
+  summary.note(fmt::format(
+      "Realised is of the groups as published. At least is what the tool that drew them leaks, at "
+      "{} for all criteria at once.",
+      confidence_level(audit.check.confidence)));
+  if (audit.finding == Finding::kWithinNoise) {
+    summary.note(host.spell(
+        compose("This does not prove that the bound holds. If the file was not drawn at random, or "
+                "the rule is about the groups as published, the excess is real: give {}.",
+                option("strict"))));
+  }
+  summary.note(
+      "Rows are paired by position. A shuffled or sorted release seems to leak nothing, and cannot "
+      "be audited this way.");
+  return summary.str();
+}
+
+std::vector<Message> warnings_of(const ReleaseAudit& audit, bool chose_columns) {
+  std::vector<Message> warnings;
+  if (audit.mismatched_rows > 0) {
+    warnings.push_back(message("rows-mismatched",
+                               "{} cannot have come from the table's row in the same place. If the "
+                               "file was shuffled, it leaks more than these figures show",
+                               counted(audit.mismatched_rows, "released row")));
+  }
+  if (audit.unseen_rows > 0) {
+    warnings.push_back(
+        message("unseen-rows",
+                "unseen values cover {}, which no figure here includes and no bound protects",
+                counted(audit.unseen_rows, "row")));
+  }
+  const double small =
+      static_cast<double>(audit.rows_in_small_groups) / static_cast<double>(audit.rows);
+  if (small > kMostInSmallGroups) {
+    warnings.push_back(message(
+        "groups-too-small",
+        "{} of the rows are in groups of fewer than {}, where a leak cannot be told from noise{}",
+        percent(small), kFewestTellingRows,
+        audit.groups > audit.rows / 2
+            ? compose("; if a column is an id, leave it out with {}", option("columns"))
+            : ""));
+  }
+  if (!audit.left_out.empty()) {
+    warnings.push_back(message("columns-left-out",
+                               "the released file also has {}, which no figure here includes",
+                               listed(audit.left_out)));
+  }
+  for (const std::string& name : audit.check.secret) {
+    if (!chose_columns && has_column(audit.check.columns, name)) {
+      warnings.push_back(message("secret-is-released",
+                                 "the released file has a column {}, as the secret is named; to "
+                                 "measure the others, give {}",
+                                 in_quotes(name), option("columns")));
+    }
+  }
+  return warnings;
+}
+
+Record<ReleaseAudit> file_audit_record() {
+  constexpr auto kCheck = &ReleaseAudit::check;
+  return Record<ReleaseAudit>("", "")
+      .sometimes(
+          [](const ReleaseAudit& it) { return it.finding ? &it : nullptr; },
+          Record<ReleaseAudit>("", "")
+              .field("holds",
+                     [](const ReleaseAudit& it) { return it.finding == Finding::kWithinBound; })
+              .field("within_sampling_noise",
+                     [](const ReleaseAudit& it) { return it.finding == Finding::kWithinNoise; })
+              .field("strict", kAt<kCheck, &ReleaseCheck::strict>)
+              .object("criterion", kAt<kCheck, &ReleaseCheck::bound>, criterion_record()))
+      .field("secret", kAt<kCheck, &ReleaseCheck::secret>)
+      .field("columns", kAt<kCheck, &ReleaseCheck::columns>)
+      .field("keep", kAt<kCheck, &ReleaseCheck::keep>)
+      .field("left_out", &ReleaseAudit::left_out)
+      .field("rows", &ReleaseAudit::rows)
+      .field("unseen_rows", &ReleaseAudit::unseen_rows)
+      .field("copied_secret", &ReleaseAudit::copied_secret)
+      .field("groups", &ReleaseAudit::groups)
+      .field("empty_cells", &ReleaseAudit::empty_cells)
+      .field("rows_in_small_groups", &ReleaseAudit::rows_in_small_groups)
+      .field("mismatched_rows", &ReleaseAudit::mismatched_rows)
+      .field("alpha", kAt<kCheck, &ReleaseCheck::alpha>)
+      .field("confidence", kAt<kCheck, &ReleaseCheck::confidence>)
+      .include(&ReleaseAudit::realised, disclosure_record())
+      .field("leakage_lower_limits", &ReleaseAudit::lower_limits)
+      .object("whole_row", &ReleaseAudit::whole_row, disclosure_record());
+}
+
+}  // namespace
+
+std::shared_ptr<const Schema> file_audit_schema() { return file_audit_record().schema(); }
+
+AuditResult audit_file(const AuditRequest& request, Host& host) {
+  const Table table = host.open_table(told_of(request.table, request.coding));
+  ReleaseAudit audit = measure_file(host, request, table);
+  Outcome outcome =
+      conclude(host, fields_of(host, file_audit_record(), audit), summarise(host, audit),
+               table_warnings(table, warnings_of(audit, !request.columns.empty())));
+  outcome.passes = audit.finding != Finding::kExcess;
+  return {.released = std::move(audit), .outcome = std::move(outcome)};
+}
+
+}  // namespace leakbound::app

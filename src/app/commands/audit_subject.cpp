@@ -1,0 +1,156 @@
+#include "app/commands/audit_subject.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <utility>
+
+#include "app/host/input.h"
+#include "base/wording.h"
+#include "certify/later_table.h"
+#include "leakbound/error.h"
+#include "model/columns.h"
+#include "store/table_for.h"
+#include "table/read/open_table.h"
+
+namespace leakbound::app {
+namespace {
+
+void drop_what_the_table_lacks(const OpenTable& file, MechanismSpec& spec,
+                               std::vector<Message>& warnings) {
+  const auto warn_once = [&](Message warning) {
+    if (std::ranges::find(warnings, warning) == warnings.end()) {
+      warnings.push_back(std::move(warning));
+    }
+  };
+  // The bound does not depend on the target, so a table without it can still be checked.
+  if (!file.has(spec.target)) {
+    warn_once(message(
+        "target-lacking",
+        "the table lacks the target, {}, so the information shown is about the useful columns",
+        listed(spec.target)));
+    spec.target.clear();
+  }
+  if (spec.survey_weight && !file.has({*spec.survey_weight})) {
+    warn_once(message("survey-weight-lacking",
+                      "the table lacks the survey weight, {}, so the bound is checked on its rows, "
+                      "and not on the weighted population",
+                      listed({*spec.survey_weight})));
+    spec.survey_weight.reset();
+  }
+}
+
+void take_seen_rows(bool skip_unseen, const Counts& counts, Subject& subject) {
+  Coverage covered = coverage(counts, subject.specs);
+  if (skip_unseen) {
+    for (std::size_t m = 0; m < subject.specs.size(); ++m) {
+      leave_out_uncovered(covered, subject.specs[m], subject.certifications[m]);
+    }
+  }
+  if (covered.unseen.size() > 0) {
+    const std::string amount =
+        fmt::format("{} ({})", rows_or_weight(covered.unseen.total()),
+                    percent(covered.unseen.total().to_double() / counts.total().to_double()));
+    if (!skip_unseen || covered.seen.size() == 0) {
+      throw InputError(
+          message("unseen-values", "{}, and unseen values cover {}. Design again on this table{}",
+                  covered.first_unseen_as_data, amount,
+                  covered.seen.size() == 0
+                      ? ""
+                      : compose(", or give {} to audit the rest", option("skip-unseen"))));
+    }
+    subject.warnings.push_back(message(
+        "unseen-rows",
+        "unseen values cover {}, which no figure here includes and no bound protects", amount));
+  }
+  subject.unseen_rows = covered.unseen.total().to_double();
+  subject.counts = std::move(covered.seen);
+}
+
+/// Mechanisms hold names as they were typed, so two may spell one column in different cases.
+void spell_names_alike(const OpenTable& file, Subject& subject) {
+  Columns known;
+  const auto respell = [&](std::string& name) {
+    const auto first = std::ranges::find_if(
+        known, [&](const std::string& other) { return file.same_column(name, other); });
+    name = first != known.end() ? *first : known.emplace_back(name);
+  };
+  for (MechanismSpec& spec : subject.specs) {
+    const bool releases_real_values = spec.columns == spec.useful;
+    for (Columns* names :
+         {&spec.secret, &spec.useful, &spec.target, &spec.keep, &spec.reads, &spec.priority}) {
+      std::ranges::for_each(*names, respell);
+    }
+    spec.columns = releases_real_values ? spec.useful : spec.columns;
+    if (spec.survey_weight) {
+      respell(*spec.survey_weight);
+    }
+    for (auto& [typed, coding] : std::exchange(spec.coding, {})) {
+      std::string name = typed;
+      respell(name);
+      spec.coding.emplace(name, std::move(coding));
+    }
+  }
+  std::ranges::for_each(subject.other_secret, respell);
+}
+
+Counts count_table(const Input& input, Subject& subject) {
+  const OpenTable file(input.table());
+  Table table = file.table();
+  for (std::size_t m = 0; m < subject.specs.size(); ++m) {
+    if (const auto& counts = subject.design_counts[m]; counts && subject.specs[m].confidence) {
+      table = table_for(table, subject.specs[m], *counts);
+    }
+  }
+  spell_names_alike(file, subject);
+  table = table_for(table, subject.specs);
+  Columns columns;
+  for (MechanismSpec& spec : subject.specs) {
+    drop_what_the_table_lacks(file, spec, subject.warnings);
+    columns = union_of({columns, audited_columns(spec)});
+  }
+  subject.warnings = table_warnings(table, subject.warnings);
+  return count(table, union_of({columns, subject.other_secret}));
+}
+
+Counts count_matrix(const Input& input, Subject& subject) {
+  subject.warnings = input.warnings();
+  Columns columns;
+  for (const MechanismSpec& spec : subject.specs) {
+    columns = union_of({columns, audited_columns(spec)});
+  }
+  return input.count(columns);
+}
+
+}  // namespace
+
+Subject read_subject(const AuditRequest& request, Host& host) {
+  Subject subject;
+  subject.other_secret = request.matrix ? Columns() : request.secret;
+  for (const std::filesystem::path& path : request.mechanisms) {
+    MechanismFile file = host.read_mechanism(path);
+    // Before its names are respelled, or what the table lacks is dropped from it.
+    subject.certifications.push_back(certify_confidence(file));
+    subject.specs.push_back(std::move(file.spec));
+    subject.design_counts.push_back(std::move(file.counts));
+  }
+  // A matrix has no names of its own, so it takes those of the first mechanism.
+  const Input input(host, request.table, request.matrix, subject.specs.front().secret,
+                    subject.specs.front().useful);
+  const Counts counts =
+      input.is_matrix() ? count_matrix(input, subject) : count_table(input, subject);
+  take_seen_rows(request.skip_unseen, counts, subject);
+  for (std::size_t m = 0; m < subject.specs.size(); ++m) {
+    const MechanismSpec& spec = subject.specs[m];
+    if (spec.confidence && !subject.design_counts[m]) {
+      subject.certifications[m] =
+          try_to_certify(subject.counts->select(audited_columns(spec)), spec, false);
+    }
+  }
+  return subject;
+}
+
+}  // namespace leakbound::app

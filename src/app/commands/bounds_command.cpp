@@ -1,0 +1,154 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "app/commands/command.h"
+#include "app/commands/requests.h"
+#include "app/commands/shared_options.h"
+#include "app/commands/task_input.h"
+#include "app/options/problem_options.h"
+#include "app/options/table_options.h"
+#include "app/results/design_summary.h"
+#include "app/results/outcome.h"
+#include "app/results/shared_records.h"
+#include "base/text.h"
+#include "base/wording.h"
+
+namespace leakbound::app {
+namespace {
+
+std::vector<std::string> bound_kinds() {
+  return {"lower", "upper", "approximation", "quantity", "condition"};
+}
+
+/// A bound is rounded away from what it bounds.
+std::string shown_value(const PaperBound& row) {
+  if (row.kind == BoundKind::kCondition) {
+    return *row.value != 0 ? "holds" : "fails";
+  }
+  Round direction = Round::kNearest;
+  if (row.kind == BoundKind::kLower || row.kind == BoundKind::kUpper) {
+    direction = row.kind == BoundKind::kLower ? Round::kDown : Round::kUp;
+  }
+  return figure(*row.value, direction) + (row.unit.empty() ? "" : ' ' + row.unit);
+}
+
+template <typename Filter>
+std::string section(const std::string& title, const std::vector<PaperBound>& rows, Filter belongs) {
+  std::size_t width = 0;
+  for (const PaperBound& row : rows) {
+    width = belongs(row) ? std::max(width, row.name.size()) : width;
+  }
+  std::string text;
+  for (const PaperBound& row : rows) {
+    if (belongs(row)) {
+      text += fmt::format("  {:<{}}  {:<15}{:<19}{} ({}, {})\n", row.name, width,
+                          bound_kinds().at(static_cast<std::size_t>(row.kind)), shown_value(row),
+                          row.about, row.paper, row.place);
+    }
+  }
+  return text.empty() ? "" : '\n' + title + '\n' + text;
+}
+
+/// Many rows share a reason, which is given once.
+std::string section_of_reasons(const std::vector<PaperBound>& rows) {
+  std::vector<std::string> reasons;
+  std::map<std::string, std::vector<std::string>> names;
+  for (const PaperBound& row : rows) {
+    if (!row.value) {
+      if (!names.contains(row.reason)) {
+        reasons.push_back(row.reason);
+      }
+      names[row.reason].push_back(row.name);
+    }
+  }
+  std::string text = "\nThese do not apply:\n";
+  for (const std::string& reason : reasons) {
+    text += fmt::format("  {}\n    {}\n", fmt::join(names.at(reason), ", "), printable(reason));
+  }
+  return text;
+}
+
+struct Bounded {
+  Found found;
+  std::vector<PaperBound> rows;
+};
+
+Record<Bounded> bounds_record() {
+  return Record<Bounded>("BoundsFields",
+                         "What a design achieves, and the papers' results beside it.")
+      .field("holds",
+             [](const Bounded& it) { return it.found.design.mechanism.certificate().holds; })
+      .include(&Bounded::found, search_record())
+      .include([](const Bounded& it) { return measurement_of(it.found); }, measurement_record())
+      .object(
+          "bounds", &Bounded::rows,
+          Record<PaperBound>("PaperBound", "One result of the papers, on this problem.")
+              .field("name", &PaperBound::name)
+              .field("paper", &PaperBound::paper)
+              .field("place", &PaperBound::place)
+              .one_of("kind", &PaperBound::kind, bound_kinds())
+              .field("about", &PaperBound::about)
+              .field("unit", &PaperBound::unit)
+              .field("about_optimum", &PaperBound::about_optimum)
+              .nullable("value", &PaperBound::value)
+              .field(
+                  "reason", [](const PaperBound& row) { return only_if(!row.value, row.reason); },
+                  "Why there is no value."));
+}
+
+Outcome run_bounds(const Arguments& arguments, Host& host) {
+  BoundsRequest request;
+  read_task_on_input(arguments, request);
+  return run(request, host).outcome;
+}
+
+}  // namespace
+
+Result<std::vector<PaperBound>> run(const BoundsRequest& request, Host& host) {
+  const OpenTask open(host, request);
+  const Counts counts = open.count();
+  Bounded made{search(host, counts, open.task, request.table.threads), {}};
+
+  // The epsilon may have been searched for, and a method may have raised the cap on outputs.
+  Problem problem = open.task.problem;
+  if (problem.reverse_channel.empty()) {
+    problem.criterion = made.found.design.mechanism.spec().criterion;
+  }
+  DesignOptions options = open.task.search;
+  options.threads = request.table.threads;
+  options.should_stop = [&] { return host.console().is_cancelled(); };
+  made.rows = paper_bounds(counts, problem, options);
+
+  Summary summary(
+      fmt::format("What method {} achieves, and the papers' results beside it.", problem.method));
+  describe_found(summary, host, made.found);
+  const std::string text =
+      summary.str() +
+      section("On this problem's optimum:", made.rows,
+              [](const PaperBound& row) { return row.about_optimum; }) +
+      section("On the source, and on related problems:", made.rows,
+              [](const PaperBound& row) { return row.value && !row.about_optimum; }) +
+      section_of_reasons(made.rows);
+  Outcome outcome = conclude(host, fields_of(host, bounds_record(), made), text,
+                             open.input.warnings(made.found.design.remarks.warnings));
+  return {std::move(made.rows), std::move(outcome)};
+}
+
+Command bounds_command() {
+  return {"bounds",
+          "Show the papers' bounds beside the optimum",
+          around({"Options", {}}, problem_options(), {table_or_matrix_options()}),
+          {"leakbound bounds examples/staff.csv --secret sex --useful job --criterion mi --epsilon "
+           "0.05 --access observed",
+           "leakbound bounds --matrix examples/joint.csv --criterion l1 --epsilon 0.05"},
+          run_bounds,
+          [] { return bounds_record().schema(); }};
+}
+
+}  // namespace leakbound::app

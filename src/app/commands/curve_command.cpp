@@ -1,0 +1,188 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "app/commands/command.h"
+#include "app/commands/curve_result.h"
+#include "app/commands/requests.h"
+#include "app/commands/shared_options.h"
+#include "app/commands/task_input.h"
+#include "app/options/problem_options.h"
+#include "app/options/table_options.h"
+#include "app/results/outcome.h"
+#include "app/results/shared_records.h"
+#include "base/text.h"
+#include "io/file_kind.h"
+#include "leakbound/error.h"
+#include "present/curve/curve_file.h"
+
+namespace leakbound::app {
+namespace {
+
+void store_epsilons(const Given& given, CurveRequest& request) {
+  std::vector<double>& epsilons = request.options.epsilons;
+  for (const std::string& item : given.list()) {
+    epsilons.push_back(parse_amount(item).value_or(-1));
+  }
+  if (epsilons.empty() || std::ranges::min(epsilons) < 0) {
+    given.refuse("it must be numbers, 0 or more, with commas between them");
+  }
+}
+
+Options<CurveRequest> curve_rows() {
+  constexpr auto kOptions = &CurveRequest::options;
+  return {
+      "Options",
+      {{{"output",
+         {Takes::Kind::kOutput, "FILE", {}, true},
+         "Write the curve as .csv, .svg or .html; may be repeated"},
+        into<&CurveRequest::outputs>},
+       {{"points", takes::whole(), "How many epsilons to solve at (default 20)"},
+        into<kOptions, &CurveOptions::points>},
+       {{"max-epsilon", takes::number("E"), "Where to end; by default where the true values pass"},
+        into<kOptions, &CurveOptions::max_epsilon>},
+       {{"epsilons", takes::numbers("a,b,c"), "In place of those two: the epsilons themselves"},
+        store_epsilons},
+       {{"show-methods", takes::nothing(), "Overlay what the published methods keep"},
+        into<kOptions, &CurveOptions::methods>},
+       {{"show-bounds", takes::nothing(), "Overlay the papers' bounds on this problem"},
+        into<kOptions, &CurveOptions::bounds>},
+       {{"save-mechanism", takes::output(),
+         compose("With {}: write the mechanism at that point", option("epsilon"))},
+        into<&CurveRequest::save_mechanism>}}};
+}
+
+/// The curve is itself the answer to what the goals ask.
+std::vector<OptionGroup> problem_options_without_goals() {
+  std::vector<OptionGroup> groups = problem_options();
+  for (OptionGroup& group : groups) {
+    std::erase_if(group.options, [](const Option& each) {
+      return std::ranges::count(goal_options(), each.name) > 0;
+    });
+    for (Option& each : group.options) {
+      if (each.name == "epsilon") {
+        each.help = "Optional: one more point, which is marked";
+      }
+    }
+  }
+  return groups;
+}
+
+Outcome run_curve(const Arguments& arguments, Host& host) {
+  CurveRequest request;
+  Arguments with_bound = arguments;
+  if (!names_a_bound(arguments)) {
+    with_bound.add("epsilon", {"0"});
+  }
+  read_task_on_input(with_bound, request);
+  arguments.forbid_both("epsilons", "points");
+  arguments.forbid_both("epsilons", "max-epsilon");
+  curve_rows().read(arguments, request);
+  if (names_a_bound(arguments)) {
+    request.options.marked_epsilon = request.task.problem.criterion.epsilon;
+  }
+  return run(request, host).outcome;
+}
+
+const Mechanism& marked_mechanism(const Curve& curve) {
+  const auto point = std::ranges::find(curve.points, curve.marked_epsilon, &CurvePoint::epsilon);
+  if (point == curve.points.end()) {
+    throw Error(message("search-cut-short",
+                        "the search was cut short before it reached {}, so nothing was written",
+                        option("epsilon")));
+  }
+  if (!point->result) {
+    throw InputError(point->reason_as_data);
+  }
+  return point->result->mechanism.value();
+}
+
+Curve watched_curve(const Host& host, const OpenTask& open, const CurveOptions& options) {
+  const Counts counts = open.count();
+  DesignOptions search = open.task.search;
+  const Watched watched(host, open.input.table().threads, search);
+  return curve(counts, open.task.problem, options, search);
+}
+
+/// An output in memory whose name has no ending is for a caller who wants the table itself.
+std::optional<CurveFormat> format_of(const Host& host, const Path& name) {
+  return host.is_file(name) || !ending_of(name).empty() ? std::optional(curve_format(name))
+                                                        : std::nullopt;
+}
+
+/// The files keep the spelling of the command line, so this comes after they are made.
+void spell_for_user(const Host& host, Curve& curve) {
+  curve.notes = spell_each(curve.remarks.notes, host.console().spelling());
+  for (CurvePoint& point : curve.points) {
+    point.reason = host.spell(point.reason_as_data);
+  }
+  for (CurveOverlay& overlay : curve.overlays) {
+    overlay.reason = host.spell(overlay.reason_as_data);
+  }
+}
+
+}  // namespace
+
+Result<Curve> run(const CurveRequest& request, Host& host) {
+  OpenTask open(host, request);
+  CurveOptions options = request.options;
+  options.keep_mechanisms = request.save_mechanism.has_value();
+  if (options.keep_mechanisms && !options.marked_epsilon) {
+    throw InputError(message("option-needs-another",
+                             "{} needs {}, to say which point's mechanism to save",
+                             option("save-mechanism"), option("epsilon")));
+  }
+  validate(options);
+  for (const Path& name : request.outputs) {
+    open.files.writes(name, OutputKind::kCurve);
+  }
+  open.files.writes(request.save_mechanism, OutputKind::kMechanism).check();
+
+  WrittenCurve made{watched_curve(host, open, options), {}};
+  std::vector<Pending> pending;
+  std::vector<std::string> quoted;
+  for (const Path& name : request.outputs) {
+    const std::optional<CurveFormat> format = format_of(host, name);
+    pending.push_back(
+        format ? host.stage_document(name, curve_text(made.curve, *format), curve_readers(*format))
+               : host.stage_table(name, curve_table(made.curve), Readers::kOwnerOnly));
+    if (host.is_file(name)) {
+      made.files.push_back(name);
+      quoted.push_back(in_quotes(name.native()));
+    }
+  }
+  std::string headline = "What each bound costs.";
+  if (!quoted.empty()) {
+    headline += fmt::format(" Wrote {}.", fmt::join(quoted, ", "));
+  }
+  if (const auto& name = request.save_mechanism) {
+    pending.push_back(host.stage_mechanism(*name, marked_mechanism(made.curve)));
+    headline +=
+        fmt::format(" The mechanism at * is in {}; keep it private.", in_quotes(name->native()));
+  }
+  const std::vector<Message> warnings = open.input.warnings(made.curve.remarks.warnings);
+  host.commit(pending);
+
+  spell_for_user(host, made.curve);
+  Outcome outcome = conclude(host, fields_of(host, curve_record(), made),
+                             describe_curve(made.curve, headline), warnings);
+  return {std::move(made.curve), std::move(outcome)};
+}
+
+Command curve_command() {
+  return {
+      "curve",
+      "Show what each epsilon costs, to help choose one",
+      around(curve_rows().group(), problem_options_without_goals(), {table_or_matrix_options()}),
+      {"leakbound curve examples/staff.csv --secret sex --useful job -o curve.html",
+       "leakbound curve --matrix examples/joint.csv --criterion l1 --max-epsilon 0.2 --points 6 "
+       "--show-methods --show-bounds"},
+      run_curve,
+      [] { return curve_record().schema(); }};
+}
+
+}  // namespace leakbound::app

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "app/host/search.h"
+#include "leakbound/bounds.h"
+#include "leakbound/commands.h"
+#include "leakbound/curve.h"
+#include "leakbound/estimate.h"
+#include "leakbound/report.h"
+#include "methods/figures.h"
+
+// Each command is a request, a result and one run(). Those that C++ programs can call too are
+// declared in leakbound/commands.h.
+
+namespace leakbound::app {
+
+using Path = std::filesystem::path;
+
+/// What a command found, and what it says about that.
+template <typename Value>
+struct Result {
+  Value value;
+  Outcome outcome;
+};
+
+InspectResult run(const InspectRequest& request, Host& host);
+ReleaseResult run(const ReleaseRequest& request, Host& host);
+AuditResult run(const AuditRequest& request, Host& host);
+
+struct CountRequest {
+  Table table{};
+  Columns columns{};
+  CodingRules coding{};
+  Path output{};
+  Columns partition_by{};
+};
+Result<Counts> run(const CountRequest& request, Host& host);
+
+/// A design, and the table or the matrix that it is for.
+struct TaskOnInput {
+  Table table{};
+  std::optional<Path> matrix{};
+  DesignTask task{};
+};
+
+struct DesignRequest : TaskOnInput {
+  Path output{};
+  ReportFiles reports{};
+};
+Result<Found> run(const DesignRequest& request, Host& host);
+
+struct BoundsRequest : TaskOnInput {};
+Result<std::vector<PaperBound>> run(const BoundsRequest& request, Host& host);
+
+struct CurveRequest : TaskOnInput {
+  CurveOptions options{};
+  std::vector<Path> outputs{};
+  /// For the mechanism at the marked epsilon.
+  std::optional<Path> save_mechanism{};
+};
+Result<Curve> run(const CurveRequest& request, Host& host);
+
+struct ReportRequest {
+  /// With neither of these, the mechanism is checked on the counts that it stores.
+  std::optional<Table> table{};
+  std::optional<Path> matrix{};
+  Path mechanism{};
+  Path output{};
+  ReportOptions options{};
+};
+Result<Report> run(const ReportRequest& request, Host& host);
+
+struct EstimateRequest {
+  Table released{};
+  /// Exactly one of these two says how the rows were released.
+  std::optional<Path> codebook{};
+  std::optional<Path> mechanism{};
+  bool any_table = false;
+  EstimateOptions options{};
+  std::optional<Path> output{};
+};
+Result<Estimate> run(const EstimateRequest& request, Host& host);
+
+struct KeyRequest {
+  Path output{};
+};
+Outcome run(const KeyRequest& request, Host& host);
+
+struct FiguresRequest {
+  /// A folder, which is made if need be.
+  Path output{};
+};
+Result<std::vector<Figure>> run(const FiguresRequest& request, Host& host);
+
+}  // namespace leakbound::app

@@ -1,0 +1,53 @@
+#include "app/host/search.h"
+
+#include <utility>
+
+#include "app/options/cost_table.h"
+#include "certify/unprotected.h"
+
+namespace leakbound::app {
+namespace {
+
+std::pair<Design, std::optional<double>> solve(const Host& host, const Counts& counts,
+                                               const DesignTask& task, unsigned threads) {
+  DesignOptions options = task.search;
+  const Watched watched(host, threads, options);
+  if (!task.goal) {
+    return {design(counts, task.problem, options), std::nullopt};
+  }
+  LeastEpsilon least = least_epsilon(counts, task.problem, *task.goal, options);
+  return {std::move(least.design), least.epsilon_lower_bound};
+}
+
+}  // namespace
+
+DesignTask prepared(Host& host, DesignTask task) {
+  if (task.costs) {
+    task.problem.loss = {
+        .kind = LossKind::kCosts,
+        .costs = read_costs(host.open_side_table({.path = *task.costs}), task.problem.useful)};
+  }
+  validate(task.problem);
+  return task;
+}
+
+Watched::Watched(const Host& host, unsigned threads, DesignOptions& options)
+    : watcher_(host.console().watch_search()) {
+  if (options.threads == 0) {
+    options.threads = threads;
+  }
+  if (watcher_) {
+    options.should_stop = [this] { return watcher_->should_stop(); };
+    options.on_progress = [this](const Progress& progress) { watcher_->update(progress); };
+  }
+}
+
+Found search(const Host& host, const Counts& counts, const DesignTask& task, unsigned threads) {
+  auto [result, epsilon_lower_bound] = solve(host, counts, task, threads);
+  host.console().keep_best(result.mechanism);
+  host.require_wanted();
+  Inspection before = inspect_unprotected(result.mechanism.counts(), result.mechanism.spec());
+  return {std::move(result), epsilon_lower_bound, std::move(before), task.problem};
+}
+
+}  // namespace leakbound::app

@@ -1,0 +1,160 @@
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <functional>
+#include <iterator>
+#include <memory>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "app/results/json_values.h"
+#include "app/results/schema.h"
+
+namespace leakbound::app {
+
+/// Declares the fields of a JSON object, and how each is taken from a `Source`. Each `get` is a
+/// member of the source or a function of it. A field whose value is absent is left out.
+template <typename Source>
+class Record {
+ public:
+  Record(std::string name, std::string help)
+      : schema_(std::make_shared<Schema>(Schema{std::move(name), std::move(help)})) {}
+
+  template <typename Get>
+  Record& field(const char* name, Get get, const char* help = "") {
+    return add(name, get, help, false);
+  }
+
+  /// As field(), but an absent value is written as null.
+  template <typename Get>
+  Record& nullable(const char* name, Get get, const char* help = "") {
+    return add(name, get, help, true);
+  }
+
+  /// `get` gives the position of the value among `words`, as a number or an enumerator.
+  template <typename Get>
+  Record& one_of(const char* name, Get get, const std::vector<std::string>& words) {
+    field(name, [get, words](const Source& source) {
+      return words.at(static_cast<std::size_t>(std::invoke(get, source)));
+    });
+    schema_->fields.back().type = "Literal" + Json(words).dump();
+    return *this;
+  }
+
+  /// A field that holds an object, or a list of them.
+  template <typename Get, typename Part>
+  Record& object(const char* name, Get get, const Record<Part>& part, const char* help = "") {
+    constexpr bool kIsList = std::same_as<Value<Get>, std::vector<Part>>;
+    const std::string& type = part.schema()->name;
+    schema_->fields.push_back({name, kIsList ? "list[" + type + ']' : type, help,
+                               MayBeAbsent<Value<Get>>, part.schema()});
+    writers_.emplace_back([=](const Source& source, const Spelling& spelling, Json& json) {
+      const auto& value = std::invoke(get, source);
+      if constexpr (kIsList) {
+        Json& list = json[name] = Json::array();
+        for (const Part& each : value) {
+          part.write(each, spelling, list.emplace_back());
+        }
+      } else if (const Part* present = address_of(value)) {
+        part.write(*present, spelling, json[name]);
+      }
+    });
+    return *this;
+  }
+
+  /// As object(), but an absent one is written as null.
+  template <typename Get, typename Part>
+  Record& nullable_object(const char* name, Get get, const Record<Part>& part) {
+    writers_.emplace_back([name](const Source& /*source*/, const Spelling& /*spelling*/,
+                                 Json& json) { json[name] = nullptr; });
+    return object(name, get, part);
+  }
+
+  /// Adds the fields of `part` to this same object.
+  template <typename Get, typename Part>
+  Record& include(Get get, const Record<Part>& part) {
+    schema_->bases.push_back(part.schema());
+    return write_too(get, part);
+  }
+
+  /// As include(), for a part that is often absent, whose own fields are therefore optional here.
+  template <typename Get, typename Part>
+  Record& sometimes(Get get, const Record<Part>& part) {
+    std::ranges::copy(part.schema()->bases, std::back_inserter(schema_->bases));
+    for (const FieldSchema& each : part.schema()->fields) {
+      schema_->fields.emplace_back(each).is_optional = true;
+    }
+    return write_too(get, part);
+  }
+
+  [[nodiscard]] std::shared_ptr<const Schema> schema() const { return schema_; }
+
+  void write(const Source& source, const Spelling& spelling, Json& json) const {
+    for (const auto& writer : writers_) {
+      writer(source, spelling, json);
+    }
+  }
+
+ private:
+  template <typename Get>
+  using Value = std::remove_cvref_t<std::invoke_result_t<Get, const Source&>>;
+
+  /// Null for a value that is absent.
+  template <typename Held>
+  static auto address_of(const Held& value) {
+    if constexpr (MayBeAbsent<Held>) {
+      return value ? &*value : nullptr;
+    } else {
+      return &value;
+    }
+  }
+
+  template <typename Get>
+  Record& add(const char* name, Get get, const char* help, bool writes_null) {
+    schema_->fields.push_back({name, json_type<Value<Get>>(), help, MayBeAbsent<Value<Get>>});
+    writers_.emplace_back([=](const Source& source, const Spelling& spelling, Json& json) {
+      if (Json value = as_json(std::invoke(get, source), spelling);
+          writes_null || !value.is_null()) {
+        json[name] = std::move(value);
+      }
+    });
+    return *this;
+  }
+
+  template <typename Get, typename Part>
+  Record& write_too(Get get, const Record<Part>& part) {
+    writers_.emplace_back([=](const Source& source, const Spelling& spelling, Json& json) {
+      const auto& value = std::invoke(get, source);
+      if (const Part* present = address_of(value)) {
+        part.write(*present, spelling, json);
+      }
+    });
+    return *this;
+  }
+
+  std::shared_ptr<Schema> schema_;
+  std::vector<std::function<void(const Source&, const Spelling&, Json&)>> writers_;
+};
+
+/// A `get` for a member of a member. A pointer or an optional on the way must hold a value.
+template <auto First, auto... Rest>
+inline constexpr auto kAt = [](const auto& source) -> const auto& {
+  if constexpr (sizeof...(Rest) == 0) {
+    return std::invoke(First, source);
+  } else {
+    return kAt<Rest...>(std::invoke(First, source));
+  }
+};
+
+/// `value` if `is_known`, and otherwise nothing.
+template <typename Value>
+std::optional<Value> only_if(bool is_known, Value value) {
+  return is_known ? std::optional(std::move(value)) : std::nullopt;
+}
+
+}  // namespace leakbound::app

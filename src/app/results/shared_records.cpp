@@ -1,0 +1,149 @@
+#include "app/results/shared_records.h"
+
+#include <map>
+
+#include "model/columns.h"
+
+namespace leakbound::app {
+namespace {
+
+constexpr auto kSpec = &Measurement::spec;
+constexpr auto kAudit = &Measurement::audit;
+constexpr auto kDesign = &Found::design;
+
+Record<Belief> belief_record() {
+  return Record<Belief>(
+             "Belief",
+             "The chance of one secret value beforehand, and its range over what can be seen.")
+      .field("secret", &Belief::secret)
+      .field("prior", &Belief::prior)
+      .field("lowest", &Belief::lowest)
+      .field("highest", &Belief::highest)
+      .field("given",
+             [](const Belief& belief) { return only_if(!belief.given.empty(), belief.given); });
+}
+
+Record<Measurement> priority_record() {
+  constexpr auto kPriority = &Audit::priority;
+  return Record<Measurement>(
+             "Priority",
+             "What is revealed about the more private part of the secret, and about the rest.")
+      .field("columns", kAt<kSpec, &MechanismSpec::priority>)
+      .field("priority_bits", kAt<kAudit, kPriority, &PriorityLeakage::priority_bits>)
+      .field("other_bits", kAt<kAudit, kPriority, &PriorityLeakage::other_bits>)
+      .field("holds", kAt<kAudit, kPriority, &PriorityLeakage::holds>);
+}
+
+/// These are the attributes of Python's Mechanism too.
+Record<Measurement> mechanism_record() {
+  return Record<Measurement>("Measured",
+                             "A mechanism's problem, what it keeps, and what it reveals.")
+      .field("secret", kAt<kSpec, &MechanismSpec::secret>)
+      .field("useful", kAt<kSpec, &MechanismSpec::useful>)
+      .field("target", kAt<kSpec, &MechanismSpec::target>)
+      .one_of("access",
+              [](const Measurement& it) { return has_columns(it.spec->reads, it.spec->secret); },
+              {"hidden", "observed"})
+      .object("criterion", kAt<kSpec, &MechanismSpec::criterion>, criterion_record())
+      .field("information_bits", kAt<kAudit, &Audit::information_bits>,
+             "I(Y;U), or I(T;U) with a target.")
+      .field("raw_information_bits", kAt<kAudit, &Audit::raw_information_bits>,
+             "The same for the columns as they stand.")
+      .field("extra_leakage_given_useful_bits",
+             kAt<kAudit, &Audit::extra_leakage_given_useful_bits>)
+      .field("unchanged", kAt<kAudit, &Audit::unchanged>,
+             "When real values are released: the expected share of rows that do not change.")
+      .include(kAt<kAudit, &Audit::disclosure>, disclosure_record())
+      .field("keep", kAt<kSpec, &MechanismSpec::keep>)
+      .field("method", kAt<kSpec, &MechanismSpec::method>)
+      .one_of("guarantee", [](const Measurement& it) { return it.spec->confidence.has_value(); },
+              {"table", "population"})
+      .field("confidence", kAt<kSpec, &MechanismSpec::confidence>)
+      .object("whole_row", kAt<kAudit, &Audit::whole_row>, disclosure_record())
+      .object("weighted", kAt<kAudit, &Audit::weighted>, disclosure_record())
+      .object(
+          "priority",
+          [](const Measurement& it) { return only_if(it.audit->priority.has_value(), it); },
+          priority_record());
+}
+
+/// And so are these, which a mechanism that was loaded from its file lacks.
+Record<Found> optimality_record() {
+  return Record<Found>(
+             "Optimality",
+             "How good a search's result is. Each field is None where there was no search.")
+      .sometimes(std::identity(),
+                 Record<Found>("", "")
+                     .one_of("status", kAt<kDesign, &Design::status>, {"optimal", "feasible"})
+                     .field("upper_bound_bits", kAt<kDesign, &Design::upper_bound_bits>,
+                            "No mechanism within the bound keeps more.")
+                     .field("bound_source", kAt<kDesign, &Design::bound_source>)
+                     .field("loss", kAt<kDesign, &Design::loss>)
+                     .field("loss_lower_bound", kAt<kDesign, &Design::loss_lower_bound>)
+                     .field("epsilon_lower_bound", &Found::epsilon_lower_bound)
+                     .field("notes", kAt<kDesign, &Design::remarks, &Remarks::notes>));
+}
+
+std::map<std::string, Json> details_of(const Found& found) {
+  std::map<std::string, Json> details;
+  for (const auto& [name, detail] : found.design.details) {
+    details[name] = std::visit([](const auto& value) { return as_json(value, as_typed); }, detail);
+  }
+  return details;
+}
+
+}  // namespace
+
+Measurement measurement_of(const Found& found) {
+  const Mechanism& mechanism = found.design.mechanism;
+  return {&mechanism.spec(), &mechanism.certificate(), &found.before};
+}
+
+Record<Criterion> criterion_record() {
+  return Record<Criterion>("Criterion",
+                           "A bound: how leakage is measured, and the most that is allowed.")
+      .field("name", &Criterion::name)
+      .field("epsilon", &Criterion::epsilon)
+      .field("epsilon_lower", &Criterion::epsilon_lower)
+      .field("epsilon_upper", &Criterion::epsilon_upper)
+      .field("alpha", &Criterion::alpha)
+      .field("max_outputs", &Criterion::max_outputs);
+}
+
+Record<Disclosure> disclosure_record() {
+  return Record<Disclosure>("Disclosure", "What something reveals about the secret.")
+      .field("leakage", &Disclosure::leakage, "By criterion, each on the scale of its epsilon.")
+      .object("beliefs", &Disclosure::beliefs, belief_record());
+}
+
+Record<Inspection> exposure_record() {
+  return Record<Inspection>("Exposure", "What columns reveal as they stand.")
+      .field("useful_values", &Inspection::useful_values)
+      .field("useful_bits", &Inspection::useful_bits)
+      .field("secret_bits", &Inspection::secret_bits)
+      .include(&Inspection::disclosure, disclosure_record());
+}
+
+Record<Measurement> measurement_record() {
+  return Record<Measurement>(
+             "Compared",
+             "A mechanism's figures, beside what the useful columns reveal as they stand.")
+      .include(std::identity(), mechanism_record())
+      .field("outputs", kAt<kAudit, &Audit::outputs>)
+      .object("before", &Measurement::before, exposure_record());
+}
+
+Record<Found> search_record() {
+  return Record<Found>("Searched", "How good a search's result is, and how the search went.")
+      .include(std::identity(), optimality_record())
+      .sometimes(std::identity(), Record<Found>("", "")
+                                      .field("cut_short", kAt<kDesign, &Design::cut_short>)
+                                      .field("details", details_of));
+}
+
+std::optional<std::string> written_path(const Host& host,
+                                        const std::optional<std::filesystem::path>& name) {
+  return name && host.is_file(*name) ? std::optional(name->native()) : std::nullopt;
+}
+
+}  // namespace leakbound::app
