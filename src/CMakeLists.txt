@@ -14,4 +14,3 @@ leakbound_add_layer(audit USES design store)
 leakbound_add_layer(present USES release audit LIGHTLY_OPTIMISED)
 
 target_compile_definitions(leakbound_base PRIVATE LEAKBOUND_VERSION="${PROJECT_VERSION}")
-leakbound_show_layers(leakbound_methods base model coding certify solver methods design)

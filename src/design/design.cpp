@@ -6,20 +6,20 @@
 #include <cstdint>
 #include <utility>
 
-#include "design/accuracy.h"
-#include "design/coded.h"
+#include "design/accuracy/accuracy.h"
+#include "design/core/coded.h"
+#include "design/core/finish.h"
+#include "design/core/trail.h"
 #include "design/designer.h"
-#include "design/information.h"
-#include "design/kept.h"
-#include "design/population/robust_design.h"
-#include "design/priority.h"
-#include "design/remarks.h"
-#include "design/trail.h"
+#include "design/information/information.h"
+#include "design/information/priority.h"
+#include "design/kept/kept.h"
+#include "design/population/population.h"
 #include "leakbound/error.h"
 #include "methods/methods.h"
 #include "model/columns.h"
-#include "solver/bounds/simple_bounds.h"
 #include "solver/regions/criterion_regions.h"
+#include "solver/search/simple_bounds.h"
 
 namespace leakbound {
 namespace {
@@ -56,17 +56,6 @@ Design dispatch(const Counts& counts, const Problem& problem, const NumberedCoun
 }
 
 }  // namespace
-
-void validate(const DesignOptions& options) {
-  if (!std::isfinite(options.effort) || options.effort <= 0) {
-    throw InputError(
-        fmt::format("the effort is {}, but must be a positive number", options.effort));
-  }
-  if (!(options.time_limit_seconds.value_or(0) >= 0)) {
-    throw InputError(fmt::format("the time limit is {}, but must be zero or more seconds",
-                                 *options.time_limit_seconds));
-  }
-}
 
 Design design_numbered(const Counts& counts, const Problem& problem, const NumberedCounts& numbered,
                        Control& control, Trail* trail) {

@@ -2,14 +2,11 @@
 
 #include "leakbound/design.h"
 #include "model/numbered_counts.h"
-#include "solver/control.h"
+#include "solver/core/control.h"
 
 namespace leakbound {
 
 struct Trail;
-
-/// Throws InputError for an effort or a time limit that makes no sense.
-void validate(const DesignOptions& options);
 
 /// What releasing all that the mechanism reads would keep: I(T;K,Y), or I(T;K,Y,S).
 double most_information_bits(const Counts& counts, const Problem& problem);

@@ -6,9 +6,9 @@
 #include <string>
 #include <utility>
 
-#include "design/accuracy.h"
-#include "design/coded.h"
-#include "design/conflicting_demands.h"
+#include "design/accuracy/accuracy.h"
+#include "design/core/coded.h"
+#include "design/core/conflicting_demands.h"
 #include "design/designer.h"
 #include "leakbound/error.h"
 #include "solver/regions/criterion_regions.h"

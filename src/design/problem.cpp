@@ -7,8 +7,8 @@
 
 #include "base/text.h"
 #include "certify/validate.h"
-#include "design/coded.h"
-#include "design/population/robust_design.h"
+#include "design/core/coded.h"
+#include "design/population/population.h"
 #include "leakbound/error.h"
 #include "methods/methods.h"
 #include "model/columns.h"

@@ -5,17 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <string_view>
-#include <utility>
 
-#include "base/message.h"
 #include "base/text.h"
-#include "design/information.h"
 #include "leakbound/error.h"
 #include "methods/chi2/mechanisms.h"
-#include "methods/unmet.h"
-#include "model/columns.h"
-#include "solver/bounds/simple_bounds.h"
-#include "solver/regions/criterion_regions.h"
+#include "methods/core/unmet.h"
 
 namespace leakbound {
 
@@ -42,18 +36,12 @@ const Method& find_method(const std::string& name) {
   if (found != kMethods.end()) {
     return *found;
   }
-  std::vector<std::string> names = {"optimal"};
-  for (const Method& method : kMethods) {
-    names.emplace_back(method.name);
-  }
+  std::vector<std::string> names = published_methods();
+  names.insert(names.begin(), "optimal");
   const auto nearest = nearest_name(name, names);
   throw InputError(fmt::format("unknown method {}; {}", in_quotes(name),
                                nearest ? fmt::format("did you mean {}?", in_quotes(*nearest))
                                        : fmt::format("choose from {}", fmt::join(names, ", "))));
-}
-
-[[noreturn]] void refuse(const Problem& problem, const Message& assumption) {
-  throw MethodRefused(problem.method, assumption);
 }
 
 }  // namespace
@@ -65,10 +53,6 @@ std::vector<std::string> published_methods() {
     names.emplace_back(method.name);
   }
   return names;
-}
-
-void refuse_method(const MethodInput& input, const Message& assumption) {
-  refuse(input.problem, assumption);
 }
 
 void validate_method(const Problem& problem) {
@@ -88,33 +72,16 @@ void validate_method(const Problem& problem) {
   }
   find_method(problem.method);
   if (problem.utility != Utility::kInformation) {
-    refuse(problem, "information utility");
+    throw MethodRefused(problem.method, "information utility");
   }
   if (problem.survey_weight || problem.confidence) {
-    refuse(problem, "one known distribution, so neither survey weights nor a confidence");
+    throw MethodRefused(problem.method,
+                        "one known distribution, so neither survey weights nor a confidence");
   }
 }
 
-Design design_by_method(const MethodInput& input) {
-  Construction built = find_method(input.problem.method).build(input);
-  Problem claimed = input.problem;
-  claimed.criterion = built.criterion.value_or(claimed.criterion);
-  const Source& source = input.numbered.source;
-  Bound bound = simple_bound(source, region_of(claimed.criterion, 0));
-  if (built.most_bits) {
-    bound.improve(
-        {target_entropy(source) - *built.most_bits * kNatsPerBit, "the method's own proof"});
-  }
-  Mechanism mechanism =
-      certified_mixture(input.counts, claimed, input.numbered, std::move(built.mixture));
-  const double bits = mechanism.certificate().information_bits;
-  const double upper = std::max((target_entropy(source) - bound.uncertainty) / kNatsPerBit, bits);
-  return {.mechanism = std::move(mechanism),
-          .status = upper - bits <= kOptimalGap ? Status::kOptimal : Status::kFeasible,
-          .upper_bound_bits = upper,
-          .bound_source = bound.source,
-          .details = std::move(built.details),
-          .remarks = {std::move(built.notes), std::move(built.warnings)}};
+Construction construct(const MethodInput& input) {
+  return find_method(input.problem.method).build(input);
 }
 
 }  // namespace leakbound

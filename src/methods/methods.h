@@ -1,7 +1,6 @@
 #pragma once
 
-#include "leakbound/design.h"
-#include "methods/construction.h"
+#include "methods/core/construction.h"
 
 namespace leakbound {
 
@@ -11,7 +10,7 @@ std::vector<std::string> published_methods();
 /// Throws InputError for an unknown method, or one that no table could make fit `problem`.
 void validate_method(const Problem& problem);
 
-/// Builds the problem's published method, and certifies it.
-Design design_by_method(const MethodInput& input);
+/// Builds the problem's published method. Nothing is rounded or certified yet.
+Construction construct(const MethodInput& input);
 
 }  // namespace leakbound

@@ -7,7 +7,7 @@
 
 #include "base/message.h"
 #include "base/text.h"
-#include "design/coded.h"
+#include "design/core/coded.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 #include "store/secret_key.h"

@@ -9,7 +9,7 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "certify/later_table.h"
-#include "design/kept_exposure.h"
+#include "design/kept/kept_exposure.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 #include "release/indexed_sink.h"

@@ -1,4 +1,4 @@
-#include "design/accuracy.h"
+#include "design/accuracy/accuracy.h"
 
 #include <gtest/gtest.h>
 

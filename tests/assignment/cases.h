@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "design/accuracy.h"
+#include "design/accuracy/accuracy.h"
 
 namespace leakbound {
 

@@ -1,4 +1,4 @@
-#include "design/loss.h"
+#include "design/accuracy/loss.h"
 
 #include <gtest/gtest.h>
 
@@ -7,7 +7,7 @@
 #include <string>
 
 #include "assignment/cases.h"
-#include "design/conflicting_demands.h"
+#include "design/core/conflicting_demands.h"
 #include "support/errors.h"
 
 namespace leakbound {

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "assignment/cases.h"
-#include "design/rounding.h"
-#include "design/weighted_l1.h"
+#include "design/information/weighted_l1.h"
+#include "model/rounding.h"
 #include "solver/assignment/shares.h"
 #include "solver/regions/criterion_regions.h"
 

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "solver/observed/maps.h"
+#include "solver/core/maps.h"
 #include "solver/regions/criterion_regions.h"
-#include "solver/solve.h"
+#include "solver/search/solve.h"
 
 namespace leakbound {
 namespace {

@@ -5,12 +5,12 @@
 #include <map>
 #include <numbers>
 
+#include "design/papers/figures.h"
 #include "l1/sources.h"
 #include "leakbound/bounds.h"
 #include "leakbound/l1_tradeoff.h"
-#include "methods/figures.h"
+#include "methods/core/unmet.h"
 #include "methods/l1/basis_program.h"
-#include "methods/unmet.h"
 #include "model/dense.h"
 #include "support/errors.h"
 

@@ -8,7 +8,7 @@
 #include "certify/kernel_columns.h"
 #include "certify/population.h"
 #include "population/tables.h"
-#include "solver/program.h"
+#include "solver/core/program.h"
 #include "support/errors.h"
 #include "support/files.h"
 

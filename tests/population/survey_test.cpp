@@ -7,7 +7,7 @@
 #include "certify/population.h"
 #include "leakbound/table.h"
 #include "population/tables.h"
-#include "solver/program.h"
+#include "solver/core/program.h"
 #include "support/errors.h"
 #include "support/files.h"
 

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
+#include "design/papers/figures.h"
 #include "leakbound/representation.h"
 #include "leakbound/tradeoff.h"
-#include "methods/figures.h"
 #include "representation/sources.h"
 #include "support/errors.h"
 

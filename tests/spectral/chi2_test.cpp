@@ -4,9 +4,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "design/papers/figures.h"
 #include "leakbound/chi2_disclosure.h"
-#include "methods/figures.h"
-#include "methods/unmet.h"
+#include "methods/core/unmet.h"
 #include "spectral/sources.h"
 #include "support/errors.h"
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "methods/construction.h"
+#include "methods/core/construction.h"
 
 namespace leakbound {
 namespace {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "methods/figures.h"
+#include "design/papers/figures.h"
 #include "spectral/sources.h"
 #include "support/errors.h"
 

@@ -16,7 +16,7 @@
 #include "design/curve/sweep.h"
 #include "design/designer.h"
 #include "leakbound/error.h"
-#include "solver/nested_control.h"
+#include "solver/core/control.h"
 
 namespace leakbound {
 namespace {

@@ -9,9 +9,9 @@
 #include "design/curve/spacing.h"
 #include "leakbound/bounds.h"
 #include "leakbound/error.h"
+#include "methods/core/unmet.h"
 #include "methods/methods.h"
-#include "methods/unmet.h"
-#include "solver/nested_control.h"
+#include "solver/core/control.h"
 
 namespace leakbound {
 namespace {

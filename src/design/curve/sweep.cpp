@@ -8,7 +8,7 @@
 
 #include "base/message.h"
 #include "coding/advice.h"
-#include "design/conflicting_demands.h"
+#include "design/core/conflicting_demands.h"
 #include "design/curve/spacing.h"
 #include "design/designer.h"
 #include "leakbound/error.h"

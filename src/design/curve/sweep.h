@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "base/message.h"
-#include "design/coded.h"
-#include "design/trail.h"
+#include "design/core/coded.h"
+#include "design/core/trail.h"
 #include "leakbound/curve.h"
 #include "model/numbered_counts.h"
-#include "solver/control.h"
+#include "solver/core/control.h"
 
 namespace leakbound {
 

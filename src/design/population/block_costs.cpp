@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "design/loss.h"
+#include "design/accuracy/loss.h"
 #include "design/population/blocks.h"
 #include "leakbound/error.h"
 

@@ -8,7 +8,7 @@
 #include <iterator>
 #include <utility>
 
-#include "solver/pricer.h"
+#include "solver/core/pricer.h"
 
 namespace leakbound::population {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "design/population/column_program.h"
-#include "solver/program.h"
+#include "solver/core/program.h"
 
 namespace leakbound::population {
 

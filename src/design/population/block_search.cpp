@@ -5,7 +5,7 @@
 #include <deque>
 #include <utility>
 
-#include "solver/local_search.h"
+#include "solver/core/local_search.h"
 
 namespace leakbound::population {
 namespace {

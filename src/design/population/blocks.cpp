@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "solver/halving.h"
+#include "solver/search/halving.h"
 
 namespace leakbound::population {
 namespace {

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <utility>
 
-#include "design/accuracy_certifier.h"
-#include "design/groups.h"
-#include "design/rounding.h"
+#include "design/accuracy/certifier.h"
+#include "design/information/groups.h"
 #include "leakbound/error.h"
+#include "model/rounding.h"
 #include "solver/assignment/pricing.h"
 
 namespace leakbound::population {

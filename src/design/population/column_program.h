@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "design/population/layers.h"
-#include "solver/control.h"
+#include "solver/core/control.h"
 
 class ClpSimplex;
 

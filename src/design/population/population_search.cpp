@@ -9,7 +9,7 @@
 #include "design/population/block_search.h"
 #include "solver/assignment/pricing.h"
 #include "solver/regions/criterion_regions.h"
-#include "solver/solve.h"
+#include "solver/search/solve.h"
 
 namespace leakbound::population {
 namespace {

@@ -5,7 +5,7 @@
 #include "design/population/views.h"
 #include "model/numbered_counts.h"
 #include "solver/assignment/move_costs.h"
-#include "solver/control.h"
+#include "solver/core/control.h"
 
 namespace leakbound::population {
 

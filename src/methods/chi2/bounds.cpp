@@ -10,7 +10,7 @@
 #include "methods/chi2/measures.h"
 #include "methods/chi2/mechanisms.h"
 #include "methods/chi2/square_source.h"
-#include "methods/construction.h"
+#include "methods/core/construction.h"
 #include "model/dense.h"
 
 namespace leakbound {

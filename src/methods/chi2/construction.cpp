@@ -1,4 +1,4 @@
-#include "methods/construction.h"
+#include "methods/core/construction.h"
 
 #include <fmt/core.h>
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "leakbound/chi2_disclosure.h"
-#include "methods/unmet.h"
+#include "methods/core/unmet.h"
 
 namespace leakbound::chi2 {
 

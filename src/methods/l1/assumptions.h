@@ -4,7 +4,7 @@
 
 #include "leakbound/error.h"
 #include "leakbound/matrix.h"
-#include "methods/unmet.h"
+#include "methods/core/unmet.h"
 #include "model/source.h"
 
 namespace leakbound::l1 {

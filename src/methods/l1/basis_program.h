@@ -5,7 +5,7 @@
 
 #include "leakbound/l1_tradeoff.h"
 #include "model/source.h"
-#include "solver/control.h"
+#include "solver/core/control.h"
 
 namespace leakbound::l1 {
 

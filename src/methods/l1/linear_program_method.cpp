@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "base/message.h"
-#include "methods/construction.h"
+#include "methods/core/construction.h"
 #include "methods/l1/assumptions.h"
 #include "methods/l1/geometry.h"
 #include "methods/l1/programs.h"

@@ -6,11 +6,11 @@
 #include <cmath>
 #include <utility>
 
-#include "design/designer.h"
-#include "design/repair.h"
 #include "methods/l1/assumptions.h"
 #include "methods/l1/geometry.h"
 #include "methods/l1/sifting.h"
+#include "solver/core/control.h"
+#include "solver/core/mending.h"
 #include "solver/regions/criterion_regions.h"
 #include "solver/weighted_l1/regrouping.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/numbered_counts.h"
-#include "solver/column_generation.h"
+#include "solver/master/column_generation.h"
 
 namespace leakbound {
 

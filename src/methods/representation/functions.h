@@ -6,9 +6,9 @@
 
 #include "leakbound/error.h"
 #include "leakbound/representation.h"
+#include "methods/core/unmet.h"
 #include "methods/representation/joint.h"
-#include "methods/unmet.h"
-#include "solver/control.h"
+#include "solver/core/control.h"
 
 // A U that is independent of S and, with S, determines Y is a list of functions f from S to Y, with
 // weights such that those with f(s) = y sum to P(y|s). These are the ways to find such a list.

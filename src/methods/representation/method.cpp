@@ -6,7 +6,7 @@
 
 #include "base/message.h"
 #include "base/text.h"
-#include "methods/construction.h"
+#include "methods/core/construction.h"
 #include "methods/representation/formulas.h"
 #include "methods/representation/functions.h"
 #include "methods/representation/outputs.h"

@@ -9,7 +9,7 @@
 #include "methods/representation/functions.h"
 #include "methods/representation/outputs.h"
 #include "solver/regions/criterion_regions.h"
-#include "solver/solve.h"
+#include "solver/search/solve.h"
 
 namespace leakbound::representation {
 

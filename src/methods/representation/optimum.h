@@ -2,8 +2,8 @@
 
 #include "leakbound/tradeoff.h"
 #include "methods/representation/joint.h"
-#include "solver/column_generation.h"
-#include "solver/control.h"
+#include "solver/core/control.h"
+#include "solver/master/column_generation.h"
 
 namespace leakbound::representation {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "design/designer.h"
 #include "methods/representation/formulas.h"
 #include "methods/representation/functions.h"
 #include "methods/representation/outputs.h"
+#include "solver/core/control.h"
 
 namespace leakbound {
 

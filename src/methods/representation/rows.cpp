@@ -4,7 +4,7 @@
 #include <string>
 #include <utility>
 
-#include "methods/construction.h"
+#include "methods/core/construction.h"
 #include "methods/representation/formulas.h"
 #include "methods/representation/optimum.h"
 

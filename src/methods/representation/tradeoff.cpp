@@ -1,8 +1,8 @@
 #include "leakbound/tradeoff.h"
 
-#include "design/designer.h"
 #include "methods/representation/formulas.h"
 #include "methods/representation/optimum.h"
+#include "solver/core/control.h"
 
 namespace leakbound {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "methods/construction.h"
+#include "methods/core/construction.h"
 #include "methods/watchdog/alpha_lift.h"
 #include "methods/watchdog/merging.h"
 #include "methods/watchdog/widening.h"

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/message.h"
-#include "methods/construction.h"
+#include "methods/core/construction.h"
 #include "methods/watchdog/merging.h"
 #include "methods/watchdog/widening.h"
 #include "solver/regions/criterion_regions.h"

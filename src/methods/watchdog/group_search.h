@@ -6,7 +6,7 @@
 
 #include "methods/watchdog/judge.h"
 #include "methods/watchdog/pile.h"
-#include "solver/control.h"
+#include "solver/core/control.h"
 
 namespace leakbound::watchdog {
 

@@ -7,16 +7,13 @@
 #include <limits>
 #include <utility>
 
-#include "design/designer.h"
-#include "design/groups.h"
 #include "leakbound/audit.h"
-#include "leakbound/error.h"
 #include "methods/watchdog/group_search.h"
 #include "methods/watchdog/widening.h"
+#include "model/rounding.h"
 #include "solver/regions/criterion_regions.h"
 
-namespace leakbound {
-namespace watchdog {
+namespace leakbound::watchdog {
 namespace {
 
 constexpr double kMostWork = 1.5e9;
@@ -44,7 +41,8 @@ MergedSubsets certifiable(const MethodInput& input, const Find& find) {
   const Judge strict(source, problem.criterion, kDesignMargin);
   const auto is_clear = [&](const Group& group) { return strict.allows_group(group); };
   if (std::ranges::all_of(found.groups, is_clear) ||
-      audit(input.counts, group_spec(problem, input.numbered, mixture_of(source, found.groups)))
+      audit(input.counts,
+            unlabelled_spec(problem, input.numbered, mixture_of(source, found.groups)))
           .holds) {
     return found;
   }
@@ -80,29 +78,6 @@ MergedSubsets merged_subsets(const Judge& judge, Control& control, double effort
   Groups& better = search.loss_of(starts[0]) < search.loss_of(starts[1]) ? starts[0] : starts[1];
   search.budget = Budget(control, refining * 3 / 5);
   return {refined_groups(search, std::move(better))};
-}
-
-// Runs a method on a matrix, and names the values by its columns.
-template <typename Method>
-Groups groups_of(const Matrix& joint, const Criterion& criterion, const DesignOptions& options,
-                 std::optional<std::string> (*unfit)(const Criterion&), const Method& method) {
-  Problem problem{.secret = {"S"}, .useful = {"Y"}, .criterion = criterion};
-  validate(problem);
-  validate(options);
-  problem.criterion = canonical(criterion);
-  if (const auto needed = unfit(problem.criterion)) {
-    throw InputError("merging values this way needs " + *needed);
-  }
-  const Counts counts = counts_of(joint);
-  const NumberedCounts numbered = number_counts(counts, problem);
-  Control control(options);
-  Groups groups = method(MethodInput{counts, problem, numbered, control});
-  for (Group& group : groups) {
-    for (std::size_t& y : group) {
-      y = std::stoul(numbered.useful_values[y][0]) - 1;
-    }
-  }
-  return groups;
 }
 
 }  // namespace
@@ -148,18 +123,4 @@ MergedSubsets certifiable_subsets(const MethodInput& input, double effort) {
   return found;
 }
 
-}  // namespace watchdog
-
-Groups watchdog_groups(const Matrix& joint, const Criterion& criterion) {
-  return watchdog::groups_of(joint, criterion, {}, watchdog::unfit_for_watchdog,
-                             watchdog::certifiable_watchdog);
-}
-
-Groups subset_merging_groups(const Matrix& joint, const Criterion& criterion,
-                             const DesignOptions& options) {
-  return watchdog::groups_of(
-      joint, criterion, options, watchdog::unfit_for_subset_merging,
-      [](const MethodInput& input) { return watchdog::certifiable_subsets(input).groups; });
-}
-
-}  // namespace leakbound
+}  // namespace leakbound::watchdog

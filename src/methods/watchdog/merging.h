@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "methods/construction.h"
+#include "methods/core/construction.h"
 #include "methods/watchdog/partition.h"
 
 namespace leakbound::watchdog {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "methods/figures.h"
+#include "design/papers/figures.h"
 #include "present/charts/line_chart.h"
 
 namespace leakbound {

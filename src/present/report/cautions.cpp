@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "base/wording.h"
 #include "coding/small_values.h"
-#include "design/kept_exposure.h"
+#include "design/kept/kept_exposure.h"
 #include "model/columns.h"
 #include "present/report/blocks.h"
 #include "present/report/provenance.h"

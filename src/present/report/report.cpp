@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "certify/later_table.h"
 #include "design/curve/curve_limits.h"
-#include "design/designer.h"
 #include "io/file_kind.h"
 #include "io/output_file.h"
 #include "leakbound/curve.h"
@@ -18,6 +17,7 @@
 #include "present/report/review.h"
 #include "present/report/sections.h"
 #include "present/report/subject.h"
+#include "solver/core/control.h"
 #include "store/table_for.h"
 #include "table/read/open_table.h"
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "solver/control.h"
+#include "solver/core/control.h"
 
 namespace leakbound {
 

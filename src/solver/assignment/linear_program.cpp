@@ -7,7 +7,7 @@
 
 #include "leakbound/error.h"
 #include "solver/assignment/first_order.h"
-#include "solver/simplex_meter.h"
+#include "solver/core/simplex_meter.h"
 
 namespace leakbound {
 namespace {

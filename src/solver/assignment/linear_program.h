@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "model/sparse.h"
-#include "solver/control.h"
+#include "solver/core/control.h"
 
 class ClpSimplex;
 

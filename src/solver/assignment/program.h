@@ -6,7 +6,7 @@
 
 #include "solver/assignment/layout.h"
 #include "solver/assignment/variables.h"
-#include "solver/control.h"
+#include "solver/core/control.h"
 
 namespace leakbound {
 

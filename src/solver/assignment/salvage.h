@@ -2,7 +2,7 @@
 
 #include "model/source.h"
 #include "solver/assignment/program.h"
-#include "solver/control.h"
+#include "solver/core/control.h"
 
 namespace leakbound {
 

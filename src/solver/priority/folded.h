@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/pricer.h"
+#include "solver/core/pricer.h"
 #include "solver/priority/parts.h"
 
 namespace leakbound {

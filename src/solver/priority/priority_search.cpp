@@ -5,9 +5,9 @@
 #include <cmath>
 #include <utility>
 
-#include "solver/bounds/branching.h"
-#include "solver/observed/maps.h"
+#include "solver/core/maps.h"
 #include "solver/priority/ties.h"
+#include "solver/search/branching.h"
 
 namespace leakbound {
 

@@ -2,10 +2,10 @@
 
 #include <memory>
 
-#include "solver/column_generation.h"
-#include "solver/observed/map_search.h"
+#include "solver/master/column_generation.h"
+#include "solver/pricers/map_search.h"
+#include "solver/pricers/smooth_search.h"
 #include "solver/priority/folded.h"
-#include "solver/smooth/smooth_search.h"
 
 namespace leakbound {
 

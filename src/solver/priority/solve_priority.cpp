@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "solver/assignment/shares.h"
-#include "solver/pooling.h"
 #include "solver/priority/priority_search.h"
-#include "solver/solve.h"
+#include "solver/search/pooling.h"
+#include "solver/search/solve.h"
 
 namespace leakbound {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "solver/column_generation.h"
-#include "solver/partners.h"
+#include "solver/master/column_generation.h"
 #include "solver/priority/parts.h"
+#include "solver/search/partners.h"
 
 namespace leakbound {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/pricer.h"
+#include "solver/core/pricer.h"
 #include "solver/priority/parts.h"
 
 // A tie is a posterior that says nothing about S1 beyond what it says about S2. Ties form a linear

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "model/source.h"
-#include "solver/control.h"
+#include "solver/core/control.h"
 #include "solver/regions/region.h"
 #include "solver/weighted_l1/regrouping.h"
 

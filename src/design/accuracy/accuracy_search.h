@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "design/accuracy/certifier.h"
+#include "leakbound/criterion.h"
+#include "model/source.h"
+#include "solver/assignment/feasibility.h"
+#include "solver/assignment/move_costs.h"
+#include "solver/core/control.h"
+
+namespace leakbound {
+
+/// The problem as the solver sees it, which may have fewer inputs or outputs than the table.
+struct AccuracyTask {
+  const Source& source;
+  const MoveCosts& costs;
+  /// As in Demands.
+  std::vector<double> output_mass;
+  /// Turns a mixture of the task into one over the table's inputs and useful values.
+  std::function<Mixture(const Mixture&)> expand;
+  /// If given, the moves that were best at a tighter bound, or nothing. It is given the new ones.
+  Mixture* trail = nullptr;
+};
+
+struct AccuracySearch {
+  /// No mechanism of the task loses less. Infinite when it is proven that there is none.
+  double lower_bound = 0;
+  /// An input of the task for which no place was found.
+  std::optional<std::uint32_t> left_over{};
+};
+
+/// Searches for the task's least loss, and offers what it finds to `certifier`.
+AccuracySearch search_accuracy(const AccuracyTask& task, const Criterion& criterion,
+                               Certifier& certifier, Budget& budget);
+
+}  // namespace leakbound

@@ -1,0 +1,74 @@
+#include "design/core/finish.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/message.h"
+
+namespace leakbound {
+namespace {
+
+// Whether each useful value has one output, and each output one useful value.
+bool changes_nothing(const Problem& problem, const NumberedCounts& numbered,
+                     const Mechanism& mechanism) {
+  const MechanismSpec& spec = mechanism.spec();
+  const auto values = static_cast<std::ptrdiff_t>(problem.useful.size());
+  std::vector<std::size_t> holders(spec.outputs.size(), numbered.useful_values.size());
+  for (std::size_t x = 0; x < spec.kernel.size(); ++x) {
+    const KernelRow& row = spec.kernel[x];
+    const Cells& output = spec.outputs[row.outputs[0]];
+    std::size_t& holder = holders[row.outputs[0]];
+    const bool is_shared =
+        holder != numbered.useful_values.size() && holder != numbered.useful_of[x];
+    const bool is_replaced =
+        spec.columns == spec.useful &&
+        !std::equal(row.input.begin(), row.input.begin() + values, output.begin());
+    if (row.outputs.size() > 1 || is_shared || is_replaced) {
+      return false;
+    }
+    holder = numbered.useful_of[x];
+  }
+  return spec.outputs.size() == numbered.useful_values.size();
+}
+
+}  // namespace
+
+void add_remarks(const Problem& problem, const NumberedCounts& numbered, Design& design) {
+  const bool unchanged = changes_nothing(problem, numbered, design.mechanism);
+  if (numbered.secret_values.size() == 1) {
+    design.remarks.notes.push_back(message(
+        kConstantSecretCode, "The secret is the same in every row, so there is nothing to hide."));
+  }
+  if (numbered.useful_values.size() == 1) {
+    design.remarks.notes.push_back(message("constant-useful",
+                                           "The useful columns are the same in every row, so they "
+                                           "reveal nothing and there is nothing to keep."));
+  } else if (unchanged) {
+    design.remarks.notes.push_back(
+        message("already-within-bound",
+                "The useful columns already meet the bound, so no value is changed or mixed."));
+  }
+  const Criterion& met = design.mechanism.spec().criterion;
+  if (met.name != problem.criterion.name) {
+    const bool draws =
+        std::ranges::any_of(design.mechanism.spec().kernel,
+                            [](const KernelRow& row) { return row.outputs.size() > 1; });
+    design.remarks.notes.push_back(with_code(
+        "criterion-restated",
+        fmt::format(
+            "{} at {} is {} at {:.6g}. {}", problem.criterion.name, problem.criterion.epsilon,
+            met.name, met.epsilon,
+            draws ? "A randomised release meets it in expectation only: the groups of one released "
+                    "file scatter around the bound, small groups most."
+                  : "The groups meet it as they are published.")));
+  }
+  if (problem.as_values && !unchanged) {
+    design.remarks.notes.push_back(
+        message("drawn-from-group",
+                "Each value is drawn from its group, which keeps less than the group itself. The "
+                "upper bound is for mechanisms of any kind."));
+  }
+}
+
+}  // namespace leakbound

@@ -1,0 +1,263 @@
+#include "design/information/information.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <string_view>
+#include <utility>
+
+#include "design/core/trail.h"
+#include "design/information/groups.h"
+#include "design/information/weighted_l1.h"
+#include "leakbound/error.h"
+#include "methods/methods.h"
+#include "methods/representation/floor.h"
+#include "model/rounding.h"
+#include "solver/core/control.h"
+#include "solver/core/mending.h"
+#include "solver/regions/criterion_regions.h"
+#include "solver/search/simple_bounds.h"
+#include "solver/search/solve.h"
+
+namespace leakbound {
+namespace {
+
+// A bound with no room for a wider margin is given up whole: the search aims to leak nothing.
+double wide_margin(double epsilon) {
+  const double margin = std::min(200 * kDesignMargin, epsilon / 100);
+  return margin > kDesignMargin ? margin : std::max(epsilon, kSmallestExactBound);
+}
+
+// One output per useful value.
+Mixture raw_mixture(const NumberedCounts& numbered) {
+  Mixture mixture(numbered.useful_values.size());
+  for (std::uint32_t x = 0; x < numbered.source.inputs(); ++x) {
+    mixture[numbered.useful_of[x]].push_back({x, numbered.source.mass[x]});
+  }
+  return mixture;
+}
+
+class Designer {
+ public:
+  Designer(const Counts& counts, const Problem& problem, const NumberedCounts& numbered,
+           double margin, bool is_draft = false)
+      : counts_(counts),
+        problem_(problem),
+        numbered_(numbered),
+        source_(numbered.source),
+        regions_(regions_of(problem.criterion, margin)),
+        is_weighted_(problem.criterion.max_outputs.has_value()),
+        is_draft_(is_draft) {}
+
+  /// The useful columns as they stand, when they meet the bound and nothing could keep more.
+  [[nodiscard]] std::optional<Mechanism> raw() const {
+    const Mixture mixture = raw_mixture(numbered_);
+    // Floating point only rules out the clear cases; on the boundary the certificate decides.
+    const Region lenient = regions_of(problem_.criterion, -kDesignMargin).accepted;
+    if (!is_accepted(source_, lenient, mixture) ||
+        uncertainty(source_, mixture) > uncertainty(source_, identity_mixture(source_)) + 1e-12) {
+      return std::nullopt;
+    }
+    try {
+      return Mechanism::certify(counts_, spec_of(mixture));
+    } catch (const BoundError&) {
+      return std::nullopt;
+    }
+  }
+
+  Solution search(Control& control, Trail& trail) const {
+    const CellCodes cells = is_draft_ && !is_weighted_ ? CellCodes{} : cell_codes(numbered_);
+    if (!is_weighted_) {
+      Solution solution = solve(source_, regions_, cells, control, Goal::kOptimum, &trail.solver);
+      improve_by_representation(counts_, problem_, numbered_, regions_, solution, control);
+      return solution;
+    }
+    constexpr int kMostTightenings = 8;
+    // With N outputs of equal probability, the criterion would be plain l1 at N times epsilon.
+    const std::size_t cap = *problem_.criterion.max_outputs;
+    Control own(part_of(control, trail.mixture.empty() ? 1 : kResumedShare));
+    std::vector<Mixture> seeds;
+    for (const std::size_t outputs : {std::size_t{1}, std::min(cap, source_.inputs())}) {
+      const double level = std::min(static_cast<double>(outputs) * problem_.criterion.epsilon, 2.0);
+      seeds.push_back(solve(source_, regions_of({.name = "l1", .epsilon = level}), cells, control,
+                            Goal::kStart, &trail.seeds.at(seeds.size()))
+                          .mixture);
+    }
+    if (!trail.mixture.empty()) {
+      seeds.push_back(std::move(trail.mixture));
+    }
+    WeightedSolution found = solve_weighted(source_, regions_, cap, seeds, own);
+    trail.mixture = found.mixture;
+    const Bound bound{found.least_uncertainty, found.bound_source};
+    // Drawing values can pile several groups onto one value, so the groups may need a tighter
+    // bound.
+    Criterion tighter = problem_.criterion;
+    for (int retry = 0;
+         problem_.as_values && retry < kMostTightenings &&
+         !is_accepted(source_, regions_.accepted, drawn_values(numbered_, found.mixture));
+         ++retry) {
+      tighter.epsilon *= retry < 3 ? 0.75 : 0.3;
+      seeds = {std::move(found.mixture)};
+      found = solve_weighted(source_, regions_of(tighter), cap, seeds, own);
+    }
+    return {std::move(found.mixture), bound};
+  }
+
+  /// Rounds `mixture` to a kernel, giving up as little as it takes to pass the certificate.
+  [[nodiscard]] Mechanism certified(Mixture mixture) const {
+    constexpr int kGentleRepairs = 12;
+    constexpr int kMostRepairs = 40;
+    const bool can_merge = regions_.accepted.is_per_output();
+    mixture = with_exact_marginal(source_, std::move(mixture));
+    int dilutions = 0;
+    for (int repair = 0; repair < kMostRepairs; ++repair) {
+      mixture = in_group_order(std::move(mixture), !is_weighted_);
+      std::vector<std::uint32_t> failing;
+      if (can_merge) {
+        // On the bound itself, the certificate decides first.
+        const double margin = repair == 0 ? -kDesignMargin : 0;
+        failing =
+            outputs_outside(source_, regions_of(problem_.criterion, margin).accepted, mixture);
+      }
+      if (failing.empty()) {
+        MechanismSpec spec = spec_of(mixture);
+        try {
+          return Mechanism::certify(counts_, spec);
+        } catch (const BoundError&) {
+          failing = can_merge ? failing_groups(spec, mixture) : failing;
+        }
+      }
+      if (failing.empty()) {
+        mixture = diluted(source_, std::move(mixture), dilution(dilutions++), is_weighted_);
+      } else {
+        mixture = with_failures_merged(source_, regions_.accepted, std::move(mixture), failing,
+                                       repair >= kGentleRepairs);
+      }
+    }
+    return Mechanism::certify(counts_, spec_of({to_sparse(source_.mass)}));
+  }
+
+ private:
+  // Rounding needs only a trace.
+  [[nodiscard]] static double dilution(int attempt) {
+    return std::min(1e-10 * std::pow(10.0, attempt), 0.15);
+  }
+
+  [[nodiscard]] MechanismSpec spec_of(const Mixture& mixture) const {
+    if (problem_.as_values) {
+      return value_spec(problem_, numbered_, drawn_values(numbered_, mixture));
+    }
+    return is_draft_ ? unlabelled_spec(problem_, numbered_, mixture)
+                     : group_spec(problem_, numbered_, mixture);
+  }
+
+  // The groups behind the outputs that fail.
+  [[nodiscard]] std::vector<std::uint32_t> failing_groups(const MechanismSpec& spec,
+                                                          const Mixture& mixture) const {
+    std::vector<std::uint32_t> failing = audit(counts_, spec).failing_outputs;
+    if (!problem_.as_values) {
+      return failing;
+    }
+    std::vector<std::uint32_t> groups;
+    for (std::uint32_t u = 0; u < mixture.size(); ++u) {
+      if (std::any_of(mixture[u].begin(), mixture[u].end(), [&](const Entry& entry) {
+            return std::binary_search(failing.begin(), failing.end(),
+                                      numbered_.useful_of[entry.index]);
+          })) {
+        groups.push_back(u);
+      }
+    }
+    return groups;
+  }
+
+  const Counts& counts_;
+  const Problem& problem_;
+  const NumberedCounts& numbered_;
+  const Source& source_;
+  Regions regions_;
+  bool is_weighted_;
+  bool is_draft_;
+};
+
+}  // namespace
+
+CellCodes cell_codes(const NumberedCounts& numbered) {
+  CellCodes cells(numbered.useful_values[0].size());
+  for (std::size_t column = 0; column < cells.size(); ++column) {
+    std::map<std::string_view, std::uint32_t> codes;
+    for (const std::uint32_t y : numbered.useful_of) {
+      const auto next = static_cast<std::uint32_t>(codes.size());
+      cells[column].push_back(
+          codes.try_emplace(numbered.useful_values[y][column], next).first->second);
+    }
+  }
+  return cells;
+}
+
+Mechanism certified_mixture(const Counts& counts, const Problem& problem,
+                            const NumberedCounts& numbered, Mixture mixture) {
+  return Designer(counts, problem, numbered, kDesignMargin).certified(std::move(mixture));
+}
+
+Design design_for_information(const Counts& counts, const Problem& problem,
+                              const NumberedCounts& numbered, Control& control, Trail& trail) {
+  const Designer designer(counts, problem, numbered, kDesignMargin, trail.is_draft);
+  if (auto raw = designer.raw()) {
+    const double bits = raw->certificate().information_bits;
+    return {.mechanism = std::move(*raw),
+            .status = Status::kOptimal,
+            .upper_bound_bits = bits,
+            .bound_source = "all that the mechanism reads"};
+  }
+  Solution solution = designer.search(control, trail);
+  control.report("certifying", 0);
+  const auto bits_at = [&](double nats) {
+    return (target_entropy(numbered.source) - nats) / kNatsPerBit;
+  };
+  const double found = bits_at(uncertainty(numbered.source, solution.mixture));
+  const double most = bits_at(solution.bound.uncertainty);
+  Mechanism mechanism = designer.certified(std::move(solution.mixture));
+  // Outputs that ended just outside may have been merged at a cost that a wider margin avoids.
+  const double lost = found - mechanism.certificate().information_bits;
+  const double epsilon = problem.criterion.epsilon;
+  if (lost > kOptimalGap / 2 && epsilon > 0 && lost > most - found && !problem.as_values &&
+      !control.was_stopped()) {
+    const Designer wider(counts, problem, numbered, wide_margin(epsilon), trail.is_draft);
+    Trail fresh;
+    fresh.solver.proof_share = trail.solver.proof_share;
+    Mechanism other = wider.certified(wider.search(control, fresh).mixture);
+    if (other.certificate().information_bits > mechanism.certificate().information_bits) {
+      mechanism = std::move(other);
+    }
+  }
+  const double bits = mechanism.certificate().information_bits;
+  const double upper = std::max(most, bits);
+  return {.mechanism = std::move(mechanism),
+          .status = upper - bits <= kOptimalGap ? Status::kOptimal : Status::kFeasible,
+          .upper_bound_bits = upper,
+          .bound_source = solution.bound.source};
+}
+
+Design design_by_method(const MethodInput& input) {
+  Construction built = construct(input);
+  Problem claimed = input.problem;
+  claimed.criterion = built.criterion.value_or(claimed.criterion);
+  const Source& source = input.numbered.source;
+  Bound bound = simple_bound(source, region_of(claimed.criterion, 0));
+  if (built.most_bits) {
+    bound.improve(
+        {target_entropy(source) - *built.most_bits * kNatsPerBit, "the method's own proof"});
+  }
+  Mechanism mechanism =
+      certified_mixture(input.counts, claimed, input.numbered, std::move(built.mixture));
+  const double bits = mechanism.certificate().information_bits;
+  const double upper = std::max((target_entropy(source) - bound.uncertainty) / kNatsPerBit, bits);
+  return {.mechanism = std::move(mechanism),
+          .status = upper - bits <= kOptimalGap ? Status::kOptimal : Status::kFeasible,
+          .upper_bound_bits = upper,
+          .bound_source = bound.source,
+          .details = std::move(built.details),
+          .remarks = {std::move(built.notes), std::move(built.warnings)}};
+}
+
+}  // namespace leakbound

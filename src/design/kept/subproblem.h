@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "design/core/trail.h"
+#include "design/kept/shared_budget.h"
+#include "leakbound/design.h"
+
+namespace leakbound {
+
+/// As a utility, so that more is better.
+Yield yield_of(const Design& design);
+
+/// The problem for the rows that share their kept cells. It remembers its designs.
+class Subproblem {
+ public:
+  /// With the trail that a series starts from, each design goes on from the nearest tighter one.
+  Subproblem(const Problem& whole, Cells kept, Counts counts, std::size_t strata,
+             const Trail* first);
+
+  /// For a series: the whole's criterion, whose separate sides move with its epsilon.
+  void restate(const Criterion& criterion) { problem_.criterion = criterion; }
+  const Design& design_at(double epsilon, Control& control);
+  Yield yield_at(double epsilon, Control& control);
+  [[nodiscard]] std::vector<double> known_budgets() const;
+  /// Lets go of the designs that a later, looser bound will not want, and keeps their yields.
+  void forget_below(double epsilon);
+
+  /// I(S;U) in bits can be no more than this.
+  [[nodiscard]] double most_leakage() const;
+  [[nodiscard]] const Cells& kept() const { return kept_; }
+  [[nodiscard]] double share_of(const Counts& whole) const {
+    return counts_.total().to_double() / whole.total().to_double();
+  }
+
+ private:
+  Design solve(double epsilon, Control& control);
+
+  Columns keep_;
+  Cells kept_;
+  Counts counts_;
+  Problem problem_;
+  std::optional<Trail> first_;
+  std::map<double, Design> designs_;
+  std::map<double, Yield> yields_;
+  std::map<double, Trail> trails_;
+};
+
+}  // namespace leakbound

@@ -1,0 +1,42 @@
+#include "design/core/coded.h"
+#include "design/designer.h"
+#include "leakbound/bounds.h"
+#include "methods/core/construction.h"
+#include "solver/regions/criterion_regions.h"
+
+namespace leakbound {
+
+std::vector<PaperBound> paper_bounds(const Counts& counts, const Problem& problem,
+                                     const DesignOptions& options) {
+  validate(problem);
+  validate(options);
+  const CodedProblem coded = code_problem(counts, problem);
+  // The papers' problem: information, about one known distribution, with nothing else published.
+  Problem plain;
+  plain.secret = problem.secret;
+  plain.useful = problem.useful;
+  plain.criterion = canonical(problem.criterion);
+  plain.access = problem.access;
+  plain.target = problem.target;
+  plain.priority = problem.priority;
+  plain.reverse_channel = problem.reverse_channel;
+  const NumberedCounts numbered = number_counts(coded.counts, plain);
+  if (plain.criterion.name == "weighted-l1" && !plain.criterion.max_outputs) {
+    plain.criterion.max_outputs = numbered.useful_values.size();
+  }
+  Control control(options);
+  std::vector<PaperBound> rows;
+  for (const auto add :
+       {add_chi2_bounds, add_information_bounds, add_l1_bounds, add_watchdog_bounds}) {
+    add({coded.counts, plain, numbered, control}, rows);
+  }
+  const bool is_another_problem = problem.utility != Utility::kInformation || problem.as_values ||
+                                  !problem.keep.empty() || problem.survey_weight ||
+                                  problem.confidence || !problem.reverse_channel.empty();
+  for (PaperBound& row : rows) {
+    row.about_optimum = row.about_optimum && row.value && !is_another_problem;
+  }
+  return rows;
+}
+
+}  // namespace leakbound

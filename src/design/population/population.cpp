@@ -1,0 +1,212 @@
+#include "design/population/population.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "base/message.h"
+#include "base/text.h"
+#include "certify/population.h"
+#include "design/accuracy/loss.h"
+#include "design/core/conflicting_demands.h"
+#include "design/core/trail.h"
+#include "design/designer.h"
+#include "design/population/candidates.h"
+#include "model/columns.h"
+#include "solver/regions/criterion_regions.h"
+
+namespace leakbound {
+namespace {
+
+using population::Candidates;
+using population::Setting;
+
+void validate_survey_weight(const Problem& problem, const std::string& column) {
+  for (const auto& [role, columns] : {std::pair{"secret", &problem.secret},
+                                      {"useful", &problem.useful},
+                                      {"a target", &problem.target}}) {
+    if (has_column(*columns, column)) {
+      throw InputError(fmt::format(
+          "the column {} is both the survey weight and {}; to publish the weights, keep them",
+          in_quotes(column), role));
+    }
+  }
+  if (problem.coding.bins.contains(column) || problem.coding.pool_below.contains(column)) {
+    throw InputError(fmt::format(
+        "the survey weights {} must stay numbers, so they cannot be binned or pooled; to publish "
+        "coarser weights, round them in the table",
+        in_quotes(column)));
+  }
+}
+
+// The confidence limits are for categories that were fixed before the rows were seen.
+void validate_fixed_categories(const CodingRules& coding) {
+  if (!coding.pool_below.empty()) {
+    throw InputError(fmt::format(
+        "pooling lets the rows choose the categories of {}, which a confidence cannot allow for; "
+        "leave the values unpooled, and the design will hide the rare ones itself",
+        in_quotes(coding.pool_below.begin()->first)));
+  }
+  for (const auto& [column, rule] : coding.bins) {
+    if (rule.quantiles) {
+      throw InputError(
+          fmt::format("quantiles let the rows choose the bins of {}, which a confidence cannot "
+                      "allow for; bin it by edges or by width",
+                      in_quotes(column)));
+    }
+  }
+}
+
+// Every mechanism that passes meets the bound on the rows, so none is better than their optimum.
+Design design_for_rows(const Counts& counts, Problem problem, const NumberedCounts& numbered,
+                       Control& control, Trail& trail) {
+  problem.survey_weight.reset();
+  problem.confidence.reset();
+  problem.as_values = false;
+  return design_numbered(counts.select(counted_columns(problem)), problem, numbered, control,
+                         &trail);
+}
+
+// The master cannot express a cap on outputs, so several mixtures are tried against it.
+void search_capped(const Setting& setting, Candidates& candidates, Control& control) {
+  const Criterion& criterion = setting.problem.criterion;
+  if (setting.costs != nullptr) {
+    candidates.offer(population::search(setting, criterion, control));
+    return;
+  }
+  // With N outputs of equal probability, "weighted-l1" would be plain l1 at N times epsilon.
+  for (std::size_t outputs = std::min(*criterion.max_outputs, setting.numbered.source.inputs());
+       outputs > 0 && !control.should_stop(); outputs = criterion.epsilon > 0 ? outputs / 2 : 0) {
+    const double level = std::min(static_cast<double>(outputs) * criterion.epsilon, 2.0);
+    const Mixture mixture = population::search(setting, {.name = "l1", .epsilon = level}, control);
+    // A smaller level would not give fewer outputs.
+    if (candidates.offer(mixture) || mixture.size() > *criterion.max_outputs) {
+      return;
+    }
+  }
+}
+
+void search_views(const Setting& setting, Candidates& candidates, Control& control, Trail& trail) {
+  const Criterion& criterion = setting.problem.criterion;
+  if (criterion.max_outputs) {
+    search_capped(setting, candidates, control);
+  } else {
+    candidates.offer_repaired(population::search(setting, criterion, control, &trail.kernels));
+  }
+  if (!candidates.best() && setting.costs == nullptr) {
+    candidates.offer({to_sparse(setting.numbered.source.mass)});
+  }
+}
+
+bool has_wide_group(const MechanismSpec& spec) {
+  std::vector<std::size_t> inputs(spec.outputs.size());
+  for (const KernelRow& row : spec.kernel) {
+    for (const std::uint32_t output : row.outputs) {
+      ++inputs[output];
+    }
+  }
+  return spec.columns != spec.useful && 2 * std::ranges::max(inputs) > spec.kernel.size() + 2;
+}
+
+void add_assumptions(const Problem& problem, Design& design) {
+  if (!problem.confidence) {
+    design.remarks.notes.push_back(
+        message("bound-holds-weighted",
+                "The bound holds for the rows as they stand and for the rows times their survey "
+                "weights. It takes the weights as exact, and allows for no sampling error. Utility "
+                "is measured on the rows."));
+    return;
+  }
+  design.remarks.notes.push_back(message(
+      "confidence-assumptions",
+      "The confidence assumes that the rows are independent draws from the population, one for "
+      "each person and with no clusters. It covers the people whose {} in this table.",
+      problem.access == Access::kObserved ? "secret and useful values occur together"
+                                          : "secret value and whose useful value each occur"));
+  if (has_wide_group(design.mechanism.spec())) {
+    design.remarks.notes.push_back(
+        message("sampling-allowance",
+                "To allow for sampling error, some groups take a little of most values, so their "
+                "labels say little. The codebook gives the chances behind them."));
+  }
+  if (problem.survey_weight) {
+    design.remarks.notes.push_back(
+        message("confidence-covers-weights",
+                "The confidence covers both the people who get sampled and the weighted "
+                "population. It assumes that each weight is right, does not depend on the other "
+                "rows, and that no one could have had a larger weight than the largest here."));
+  }
+}
+
+}  // namespace
+
+void validate_population(const Problem& problem) {
+  if (problem.survey_weight) {
+    validate_survey_weight(problem, *problem.survey_weight);
+  }
+  if ((problem.survey_weight || problem.confidence) && !problem.priority.empty()) {
+    throw InputError(
+        "a priority is designed for one known distribution, so it takes neither survey weights nor "
+        "a confidence; leave one of them out");
+  }
+  if (problem.confidence) {
+    validate_confidence(*problem.confidence, canonical(problem.criterion));
+    validate_fixed_categories(problem.coding);
+  }
+}
+
+Design design_for_population(const Counts& counts, const Problem& problem,
+                             const NumberedCounts& numbered, Control& control, Trail& trail) {
+  const std::vector<population::View> views = population::views_of(counts, problem, numbered);
+  const bool is_accuracy = problem.utility == Utility::kAccuracy;
+  const std::unique_ptr<MoveCosts> costs = is_accuracy ? loss_costs(problem, numbered) : nullptr;
+  const Setting setting{problem, numbered, views, costs.get()};
+  Candidates candidates(counts, setting);
+  // Equal weights change nothing, as in every stratum of a weight that is kept.
+  const bool is_plain = !problem.confidence && counts.select({*problem.survey_weight}).size() == 1;
+  if (!is_plain) {
+    search_views(setting, candidates, control, trail);
+  }
+  // This comes second so that a time limit costs the upper bound its strength, not the mechanism.
+  const Design for_rows = design_for_rows(counts, problem, numbered, control, trail);
+  const Mixture plain = population::mixture_of(for_rows.mechanism.spec(), numbered, is_accuracy);
+  const bool costs_nothing = candidates.offer(plain);
+  if (!costs_nothing && is_plain) {
+    search_views(setting, candidates, control, trail);
+  }
+  if (!costs_nothing && problem.criterion.max_outputs) {
+    candidates.offer_diluted(plain);
+  }
+  if (!candidates.best()) {
+    throw ConflictingDemands(
+        fmt::format("no mechanism was found that uses only the allowed moves and meets the bound "
+                    "{}; allow more "
+                    "moves, raise epsilon, or give the search more time or effort",
+                    problem.confidence ? "for the population" : "under the survey weights too"));
+  }
+
+  Design design{.mechanism = *candidates.best(), .bound_source = "the bound for the rows alone"};
+  const double bits = design.mechanism.certificate().information_bits;
+  design.upper_bound_bits = std::max(for_rows.upper_bound_bits, bits);
+  bool is_optimal = design.upper_bound_bits - bits <= kOptimalGap;
+  if (is_accuracy) {
+    design.loss = candidates.cost();
+    design.loss_lower_bound = std::min(for_rows.loss_lower_bound.value(), candidates.cost());
+    is_optimal = (costs_nothing && for_rows.status == Status::kOptimal) ||
+                 *design.loss - *design.loss_lower_bound <= kOptimalGap;
+  }
+  design.status = is_optimal ? Status::kOptimal : Status::kFeasible;
+  add_assumptions(problem, design);
+  if (problem.confidence && bits < for_rows.mechanism.certificate().information_bits / 2) {
+    design.remarks.warnings.push_back(
+        message("confidence-is-costly",
+                "Allowing for sampling error costs more than half of the information, because the "
+                "values have too few rows each. Use fewer or coarser useful and secret values, or "
+                "a larger epsilon."));
+  }
+  return design;
+}
+
+}  // namespace leakbound

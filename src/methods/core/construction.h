@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/message.h"
+#include "leakbound/bounds.h"
+#include "leakbound/problem.h"
+#include "methods/core/unmet.h"
+#include "model/numbered_counts.h"
+#include "solver/core/control.h"
+
+namespace leakbound {
+
+/// A valid problem for information utility, with a canonical criterion and no kept columns.
+struct MethodInput {
+  const Counts& counts;
+  const Problem& problem;
+  const NumberedCounts& numbered;
+  Control& control;
+};
+
+/// A published mechanism in floating point. It should aim just inside its bound, as the solver
+/// does, so that rounding it to a kernel changes nothing that shows.
+struct Construction {
+  Mixture mixture;
+  /// The bound to certify, when it is not the problem's own.
+  std::optional<Criterion> criterion{};
+  /// When the method has proven, along the way, that no mechanism for the problem keeps more.
+  std::optional<double> most_bits{};
+  std::vector<Message> notes{};
+  std::vector<Message> warnings{};
+  std::map<std::string, std::variant<double, Matrix>> details{};
+};
+
+/// Throws the InputError of a method that is asked for outside its assumptions: "method M needs
+/// <assumption>; ...", pointing to the optimal method.
+[[noreturn]] inline void refuse_method(const MethodInput& input, const Message& assumption) {
+  throw MethodRefused(input.problem.method, assumption);
+}
+
+Construction singular_vector_method(const MethodInput& input);
+Construction linear_program_method(const MethodInput& input);
+Construction watchdog_method(const MethodInput& input);
+Construction subset_merging_method(const MethodInput& input);
+/// Builds "frl", "sfrl", "efrl" or "esfrl", as the problem asks.
+Construction representation_method(const MethodInput& input);
+
+/// Each appends the same rows, in the same order, whatever the problem. Those that do not apply
+/// get a reason and no value.
+void add_chi2_bounds(const MethodInput& input, std::vector<PaperBound>& rows);
+void add_information_bounds(const MethodInput& input, std::vector<PaperBound>& rows);
+void add_l1_bounds(const MethodInput& input, std::vector<PaperBound>& rows);
+void add_watchdog_bounds(const MethodInput& input, std::vector<PaperBound>& rows);
+
+}  // namespace leakbound

@@ -1,0 +1,92 @@
+#include "model/rounding.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <utility>
+
+#include "leakbound/error.h"
+#include "model/columns.h"
+
+namespace leakbound {
+namespace {
+
+KernelRow rounded_row(Cells input, const Sparse& masses) {
+  if (masses.empty()) {
+    throw Error("the solver left a value without an output");
+  }
+  KernelRow row{std::move(input), {}, {}};
+  std::uint64_t total = 0;
+  for (const auto& [output, share] : normalised(masses)) {
+    // A tiny share may be all that keeps a lift from zero, so none is rounded away.
+    const auto weight = static_cast<std::uint64_t>(
+        std::max(std::round(share * static_cast<double>(kKernelDenominator)), 1.0));
+    row.outputs.push_back(output);
+    row.weights.push_back(weight);
+    total += weight;
+  }
+  // The largest weight feels the correction least.
+  std::uint64_t& largest = *std::max_element(row.weights.begin(), row.weights.end());
+  largest = largest + kKernelDenominator - total;
+  return row;
+}
+
+}  // namespace
+
+MechanismSpec rounded_spec(const Problem& problem, const NumberedCounts& numbered,
+                           const Mixture& mixture, Columns columns, std::vector<Cells> outputs) {
+  MechanismSpec spec{
+      .secret = problem.secret,
+      .useful = problem.useful,
+      .target = problem.target,
+      .criterion = problem.criterion,
+      .reads = numbered.observed() ? union_of({problem.useful, problem.secret}) : problem.useful,
+      .columns = std::move(columns),
+      .outputs = std::move(outputs),
+      .kernel = {},
+      .survey_weight = problem.survey_weight,
+      .confidence = problem.confidence,
+      .priority = problem.priority,
+      .method = problem.method};
+  std::vector<Sparse> rows(numbered.source.inputs());
+  for (std::uint32_t u = 0; u < mixture.size(); ++u) {
+    for (const auto& [x, mass] : mixture[u]) {
+      rows[x].push_back({u, mass});
+    }
+  }
+  for (std::size_t x = 0; x < rows.size(); ++x) {
+    Cells input = numbered.useful_values[numbered.useful_of[x]];
+    if (numbered.observed()) {
+      const Cells& secret = numbered.secret_values[numbered.secret_of[x]];
+      input.insert(input.end(), secret.begin(), secret.end());
+    }
+    spec.kernel.push_back(rounded_row(std::move(input), rows[x]));
+  }
+  return spec;
+}
+
+MechanismSpec unlabelled_spec(const Problem& problem, const NumberedCounts& numbered,
+                              const Mixture& mixture) {
+  std::vector<Cells> outputs;
+  outputs.reserve(mixture.size());
+  for (std::size_t u = 0; u < mixture.size(); ++u) {
+    outputs.push_back({std::to_string(u)});
+  }
+  return rounded_spec(problem, numbered, mixture, {unused_name("group", problem.useful)},
+                      std::move(outputs));
+}
+
+MechanismSpec value_spec(const Problem& problem, const NumberedCounts& numbered,
+                         const Mixture& mixture) {
+  Mixture released;
+  std::vector<Cells> outputs;
+  for (std::size_t v = 0; v < mixture.size(); ++v) {
+    if (!mixture[v].empty()) {
+      released.push_back(mixture[v]);
+      outputs.push_back(numbered.useful_values[v]);
+    }
+  }
+  return rounded_spec(problem, numbered, released, problem.useful, std::move(outputs));
+}
+
+}  // namespace leakbound

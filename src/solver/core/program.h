@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "model/sparse.h"
+#include "solver/core/control.h"
+
+class ClpSimplex;
+
+namespace leakbound {
+
+/// A linear program over non-negative variables that grows, shrinks and is solved again from its
+/// last basis. Its callers scale rows and columns to about 1.
+class GrowingProgram {
+ public:
+  GrowingProgram();
+  ~GrowingProgram();
+  GrowingProgram(const GrowingProgram&) = delete;
+  GrowingProgram& operator=(const GrowingProgram&) = delete;
+
+  /// A row that must equal `value`, or with `at_most` not exceed it.
+  void add_row(double value, bool at_most = false);
+  /// `entries` may be of either sign.
+  void add_column(Sparse entries, double cost);
+  /// Adds to a variable's value in the point from which the first solve starts.
+  void add_to_start(std::size_t column, double value) { columns_[column].value += value; }
+  /// Removes the rows and columns marked. No other column may have an entry in such a row.
+  void remove(const std::vector<bool>& rows, const std::vector<bool>& columns);
+
+  enum class Outcome {
+    kOptimal,
+    kImproved,  ///< Stopped early at a better feasible point. The duals are the old ones.
+    kFailed,    ///< Nothing has changed.
+  };
+  Outcome solve(Budget& budget);
+  /// Drives the residual from the simplex method's tolerance down to rounding error.
+  void refine();
+
+  [[nodiscard]] std::size_t rows() const { return rows_.size(); }
+  [[nodiscard]] double value(std::size_t column) const { return columns_[column].value; }
+  [[nodiscard]] double dual(std::size_t row) const { return rows_[row].dual; }
+  [[nodiscard]] bool is_basic(std::size_t column) const { return columns_[column].is_basic; }
+  /// Marks the unused columns whose reduced cost per unit of `size` is highest, so that about
+  /// `kept` remain. Marks none until there are many more than that.
+  [[nodiscard]] std::vector<bool> unpromising(std::size_t kept,
+                                              const std::function<double(std::size_t)>& size) const;
+
+ private:
+  struct Row {
+    double value;
+    bool at_most;
+    double dual = 0;
+    bool is_basic = true;
+  };
+  struct Column {
+    Sparse entries;
+    double cost;
+    double value = 0;
+    double reduced_cost = -1;  // Promising until it has been through a solve.
+    bool is_basic = false;
+  };
+
+  void flush();
+
+  [[nodiscard]] std::vector<double> residual(const std::vector<double>& values) const;
+  [[nodiscard]] double violation(const std::vector<double>& values) const;
+
+  std::unique_ptr<ClpSimplex> lp_;
+
+  std::vector<Row> rows_;
+  std::vector<Column> columns_;
+  bool has_basis_ = false;
+};
+
+}  // namespace leakbound

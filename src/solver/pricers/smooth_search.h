@@ -1,0 +1,23 @@
+#pragma once
+
+#include "solver/core/local_search.h"
+
+namespace leakbound {
+
+/// Prices a smooth divergence. It polishes a posterior on its own inputs, then tries the most
+/// promising ways to add an input or to swap one, and polishes again.
+class SmoothSearch : public LocalSearch {
+ public:
+  SmoothSearch(const Source& source, const Regions& regions, unsigned threads)
+      : LocalSearch(source, threads), source_(source), regions_(regions) {}
+
+ protected:
+  double search(const Prices& prices, const Prices* detour, const Sparse& start,
+                SearchRandom& random, std::vector<Candidate>& found) const override;
+
+ private:
+  const Source& source_;
+  Regions regions_;
+};
+
+}  // namespace leakbound
