@@ -1,11 +1,9 @@
 #include "leakbound/mechanism.h"
 
-#include <fmt/core.h>
-
 #include <utility>
 
-#include "base/text.h"
 #include "certify/population.h"
+#include "certify/rejection.h"
 #include "leakbound/error.h"
 
 namespace leakbound {
@@ -21,7 +19,8 @@ Mechanism::Mechanism(std::shared_ptr<const State> state) : state_(std::move(stat
 Mechanism Mechanism::certify(const Counts& counts, MechanismSpec spec) {
   Audit certificate = audit(counts, spec);
   if (!certificate.holds) {
-    throw BoundError("the mechanism breaks its bound: " + describe_excess(spec, certificate));
+    throw Rejection("the mechanism breaks its bound: " + describe_excess(spec, certificate),
+                    certificate.failing_outputs);
   }
   // Other columns are dropped, since the counts are saved with the mechanism.
   const Columns columns = audited_columns(spec);

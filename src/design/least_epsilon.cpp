@@ -11,7 +11,7 @@
 #include "design/core/conflicting_demands.h"
 #include "design/designer.h"
 #include "leakbound/error.h"
-#include "solver/regions/criterion_regions.h"
+#include "model/criterion_traits.h"
 
 namespace leakbound {
 namespace {
@@ -24,15 +24,13 @@ double tidied(double value) { return std::stod(fmt::format("{:.6g}", value)); }
 
 class EpsilonSearch {
  public:
-  EpsilonSearch(const Counts& counts, const Problem& problem, double goal,
-                const DesignOptions& options)
-      : counts_(counts),
-        problem_(problem),
-        numbered_(number_counts(counts, problem)),
+  EpsilonSearch(const CodedProblem& coded, double goal, const DesignOptions& options)
+      : prepared_{coded.counts, coded.coding, number_counts(coded.counts, coded.problem)},
+        problem_(coded.problem),
         control_(options),
-        is_loss_(problem.utility == Utility::kAccuracy) {
-    const double limit =
-        is_loss_ ? least_possible_loss(problem, numbered_) : most_information_bits(counts, problem);
+        is_loss_(problem_.utility == Utility::kAccuracy) {
+    const double limit = is_loss_ ? least_possible_loss(problem_, prepared_.numbered)
+                                  : most_information_bits(coded.counts, problem_);
     if (is_loss_ ? goal < limit - kLimitSlack : goal > limit + kLimitSlack) {
       throw InputError(
           is_loss_
@@ -48,14 +46,11 @@ class EpsilonSearch {
     problem_.criterion.epsilon = epsilon;
     std::optional<Design> found;
     try {
-      found = problem_.keep.empty() ? design_numbered(counts_, problem_, numbered_, control_)
-                                    : design_coded(counts_, problem_, control_);
+      found = design_prepared(prepared_, problem_, control_);
     } catch (const ConflictingDemands&) {
       return -HUGE_VAL;
     }
-    const double utility =
-        is_loss_ ? -*found->loss : found->mechanism.certificate().information_bits;
-    const double most = is_loss_ ? -*found->loss_lower_bound : found->upper_bound_bits;
+    const auto [utility, most] = yield_of(*found);
     if (most < goal_) {
       proven_too_small = std::max(proven_too_small, epsilon);
     }
@@ -73,9 +68,8 @@ class EpsilonSearch {
   bool is_exact = true;
 
  private:
-  const Counts& counts_;
+  PreparedCounts prepared_;
   Problem problem_;
-  NumberedCounts numbered_;
   Control control_;
   bool is_loss_;
   double goal_ = 0;  // As a utility, so that more is better.
@@ -131,7 +125,7 @@ LeastEpsilon least_epsilon(const Counts& counts, const Problem& problem, double 
     throw InputError(fmt::format("the utility to keep is {}, but must be zero or more", goal));
   }
   const CodedProblem coded = code_problem(counts, open);
-  EpsilonSearch search(coded.counts, coded.problem, goal, options);
+  EpsilonSearch search(coded, goal, options);
   Probe low{0, search.surplus(0)};
   Probe high = low;
   while (high.surplus < 0) {
@@ -152,7 +146,7 @@ LeastEpsilon least_epsilon(const Counts& counts, const Problem& problem, double 
   }
   narrow(search, low, high);
   search.best->cut_short = search.was_stopped();
-  attach_coding(coded, *search.best);
+  add_table_remarks(coded, *search.best);
   open.criterion.epsilon = search.proven_too_small;
   return {std::move(*search.best), canonical(open.criterion).epsilon};
 }

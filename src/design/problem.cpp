@@ -7,12 +7,12 @@
 
 #include "base/text.h"
 #include "certify/validate.h"
-#include "design/core/coded.h"
+#include "coding/rules.h"
 #include "design/population/population.h"
 #include "leakbound/error.h"
 #include "methods/methods.h"
 #include "model/columns.h"
-#include "solver/regions/criterion_regions.h"
+#include "model/criterion_traits.h"
 
 namespace leakbound {
 namespace {
@@ -68,7 +68,7 @@ void validate(const Problem& problem) {
   validate_named_criterion(problem.criterion);
   validate_utility(problem);
   validate_priority(problem.priority, problem.secret, problem.criterion, problem.keep);
-  validate_coding_rules(problem);
+  validate_rules(problem.coding, counted_columns(problem));
   validate_method(problem);
   validate_population(problem);
 }

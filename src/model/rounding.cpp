@@ -89,4 +89,24 @@ MechanismSpec value_spec(const Problem& problem, const NumberedCounts& numbered,
   return rounded_spec(problem, numbered, released, problem.useful, std::move(outputs));
 }
 
+Mixture rounded_mixture(const MechanismSpec& spec, const NumberedCounts& numbered, bool by_value) {
+  const auto& values = numbered.useful_values;
+  std::vector<std::size_t> positions;
+  positions.reserve(spec.outputs.size());
+  for (const Cells& output : spec.outputs) {
+    positions.push_back(by_value ? std::ranges::lower_bound(values, output) - values.begin()
+                                 : std::ssize(positions));
+  }
+  Mixture mixture(by_value ? values.size() : positions.size());
+  for (std::uint32_t x = 0; x < spec.kernel.size(); ++x) {
+    const KernelRow& row = spec.kernel[x];
+    for (std::size_t i = 0; i < row.outputs.size(); ++i) {
+      const double share =
+          static_cast<double>(row.weights[i]) / static_cast<double>(kKernelDenominator);
+      mixture[positions[row.outputs[i]]].push_back({x, numbered.source.mass[x] * share});
+    }
+  }
+  return mixture;
+}
+
 }  // namespace leakbound

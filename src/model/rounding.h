@@ -21,4 +21,8 @@ MechanismSpec unlabelled_spec(const Problem& problem, const NumberedCounts& numb
 MechanismSpec value_spec(const Problem& problem, const NumberedCounts& numbered,
                          const Mixture& mixture);
 
+/// The way back: the masses that the integer weights of `spec` stand for. Its kernel must have one
+/// row for each input, in order. With `by_value` the result is indexed as value_spec() takes it.
+Mixture rounded_mixture(const MechanismSpec& spec, const NumberedCounts& numbered, bool by_value);
+
 }  // namespace leakbound

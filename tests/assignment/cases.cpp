@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "design/designer.h"
 #include "model/columns.h"
 
 namespace leakbound {
@@ -88,14 +89,12 @@ Loss random_costs(std::mt19937_64& random, std::size_t values, unsigned percent)
   return loss;
 }
 
-AccurateMechanism solve_accuracy(const Counts& counts, Problem problem,
+AccurateMechanism solve_accuracy(const Counts& counts, const Problem& problem,
                                  const DesignOptions& options) {
-  const NumberedCounts numbered = number_counts(counts, problem);
-  if (problem.criterion.name == "weighted-l1" && !problem.criterion.max_outputs) {
-    problem.criterion.max_outputs = numbered.useful_values.size();
-  }
   Control control(options);
-  return design_for_accuracy(counts, problem, numbered, control);
+  const Design found = design_prepared(prepare(counts, problem), problem, control);
+  return {found.mechanism, found.loss.value(), found.loss_lower_bound.value(),
+          found.status == Status::kOptimal};
 }
 
 double move_cost(const Problem& problem, const Cells& from, const Cells& to) {

@@ -26,8 +26,15 @@ Grid random_grid(std::mt19937_64& random, std::size_t secrets, std::size_t value
 /// A cost table that lists each move with a chance of `percent`.
 Loss random_costs(std::mt19937_64& random, std::size_t values, unsigned percent);
 
-/// Fills in the cap on outputs as design() does, and solves.
-AccurateMechanism solve_accuracy(const Counts& counts, Problem problem,
+struct AccurateMechanism {
+  Mechanism mechanism;
+  double loss = 0;
+  double loss_lower_bound = 0;
+  bool optimal = false;
+};
+
+/// Designs for counts that need no coding.
+AccurateMechanism solve_accuracy(const Counts& counts, const Problem& problem,
                                  const DesignOptions& options = {});
 
 /// The cost of a move, read straight from the problem. Infinite when it is forbidden.

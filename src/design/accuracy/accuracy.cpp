@@ -15,6 +15,8 @@
 #include "design/accuracy/pooled_values.h"
 #include "design/core/conflicting_demands.h"
 #include "leakbound/error.h"
+#include "solver/regions/criterion_regions.h"
+#include "solver/search/simple_bounds.h"
 
 namespace leakbound {
 namespace {
@@ -56,9 +58,9 @@ Mixture cheapest_mixture(const NumberedCounts& numbered, const MoveCosts& costs)
   return mixture;
 }
 
-AccuracySearch search_pooled(const Problem& problem, const NumberedCounts& numbered,
-                             Certifier& certifier, Mixture* trail, Budget& budget) {
-  const PooledValues pooled(numbered);
+AccuracySearch search_pooled(const Plan& plan, Certifier& certifier, Budget& budget) {
+  const Problem& problem = plan.problem;
+  const PooledValues pooled(plan.numbered);
   require_solvable(pooled.source(), pooled.pools());
   std::vector<double> pool_mass(problem.keep_distribution ? pooled.pools() : 0);
   for (std::size_t x = 0; problem.keep_distribution && x < pooled.source().inputs(); ++x) {
@@ -66,23 +68,24 @@ AccuracySearch search_pooled(const Problem& problem, const NumberedCounts& numbe
   }
   const auto costs = zero_one_costs(pooled.pool_of(), pooled.pools());
   const auto expand = [&](const Mixture& mixture) { return pooled.unpooled(mixture); };
-  return {search_accuracy({pooled.source(), *costs, pool_mass, expand, trail}, problem.criterion,
-                          certifier, budget)
+  return {search_accuracy({pooled.source(), *costs, pool_mass, expand, &plan.trail.moves},
+                          problem.criterion, certifier, budget)
               .lower_bound};
 }
 
-AccuracySearch search_values(const Problem& problem, const NumberedCounts& numbered,
-                             const MoveCosts& costs, Certifier& certifier, Mixture* trail,
+AccuracySearch search_values(const Plan& plan, const MoveCosts& costs, Certifier& certifier,
                              Budget& budget) {
-  const Source& source = numbered.source;
+  const Problem& problem = plan.problem;
+  const Source& source = plan.numbered.source;
   require_solvable(source, costs.outputs());
   const std::size_t cap = problem.criterion.max_outputs.value_or(costs.outputs());
   const bool capped = cap < costs.outputs();
   // Without the cap the problem is a relaxation, whose optimum may happen to meet it.
   Budget uncapped(budget.control(), budget.left() / (capped ? 2 : 1));
-  AccuracySearch search = search_accuracy({source, costs, certifier.demands().output_mass,
-                                           [](const Mixture& same) { return same; }, trail},
-                                          problem.criterion, certifier, uncapped);
+  AccuracySearch search =
+      search_accuracy({source, costs, certifier.demands().output_mass,
+                       [](const Mixture& same) { return same; }, &plan.trail.moves},
+                      problem.criterion, certifier, uncapped);
   budget.spend(uncapped.spent());
   if (capped && certifier.loss() - search.lower_bound > certifier.closed_gap()) {
     search.lower_bound =
@@ -94,9 +97,9 @@ AccuracySearch search_values(const Problem& problem, const NumberedCounts& numbe
 
 }  // namespace
 
-AccurateMechanism design_for_accuracy(const Counts& counts, const Problem& problem,
-                                      const NumberedCounts& numbered, Control& control,
-                                      Mixture* trail) {
+Finding find_most_accurate(const Plan& plan) {
+  const Problem& problem = plan.problem;
+  const NumberedCounts& numbered = plan.numbered;
   const std::size_t values = numbered.useful_values.size();
   const auto costs = loss_costs(problem, numbered);
   const std::size_t cap = problem.criterion.max_outputs.value_or(values);
@@ -106,41 +109,43 @@ AccurateMechanism design_for_accuracy(const Counts& counts, const Problem& probl
         "max_outputs, or stop keeping the distribution",
         values, cap));
   }
-  Certifier certifier(counts, problem, numbered, *costs);
+  Certifier certifier(plan, *costs);
+  const auto finding = [&](double least_loss, const char* bound_source) -> Finding {
+    const Bound information = simple_bound(numbered.source, region_of(problem.criterion, 0));
+    return {.mechanism = certifier.best().value(),
+            .most_bits = bits_kept(numbered.source, information.uncertainty),
+            .loss = certifier.loss(),
+            .least_loss = least_loss,
+            .closed_gap = std::max(certifier.closed_gap(), kOptimalGap),
+            .bound_source = bound_source};
+  };
   const Mixture cheapest = cheapest_mixture(numbered, *costs);
-  const std::string cheapest_source = "each value's cheapest move";
+  const char* const cheapest_source = "each value's cheapest move";
   if (certifier.offer(cheapest)) {
-    return {*certifier.best(), certifier.loss(), certifier.loss(), true, cheapest_source};
+    return finding(certifier.loss(), cheapest_source);
   }
 
-  const double work = kAccuracyWork * control.effort();
-  Budget budget(control, work);
+  const double work = kAccuracyWork * plan.control.effort();
+  Budget budget(plan.control, work);
   // Merging outputs can raise "weighted-l1", which is the criterion that has a cap.
   const bool poolable = problem.loss.kind == LossKind::kChanged && problem.useful.size() == 1 &&
                         !problem.criterion.max_outputs;
-  const AccuracySearch search =
-      poolable ? search_pooled(problem, numbered, certifier, trail, budget)
-               : search_values(problem, numbered, *costs, certifier, trail, budget);
+  const AccuracySearch search = poolable ? search_pooled(plan, certifier, budget)
+                                         : search_values(plan, *costs, certifier, budget);
   if (!certifier.best()) {
     if (budget.exhausted() && search.lower_bound < kForbidden) {
       throw Error(
           "the search ended before it found any mechanism that uses only the allowed moves; give "
           "it more time or effort, or allow more moves");
     }
-    Budget explaining(control, work);
+    Budget explaining(plan.control, work);
     throw ConflictingDemands(explain_conflict(problem, numbered, *costs, search, explaining));
   }
 
   const double floor = expected_cost(*costs, cheapest) * (1 - 1e-10);
-  // A bound below kSmallestExactBound holds only to that tolerance, so a mechanism can be certified
-  // where none meets the stated bound, or lose less than any that does.
-  const double bound = std::min(std::max(search.lower_bound, floor), certifier.loss());
-  return {.mechanism = *certifier.best(),
-          .loss = certifier.loss(),
-          .loss_lower_bound = bound,
-          .optimal = certifier.loss() - bound <= std::max(certifier.closed_gap(), kOptimalGap),
-          .bound_source = search.lower_bound > floor ? "dual multipliers priced over every move"
-                                                     : cheapest_source};
+  return finding(
+      std::max(search.lower_bound, floor),
+      search.lower_bound > floor ? "dual multipliers priced over every move" : cheapest_source);
 }
 
 double least_possible_loss(const Problem& problem, const NumberedCounts& numbered) {

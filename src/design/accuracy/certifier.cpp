@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "design/accuracy/loss.h"
-#include "leakbound/error.h"
 #include "model/rounding.h"
 #include "solver/assignment/pricing.h"
 #include "solver/assignment/repair.h"
@@ -18,20 +17,7 @@ namespace {
 constexpr int kMostRepairRounds = 12;
 constexpr double kRepairWork = 3e8;
 
-// The mixture that the integer weights of a value_spec stand for.
-Mixture rounded_mixture(const Source& source, const MechanismSpec& spec,
-                        const std::vector<std::uint32_t>& released, std::size_t values) {
-  Mixture mixture(values);
-  for (std::uint32_t x = 0; x < source.inputs(); ++x) {
-    const KernelRow& row = spec.kernel[x];
-    for (std::size_t i = 0; i < row.outputs.size(); ++i) {
-      const double share =
-          static_cast<double>(row.weights[i]) / static_cast<double>(kKernelDenominator);
-      mixture[released[row.outputs[i]]].push_back({x, source.mass[x] * share});
-    }
-  }
-  return mixture;
-}
+}  // namespace
 
 bool has_masses(const Mixture& mixture, const std::vector<double>& masses) {
   for (std::size_t v = 0; v < masses.size(); ++v) {
@@ -42,8 +28,6 @@ bool has_masses(const Mixture& mixture, const std::vector<double>& masses) {
   return true;
 }
 
-}  // namespace
-
 std::vector<double> useful_distribution(const NumberedCounts& numbered) {
   std::vector<double> masses(numbered.useful_values.size());
   for (std::size_t x = 0; x < numbered.source.inputs(); ++x) {
@@ -52,15 +36,13 @@ std::vector<double> useful_distribution(const NumberedCounts& numbered) {
   return masses;
 }
 
-Certifier::Certifier(const Counts& counts, const Problem& problem, const NumberedCounts& numbered,
-                     const MoveCosts& costs)
-    : counts_(&counts),
-      problem_(&problem),
-      numbered_(&numbered),
+Certifier::Certifier(const Plan& plan, const MoveCosts& costs)
+    : plan_(&plan),
       costs_(&costs),
-      demands_{regions_of(problem.criterion),
-               problem.keep_distribution ? useful_distribution(numbered) : std::vector<double>{}},
-      typical_cost_(leakbound::typical_cost(costs, numbered.source.inputs())) {}
+      demands_{regions_of(plan.problem.criterion), plan.problem.keep_distribution
+                                                       ? useful_distribution(plan.numbered)
+                                                       : std::vector<double>{}},
+      typical_cost_(leakbound::typical_cost(costs, plan.numbered.source.inputs())) {}
 
 double Certifier::closed_gap() const {
   return kOptimalGap * std::max(typical_cost_, best_ ? loss_ : 0);
@@ -74,27 +56,23 @@ bool Certifier::check(const Mixture& mixture, std::vector<std::uint32_t>& failin
       released.push_back(v);
     }
   }
-  const MechanismSpec spec = value_spec(*problem_, *numbered_, mixture);
-  const Mixture rounded = rounded_mixture(numbered_->source, spec, released, mixture.size());
+  MechanismSpec spec = value_spec(plan_->problem, plan_->numbered, mixture);
+  const Mixture rounded = rounded_mixture(spec, plan_->numbered, true);
   const double loss = expected_cost(*costs_, rounded);
   if (loss == kForbidden || !has_masses(rounded, demands_.output_mass) ||
-      released.size() > problem_->criterion.max_outputs.value_or(released.size())) {
+      released.size() > plan_->problem.criterion.max_outputs.value_or(released.size())) {
     return false;
   }
-  try {
-    Mechanism mechanism = Mechanism::certify(*counts_, spec);
-    if (loss < loss_) {
-      best_ = std::move(mechanism);
-      best_mixture_ = mixture;
-      loss_ = loss;
-    }
-    return true;
-  } catch (const BoundError&) {
-    for (const std::uint32_t output : audit(*counts_, spec).failing_outputs) {
-      failing.push_back(released[output]);
-    }
-    return false;
+  const Attempt checked = attempt(*plan_, std::move(spec));
+  if (checked.mechanism && loss < loss_) {
+    best_ = checked.mechanism;
+    best_mixture_ = mixture;
+    loss_ = loss;
   }
+  for (const std::uint32_t output : checked.failing_outputs) {
+    failing.push_back(released[output]);
+  }
+  return checked.mechanism.has_value();
 }
 
 bool Certifier::offer(const Mixture& mixture) {
@@ -103,7 +81,7 @@ bool Certifier::offer(const Mixture& mixture) {
 }
 
 void Certifier::offer_repaired(Mixture mixture, const std::optional<Mixture>& independent) {
-  const Source& source = numbered_->source;
+  const Source& source = plan_->numbered.source;
   if (!place_exactly(source, mixture)) {
     return;
   }

@@ -4,10 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "leakbound/counts.h"
-#include "leakbound/mechanism.h"
-#include "leakbound/problem.h"
-#include "model/numbered_counts.h"
+#include "design/core/plan.h"
 #include "solver/assignment/move_costs.h"
 #include "solver/assignment/program.h"
 
@@ -20,8 +17,7 @@ inline constexpr double kDistributionTolerance = 1e-9;
 class Certifier {
  public:
   /// The arguments must outlive it.
-  Certifier(const Counts& counts, const Problem& problem, const NumberedCounts& numbered,
-            const MoveCosts& costs);
+  Certifier(const Plan& plan, const MoveCosts& costs);
 
   /// Certifies `mixture` as it stands, and says whether it met every demand.
   bool offer(const Mixture& mixture);
@@ -43,9 +39,7 @@ class Certifier {
   /// Whether it passed. If not, `failing` has the outputs at fault, where any can be named.
   bool check(const Mixture& mixture, std::vector<std::uint32_t>& failing);
 
-  const Counts* counts_;
-  const Problem* problem_;
-  const NumberedCounts* numbered_;
+  const Plan* plan_;
   const MoveCosts* costs_;
   Demands demands_;
   double typical_cost_;
@@ -56,5 +50,8 @@ class Certifier {
 
 /// P(v) for each useful value.
 std::vector<double> useful_distribution(const NumberedCounts& numbered);
+
+/// Whether each output of `mixture` is within kDistributionTolerance of its mass in `masses`.
+bool has_masses(const Mixture& mixture, const std::vector<double>& masses);
 
 }  // namespace leakbound

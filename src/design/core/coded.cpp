@@ -8,7 +8,6 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "coding/advice.h"
-#include "coding/labels.h"
 #include "coding/recoder.h"
 #include "coding/rules.h"
 #include "coding/small_values.h"
@@ -54,7 +53,7 @@ void restate_orders(CodedProblem& coded) {
       const bool has_missing = std::any_of(present.begin(), present.end(), [&](const auto& row) {
         return row.first.front() == orders[column].back();
       });
-      coded.notes.push_back(message(
+      coded.remarks.notes.push_back(message(
           "distance-in-bins", "Distance in {} is counted in bins{}.", in_quotes(column),
           has_missing ? compose(", and a missing value lies one past the last; {} can move it",
                                 option("order"))
@@ -69,10 +68,11 @@ void advise_bins(CodedProblem& coded) {
     const auto bins = coded.coding.find(column);
     if (bins != coded.coding.end() && !bins->second.kind.empty() &&
         coded.counts.select({column}).size() == 1) {
-      coded.warnings.push_back(message("one-bin",
-                                       "every row falls in one bin of {}. Commas separate the "
-                                       "edges, so write a decimal with a point",
-                                       in_quotes(column)));
+      coded.remarks.warnings.push_back(
+          message("one-bin",
+                  "every row falls in one bin of {}. Commas separate the "
+                  "edges, so write a decimal with a point",
+                  in_quotes(column)));
     }
     const auto advice = suggest_bins(coded.counts, column);
     if (!advice) {
@@ -84,38 +84,20 @@ void advise_bins(CodedProblem& coded) {
       throw InputError(message("too-many-secret-values", "the limit is {} secret values, but {}",
                                kMostSecretValues, *advice));
     }
-    coded.warnings.push_back(*advice);
-  }
-}
-
-/// Groups list their values in byte order, which puts [100, 200) before [20, 30).
-void put_bins_in_order(MechanismSpec& spec) {
-  for (std::size_t column = 0; column < spec.columns.size(); ++column) {
-    const auto coding = spec.coding.find(spec.columns[column]);
-    if (coding == spec.coding.end() || coding->second.kind.empty() ||
-        !has_column(spec.useful, coding->first)) {
-      continue;
-    }
-    for (Cells& output : spec.outputs) {
-      output[column] = with_bins_in_order(output[column], coding->second.labels);
-    }
+    coded.remarks.warnings.push_back(*advice);
   }
 }
 
 }  // namespace
 
-void validate_coding_rules(const Problem& problem) {
-  validate_rules(problem.coding, counted_columns(problem));
-}
-
 CodedProblem code_problem(const Counts& counts, const Problem& problem) {
-  validate_coding_rules(problem);
   Coding coding = fit_columns(counts, problem.coding, codable_columns(problem));
   auto recoded = coding.empty() ? nullptr : std::make_unique<const Counts>(recode(counts, coding));
   const Counts& categories = recoded ? *recoded : counts;
   CodedProblem coded{std::move(recoded), categories, problem, std::move(coding)};
   coded.problem.coding = {};
-  coded.notes = describe_missing(counts, coded.coding);
+  coded.remarks.notes = coded_secret_limits(coded.coding, problem.secret);
+  append(coded.remarks.notes, describe_missing(counts, coded.coding));
   if (problem.loss.kind == LossKind::kDistance) {
     restate_orders(coded);
   }
@@ -123,17 +105,9 @@ CodedProblem code_problem(const Counts& counts, const Problem& problem) {
   return coded;
 }
 
-void attach_coding(const CodedProblem& coded, Design& design) {
-  if (!coded.coding.empty()) {
-    MechanismSpec spec = design.mechanism.spec();
-    spec.coding = coded.coding;
-    put_bins_in_order(spec);
-    // The released text may have changed, and a certificate is for that text.
-    design.mechanism = Mechanism::certify(design.mechanism.counts(), std::move(spec));
-  }
-  append(design.remarks.notes, coded_secret_limits(coded.coding, coded.problem.secret));
-  append(design.remarks.notes, coded.notes);
-  append(design.remarks.warnings, coded.warnings);
+void add_table_remarks(const CodedProblem& coded, Design& design) {
+  append(design.remarks.notes, coded.remarks.notes);
+  append(design.remarks.warnings, coded.remarks.warnings);
   const SmallValues small = find_small_values(coded.counts, design.mechanism.spec());
   if (small.values > 0) {
     design.remarks.warnings.push_back(small.description);

@@ -1,14 +1,65 @@
 #pragma once
 
-#include "leakbound/design.h"
-#include "model/numbered_counts.h"
+#include <algorithm>
+#include <optional>
+#include <string>
+
+#include "base/message.h"
+#include "design/core/plan.h"
 
 namespace leakbound {
 
 /// The code of the note that there is nothing to hide.
 inline constexpr const char* kConstantSecretCode = "constant-secret";
 
-/// Fills in the notes and warnings of `design`. `problem` is as the user stated it.
-void add_remarks(const Problem& problem, const NumberedCounts& numbered, Design& design);
+/// What a route found: a certified mechanism, and the bounds that it proved on the way.
+struct Finding {
+  Mechanism mechanism;
+  /// No mechanism keeps more information.
+  double most_bits = 0;
+  /// For accuracy utility: the mechanism's expected loss, and the least that any could lose.
+  std::optional<double> loss{};
+  std::optional<double> least_loss{};
+  /// How near its bound the utility must be to count as optimal. Large costs widen this, and it is
+  /// infinite when the route has built the mechanism from parts whose optimality implies its own.
+  double closed_gap = kOptimalGap;
+  std::string bound_source{};
+  decltype(Design::details) details{};
+  Remarks remarks{};
+};
+
+/// I(T;U) in bits, when H(T|U) is `nats_left`.
+inline double bits_kept(const Source& source, double nats_left) {
+  return (target_entropy(source) - nats_left) / kNatsPerBit;
+}
+
+/// Calls a Design or a CurveResult optimal if its utility is within `closed_gap` of its bound. The
+/// bounds are first made consistent with the mechanism, which keeps `bits`: a bound can cross the
+/// utility by rounding, or because an epsilon below kSmallestExactBound is certified only to that
+/// tolerance.
+template <typename Result>
+void judge_optimality(Result& result, double bits, double closed_gap = kOptimalGap) {
+  result.upper_bound_bits = std::max(result.upper_bound_bits, bits);
+  double gap = result.upper_bound_bits - bits;
+  if (result.loss) {
+    result.loss_lower_bound = std::min(result.loss_lower_bound, result.loss);
+    gap = *result.loss - result.loss_lower_bound.value_or(0);
+  }
+  if (gap <= closed_gap) {
+    result.status = Status::kOptimal;
+  }
+}
+
+/// The end of every route. It settles the bounds and the status, records whether the search was cut
+/// short, and adds the remarks that any mechanism may call for.
+Design finish(const Plan& plan, Finding found);
+
+/// A design's utility and the most that any could have. A loss is negated, so more is better.
+struct Yield {
+  double achieved = 0;
+  double most = 0;
+};
+
+Yield yield_of(const Design& design);
 
 }  // namespace leakbound

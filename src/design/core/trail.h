@@ -13,6 +13,8 @@ struct KeptStrata;
 /// What a design leaves for the next design of the same problem, whose bound must be no tighter.
 /// Everything that was allowed is then still allowed, so each search can go on from the last.
 struct Trail {
+  /// Whether more designs will follow, so that it pays to remember each search within kept cells.
+  bool is_series = false;
   /// Only the figures are wanted. Each mechanism is still certified, but its groups have no labels
   /// and do not pair values that look alike, which on a large table is most of the work.
   bool is_draft = false;

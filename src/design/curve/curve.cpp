@@ -14,7 +14,6 @@
 #include "design/curve/reach.h"
 #include "design/curve/spacing.h"
 #include "design/curve/sweep.h"
-#include "design/designer.h"
 #include "leakbound/error.h"
 #include "solver/core/control.h"
 

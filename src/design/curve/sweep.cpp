@@ -1,14 +1,12 @@
 #include "design/curve/sweep.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <ranges>
 #include <utility>
 
 #include "base/message.h"
-#include "coding/advice.h"
 #include "design/core/conflicting_demands.h"
+#include "design/core/finish.h"
 #include "design/curve/spacing.h"
 #include "design/designer.h"
 #include "leakbound/error.h"
@@ -19,14 +17,9 @@ namespace {
 // The share of a design's work on a proof by branching.
 constexpr double kProofShare = 0.0625;
 
-// More is better.
-double utility_of(const Design& design) {
-  return design.loss ? -*design.loss : design.mechanism.certificate().information_bits;
-}
-
 // Gives `design` the mechanism of `other` if that is better. Its own bounds still hold.
 void adopt_if_better(Design& design, const Design& other) {
-  if (utility_of(other) > utility_of(design)) {
+  if (yield_of(other).achieved > yield_of(design).achieved) {
     design.mechanism = other.mechanism;
     design.loss = other.loss;
   }
@@ -50,47 +43,30 @@ void inherit_bounds(CurveResult& result, const CurveResult& later) {
   }
 }
 
-// A bound can cross its utility only by the rounding of either.
-void settle(CurveResult& result) {
-  result.upper_bound_bits = std::max(result.upper_bound_bits, result.information_bits);
-  double gap = result.upper_bound_bits - result.information_bits;
-  if (result.loss) {
-    result.loss_lower_bound = std::min(result.loss_lower_bound, result.loss);
-    gap = *result.loss - result.loss_lower_bound.value_or(0);
-  }
-  if (gap <= kOptimalGap) {
-    result.status = Status::kOptimal;
-  }
-}
-
 }  // namespace
 
 Sweep::Sweep(const CodedProblem& coded, bool keep_mechanisms)
-    : coded_(coded), keep_mechanisms_(keep_mechanisms) {
+    : coded_(coded),
+      keep_mechanisms_(keep_mechanisms),
+      // Only a mechanism that leaves the sweep needs to carry the coding.
+      prepared_(prepare(coded.counts, coded.problem, keep_mechanisms ? coded.coding : Coding{})) {
   const Problem& problem = coded.problem;
+  trail_.is_series = true;
   trail_.solver.proof_share = kProofShare;
   // The others build on the groups, and would then depend on whether mechanisms are kept.
   trail_.is_draft = !keep_mechanisms && !problem.as_values && problem.priority.empty() &&
                     !problem.survey_weight && !problem.confidence;
-  if (problem.keep.empty()) {
-    numbered_ = number_counts(coded.counts, coded.problem);
-  }
-}
-
-Design Sweep::design_from(Trail* trail, const Problem& problem, Control& control) const {
-  return numbered_ ? design_numbered(coded_.counts, problem, *numbered_, control, trail)
-                   : design_coded(coded_.counts, problem, control, trail);
 }
 
 Design Sweep::design_of(const Problem& problem, Control& control) const {
-  return design_from(nullptr, problem, control);
+  return design_prepared(prepared_, problem, control);
 }
 
 std::optional<Design> Sweep::solve(CurvePoint& point, Control& control) {
   Problem problem = coded_.problem;
   problem.criterion = at_epsilon(problem.criterion, point.epsilon);
   try {
-    return design_from(&trail_, problem, control);
+    return design_prepared(prepared_, problem, control, &trail_);
   } catch (const ConflictingDemands& error) {
     point.reason_as_data = error.message();
   } catch (const InputError& error) {
@@ -109,10 +85,7 @@ std::optional<Design> Sweep::solve(CurvePoint& point, Control& control) {
   return std::nullopt;
 }
 
-CurveResult Sweep::result_of(Design design) const {
-  if (keep_mechanisms_) {
-    attach_coding(coded_, design);
-  }
+CurveResult Sweep::result_of(const Design& design) const {
   const Audit& audit = design.mechanism.certificate();
   return {.status = design.status,
           .information_bits = audit.information_bits,
@@ -170,7 +143,8 @@ bool Sweep::offer(const Design& rival) {
     return false;
   }
   // The curve of one method stays that method's.
-  if (coded_.problem.method == "optimal" && utility_of(rival) > utility_of(*carried_)) {
+  if (coded_.problem.method == "optimal" &&
+      yield_of(rival).achieved > yield_of(*carried_).achieved) {
     adopt_if_better(*carried_, rival);
     points_.back().result = result_of(*carried_);
   }
@@ -192,17 +166,15 @@ void Sweep::finish(Curve& curve) {
     if (later != nullptr && !is_method) {
       inherit_bounds(*point.result, *later);
     }
-    settle(*point.result);
+    judge_optimality(*point.result, point.result->information_bits);
     later = &*point.result;
   }
   curve.points = std::move(points_);
-  curve.remarks.notes = coded_secret_limits(coded_.coding, coded_.problem.secret);
-  append(curve.remarks.notes, coded_.notes);
+  curve.remarks = coded_.remarks;
   append(curve.remarks.notes, notes_);
   if (first_failure_) {
     curve.remarks.notes.push_back(*first_failure_);
   }
-  curve.remarks.warnings = coded_.warnings;
   append(curve.remarks.warnings, warnings_);
 }
 

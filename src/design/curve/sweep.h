@@ -1,15 +1,12 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "base/message.h"
 #include "design/core/coded.h"
-#include "design/core/trail.h"
+#include "design/core/plan.h"
 #include "leakbound/curve.h"
-#include "model/numbered_counts.h"
-#include "solver/core/control.h"
 
 namespace leakbound {
 
@@ -33,14 +30,12 @@ class Sweep {
 
  private:
   std::optional<Design> solve(CurvePoint& point, Control& control);
-  [[nodiscard]] Design design_from(Trail* trail, const Problem& problem, Control& control) const;
   void keep_common_remarks(const Design& design);
-  [[nodiscard]] CurveResult result_of(Design design) const;
+  [[nodiscard]] CurveResult result_of(const Design& design) const;
 
   const CodedProblem& coded_;
   bool keep_mechanisms_;
-  /// Absent with kept columns, where each of their values has its own.
-  std::optional<NumberedCounts> numbered_;
+  PreparedCounts prepared_;
   Trail trail_;
   std::vector<CurvePoint> points_;
   /// The best so far.

@@ -50,9 +50,12 @@ Mixture in_group_order(Mixture mixture, bool join_equal) {
   return groups;
 }
 
+std::string group_code(std::size_t group, std::size_t groups) {
+  return fmt::format("g{:0{}}", group + 1, std::max<std::size_t>(std::to_string(groups).size(), 2));
+}
+
 MechanismSpec group_spec(const Problem& problem, const NumberedCounts& numbered,
                          const Mixture& mixture) {
-  const std::size_t digits = std::max<std::size_t>(std::to_string(mixture.size()).size(), 2);
   std::vector<std::set<std::string_view>> real_values(problem.useful.size());
   for (const Cells& value : numbered.useful_values) {
     for (std::size_t column = 0; column < value.size(); ++column) {
@@ -61,7 +64,7 @@ MechanismSpec group_spec(const Problem& problem, const NumberedCounts& numbered,
   }
   std::vector<Cells> outputs;
   for (const Sparse& output : mixture) {
-    Cells cells{fmt::format("g{:0{}}", outputs.size() + 1, digits)};
+    Cells cells{group_code(outputs.size(), mixture.size())};
     for (std::size_t column = 0; column < problem.useful.size(); ++column) {
       // In byte order, since any order by likelihood would hint at the secret.
       std::set<std::string_view> values;

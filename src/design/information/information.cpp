@@ -6,10 +6,8 @@
 #include <string_view>
 #include <utility>
 
-#include "design/core/trail.h"
 #include "design/information/groups.h"
 #include "design/information/weighted_l1.h"
-#include "leakbound/error.h"
 #include "methods/methods.h"
 #include "methods/representation/floor.h"
 #include "model/rounding.h"
@@ -37,16 +35,17 @@ Mixture raw_mixture(const NumberedCounts& numbered) {
   return mixture;
 }
 
-class Designer {
+/// Searches for groups of values, and turns them into a certified mechanism.
+class GroupDesigner {
  public:
-  Designer(const Counts& counts, const Problem& problem, const NumberedCounts& numbered,
-           double margin, bool is_draft = false)
-      : counts_(counts),
-        problem_(problem),
-        numbered_(numbered),
-        source_(numbered.source),
-        regions_(regions_of(problem.criterion, margin)),
-        is_weighted_(problem.criterion.max_outputs.has_value()),
+  /// A draft leaves its groups without labels; see Trail::is_draft.
+  GroupDesigner(const Plan& plan, double margin, bool is_draft = false)
+      : plan_(plan),
+        problem_(plan.problem),
+        numbered_(plan.numbered),
+        source_(numbered_.source),
+        regions_(regions_of(problem_.criterion, margin)),
+        is_weighted_(problem_.criterion.max_outputs.has_value()),
         is_draft_(is_draft) {}
 
   /// The useful columns as they stand, when they meet the bound and nothing could keep more.
@@ -58,18 +57,15 @@ class Designer {
         uncertainty(source_, mixture) > uncertainty(source_, identity_mixture(source_)) + 1e-12) {
       return std::nullopt;
     }
-    try {
-      return Mechanism::certify(counts_, spec_of(mixture));
-    } catch (const BoundError&) {
-      return std::nullopt;
-    }
+    return attempt(plan_, spec_of(mixture)).mechanism;
   }
 
-  Solution search(Control& control, Trail& trail) const {
+  Solution search(Trail& trail) const {
+    Control& control = plan_.control;
     const CellCodes cells = is_draft_ && !is_weighted_ ? CellCodes{} : cell_codes(numbered_);
     if (!is_weighted_) {
       Solution solution = solve(source_, regions_, cells, control, Goal::kOptimum, &trail.solver);
-      improve_by_representation(counts_, problem_, numbered_, regions_, solution, control);
+      improve_by_representation(plan_.counts, problem_, numbered_, regions_, solution, control);
       return solution;
     }
     constexpr int kMostTightenings = 8;
@@ -120,12 +116,11 @@ class Designer {
             outputs_outside(source_, regions_of(problem_.criterion, margin).accepted, mixture);
       }
       if (failing.empty()) {
-        MechanismSpec spec = spec_of(mixture);
-        try {
-          return Mechanism::certify(counts_, spec);
-        } catch (const BoundError&) {
-          failing = can_merge ? failing_groups(spec, mixture) : failing;
+        Attempt checked = attempt(plan_, spec_of(mixture));
+        if (checked.mechanism) {
+          return std::move(*checked.mechanism);
         }
+        failing = can_merge ? groups_behind(checked.failing_outputs, mixture) : failing;
       }
       if (failing.empty()) {
         mixture = diluted(source_, std::move(mixture), dilution(dilutions++), is_weighted_);
@@ -134,13 +129,13 @@ class Designer {
                                        repair >= kGentleRepairs);
       }
     }
-    return Mechanism::certify(counts_, spec_of({to_sparse(source_.mass)}));
+    return certify_for(plan_, spec_of({to_sparse(source_.mass)}));
   }
 
  private:
   // Rounding needs only a trace.
-  [[nodiscard]] static double dilution(int attempt) {
-    return std::min(1e-10 * std::pow(10.0, attempt), 0.15);
+  [[nodiscard]] static double dilution(int earlier) {
+    return std::min(1e-10 * std::pow(10.0, earlier), 0.15);
   }
 
   [[nodiscard]] MechanismSpec spec_of(const Mixture& mixture) const {
@@ -151,10 +146,9 @@ class Designer {
                      : group_spec(problem_, numbered_, mixture);
   }
 
-  // The groups behind the outputs that fail.
-  [[nodiscard]] std::vector<std::uint32_t> failing_groups(const MechanismSpec& spec,
-                                                          const Mixture& mixture) const {
-    std::vector<std::uint32_t> failing = audit(counts_, spec).failing_outputs;
+  // Each output is a group, unless values are drawn from the groups.
+  [[nodiscard]] std::vector<std::uint32_t> groups_behind(const std::vector<std::uint32_t>& failing,
+                                                         const Mixture& mixture) const {
     if (!problem_.as_values) {
       return failing;
     }
@@ -170,7 +164,7 @@ class Designer {
     return groups;
   }
 
-  const Counts& counts_;
+  const Plan& plan_;
   const Problem& problem_;
   const NumberedCounts& numbered_;
   const Source& source_;
@@ -194,67 +188,53 @@ CellCodes cell_codes(const NumberedCounts& numbered) {
   return cells;
 }
 
-Mechanism certified_mixture(const Counts& counts, const Problem& problem,
-                            const NumberedCounts& numbered, Mixture mixture) {
-  return Designer(counts, problem, numbered, kDesignMargin).certified(std::move(mixture));
+Mechanism certified_mixture(const Plan& plan, Mixture mixture) {
+  return GroupDesigner(plan, kDesignMargin).certified(std::move(mixture));
 }
 
-Design design_for_information(const Counts& counts, const Problem& problem,
-                              const NumberedCounts& numbered, Control& control, Trail& trail) {
-  const Designer designer(counts, problem, numbered, kDesignMargin, trail.is_draft);
+Finding find_most_informative(const Plan& plan) {
+  const GroupDesigner designer(plan, kDesignMargin, plan.trail.is_draft);
   if (auto raw = designer.raw()) {
     const double bits = raw->certificate().information_bits;
     return {.mechanism = std::move(*raw),
-            .status = Status::kOptimal,
-            .upper_bound_bits = bits,
+            .most_bits = bits,
             .bound_source = "all that the mechanism reads"};
   }
-  Solution solution = designer.search(control, trail);
-  control.report("certifying", 0);
-  const auto bits_at = [&](double nats) {
-    return (target_entropy(numbered.source) - nats) / kNatsPerBit;
-  };
-  const double found = bits_at(uncertainty(numbered.source, solution.mixture));
-  const double most = bits_at(solution.bound.uncertainty);
+  Solution solution = designer.search(plan.trail);
+  plan.control.report("certifying", 0);
+  const Source& source = plan.numbered.source;
+  const double found = bits_kept(source, uncertainty(source, solution.mixture));
+  const double most = bits_kept(source, solution.bound.uncertainty);
   Mechanism mechanism = designer.certified(std::move(solution.mixture));
   // Outputs that ended just outside may have been merged at a cost that a wider margin avoids.
   const double lost = found - mechanism.certificate().information_bits;
-  const double epsilon = problem.criterion.epsilon;
-  if (lost > kOptimalGap / 2 && epsilon > 0 && lost > most - found && !problem.as_values &&
-      !control.was_stopped()) {
-    const Designer wider(counts, problem, numbered, wide_margin(epsilon), trail.is_draft);
+  const double epsilon = plan.problem.criterion.epsilon;
+  if (lost > kOptimalGap / 2 && epsilon > 0 && lost > most - found && !plan.problem.as_values &&
+      !plan.control.was_stopped()) {
+    const GroupDesigner wider(plan, wide_margin(epsilon), plan.trail.is_draft);
     Trail fresh;
-    fresh.solver.proof_share = trail.solver.proof_share;
-    Mechanism other = wider.certified(wider.search(control, fresh).mixture);
+    fresh.solver.proof_share = plan.trail.solver.proof_share;
+    Mechanism other = wider.certified(wider.search(fresh).mixture);
     if (other.certificate().information_bits > mechanism.certificate().information_bits) {
       mechanism = std::move(other);
     }
   }
-  const double bits = mechanism.certificate().information_bits;
-  const double upper = std::max(most, bits);
-  return {.mechanism = std::move(mechanism),
-          .status = upper - bits <= kOptimalGap ? Status::kOptimal : Status::kFeasible,
-          .upper_bound_bits = upper,
-          .bound_source = solution.bound.source};
+  return {
+      .mechanism = std::move(mechanism), .most_bits = most, .bound_source = solution.bound.source};
 }
 
-Design design_by_method(const MethodInput& input) {
-  Construction built = construct(input);
-  Problem claimed = input.problem;
-  claimed.criterion = built.criterion.value_or(claimed.criterion);
-  const Source& source = input.numbered.source;
-  Bound bound = simple_bound(source, region_of(claimed.criterion, 0));
+Finding find_by_method(const Plan& plan) {
+  Construction built = construct({plan.counts, plan.problem, plan.numbered, plan.control});
+  Plan claimed = plan;
+  claimed.problem.criterion = built.criterion.value_or(plan.problem.criterion);
+  const Source& source = plan.numbered.source;
+  Bound bound = simple_bound(source, region_of(claimed.problem.criterion, 0));
   if (built.most_bits) {
     bound.improve(
         {target_entropy(source) - *built.most_bits * kNatsPerBit, "the method's own proof"});
   }
-  Mechanism mechanism =
-      certified_mixture(input.counts, claimed, input.numbered, std::move(built.mixture));
-  const double bits = mechanism.certificate().information_bits;
-  const double upper = std::max((target_entropy(source) - bound.uncertainty) / kNatsPerBit, bits);
-  return {.mechanism = std::move(mechanism),
-          .status = upper - bits <= kOptimalGap ? Status::kOptimal : Status::kFeasible,
-          .upper_bound_bits = upper,
+  return {.mechanism = certified_mixture(claimed, std::move(built.mixture)),
+          .most_bits = bits_kept(source, bound.uncertainty),
           .bound_source = bound.source,
           .details = std::move(built.details),
           .remarks = {std::move(built.notes), std::move(built.warnings)}};

@@ -7,11 +7,11 @@
 #include <utility>
 
 #include "base/message.h"
-#include "design/core/trail.h"
 #include "design/information/information.h"
 #include "leakbound/error.h"
 #include "methods/core/construction.h"
 #include "model/columns.h"
+#include "model/rounding.h"
 #include "solver/core/control.h"
 #include "solver/priority/solve_priority.h"
 #include "solver/regions/criterion_regions.h"
@@ -39,26 +39,14 @@ SecretParts parts_of(const Problem& problem, const NumberedCounts& numbered) {
           numbered_part(problem, numbered, others)};
 }
 
-// A designed kernel has one row for each input, in order.
-Mixture mixture_of(const MechanismSpec& spec, const Source& source) {
-  Mixture mixture(spec.outputs.size());
-  for (std::uint32_t x = 0; x < source.inputs(); ++x) {
-    const KernelRow& row = spec.kernel[x];
-    for (std::size_t i = 0; i < row.outputs.size(); ++i) {
-      const double share = static_cast<double>(row.weights[i]) / kKernelDenominator;
-      mixture[row.outputs[i]].push_back({x, share * source.mass[x]});
-    }
-  }
-  return mixture;
-}
-
-void add_published_mechanisms(const Counts& counts, Problem problem, const NumberedCounts& numbered,
-                              Control& control, std::vector<Mixture>& seeds) {
+void add_published_mechanisms(const Plan& plan, std::vector<Mixture>& seeds) {
+  Problem problem = plan.problem;
   for (const char* method : {"efrl", "esfrl"}) {
     problem.method = method;
     try {
-      if (numbered.observed() && !control.should_stop()) {
-        seeds.push_back(representation_method({counts, problem, numbered, control}).mixture);
+      if (plan.numbered.observed() && !plan.control.should_stop()) {
+        seeds.push_back(
+            representation_method({plan.counts, problem, plan.numbered, plan.control}).mixture);
         std::erase(seeds.back(), Sparse{});
       }
     } catch (const InputError&) {
@@ -70,43 +58,41 @@ void add_published_mechanisms(const Counts& counts, Problem problem, const Numbe
 
 }  // namespace
 
-Design design_with_priority(const Counts& counts, const Problem& problem,
-                            const NumberedCounts& numbered, Control& control, Trail& trail) {
-  Problem relaxed = problem;
-  relaxed.priority.clear();
-  Design plain = design_for_information(counts, relaxed, numbered, control, trail);
+Finding find_with_priority(const Plan& plan) {
+  const Problem& problem = plan.problem;
+  const NumberedCounts& numbered = plan.numbered;
+  Plan relaxed = plan;
+  relaxed.problem.priority.clear();
+  Finding plain = find_most_informative(relaxed);
+  const double without = plain.mechanism.certificate().information_bits;
+  plain.details["information_without_priority_bits"] = without;
   MechanismSpec claimed = plain.mechanism.spec();
   claimed.priority = problem.priority;
-  try {
-    plain.mechanism = Mechanism::certify(counts, claimed);
-    plain.details["information_without_priority_bits"] =
-        plain.mechanism.certificate().information_bits;
+  if (auto mechanism = attempt(plan, std::move(claimed)).mechanism) {
+    plain.mechanism = std::move(*mechanism);
     plain.remarks.notes.push_back(message(
         "priority-is-free", "The priority costs nothing: the design without it already keeps it."));
     return plain;
-  } catch (const BoundError&) {
-    control.report("keeping the priority", 0);
   }
 
-  const Source& source = numbered.source;
-  std::vector<Mixture> seeds{mixture_of(claimed, source)};
-  add_published_mechanisms(counts, problem, numbered, control, seeds);
-  Control own(part_of(control, trail.mixture.empty() ? 1 : kResumedShare));
-  if (!trail.mixture.empty()) {
-    seeds.push_back(std::move(trail.mixture));
+  plan.control.report("keeping the priority", 0);
+  std::vector<Mixture> seeds{rounded_mixture(plain.mechanism.spec(), numbered, false)};
+  add_published_mechanisms(plan, seeds);
+  Mixture& last = plan.trail.mixture;
+  Control own(part_of(plan.control, last.empty() ? 1 : kResumedShare));
+  if (!last.empty()) {
+    seeds.push_back(std::move(last));
   }
-  const double entropy = target_entropy(source);
-  const Bound known{entropy - plain.upper_bound_bits * kNatsPerBit,
+  const Source& source = numbered.source;
+  const Bound known{target_entropy(source) - std::max(plain.most_bits, without) * kNatsPerBit,
                     plain.bound_source + ", without the priority"};
   Solution found =
       solve_with_priority(source, parts_of(problem, numbered), regions_of(problem.criterion),
                           std::move(seeds), known, cell_codes(numbered), own);
-  trail.mixture = found.mixture;
-  control.report("certifying", 0);
-  Mechanism mechanism = certified_mixture(counts, problem, numbered, std::move(found.mixture));
+  last = found.mixture;
+  plan.control.report("certifying", 0);
+  Mechanism mechanism = certified_mixture(plan, std::move(found.mixture));
   const double bits = mechanism.certificate().information_bits;
-  const double upper = std::max((entropy - found.bound.uncertainty) / kNatsPerBit, bits);
-  const double without = plain.mechanism.certificate().information_bits;
   std::vector<Message> notes{message(
       "priority-both-ways",
       "The design may keep the priority by telling more about the rest of the secret than it "
@@ -118,10 +104,9 @@ Design design_with_priority(const Counts& counts, const Problem& problem,
                               without - bits, without)));
   }
   return {.mechanism = std::move(mechanism),
-          .status = upper - bits <= kOptimalGap ? Status::kOptimal : Status::kFeasible,
-          .upper_bound_bits = upper,
+          .most_bits = bits_kept(source, found.bound.uncertainty),
           .bound_source = found.bound.source,
-          .details = {{"information_without_priority_bits", without}},
+          .details = std::move(plain.details),
           .remarks = {.notes = std::move(notes)}};
 }
 

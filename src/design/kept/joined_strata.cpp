@@ -8,6 +8,7 @@
 
 #include "base/message.h"
 #include "base/text.h"
+#include "design/information/groups.h"
 #include "model/columns.h"
 
 namespace leakbound {
@@ -17,9 +18,8 @@ namespace {
 /// Group codes run on from part to part, so that a code names one group of the whole release.
 void renumber_groups(MechanismSpec& spec) {
   spec.columns[0] = unused_name("group", union_of({spec.useful, spec.keep}));
-  const std::size_t digits = std::max<std::size_t>(std::to_string(spec.outputs.size()).size(), 2);
   for (std::size_t u = 0; u < spec.outputs.size(); ++u) {
-    spec.outputs[u][0] = fmt::format("g{:0{}}", u + 1, digits);
+    spec.outputs[u][0] = group_code(u, spec.outputs.size());
   }
 }
 

@@ -1,6 +1,7 @@
 #include "design/kept/kept.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <memory>
 #include <utility>
@@ -8,8 +9,6 @@
 #include "base/message.h"
 #include "certify/strata.h"
 #include "design/accuracy/accuracy.h"
-#include "design/core/finish.h"
-#include "design/designer.h"
 #include "design/kept/joined_strata.h"
 #include "design/kept/kept_exposure.h"
 #include "design/kept/shared_budget.h"
@@ -47,23 +46,23 @@ struct Solved {
   std::optional<double> most;
 };
 
-std::shared_ptr<KeptStrata> strata_of(const Counts& counts, const Problem& problem,
-                                      const Trail* first) {
+std::shared_ptr<KeptStrata> strata_of(const Plan& plan, DesignPart design_part) {
+  const Problem& problem = plan.problem;
   if (problem.utility == Utility::kAccuracy) {
     // A cost table is checked against the whole table, since each stratum sees only part of it.
-    least_possible_loss(problem, number_counts(counts, problem));
+    least_possible_loss(problem, number_counts(plan.counts, problem));
   }
-  std::map<Cells, Counts> split = split_counts(counts, problem.keep);
+  std::map<Cells, Counts> split = split_counts(plan.counts, problem.keep);
   auto strata = std::make_shared<KeptStrata>();
   strata->all.reserve(split.size());
   for (auto& [kept, part] : split) {
-    strata->all.emplace_back(problem, kept, std::move(part), split.size(), first);
+    strata->all.emplace_back(plan, kept, std::move(part), split.size(), design_part);
   }
   return strata;
 }
 
-Solved solve_parts(const Counts& counts, const Problem& problem, std::vector<Subproblem>& strata,
-                   Control& control) {
+Solved solve_parts(const Plan& plan, std::vector<Subproblem>& strata) {
+  const Problem& problem = plan.problem;
   for (Subproblem& stratum : strata) {
     stratum.restate(problem.criterion);
   }
@@ -74,8 +73,8 @@ Solved solve_parts(const Counts& counts, const Problem& problem, std::vector<Sub
     std::vector<BudgetPart> claims;
     claims.reserve(strata.size());
     for (Subproblem& stratum : strata) {
-      claims.push_back({stratum.share_of(counts), stratum.most_leakage(),
-                        [&](double budget) { return stratum.yield_at(budget, control); },
+      claims.push_back({stratum.share_of(plan.counts), stratum.most_leakage(),
+                        [&](double budget) { return stratum.yield_at(budget, plan.control); },
                         stratum.known_budgets()});
     }
     // A part with next to no budget may overrun it by the smallest exact bound.
@@ -86,8 +85,9 @@ Solved solve_parts(const Counts& counts, const Problem& problem, std::vector<Sub
   }
   double most = 0;
   for (std::size_t k = 0; k < strata.size(); ++k) {
-    const KeptPart& part = solved.parts.emplace_back(KeptPart{
-        strata[k].kept(), strata[k].share_of(counts), strata[k].design_at(budgets[k], control)});
+    const KeptPart& part =
+        solved.parts.emplace_back(KeptPart{strata[k].kept(), strata[k].share_of(plan.counts),
+                                           strata[k].design_at(budgets[k], plan.control)});
     strata[k].forget_below(budgets[k]);
     most += part.share * yield_of(part.design).most;
   }
@@ -97,71 +97,60 @@ Solved solve_parts(const Counts& counts, const Problem& problem, std::vector<Sub
   return solved;
 }
 
-void bound_utility(const Counts& counts, const Problem& problem, const Solved& solved,
-                   Design& design) {
+void add_bounds(const Plan& plan, const Solved& solved, Finding& found) {
   double achieved = 0;
   bool all_optimal = true;
   for (const KeptPart& part : solved.parts) {
     achieved += part.share * yield_of(part.design).achieved;
     all_optimal = all_optimal && part.design.status == Status::kOptimal;
   }
-  const double bits = design.mechanism.certificate().information_bits;
-  design.upper_bound_bits = std::max(most_information_bits(counts, problem), bits);
-  double gap = 0;
-  if (problem.utility == Utility::kAccuracy) {
-    design.loss = -achieved;
-    design.loss_lower_bound = std::clamp(-solved.most.value_or(0), 0.0, *design.loss);
-    gap = *design.loss - *design.loss_lower_bound;
-  } else {
-    if (solved.most) {
-      design.upper_bound_bits =
-          std::min(design.upper_bound_bits, bits + std::max(*solved.most - achieved, 0.0));
-    }
-    gap = design.upper_bound_bits - bits;
+  found.most_bits = most_information_bits(plan.counts, plan.problem);
+  if (plan.problem.utility == Utility::kAccuracy) {
+    found.loss = -achieved;
+    found.least_loss = std::max(-solved.most.value_or(0), 0.0);
+  } else if (solved.most) {
+    const double bits = found.mechanism.certificate().information_bits;
+    found.most_bits = std::min(found.most_bits, bits + std::max(*solved.most - achieved, 0.0));
   }
-  const bool is_closed = gap <= kOptimalGap || (all_optimal && is_separable(problem));
-  design.status = is_closed ? Status::kOptimal : Status::kFeasible;
-  design.bound_source =
+  found.closed_gap = all_optimal && is_separable(plan.problem) ? HUGE_VAL : kOptimalGap;
+  found.bound_source =
       solved.most ? "the limits within each kept value" : "all that the mechanism reads";
 }
 
 }  // namespace
 
-Design design_within_kept(const Counts& counts, const Problem& problem, Control& control,
-                          Trail* trail) {
-  std::shared_ptr<KeptStrata> own;
-  std::shared_ptr<KeptStrata>& strata = trail != nullptr ? trail->strata : own;
-  if (!strata) {
-    strata = strata_of(counts, problem, trail);
+Finding find_within_kept(const Plan& plan, DesignPart design_part) {
+  const Problem& problem = plan.problem;
+  if (!plan.trail.strata) {
+    plan.trail.strata = strata_of(plan, design_part);
   }
-  const Solved solved = solve_parts(counts, problem, strata->all, control);
+  const Solved solved = solve_parts(plan, plan.trail.strata->all);
   MechanismSpec spec = joined_spec(problem, solved.parts);
   if (can_share_budget(problem)) {
     spec.criterion = problem.criterion;
   }
-  Design design{.mechanism = Mechanism::certify(counts, std::move(spec)),
-                .cut_short = control.was_stopped(),
+  Finding found{.mechanism = certify_for(plan, std::move(spec)),
                 .remarks = {joined_remarks(problem, solved.parts, &Remarks::notes),
                             joined_remarks(problem, solved.parts, &Remarks::warnings)}};
-  bound_utility(counts, problem, solved, design);
-  if (auto exposure = describe_kept_exposure(counts, problem.secret, problem.keep)) {
-    design.remarks.warnings.insert(design.remarks.warnings.begin(), std::move(*exposure));
+  add_bounds(plan, solved, found);
+  if (auto exposure = describe_kept_exposure(plan.counts, problem.secret, problem.keep)) {
+    found.remarks.warnings.insert(found.remarks.warnings.begin(), std::move(*exposure));
     // Within such a stratum nothing is left to hide, which must not read as good news.
-    std::erase_if(design.remarks.notes,
+    std::erase_if(found.remarks.notes,
                   [](const Message& note) { return note.code == kConstantSecretCode; });
   }
   if (problem.utility == Utility::kAccuracy) {
-    design.remarks.notes.push_back(
+    found.remarks.notes.push_back(
         message("values-within-kept",
                 "Only values that occur with a row's kept cells are released beside them, and the "
                 "search is over such mechanisms."));
   }
   if (problem.criterion.name == "weighted-l1") {
-    design.remarks.notes.push_back(message(
+    found.remarks.notes.push_back(message(
         "cap-within-kept",
         "The cap on outputs was applied within each kept value. The file records their total."));
   }
-  return design;
+  return found;
 }
 
 }  // namespace leakbound

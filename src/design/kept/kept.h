@@ -1,14 +1,13 @@
 #pragma once
 
-#include "leakbound/design.h"
-#include "solver/core/control.h"
+#include "design/core/finish.h"
 
 namespace leakbound {
 
-struct Trail;
+/// Solves a problem that has no kept columns, by whichever route it calls for.
+using DesignPart = Design (*)(const PreparedCounts&, const Problem&, Control&, Trail*);
 
 /// Designs within each combination of the kept cells, and joins the parts into one mechanism.
-Design design_within_kept(const Counts& counts, const Problem& problem, Control& control,
-                          Trail* trail);
+Finding find_within_kept(const Plan& plan, DesignPart design_part);
 
 }  // namespace leakbound

@@ -4,13 +4,9 @@
 #include <functional>
 #include <vector>
 
-namespace leakbound {
+#include "design/core/finish.h"
 
-/// What one part achieves with some budget, and the most that anything could.
-struct Yield {
-  double achieved = 0;
-  double most = 0;
-};
+namespace leakbound {
 
 struct BudgetPart {
   double share = 0;

@@ -1,7 +1,5 @@
 #include "design/kept/subproblem.h"
 
-#include <fmt/core.h>
-
 #include <iterator>
 #include <set>
 #include <utility>
@@ -11,34 +9,27 @@
 #include "certify/population.h"
 #include "certify/strata.h"
 #include "design/core/conflicting_demands.h"
-#include "design/designer.h"
 #include "leakbound/error.h"
 
 namespace leakbound {
 
-Yield yield_of(const Design& design) {
-  if (design.loss) {
-    return {-*design.loss, -design.loss_lower_bound.value_or(0)};
-  }
-  return {design.mechanism.certificate().information_bits, design.upper_bound_bits};
-}
-
-Subproblem::Subproblem(const Problem& whole, Cells kept, Counts counts, std::size_t strata,
-                       const Trail* first)
-    : keep_(whole.keep),
+Subproblem::Subproblem(const Plan& whole, Cells kept, Counts counts, std::size_t strata,
+                       DesignPart design_part)
+    : keep_(whole.problem.keep),
       kept_(std::move(kept)),
       counts_(std::move(counts)),
-      problem_(whole),
-      first_(first != nullptr ? std::optional(*first) : std::nullopt) {
+      problem_(whole.problem),
+      design_part_(design_part),
+      first_(whole.trail) {
   problem_.keep.clear();
-  if (whole.confidence) {
-    problem_.confidence = confidence_per_stratum(*whole.confidence, strata);
+  if (problem_.confidence) {
+    problem_.confidence = confidence_per_stratum(*problem_.confidence, strata);
   }
-  if (whole.survey_weight && is_weightless(counts_, *whole.survey_weight)) {
+  if (problem_.survey_weight && is_weightless(counts_, *problem_.survey_weight)) {
     problem_.survey_weight.reset();
   }
   std::set<Cells> values;
-  for (const auto& [cells, weight] : counts_.select(whole.useful)) {
+  for (const auto& [cells, weight] : counts_.select(problem_.useful)) {
     values.insert(cells);
   }
   std::erase_if(problem_.loss.costs, [&](const auto& cost) {
@@ -48,13 +39,12 @@ Subproblem::Subproblem(const Problem& whole, Cells kept, Counts counts, std::siz
 
 Design Subproblem::solve(double epsilon, Control& control) {
   problem_.criterion.epsilon = epsilon;
-  if (!first_) {
-    return design_coded(counts_, problem_, control);
-  }
   const auto above = trails_.upper_bound(epsilon);
-  Trail trail = above == trails_.begin() ? *first_ : std::prev(above)->second;
-  Design design = design_coded(counts_, problem_, control, &trail);
-  trails_[epsilon] = std::move(trail);
+  Trail trail = above == trails_.begin() ? first_ : std::prev(above)->second;
+  Design design = design_part_(prepare(counts_, problem_), problem_, control, &trail);
+  if (trail.is_series) {
+    trails_[epsilon] = std::move(trail);
+  }
   return design;
 }
 

@@ -2,24 +2,19 @@
 
 #include <cstddef>
 #include <map>
-#include <optional>
 #include <vector>
 
-#include "design/core/trail.h"
-#include "design/kept/shared_budget.h"
-#include "leakbound/design.h"
+#include "design/kept/kept.h"
 
 namespace leakbound {
-
-/// As a utility, so that more is better.
-Yield yield_of(const Design& design);
 
 /// The problem for the rows that share their kept cells. It remembers its designs.
 class Subproblem {
  public:
-  /// With the trail that a series starts from, each design goes on from the nearest tighter one.
-  Subproblem(const Problem& whole, Cells kept, Counts counts, std::size_t strata,
-             const Trail* first);
+  /// `strata` is the number of such problems. In a series, each design goes on from the trail of
+  /// the nearest tighter one.
+  Subproblem(const Plan& whole, Cells kept, Counts counts, std::size_t strata,
+             DesignPart design_part);
 
   /// For a series: the whole's criterion, whose separate sides move with its epsilon.
   void restate(const Criterion& criterion) { problem_.criterion = criterion; }
@@ -43,7 +38,8 @@ class Subproblem {
   Cells kept_;
   Counts counts_;
   Problem problem_;
-  std::optional<Trail> first_;
+  DesignPart design_part_;
+  Trail first_;
   std::map<double, Design> designs_;
   std::map<double, Yield> yields_;
   std::map<double, Trail> trails_;

@@ -1,8 +1,7 @@
 #include "design/core/coded.h"
-#include "design/designer.h"
+#include "design/core/plan.h"
 #include "leakbound/bounds.h"
 #include "methods/core/construction.h"
-#include "solver/regions/criterion_regions.h"
 
 namespace leakbound {
 
@@ -15,15 +14,12 @@ std::vector<PaperBound> paper_bounds(const Counts& counts, const Problem& proble
   Problem plain;
   plain.secret = problem.secret;
   plain.useful = problem.useful;
-  plain.criterion = canonical(problem.criterion);
   plain.access = problem.access;
   plain.target = problem.target;
   plain.priority = problem.priority;
   plain.reverse_channel = problem.reverse_channel;
   const NumberedCounts numbered = number_counts(coded.counts, plain);
-  if (plain.criterion.name == "weighted-l1" && !plain.criterion.max_outputs) {
-    plain.criterion.max_outputs = numbered.useful_values.size();
-  }
+  plain.criterion = settled(problem.criterion, numbered);
   Control control(options);
   std::vector<PaperBound> rows;
   for (const auto add :

@@ -6,7 +6,6 @@
 
 #include "design/accuracy/certifier.h"
 #include "design/information/groups.h"
-#include "leakbound/error.h"
 #include "model/rounding.h"
 #include "solver/assignment/pricing.h"
 
@@ -40,33 +39,7 @@ Mixture with_light_outputs_merged(Mixture mixture, double least_mass) {
   return mixture;
 }
 
-bool has_distribution(const Mixture& mixture, const std::vector<double>& masses) {
-  return std::ranges::equal(mixture, masses, [](const Sparse& output, double mass) {
-    return std::abs(sum(output) - mass) <= kDistributionTolerance;
-  });
-}
-
 }  // namespace
-
-Mixture mixture_of(const MechanismSpec& spec, const NumberedCounts& numbered, bool by_value) {
-  const auto& values = numbered.useful_values;
-  std::vector<std::size_t> positions;
-  positions.reserve(spec.outputs.size());
-  for (const Cells& output : spec.outputs) {
-    positions.push_back(by_value ? std::ranges::lower_bound(values, output) - values.begin()
-                                 : std::ssize(positions));
-  }
-  Mixture mixture(by_value ? values.size() : positions.size());
-  for (std::uint32_t x = 0; x < spec.kernel.size(); ++x) {
-    const KernelRow& row = spec.kernel[x];
-    for (std::size_t i = 0; i < row.outputs.size(); ++i) {
-      const double share =
-          static_cast<double>(row.weights[i]) / static_cast<double>(kKernelDenominator);
-      mixture[positions[row.outputs[i]]].push_back({x, numbered.source.mass[x] * share});
-    }
-  }
-  return mixture;
-}
 
 std::optional<MechanismSpec> Candidates::spec_of(const Mixture& mixture) const {
   const Problem& problem = setting_.problem;
@@ -77,9 +50,9 @@ std::optional<MechanismSpec> Candidates::spec_of(const Mixture& mixture) const {
                              : group_spec(problem, numbered, groups);
   }
   MechanismSpec spec = value_spec(problem, numbered, mixture);
-  const Mixture rounded = mixture_of(spec, numbered, true);
+  const Mixture rounded = rounded_mixture(spec, numbered, true);
   if (expected_cost(*setting_.costs, rounded) == kForbidden ||
-      (problem.keep_distribution && !has_distribution(rounded, useful_distribution(numbered)))) {
+      (problem.keep_distribution && !has_masses(rounded, useful_distribution(numbered)))) {
     return std::nullopt;
   }
   return spec;
@@ -90,20 +63,19 @@ bool Candidates::offer(const Mixture& mixture) {
   if (!spec) {
     return false;
   }
-  try {
-    Mechanism mechanism = Mechanism::certify(counts_, std::move(*spec));
-    const double cost =
-        setting_.costs != nullptr
-            ? expected_cost(*setting_.costs, mixture_of(mechanism.spec(), setting_.numbered, true))
-            : -mechanism.certificate().information_bits;
-    if (cost < cost_) {
-      best_ = std::move(mechanism);
-      cost_ = cost;
-    }
-    return true;
-  } catch (const BoundError&) {
+  std::optional<Mechanism> mechanism = attempt(plan_, std::move(*spec)).mechanism;
+  if (!mechanism) {
     return false;
   }
+  const double cost =
+      setting_.costs != nullptr
+          ? expected_cost(*setting_.costs, rounded_mixture(mechanism->spec(), plan_.numbered, true))
+          : -mechanism->certificate().information_bits;
+  if (cost < cost_) {
+    best_ = std::move(mechanism);
+    cost_ = cost;
+  }
+  return true;
 }
 
 void Candidates::offer_repaired(const Mixture& mixture) {
@@ -133,7 +105,7 @@ void Candidates::offer_diluted(const Mixture& mixture) {
   for (int halving = 0; halving < kHalvings; ++halving) {
     const double share = (enough + too_little) / 2;
     const std::optional<MechanismSpec> spec = spec_of(with_noise(mixture, source, share));
-    (spec && audit(counts_, *spec).holds ? enough : too_little) = share;
+    (spec && audit(plan_.counts, *spec).holds ? enough : too_little) = share;
   }
   offer(with_noise(mixture, source, enough));
 }

@@ -2,21 +2,17 @@
 
 #include <optional>
 
+#include "design/core/plan.h"
 #include "design/population/population_search.h"
-#include "leakbound/mechanism.h"
 
 namespace leakbound::population {
-
-/// The masses that the integer weights of `spec` stand for. Its kernel must be in the order of the
-/// inputs of `numbered`. With `by_value`, output v is useful value v.
-Mixture mixture_of(const MechanismSpec& spec, const NumberedCounts& numbered, bool by_value);
 
 /// Turns mixtures into certified mechanisms, and keeps the best. With costs, output v of a mixture
 /// is useful value v.
 class Candidates {
  public:
   /// The arguments must outlive it.
-  Candidates(const Counts& counts, const Setting& setting) : counts_(counts), setting_(setting) {}
+  Candidates(const Plan& plan, const Setting& setting) : plan_(plan), setting_(setting) {}
 
   /// Certifies `mixture` as it stands, and says whether it met every demand.
   bool offer(const Mixture& mixture);
@@ -35,7 +31,7 @@ class Candidates {
   /// Nothing when it breaks a demand other than the bound.
   [[nodiscard]] std::optional<MechanismSpec> spec_of(const Mixture& mixture) const;
 
-  const Counts& counts_;
+  const Plan& plan_;
   const Setting& setting_;
   std::optional<Mechanism> best_;
   double cost_ = kForbidden;

@@ -3,19 +3,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <utility>
 
 #include "base/message.h"
 #include "base/text.h"
 #include "certify/population.h"
+#include "design/accuracy/accuracy.h"
 #include "design/accuracy/loss.h"
 #include "design/core/conflicting_demands.h"
-#include "design/core/trail.h"
-#include "design/designer.h"
+#include "design/information/information.h"
 #include "design/population/candidates.h"
 #include "model/columns.h"
-#include "solver/regions/criterion_regions.h"
+#include "model/criterion_traits.h"
+#include "model/rounding.h"
 
 namespace leakbound {
 namespace {
@@ -60,17 +62,29 @@ void validate_fixed_categories(const CodingRules& coding) {
 }
 
 // Every mechanism that passes meets the bound on the rows, so none is better than their optimum.
-Design design_for_rows(const Counts& counts, Problem problem, const NumberedCounts& numbered,
-                       Control& control, Trail& trail) {
+Design design_for_rows(const Plan& plan) {
+  Problem problem = plan.problem;
   problem.survey_weight.reset();
   problem.confidence.reset();
   problem.as_values = false;
-  return design_numbered(counts.select(counted_columns(problem)), problem, numbered, control,
-                         &trail);
+  // Summing out the weights makes each check quicker. This mechanism is never released, so it needs
+  // no coding.
+  const Counts counts = plan.counts.select(counted_columns(problem));
+  const Coding none;
+  const bool is_accuracy = problem.utility == Utility::kAccuracy;
+  const Plan rows{.counts = counts,
+                  .coding = none,
+                  .numbered = plan.numbered,
+                  .problem = std::move(problem),
+                  .stated = plan.stated,
+                  .route = is_accuracy ? Route::kAccuracy : Route::kInformation,
+                  .control = plan.control,
+                  .trail = plan.trail};
+  return finish(rows, is_accuracy ? find_most_accurate(rows) : find_most_informative(rows));
 }
 
 // The master cannot express a cap on outputs, so several mixtures are tried against it.
-void search_capped(const Setting& setting, Candidates& candidates, Control& control) {
+void search_with_cap(const Setting& setting, Candidates& candidates, Control& control) {
   const Criterion& criterion = setting.problem.criterion;
   if (setting.costs != nullptr) {
     candidates.offer(population::search(setting, criterion, control));
@@ -88,12 +102,13 @@ void search_capped(const Setting& setting, Candidates& candidates, Control& cont
   }
 }
 
-void search_views(const Setting& setting, Candidates& candidates, Control& control, Trail& trail) {
+void search_views(const Plan& plan, const Setting& setting, Candidates& candidates) {
   const Criterion& criterion = setting.problem.criterion;
   if (criterion.max_outputs) {
-    search_capped(setting, candidates, control);
+    search_with_cap(setting, candidates, plan.control);
   } else {
-    candidates.offer_repaired(population::search(setting, criterion, control, &trail.kernels));
+    candidates.offer_repaired(
+        population::search(setting, criterion, plan.control, &plan.trail.kernels));
   }
   if (!candidates.best() && setting.costs == nullptr) {
     candidates.offer({to_sparse(setting.numbered.source.mass)});
@@ -110,29 +125,29 @@ bool has_wide_group(const MechanismSpec& spec) {
   return spec.columns != spec.useful && 2 * std::ranges::max(inputs) > spec.kernel.size() + 2;
 }
 
-void add_assumptions(const Problem& problem, Design& design) {
+void add_assumptions(const Problem& problem, Finding& found) {
   if (!problem.confidence) {
-    design.remarks.notes.push_back(
+    found.remarks.notes.push_back(
         message("bound-holds-weighted",
                 "The bound holds for the rows as they stand and for the rows times their survey "
                 "weights. It takes the weights as exact, and allows for no sampling error. Utility "
                 "is measured on the rows."));
     return;
   }
-  design.remarks.notes.push_back(message(
+  found.remarks.notes.push_back(message(
       "confidence-assumptions",
       "The confidence assumes that the rows are independent draws from the population, one for "
       "each person and with no clusters. It covers the people whose {} in this table.",
       problem.access == Access::kObserved ? "secret and useful values occur together"
                                           : "secret value and whose useful value each occur"));
-  if (has_wide_group(design.mechanism.spec())) {
-    design.remarks.notes.push_back(
+  if (has_wide_group(found.mechanism.spec())) {
+    found.remarks.notes.push_back(
         message("sampling-allowance",
                 "To allow for sampling error, some groups take a little of most values, so their "
                 "labels say little. The codebook gives the chances behind them."));
   }
   if (problem.survey_weight) {
-    design.remarks.notes.push_back(
+    found.remarks.notes.push_back(
         message("confidence-covers-weights",
                 "The confidence covers both the people who get sampled and the weighted "
                 "population. It assumes that each weight is right, does not depend on the other "
@@ -157,24 +172,26 @@ void validate_population(const Problem& problem) {
   }
 }
 
-Design design_for_population(const Counts& counts, const Problem& problem,
-                             const NumberedCounts& numbered, Control& control, Trail& trail) {
+Finding find_for_population(const Plan& plan) {
+  const Counts& counts = plan.counts;
+  const Problem& problem = plan.problem;
+  const NumberedCounts& numbered = plan.numbered;
   const std::vector<population::View> views = population::views_of(counts, problem, numbered);
   const bool is_accuracy = problem.utility == Utility::kAccuracy;
   const std::unique_ptr<MoveCosts> costs = is_accuracy ? loss_costs(problem, numbered) : nullptr;
   const Setting setting{problem, numbered, views, costs.get()};
-  Candidates candidates(counts, setting);
+  Candidates candidates(plan, setting);
   // Equal weights change nothing, as in every stratum of a weight that is kept.
   const bool is_plain = !problem.confidence && counts.select({*problem.survey_weight}).size() == 1;
   if (!is_plain) {
-    search_views(setting, candidates, control, trail);
+    search_views(plan, setting, candidates);
   }
   // This comes second so that a time limit costs the upper bound its strength, not the mechanism.
-  const Design for_rows = design_for_rows(counts, problem, numbered, control, trail);
-  const Mixture plain = population::mixture_of(for_rows.mechanism.spec(), numbered, is_accuracy);
+  const Design for_rows = design_for_rows(plan);
+  const Mixture plain = rounded_mixture(for_rows.mechanism.spec(), numbered, is_accuracy);
   const bool costs_nothing = candidates.offer(plain);
   if (!costs_nothing && is_plain) {
-    search_views(setting, candidates, control, trail);
+    search_views(plan, setting, candidates);
   }
   if (!costs_nothing && problem.criterion.max_outputs) {
     candidates.offer_diluted(plain);
@@ -187,26 +204,26 @@ Design design_for_population(const Counts& counts, const Problem& problem,
                     problem.confidence ? "for the population" : "under the survey weights too"));
   }
 
-  Design design{.mechanism = *candidates.best(), .bound_source = "the bound for the rows alone"};
-  const double bits = design.mechanism.certificate().information_bits;
-  design.upper_bound_bits = std::max(for_rows.upper_bound_bits, bits);
-  bool is_optimal = design.upper_bound_bits - bits <= kOptimalGap;
+  Finding found{.mechanism = *candidates.best(),
+                .most_bits = for_rows.upper_bound_bits,
+                .least_loss = for_rows.loss_lower_bound,
+                .bound_source = "the bound for the rows alone"};
   if (is_accuracy) {
-    design.loss = candidates.cost();
-    design.loss_lower_bound = std::min(for_rows.loss_lower_bound.value(), candidates.cost());
-    is_optimal = (costs_nothing && for_rows.status == Status::kOptimal) ||
-                 *design.loss - *design.loss_lower_bound <= kOptimalGap;
+    found.loss = candidates.cost();
+    // When the optimum for the rows passes as it stands, it is the optimum here too.
+    found.closed_gap =
+        costs_nothing && for_rows.status == Status::kOptimal ? HUGE_VAL : kOptimalGap;
   }
-  design.status = is_optimal ? Status::kOptimal : Status::kFeasible;
-  add_assumptions(problem, design);
+  const double bits = found.mechanism.certificate().information_bits;
+  add_assumptions(problem, found);
   if (problem.confidence && bits < for_rows.mechanism.certificate().information_bits / 2) {
-    design.remarks.warnings.push_back(
+    found.remarks.warnings.push_back(
         message("confidence-is-costly",
                 "Allowing for sampling error costs more than half of the information, because the "
                 "values have too few rows each. Use fewer or coarser useful and secret values, or "
                 "a larger epsilon."));
   }
-  return design;
+  return found;
 }
 
 }  // namespace leakbound

@@ -1,0 +1,76 @@
+// A design has four stages. The table is coded (coded.h), the choices are settled into a plan (this
+// file), one route searches for a mechanism, and finish() judges what it found (finish.h).
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "design/core/trail.h"
+#include "leakbound/mechanism.h"
+#include "model/numbered_counts.h"
+#include "solver/core/control.h"
+
+namespace leakbound {
+
+/// The part of a plan that depends on neither the bound nor the method. A caller that solves one
+/// problem at many bounds prepares it once.
+struct PreparedCounts {
+  /// These are already coded.
+  const Counts& counts;
+  /// How they were coded. Every mechanism carries it, to code the rows that it releases.
+  Coding coding;
+  /// Not needed with kept columns, because the rows of each kept value are numbered separately.
+  NumberedCounts numbered;
+};
+
+/// Throws InputError for a table that is empty or too large.
+PreparedCounts prepare(const Counts& counts, const Problem& problem, Coding coding = {});
+
+/// The search that a problem calls for.
+enum class Route { kWithinKept, kPublished, kPopulation, kPriority, kAccuracy, kInformation };
+
+/// Everything that a search needs, with each choice made. The problem is valid, its criterion is
+/// the one that a mechanism file will carry, and any cap on outputs is filled in, so a search
+/// applies no default of its own. Only Route::kWithinKept has the criterion as it was stated,
+/// because it makes a plan for each kept value.
+///
+/// A plan is cheap to copy, and a route that needs the answer to an easier problem changes a copy.
+struct Plan {
+  const Counts& counts;
+  const Coding& coding;
+  const NumberedCounts& numbered;
+  Problem problem;
+  /// The criterion in the user's own terms, for the remarks.
+  Criterion stated;
+  Route route;
+  Control& control;
+  Trail& trail;
+};
+
+/// `criterion` under its name in a mechanism file. A cap that is needed and was not given allows
+/// one output for each useful value.
+Criterion settled(const Criterion& criterion, const NumberedCounts& numbered);
+
+/// `problem` must be valid, and the other arguments must outlive the plan. Throws InputError when
+/// the cap on outputs leaves no room for all the values that the problem would release.
+Plan make_plan(const PreparedCounts& prepared, const Problem& problem, Control& control,
+               Trail& trail);
+
+/// What releasing all that the mechanism reads would keep: I(T;K,Y), or I(T;K,Y,S).
+double most_information_bits(const Counts& counts, const Problem& problem);
+
+/// Gives `spec` the plan's coding and its final labels, and then certifies it. The certificate is
+/// thus for the very text that is released, and the mechanism never has to change afterwards.
+Mechanism certify_for(const Plan& plan, MechanismSpec spec);
+
+struct Attempt {
+  std::optional<Mechanism> mechanism{};
+  /// When there is no mechanism: the outputs at fault, in order, if any can be named.
+  std::vector<std::uint32_t> failing_outputs{};
+};
+
+/// As certify_for(), for a search that can go on when a kernel breaks its bound.
+Attempt attempt(const Plan& plan, MechanismSpec spec);
+
+}  // namespace leakbound
