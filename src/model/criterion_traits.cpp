@@ -104,6 +104,10 @@ const CriterionTraits& traits_of(const Criterion& criterion) {
   return *traits;
 }
 
+const CriterionTraits& traits_of(CriterionId id) {
+  return *std::ranges::find(kCriteria, id, &CriterionTraits::id);
+}
+
 bool has_trait(std::string_view name, CriterionTrait trait) {
   const CriterionTraits* traits = find_criterion(name);
   return traits != nullptr && traits->*trait;

@@ -78,6 +78,7 @@ const CriterionAlias* find_alias(std::string_view name);
 
 /// An alias has the traits of what it is restated as. Throws InputError for an unknown name.
 const CriterionTraits& traits_of(const Criterion& criterion);
+const CriterionTraits& traits_of(CriterionId id);
 /// For a name that may not have been validated. False for an alias and for an unknown name.
 bool has_trait(std::string_view name, CriterionTrait trait);
 std::vector<std::string> criteria_with(CriterionTrait trait);
