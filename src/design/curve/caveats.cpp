@@ -5,6 +5,7 @@
 
 #include "base/message.h"
 #include "base/wording.h"
+#include "model/criterion_traits.h"
 
 namespace leakbound {
 
@@ -27,7 +28,7 @@ void add_caveats(Curve& curve) {
         "a little more, but may keep less. For this very mechanism, add {} and {}.",
         option("epsilon"), option("save-mechanism")));
   }
-  if (problem.criterion.name == "mi" || problem.criterion.name == "weighted-l1") {
+  if (!traits_of(problem.criterion).bounds_each_output) {
     notes.push_back(message("bound-is-an-average",
                             "{} does not bound what one output reveals, so the chances are only "
                             "those of the mechanisms found.",

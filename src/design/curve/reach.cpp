@@ -9,7 +9,7 @@
 #include "design/curve/spacing.h"
 #include "leakbound/audit.h"
 #include "model/columns.h"
-#include "solver/regions/criterion_regions.h"
+#include "model/criterion_traits.h"
 
 namespace leakbound {
 namespace {
@@ -39,7 +39,7 @@ MechanismSpec showing(const Columns& shown, const Counts& counts, const Problem&
     }
     spec.kernel.push_back({cells, {entry->second}, {kKernelDenominator}});
   }
-  if (spec.criterion.name == "weighted-l1") {
+  if (traits_of(spec.criterion).takes_output_cap) {
     spec.criterion.max_outputs = spec.outputs.size();
   }
   return spec;
@@ -48,11 +48,8 @@ MechanismSpec showing(const Columns& shown, const Counts& counts, const Problem&
 // The epsilon that allows this much, in the units of `criterion`. May be infinite.
 double epsilon_for(const Disclosure& disclosure, const Criterion& criterion) {
   const double leakage = disclosure.leakage.at(canonical(criterion).name);
-  if (criterion.name == "t-closeness") {
-    return leakage / 2;
-  }
-  if (criterion.name == "beta-likeness") {
-    return std::expm1(leakage);
+  if (const CriterionAlias* alias = find_alias(criterion.name)) {
+    return alias->from_epsilon(leakage);
   }
   if (leakage == 0 || (!criterion.epsilon_lower && !criterion.epsilon_upper)) {
     return leakage;
@@ -81,8 +78,9 @@ double end_for(const Audit& audit, const Criterion& criterion) {
 
 // The epsilon past which `criterion` rules out nothing.
 double loosest_epsilon(const Criterion& criterion) {
-  return canonical(criterion).name == "l1" ? epsilon_for(Disclosure{{{"l1", 2}}, {}}, criterion)
-                                           : HUGE_VAL;
+  const double loosest = traits_of(criterion).loosest_epsilon;
+  const CriterionAlias* alias = find_alias(criterion.name);
+  return alias != nullptr ? alias->from_epsilon(loosest) : loosest;
 }
 
 // Near the least epsilon at which `spec` is certified, given the one that its rows need. Sampling

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "model/criterion_traits.h"
+
 namespace leakbound {
 namespace {
 
@@ -36,7 +38,7 @@ double tidied_up(double value) {
 std::vector<double> spaced_epsilons(const Criterion& criterion, double end, std::size_t points) {
   // Utility rises fastest near zero, which is also where a bound is worth having. Near zero "mi" is
   // the square of the other measures.
-  const double power = criterion.name == "mi" ? 2 : 1.5;
+  const double power = traits_of(criterion).id == CriterionId::kMi ? 2 : 1.5;
   const auto place = [&](std::size_t i) {
     const double share = static_cast<double>(i) / static_cast<double>(points - 1);
     return std::expm1(std::pow(share, power) * std::log1p(end));

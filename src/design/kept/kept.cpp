@@ -13,6 +13,7 @@
 #include "design/kept/kept_exposure.h"
 #include "design/kept/shared_budget.h"
 #include "design/kept/subproblem.h"
+#include "model/criterion_traits.h"
 
 namespace leakbound {
 
@@ -22,9 +23,9 @@ struct KeptStrata {
 
 namespace {
 
-/// "mi" bounds the mean over the strata, so one of them may spend what another saves.
+/// When the bound is on the mean over the strata, one of them may spend what another saves.
 bool can_share_budget(const Problem& problem) {
-  return problem.criterion.name == "mi" && problem.criterion.epsilon > 0 &&
+  return traits_of(problem.criterion).is_mean && problem.criterion.epsilon > 0 &&
          problem.method == "optimal" && !problem.survey_weight && !problem.confidence &&
          problem.loss.kind != LossKind::kCosts;
 }
@@ -32,12 +33,12 @@ bool can_share_budget(const Problem& problem) {
 /// Whether the parts' own upper bounds make one for the whole.
 bool is_separable(const Problem& problem) {
   const Criterion& criterion = problem.criterion;
-  if (criterion.name == "weighted-l1") {
+  if (traits_of(criterion).takes_output_cap) {
     // The file caps the total of the outputs, which a part could use more of, unless its outputs
     // are its own values and it may release them all.
     return problem.utility == Utility::kAccuracy && !criterion.max_outputs;
   }
-  return criterion.name != "mi" || criterion.epsilon == 0;
+  return !traits_of(criterion).is_mean || criterion.epsilon == 0;
 }
 
 struct Solved {
@@ -145,7 +146,7 @@ Finding find_within_kept(const Plan& plan, DesignPart design_part) {
                 "Only values that occur with a row's kept cells are released beside them, and the "
                 "search is over such mechanisms."));
   }
-  if (problem.criterion.name == "weighted-l1") {
+  if (traits_of(problem.criterion).takes_output_cap) {
     found.remarks.notes.push_back(message(
         "cap-within-kept",
         "The cap on outputs was applied within each kept value. The file records their total."));

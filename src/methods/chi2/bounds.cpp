@@ -11,6 +11,7 @@
 #include "methods/chi2/mechanisms.h"
 #include "methods/chi2/square_source.h"
 #include "methods/core/construction.h"
+#include "model/criterion_traits.h"
 #include "model/dense.h"
 
 namespace leakbound {
@@ -40,7 +41,7 @@ class Results {
   }
 
   [[nodiscard]] double epsilon() const {
-    if (problem_.criterion.name != "chi2") {
+    if (traits_of(problem_.criterion).id != CriterionId::kChi2) {
       throw Unmet("criterion chi2, not " + problem_.criterion.name);
     }
     return problem_.criterion.epsilon;

@@ -8,6 +8,7 @@
 #include "base/message.h"
 #include "methods/chi2/mechanisms.h"
 #include "methods/chi2/square_source.h"
+#include "model/criterion_traits.h"
 #include "model/dense.h"
 #include "solver/regions/criterion_regions.h"
 
@@ -107,7 +108,7 @@ Construction behind_channel(const MethodInput& input, const chi2::SquareSource& 
 
 Construction singular_vector_method(const MethodInput& input) {
   const Problem& problem = input.problem;
-  if (problem.criterion.name != "chi2") {
+  if (traits_of(problem.criterion).id != CriterionId::kChi2) {
     refuse_method(input, "criterion chi2, not " + problem.criterion.name);
   }
   if (input.numbered.observed()) {

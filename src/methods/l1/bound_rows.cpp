@@ -12,6 +12,7 @@
 #include "methods/l1/closed_forms.h"
 #include "methods/l1/geometry.h"
 #include "methods/l1/programs.h"
+#include "model/criterion_traits.h"
 
 namespace leakbound {
 namespace {
@@ -142,14 +143,14 @@ class Rows {
         {"weighted-l1-upper", "", "Theorem 6, Corollary 8", BoundKind::kUpper,
          "H(Y|S) plus the most that weighted-l1 can leak within the cap", "bits"},
         [&] {
-          require_utility("weighted-l1");
+          require_utility(CriterionId::kWeightedL1);
           return l1::weighted_upper_bits(source_, epsilon_, cap_);
         },
         true);
   }
 
   void add_conversions() {
-    const auto convert = [&](const char* criterion, PaperBound row,
+    const auto convert = [&](CriterionId criterion, PaperBound row,
                              const std::function<double()>& value) {
       add(std::move(row), [&] {
         require(criterion);
@@ -157,19 +158,19 @@ class Rows {
       });
     };
     constexpr auto kQuantity = BoundKind::kQuantity;
-    convert("weighted-l1",
+    convert(CriterionId::kWeightedL1,
             {"mean-l1-from-weighted-l1", "", "Proposition 3", kQuantity,
              "the mean l1 distance that this bound and cap allow", "epsilon"},
             [&] { return mean_l1_implied_by_weighted_l1(epsilon_, cap_); });
-    convert("mi",
+    convert(CriterionId::kMi,
             {"weighted-l1-from-mi", "", "Proposition 4, Corollary 1", kQuantity,
              "the weighted-l1 bound that this one implies", "epsilon"},
             [&] { return weighted_l1_implied_by_mi(epsilon_); });
-    convert("l1",
+    convert(CriterionId::kL1,
             {"mi-from-l1", "", "Proposition 5, Corollary 2", kQuantity,
              "the bound on I(S;U) that this one implies", "bits"},
             [&] { return l1::implied_mi_bits(source_, epsilon_); });
-    convert("mi",
+    convert(CriterionId::kMi,
             {"l1-within-mi", "", "Corollary 2", kQuantity, "an l1 bound that implies this one",
              "epsilon"},
             [&] { return l1::sufficient_l1(source_, epsilon_); });
@@ -187,13 +188,13 @@ class Rows {
     rows_.push_back(std::move(row));
   }
 
-  void require(const char* criterion) const {
-    if (problem_.criterion.name != criterion) {
-      throw Unmet(std::string("criterion ") + criterion);
+  void require(CriterionId criterion) const {
+    if (traits_of(problem_.criterion).id != criterion) {
+      throw Unmet("criterion " + std::string(traits_of(criterion).name));
     }
   }
 
-  void require_utility(const char* criterion) const {
+  void require_utility(CriterionId criterion) const {
     require(criterion);
     if (!problem_.target.empty()) {
       throw Unmet("information about the useful columns themselves, so no target");
@@ -211,12 +212,12 @@ class Rows {
   }
 
   [[nodiscard]] double strong_upper() const {
-    require_utility("l1");
+    require_utility(CriterionId::kL1);
     return l1::strong_upper_bits(source_, epsilon_);
   }
 
   double margin(L1Margin L1Margins::*which) {
-    require_utility("l1");
+    require_utility(CriterionId::kL1);
     if (geometry_.get().degenerate) {
       throw Unmet("a source that is not degenerate");
     }
@@ -242,11 +243,11 @@ class Rows {
   std::vector<PaperBound>& rows_;
   Lazy<L1Geometry> geometry_{[this] { return l1::geometry_of(source_); }};
   Lazy<l1::Filling> strong_{[this] {
-    require_utility("l1");
+    require_utility(CriterionId::kL1);
     return l1::solve_strong(source_, geometry_.get(), epsilon_, control_);
   }};
   Lazy<l1::Filling> weighted_{[this] {
-    require_utility("weighted-l1");
+    require_utility(CriterionId::kWeightedL1);
     return l1::solve_multisets(source_, geometry_.get(), epsilon_, cap_, control_);
   }};
 };

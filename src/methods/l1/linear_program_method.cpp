@@ -7,13 +7,15 @@
 #include "methods/l1/assumptions.h"
 #include "methods/l1/geometry.h"
 #include "methods/l1/programs.h"
+#include "model/criterion_traits.h"
 
 namespace leakbound {
 namespace {
 
 void check_problem(const MethodInput& input) {
   const Problem& problem = input.problem;
-  if (problem.criterion.name != "l1" && problem.criterion.name != "weighted-l1") {
+  if (traits_of(problem.criterion).id != CriterionId::kL1 &&
+      traits_of(problem.criterion).id != CriterionId::kWeightedL1) {
     refuse_method(input, "criterion l1 or weighted-l1");
   }
   if (problem.access != Access::kHidden) {

@@ -11,6 +11,7 @@
 #include "methods/representation/functions.h"
 #include "methods/representation/outputs.h"
 #include "model/columns.h"
+#include "model/criterion_traits.h"
 #include "solver/regions/criterion_regions.h"
 
 namespace leakbound {
@@ -28,7 +29,7 @@ class Builder {
         problem_(input.problem),
         is_extended_(problem_.method.starts_with('e')),
         is_strong_(problem_.method.ends_with("sfrl")),
-        is_weighted_(problem_.criterion.name == "weighted-l1") {
+        is_weighted_(traits_of(problem_.criterion).id == CriterionId::kWeightedL1) {
     check_assumptions();
     joint_ = joint_from(input.counts, problem_, input.numbered);
   }
@@ -54,7 +55,7 @@ class Builder {
     if (!problem_.target.empty()) {
       throw Unmet("the useful columns themselves as what to keep, not a target");
     }
-    if (is_extended_ && problem_.criterion.name != "mi" && !is_weighted_) {
+    if (is_extended_ && traits_of(problem_.criterion).id != CriterionId::kMi && !is_weighted_) {
       throw Unmet(
           compose("{} or weighted-l1, since it publishes some rows' secret outright (method {} "
                   "meets any criterion)",

@@ -7,6 +7,7 @@
 #include "methods/core/construction.h"
 #include "methods/representation/formulas.h"
 #include "methods/representation/optimum.h"
+#include "model/criterion_traits.h"
 
 namespace leakbound {
 namespace representation {
@@ -103,9 +104,9 @@ class Rows {
   }
 
   // Why the lemmas do not cover this problem's bound, taken as `leakage_bits` under `criterion`.
-  [[nodiscard]] std::string outside(const std::string& criterion, double leakage_bits) const {
-    if (problem_.criterion.name != criterion) {
-      return "needs criterion " + criterion;
+  [[nodiscard]] std::string outside(CriterionId criterion, double leakage_bits) const {
+    if (traits_of(problem_.criterion).id != criterion) {
+      return "needs criterion " + std::string(traits_of(criterion).name);
     }
     return is_in_range(joint_, leakage_bits) ? "" : "epsilon is so large that Y itself meets it";
   }
@@ -160,16 +161,16 @@ class Rows {
     const double epsilon = problem_.criterion.epsilon;
     const TradeoffBounds bounds = tradeoff_formulas(joint_.entropies, epsilon, g0_.lower_bits);
     const bool plain = problem_.priority.empty();
-    from("Theorem 2", outside("mi", epsilon));
+    from("Theorem 2", outside(CriterionId::kMi, epsilon));
     add(kLower, "mi-l1", "the optimum with observed access, by efrl", bounds.l1_bits,
         plain && allows(Access::kObserved, 0));
     add(kLower, "mi-l2", "the optimum with observed access, by esfrl", bounds.l2_bits,
         plain && allows(Access::kObserved, 0));
     add(kLower, "mi-l3", "the optimum, by sharing the rows between g0 and Y", bounds.l3_bits,
         plain && allows(Access::kHidden, 0));
-    from("Lemma 5", outside("mi", 0));
+    from("Lemma 5", outside(CriterionId::kMi, 0));
     add(kUpper, "mi-upper", "the optimum: H(Y|S) + epsilon", bounds.upper_bits, bounded_above());
-    from("Theorem 1", outside("mi", epsilon));
+    from("Theorem 1", outside(CriterionId::kMi, epsilon));
     add_condition("may-exceed-epsilon", "necessary for observed access to keep more than epsilon",
                   bounds.may_exceed_epsilon);
     add_condition("must-exceed-epsilon", "sufficient for observed access to keep more than epsilon",
@@ -190,11 +191,12 @@ class Rows {
   }
 
   void add_lemmas() {
-    const bool is_weighted = problem_.criterion.name == "weighted-l1";
+    const CriterionId id = traits_of(problem_.criterion).id;
+    const bool is_weighted = id == CriterionId::kWeightedL1;
     const double epsilon = problem_.criterion.epsilon;
     const double leakage = is_weighted ? weighted_leakage_bits(epsilon) : epsilon;
-    std::string reason = is_weighted || problem_.criterion.name == "mi"
-                             ? outside(problem_.criterion.name, leakage)
+    std::string reason = is_weighted || id == CriterionId::kMi
+                             ? outside(id, leakage)
                              : "needs criterion mi or weighted-l1";
     if (!problem_.priority.empty()) {
       reason = "needs a secret without a priority";
@@ -226,7 +228,7 @@ class Rows {
     const auto about = [](std::size_t outputs) {
       return fmt::format("the optimum with observed access and a cap of {} outputs", outputs);
     };
-    from("Proposition 7", outside("weighted-l1", bounds.leakage_bits));
+    from("Proposition 7", outside(CriterionId::kWeightedL1, bounds.leakage_bits));
     add(kLower, "weighted-efrl-lower", about(bounds.l1_outputs), bounds.l1_bits,
         allows(Access::kObserved, bounds.l1_outputs));
     add(kLower, "weighted-esfrl-lower", about(bounds.l2_outputs), bounds.l2_bits,
@@ -238,7 +240,8 @@ class Rows {
                                                     problem_.criterion.epsilon);
     const std::string about = "the optimum with a priority and observed access";
     const bool below = allows(Access::kObserved, 0);
-    from("Theorem 8", problem_.priority.empty() ? "needs a priority" : outside("mi", 0));
+    from("Theorem 8",
+         problem_.priority.empty() ? "needs a priority" : outside(CriterionId::kMi, 0));
     add(kLower, "priority-l1", about + ", by efrl", bounds.l1_bits, below);
     add(kLower, "priority-l2", about + ", by esfrl", bounds.l2_bits, below);
     add(kLower, "priority-l3", about + ", by esfrl", bounds.l3_bits, below);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "methods/watchdog/alpha_lift.h"
+#include "model/criterion_traits.h"
 #include "solver/regions/criterion_regions.h"
 
 namespace leakbound::watchdog {
@@ -11,7 +12,10 @@ namespace leakbound::watchdog {
 using Shape = Region::Shape;
 
 Judge::Judge(const Source& source, const Criterion& criterion, double margin)
-    : source_(&source), criterion_(criterion), region_(regions_of(criterion, margin).accepted) {
+    : source_(&source),
+      criterion_(criterion),
+      region_(regions_of(criterion, margin).accepted),
+      takes_sides_(traits_of(criterion).takes_sides) {
   for (const double prior : source.secret_prior) {
     weights_.push_back(std::sqrt(prior));
   }
@@ -38,7 +42,7 @@ double Judge::risk(const std::vector<double>& lifts) const {
   }
   const double above = std::log(greatest) - criterion_.epsilon_upper.value_or(criterion_.epsilon);
   const double below = -std::log(least) - criterion_.epsilon_lower.value_or(criterion_.epsilon);
-  return criterion_.name == "lift" ? std::max(above, below) : above;
+  return takes_sides_ ? std::max(above, below) : above;
 }
 
 double Judge::excess(const std::vector<double>& lifts) const {

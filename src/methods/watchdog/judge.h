@@ -35,6 +35,7 @@ class Judge {
   const Source* source_;
   Criterion criterion_;
   Region region_;
+  bool takes_sides_;
   std::vector<double> weights_;
 };
 

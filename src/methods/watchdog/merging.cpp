@@ -10,6 +10,7 @@
 #include "leakbound/audit.h"
 #include "methods/watchdog/group_search.h"
 #include "methods/watchdog/widening.h"
+#include "model/criterion_traits.h"
 #include "model/rounding.h"
 #include "solver/regions/criterion_regions.h"
 
@@ -87,16 +88,15 @@ double order_of(const Criterion& criterion) {
 }
 
 std::optional<std::string> unfit_for_watchdog(const Criterion& criterion) {
-  if (criterion.name == "alpha-lift" || criterion.name == "max-lift" || criterion.name == "lift") {
+  const CriterionId id = traits_of(criterion).id;
+  if (id == CriterionId::kAlphaLift || id == CriterionId::kMaxLift || id == CriterionId::kLift) {
     return std::nullopt;
   }
   return fmt::format("criterion alpha-lift, max-lift or lift, not {}", criterion.name);
 }
 
 std::optional<std::string> unfit_for_subset_merging(const Criterion& criterion) {
-  // At a bound of zero every criterion is a point, which would pass for one on each output.
-  const Criterion loose{.name = criterion.name, .epsilon = 1, .alpha = criterion.alpha};
-  if (region_of(loose, 0).is_per_output()) {
+  if (traits_of(criterion).bounds_each_output) {
     return std::nullopt;
   }
   return fmt::format("a criterion that bounds each output's posterior, which {} does not",
