@@ -4,7 +4,6 @@
 #include "design/core/coded.h"
 #include "design/designer.h"
 #include "design/information/information.h"
-#include "design/information/priority.h"
 #include "design/kept/kept.h"
 #include "design/population/population.h"
 

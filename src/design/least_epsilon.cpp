@@ -8,7 +8,7 @@
 
 #include "design/accuracy/accuracy.h"
 #include "design/core/coded.h"
-#include "design/core/conflicting_demands.h"
+#include "design/core/finish.h"
 #include "design/designer.h"
 #include "leakbound/error.h"
 #include "model/criterion_traits.h"

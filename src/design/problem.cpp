@@ -73,9 +73,4 @@ void validate(const Problem& problem) {
   validate_population(problem);
 }
 
-Columns counted_columns(const Problem& problem) {
-  return union_of({problem.secret, problem.useful, problem.target, problem.keep,
-                   problem.survey_weight ? Columns{*problem.survey_weight} : Columns{}});
-}
-
 }  // namespace leakbound

@@ -80,7 +80,7 @@ void validate_method(const Problem& problem) {
   }
 }
 
-Construction construct(const MethodInput& input) {
+Construction build_method(const MethodInput& input) {
   return find_method(input.problem.method).build(input);
 }
 

@@ -11,6 +11,6 @@ std::vector<std::string> published_methods();
 void validate_method(const Problem& problem);
 
 /// Builds the problem's published method. Nothing is rounded or certified yet.
-Construction construct(const MethodInput& input);
+Construction build_method(const MethodInput& input);
 
 }  // namespace leakbound

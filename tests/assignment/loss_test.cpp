@@ -7,7 +7,7 @@
 #include <string>
 
 #include "assignment/cases.h"
-#include "design/core/conflicting_demands.h"
+#include "design/core/finish.h"
 #include "support/errors.h"
 
 namespace leakbound {

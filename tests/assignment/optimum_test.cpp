@@ -9,7 +9,7 @@
 
 #include "assignment/cases.h"
 #include "assignment/exact_optimum.h"
-#include "design/core/conflicting_demands.h"
+#include "design/core/finish.h"
 #include "support/errors.h"
 
 namespace leakbound {

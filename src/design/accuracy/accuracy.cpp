@@ -8,12 +8,10 @@
 #include <vector>
 
 #include "design/accuracy/accuracy_search.h"
-#include "design/accuracy/capped_search.h"
 #include "design/accuracy/certifier.h"
-#include "design/accuracy/conflict.h"
 #include "design/accuracy/loss.h"
 #include "design/accuracy/pooled_values.h"
-#include "design/core/conflicting_demands.h"
+#include "design/core/finish.h"
 #include "leakbound/error.h"
 #include "solver/regions/criterion_regions.h"
 #include "solver/search/simple_bounds.h"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 #include <vector>
 
 #include "design/accuracy/certifier.h"
@@ -34,5 +35,15 @@ struct AccuracySearch {
 /// Searches for the task's least loss, and offers what it finds to `certifier`.
 AccuracySearch search_accuracy(const AccuracyTask& task, const Criterion& criterion,
                                Certifier& certifier, Budget& budget);
+
+/// Searches among the mechanisms that release at most `cap` of the useful values, and offers what
+/// it finds to `certifier`. Returns a lower bound on their loss, infinite if there is none.
+double search_capped(const Source& source, const MoveCosts& costs, const Criterion& criterion,
+                     std::size_t cap, Certifier& certifier, Budget& budget);
+
+/// The message for a search that found no mechanism. It tries relaxing each demand in turn, and
+/// names those that help.
+std::string explain_conflict(const Problem& problem, const NumberedCounts& numbered,
+                             const MoveCosts& costs, const AccuracySearch& search, Budget& budget);
 
 }  // namespace leakbound

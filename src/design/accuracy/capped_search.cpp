@@ -1,4 +1,3 @@
-#include "design/accuracy/capped_search.h"
 
 #include <algorithm>
 #include <cstdint>

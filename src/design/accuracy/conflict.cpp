@@ -1,5 +1,3 @@
-#include "design/accuracy/conflict.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "design/accuracy/accuracy_search.h"
 #include "solver/assignment/feasibility.h"
 #include "solver/regions/criterion_regions.h"
 

@@ -1,7 +1,5 @@
 #include "design/core/coded.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -89,6 +87,11 @@ void advise_bins(CodedProblem& coded) {
 }
 
 }  // namespace
+
+Columns counted_columns(const Problem& problem) {
+  return union_of({problem.secret, problem.useful, problem.target, problem.keep,
+                   problem.survey_weight ? Columns{*problem.survey_weight} : Columns{}});
+}
 
 CodedProblem code_problem(const Counts& counts, const Problem& problem) {
   Coding coding = fit_columns(counts, problem.coding, codable_columns(problem));

@@ -6,11 +6,18 @@
 
 #include "base/message.h"
 #include "design/core/plan.h"
+#include "leakbound/error.h"
 
 namespace leakbound {
 
 /// The code of the note that there is nothing to hide.
 inline constexpr const char* kConstantSecretCode = "constant-secret";
+
+/// No mechanism was found that meets all of a problem's demands. A larger epsilon may allow one.
+class ConflictingDemands : public InputError {
+ public:
+  using InputError::InputError;
+};
 
 /// What a route found: a certified mechanism, and the bounds that it proved on the way.
 struct Finding {
@@ -20,8 +27,8 @@ struct Finding {
   /// For accuracy utility: the mechanism's expected loss, and the least that any could lose.
   std::optional<double> loss{};
   std::optional<double> least_loss{};
-  /// How near its bound the utility must be to count as optimal. Large costs widen this, and it is
-  /// infinite when the route has built the mechanism from parts whose optimality implies its own.
+  /// How near its bound the utility must be to count as optimal. Large costs widen this. It is
+  /// infinite when optimality follows from that of the designs which the mechanism was made from.
   double closed_gap = kOptimalGap;
   std::string bound_source{};
   decltype(Design::details) details{};

@@ -108,7 +108,7 @@ Attempt attempt(const Plan& plan, MechanismSpec spec) {
   try {
     return {.mechanism = certify_for(plan, std::move(spec))};
   } catch (const Rejection& rejection) {
-    return {.failing_outputs = rejection.failing_outputs()};
+    return {.failing_outputs = rejection.failing_outputs};
   } catch (const BoundError&) {
     // The bound holds for the rows, but not with the confidence that is asked for.
     return {};

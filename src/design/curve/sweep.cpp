@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/message.h"
-#include "design/core/conflicting_demands.h"
 #include "design/core/finish.h"
 #include "design/curve/spacing.h"
 #include "design/designer.h"

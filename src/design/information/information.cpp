@@ -224,7 +224,7 @@ Finding find_most_informative(const Plan& plan) {
 }
 
 Finding find_by_method(const Plan& plan) {
-  Construction built = construct({plan.counts, plan.problem, plan.numbered, plan.control});
+  Construction built = build_method({plan.counts, plan.problem, plan.numbered, plan.control});
   Plan claimed = plan;
   claimed.problem.criterion = built.criterion.value_or(plan.problem.criterion);
   const Source& source = plan.numbered.source;

@@ -8,6 +8,9 @@ namespace leakbound {
 /// Searches for the mechanism that keeps the most information.
 Finding find_most_informative(const Plan& plan);
 
+/// The optimal method for a prioritised secret.
+Finding find_with_priority(const Plan& plan);
+
 /// Builds the problem's published method, and certifies it.
 Finding find_by_method(const Plan& plan);
 

@@ -1,4 +1,3 @@
-#include "design/information/priority.h"
 
 #include <fmt/core.h>
 

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "certify/population.h"
 #include "certify/strata.h"
-#include "design/core/conflicting_demands.h"
+#include "design/core/finish.h"
 #include "leakbound/error.h"
 
 namespace leakbound {

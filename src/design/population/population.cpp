@@ -12,7 +12,7 @@
 #include "certify/population.h"
 #include "design/accuracy/accuracy.h"
 #include "design/accuracy/loss.h"
-#include "design/core/conflicting_demands.h"
+#include "design/core/finish.h"
 #include "design/information/information.h"
 #include "design/population/candidates.h"
 #include "model/columns.h"
