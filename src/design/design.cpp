@@ -12,17 +12,17 @@ namespace {
 
 Finding follow_route(const Plan& plan) {
   switch (plan.route) {
-    case Route::kWithinKept:
+    case DesignRoute::kWithinKept:
       return find_within_kept(plan, design_prepared);
-    case Route::kPublished:
+    case DesignRoute::kPublished:
       return find_by_method(plan);
-    case Route::kPopulation:
+    case DesignRoute::kPopulation:
       return find_for_population(plan);
-    case Route::kPriority:
+    case DesignRoute::kPriority:
       return find_with_priority(plan);
-    case Route::kAccuracy:
+    case DesignRoute::kAccuracy:
       return find_most_accurate(plan);
-    case Route::kInformation:
+    case DesignRoute::kInformation:
       break;
   }
   return find_most_informative(plan);

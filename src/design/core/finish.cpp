@@ -85,7 +85,7 @@ Design finish(const Plan& plan, Finding found) {
                 .remarks = std::move(found.remarks)};
   judge_optimality(design, design.mechanism.certificate().information_bits, found.closed_gap);
   // The design for each kept value was finished here too, and has had these remarks.
-  if (plan.route != Route::kWithinKept) {
+  if (plan.route != DesignRoute::kWithinKept) {
     add_remarks(plan, design);
   }
   return design;

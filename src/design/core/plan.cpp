@@ -13,20 +13,20 @@
 namespace leakbound {
 namespace {
 
-Route route_for(const Problem& problem) {
+DesignRoute route_for(const Problem& problem) {
   if (!problem.keep.empty()) {
-    return Route::kWithinKept;
+    return DesignRoute::kWithinKept;
   }
   if (problem.method != "optimal") {
-    return Route::kPublished;
+    return DesignRoute::kPublished;
   }
   if (problem.survey_weight || problem.confidence) {
-    return Route::kPopulation;
+    return DesignRoute::kPopulation;
   }
   if (!problem.priority.empty()) {
-    return Route::kPriority;
+    return DesignRoute::kPriority;
   }
-  return problem.utility == Utility::kAccuracy ? Route::kAccuracy : Route::kInformation;
+  return problem.utility == Utility::kAccuracy ? DesignRoute::kAccuracy : DesignRoute::kInformation;
 }
 
 /// Groups list their values in byte order, which puts [100, 200) before [20, 30).
@@ -68,7 +68,7 @@ Plan make_plan(const PreparedCounts& prepared, const Problem& problem, Control& 
             .route = route_for(problem),
             .control = control,
             .trail = trail};
-  if (plan.route == Route::kWithinKept) {
+  if (plan.route == DesignRoute::kWithinKept) {
     return plan;
   }
   plan.problem.criterion = settled(problem.criterion, plan.numbered);

@@ -52,11 +52,11 @@ struct PreparedCounts {
 PreparedCounts prepare(const Counts& counts, const Problem& problem, Coding coding = {});
 
 /// The search that a problem calls for.
-enum class Route { kWithinKept, kPublished, kPopulation, kPriority, kAccuracy, kInformation };
+enum class DesignRoute { kWithinKept, kPublished, kPopulation, kPriority, kAccuracy, kInformation };
 
 /// Everything that a search needs, with each choice made. The problem is valid, its criterion is
 /// the one that a mechanism file will carry, and any cap on outputs is filled in, so a search
-/// applies no default of its own. Only Route::kWithinKept has the criterion as it was stated,
+/// applies no default of its own. Only DesignRoute::kWithinKept has the criterion as it was stated,
 /// because it makes a plan for each kept value.
 ///
 /// A plan is cheap to copy, and a route that needs the answer to an easier problem changes a copy.
@@ -67,7 +67,7 @@ struct Plan {
   Problem problem;
   /// The criterion in the user's own terms, for the remarks.
   Criterion stated;
-  Route route;
+  DesignRoute route;
   Control& control;
   Trail& trail;
 };

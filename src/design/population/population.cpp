@@ -77,7 +77,7 @@ Design design_for_rows(const Plan& plan) {
                   .numbered = plan.numbered,
                   .problem = std::move(problem),
                   .stated = plan.stated,
-                  .route = is_accuracy ? Route::kAccuracy : Route::kInformation,
+                  .route = is_accuracy ? DesignRoute::kAccuracy : DesignRoute::kInformation,
                   .control = plan.control,
                   .trail = plan.trail};
   return finish(rows, is_accuracy ? find_most_accurate(rows) : find_most_informative(rows));
