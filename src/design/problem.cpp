@@ -8,12 +8,12 @@
 #include "base/nearest_name.h"
 #include "base/text.h"
 #include "certify/validate.h"
-#include "design/coded.h"
-#include "design/population/robust_design.h"
+#include "coding/rules.h"
+#include "design/population/population.h"
 #include "leakbound/error.h"
 #include "methods/methods.h"
 #include "model/columns.h"
-#include "solver/regions/criterion_regions.h"
+#include "model/criterion_traits.h"
 
 namespace leakbound {
 namespace {
@@ -69,14 +69,9 @@ void validate(const Problem& problem) {
   validate_named_criterion(problem.criterion);
   validate_utility(problem);
   validate_priority(problem.priority, problem.secret, problem.criterion, problem.keep);
-  validate_coding_rules(problem);
+  validate_rules(problem.coding, counted_columns(problem));
   validate_method(problem);
   validate_population(problem);
-}
-
-Columns counted_columns(const Problem& problem) {
-  return union_of({problem.secret, problem.useful, problem.target, problem.keep,
-                   problem.survey_weight ? Columns{*problem.survey_weight} : Columns{}});
 }
 
 }  // namespace leakbound

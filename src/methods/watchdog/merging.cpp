@@ -7,16 +7,14 @@
 #include <limits>
 #include <utility>
 
-#include "design/designer.h"
-#include "design/groups.h"
 #include "leakbound/audit.h"
-#include "leakbound/error.h"
 #include "methods/watchdog/group_search.h"
 #include "methods/watchdog/widening.h"
+#include "model/criterion_traits.h"
+#include "model/rounding.h"
 #include "solver/regions/criterion_regions.h"
 
-namespace leakbound {
-namespace watchdog {
+namespace leakbound::watchdog {
 namespace {
 
 constexpr double kMostWork = 1.5e9;
@@ -44,7 +42,8 @@ MergedSubsets certifiable(const MethodInput& input, const Find& find) {
   const Judge strict(source, problem.criterion, kDesignMargin);
   const auto is_clear = [&](const Group& group) { return strict.allows_group(group); };
   if (std::ranges::all_of(found.groups, is_clear) ||
-      audit(input.counts, group_spec(problem, input.numbered, mixture_of(source, found.groups)))
+      audit(input.counts,
+            unlabelled_spec(problem, input.numbered, mixture_of(source, found.groups)))
           .holds) {
     return found;
   }
@@ -82,29 +81,6 @@ MergedSubsets merged_subsets(const Judge& judge, Control& control, double effort
   return {refined_groups(search, std::move(better))};
 }
 
-// Runs a method on a matrix, and names the values by its columns.
-template <typename Method>
-Groups groups_of(const Matrix& joint, const Criterion& criterion, const DesignOptions& options,
-                 std::optional<std::string> (*unfit)(const Criterion&), const Method& method) {
-  Problem problem{.secret = {"S"}, .useful = {"Y"}, .criterion = criterion};
-  validate(problem);
-  validate(options);
-  problem.criterion = canonical(criterion);
-  if (const auto needed = unfit(problem.criterion)) {
-    throw InputError("merging values this way needs " + *needed);
-  }
-  const Counts counts = counts_of(joint);
-  const NumberedCounts numbered = number_counts(counts, problem);
-  Control control(options);
-  Groups groups = method(MethodInput{counts, problem, numbered, control});
-  for (Group& group : groups) {
-    for (std::size_t& y : group) {
-      y = std::stoul(numbered.useful_values[y][0]) - 1;
-    }
-  }
-  return groups;
-}
-
 }  // namespace
 
 double order_of(const Criterion& criterion) {
@@ -112,16 +88,15 @@ double order_of(const Criterion& criterion) {
 }
 
 std::optional<std::string> unfit_for_watchdog(const Criterion& criterion) {
-  if (criterion.name == "alpha-lift" || criterion.name == "max-lift" || criterion.name == "lift") {
+  const CriterionId id = traits_of(criterion).id;
+  if (id == CriterionId::kAlphaLift || id == CriterionId::kMaxLift || id == CriterionId::kLift) {
     return std::nullopt;
   }
   return fmt::format("criterion alpha-lift, max-lift or lift, not {}", criterion.name);
 }
 
 std::optional<std::string> unfit_for_subset_merging(const Criterion& criterion) {
-  // At a bound of zero every criterion is a point, which would pass for one on each output.
-  const Criterion loose{.name = criterion.name, .epsilon = 1, .alpha = criterion.alpha};
-  if (region_of(loose, 0).is_per_output()) {
+  if (traits_of(criterion).bounds_each_output) {
     return std::nullopt;
   }
   return fmt::format("a criterion that bounds each output's posterior, which {} does not",
@@ -148,18 +123,4 @@ MergedSubsets certifiable_subsets(const MethodInput& input, double effort) {
   return found;
 }
 
-}  // namespace watchdog
-
-Groups watchdog_groups(const Matrix& joint, const Criterion& criterion) {
-  return watchdog::groups_of(joint, criterion, {}, watchdog::unfit_for_watchdog,
-                             watchdog::certifiable_watchdog);
-}
-
-Groups subset_merging_groups(const Matrix& joint, const Criterion& criterion,
-                             const DesignOptions& options) {
-  return watchdog::groups_of(
-      joint, criterion, options, watchdog::unfit_for_subset_merging,
-      [](const MethodInput& input) { return watchdog::certifiable_subsets(input).groups; });
-}
-
-}  // namespace leakbound
+}  // namespace leakbound::watchdog
