@@ -4,7 +4,7 @@
 
 #include "certify/validate.h"
 #include "model/columns.h"
-#include "solver/regions/criterion_regions.h"
+#include "model/criterion_traits.h"
 
 namespace leakbound {
 
@@ -35,7 +35,7 @@ bool meets_bound(const Counts& counts, const Columns& secret, const Columns& see
     }
     identity.kernel.push_back({cells, {entry->second}, {kKernelDenominator}});
   }
-  if (bound.name == "weighted-l1") {
+  if (traits_of(bound).takes_output_cap) {
     // A cap limits what a design may list. Here the groups are given, and only measured.
     identity.criterion.max_outputs = identity.outputs.size();
   }

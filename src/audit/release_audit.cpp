@@ -16,6 +16,7 @@
 #include "certify/strata.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
+#include "model/criterion_traits.h"
 
 namespace leakbound {
 namespace {
@@ -106,9 +107,12 @@ Finding judge(const Counts& counts, const ReleaseAudit& result, const LeastLeaka
   const auto above = [&](double leakage, std::optional<double> side) {
     return leakage > certify::limit_of(side.value_or(bound.epsilon));
   };
-  const bool beyond_noise = above(result.lower_limits.at(bound.name), std::nullopt) ||
-                            (bound.name == "lift" && (above(least.rise, bound.epsilon_upper) ||
-                                                      above(least.fall, bound.epsilon_lower)));
+  // Only a lower limit can show that an excess may be noise, so without one it counts in full.
+  const auto lower_limit = result.lower_limits.find(bound.name);
+  const bool beyond_noise =
+      lower_limit == result.lower_limits.end() || above(lower_limit->second, std::nullopt) ||
+      (traits_of(bound).takes_sides &&
+       (above(least.rise, bound.epsilon_upper) || above(least.fall, bound.epsilon_lower)));
   return check.strict || beyond_noise ? Finding::kExcess : Finding::kWithinNoise;
 }
 

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "certify/arithmetic.h"
+#include "leakbound/error.h"
+#include "model/criterion_traits.h"
 
 namespace leakbound::certify {
 namespace {
@@ -86,6 +88,31 @@ double alpha_lift(const Shifts& shifts, double alpha) {
   return std::log1p(std::max(0.0, sum)) / alpha;
 }
 
+/// What one output reveals under a criterion. For a mean it is that output's term of the sum.
+double measure_output(CriterionId id, const Shifts& shifts, double probability, double alpha) {
+  const double rise = shifts.highest_log_lift;
+  const double fall = shifts.has_zero_cell ? kInfinity : std::abs(shifts.lowest_log_lift);
+  switch (id) {
+    case CriterionId::kLift:
+      return std::max(rise, fall);
+    case CriterionId::kMaxLift:
+      return rise;
+    case CriterionId::kAlphaLift:
+      return alpha_lift(shifts, alpha);
+    case CriterionId::kChi2:
+      return chi(shifts);
+    case CriterionId::kL1:
+      return l1(shifts);
+    case CriterionId::kWeightedL1:
+      return probability * l1(shifts);
+    case CriterionId::kLdp:
+      return rise + fall;
+    case CriterionId::kMi:
+      return probability * divergence(shifts);  // In nats.
+  }
+  throw Error("a criterion has no measure");
+}
+
 class Meter {
  public:
   Meter(const Joint& joint, double alpha)
@@ -99,22 +126,18 @@ class Meter {
                           .lowest = 1,
                           .highest = 0});
     }
+    for (const CriterionTraits& traits : all_criteria()) {
+      totals_.emplace_back(&traits, 0);
+    }
   }
 
   void add(const Output& output) {
     find_shifts(output);
     const double probability = ratio(output.total, total_mass_);
-    const double rise = shifts_.highest_log_lift;
-    const double fall = shifts_.has_zero_cell ? kInfinity : std::abs(shifts_.lowest_log_lift);
-    const double distance = l1(shifts_);
-    lift_ = std::max({lift_, rise, fall});
-    max_lift_ = std::max(max_lift_, rise);
-    alpha_lift_ = std::max(alpha_lift_, alpha_lift(shifts_, alpha_));
-    chi_ = std::max(chi_, chi(shifts_));
-    l1_ = std::max(l1_, distance);
-    weighted_l1_ = std::max(weighted_l1_, probability * distance);
-    ldp_ = std::max(ldp_, rise + fall);
-    nats_ += probability * divergence(shifts_);
+    for (auto& [traits, total] : totals_) {
+      const double part = measure_output(traits->id, shifts_, probability, alpha_);
+      total = traits->is_mean ? total + part : std::max(total, part);
+    }
     ++outputs_;
   }
 
@@ -126,15 +149,12 @@ class Meter {
     }
     std::sort(beliefs_.begin(), beliefs_.end(),
               [](const Belief& a, const Belief& b) { return a.secret < b.secret; });
-    return {{{"lift", lift_},
-             {"max-lift", max_lift_},
-             {"alpha-lift", alpha_lift_},
-             {"chi2", chi_},
-             {"l1", l1_},
-             {"weighted-l1", weighted_l1_},
-             {"ldp", ldp_},
-             {"mi", nats_ / std::numbers::ln2}},
-            std::move(beliefs_)};
+    Disclosure disclosure{{}, std::move(beliefs_)};
+    for (const auto& [traits, total] : totals_) {
+      disclosure.leakage.emplace(traits->name,
+                                 traits->unit == "bits" ? total / std::numbers::ln2 : total);
+    }
+    return disclosure;
   }
 
  private:
@@ -182,14 +202,7 @@ class Meter {
   std::vector<Belief> beliefs_;
   std::vector<std::size_t> occurrences_;
   std::size_t outputs_ = 0;
-  double lift_ = 0;
-  double max_lift_ = 0;
-  double alpha_lift_ = 0;
-  double chi_ = 0;
-  double l1_ = 0;
-  double weighted_l1_ = 0;
-  double ldp_ = 0;
-  double nats_ = 0;
+  std::vector<std::pair<const CriterionTraits*, double>> totals_;
 
   // Reused from one output to the next, to save allocations.
   Shifts shifts_;

@@ -6,6 +6,7 @@
 
 #include "certify/arithmetic.h"
 #include "leakbound/audit.h"
+#include "model/criterion_traits.h"
 
 namespace leakbound {
 namespace {
@@ -46,9 +47,8 @@ std::string lift_side_above(const Criterion& criterion, const Disclosure& disclo
 
 /// How far the worst side of the bound is exceeded. Negative when it is met.
 double overshoot(const Criterion& criterion, const Disclosure& disclosure) {
-  const double whole = disclosure.leakage.at(criterion.name) - criterion.epsilon;
-  if (criterion.name != "lift") {
-    return whole;
+  if (!traits_of(criterion).takes_sides) {
+    return disclosure.leakage.at(criterion.name) - criterion.epsilon;
   }
   return std::max(
       largest_fall(disclosure) - criterion.epsilon_lower.value_or(criterion.epsilon),

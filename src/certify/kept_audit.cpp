@@ -12,16 +12,17 @@
 #include "certify/strata.h"
 #include "certify/verdict.h"
 #include "model/columns.h"
+#include "model/criterion_traits.h"
 
 namespace leakbound {
 
 namespace {
 
-/// Information is averaged over the strata. Every other measure is the worst of them.
+/// A measure that is a mean is averaged over the strata. Any other is the worst of them.
 void add_stratum(Disclosure& all, Disclosure part, const Cells& kept, double share) {
   for (const auto& [name, leakage] : part.leakage) {
     double& total = all.leakage[name];
-    total = name == "mi" ? total + share * leakage : std::max(total, leakage);
+    total = find_criterion(name)->is_mean ? total + share * leakage : std::max(total, leakage);
   }
   for (Belief& belief : part.beliefs) {
     belief.given = kept;
@@ -100,9 +101,9 @@ Audit audit_within_kept(const Counts& counts, const MechanismSpec& spec) {
     }
   }
   const Criterion& criterion = spec.criterion;
-  if (criterion.name == "mi") {
+  if (traits_of(criterion).id == CriterionId::kMi) {
     result.holds = result.holds || mean_information_holds(strata);
-    double& leakage = result.disclosure.leakage.at("mi");
+    double& leakage = result.disclosure.leakage.at(criterion.name);
     leakage = result.holds ? std::min(leakage, certify::limit_of(criterion.epsilon)) : leakage;
   }
   result.holds = result.holds && spec.outputs.size() <= criterion.max_outputs.value_or(SIZE_MAX);

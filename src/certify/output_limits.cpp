@@ -6,6 +6,7 @@
 
 #include "base/real.h"
 #include "certify/arithmetic.h"
+#include "leakbound/error.h"
 
 namespace leakbound::certify {
 namespace {
@@ -23,23 +24,22 @@ mpq_class exp_down(double epsilon) {
 
 }  // namespace
 
-bool has_population_bound(const std::string& criterion) {
-  return criterion == "lift" || criterion == "max-lift" || criterion == "l1" || criterion == "ldp";
-}
-
 OutputJudge::OutputJudge(const Criterion& criterion, std::vector<Limits> prior)
-    : name_(criterion.name), prior_(std::move(prior)) {
-  if (name_ == "l1") {
+    : id_(traits_of(criterion).id), prior_(std::move(prior)) {
+  if (id_ == CriterionId::kL1) {
     const mpq_class epsilon = exact_limit(criterion.epsilon);
     floor_ = 1 - epsilon;
     ceiling_ = 1 + epsilon;
     return;
   }
+  if (id_ != CriterionId::kLift && id_ != CriterionId::kMaxLift && id_ != CriterionId::kLdp) {
+    throw Error("the certificate has no test of a population for criterion " + criterion.name);
+  }
   const auto side = [&](const std::optional<double>& epsilon) {
     return exp_down(std::min(epsilon.value_or(criterion.epsilon), criterion.epsilon));
   };
   ceiling_ = side(criterion.epsilon_upper);
-  if (name_ == "lift") {
+  if (id_ == CriterionId::kLift) {
     floor_ = 1 / side(criterion.epsilon_lower);
   }
 }
@@ -53,7 +53,7 @@ bool OutputJudge::may_hold(const std::vector<Likelihood>& output) const {
 }
 
 bool OutputJudge::holds(const std::vector<Likelihood>& output, Case which) const {
-  if (name_ == "ldp") {
+  if (id_ == CriterionId::kLdp) {
     return ratios_hold(output, which);
   }
   std::vector<mpq_class> excesses;
@@ -63,7 +63,8 @@ bool OutputJudge::holds(const std::vector<Likelihood>& output, Case which) const
         std::max(excess(output, s, 1, ceiling_, which), excess(output, s, -1, floor_, which)));
   }
   // P(u) (l1 - ε) is the mean over s of |P(u|s) - P(u)| - ε P(u), which is the excess of s.
-  return (name_ == "l1" ? mean(excesses, which) : *std::ranges::max_element(excesses)) <= 0;
+  return (id_ == CriterionId::kL1 ? mean(excesses, which) : *std::ranges::max_element(excesses)) <=
+         0;
 }
 
 bool OutputJudge::ratios_hold(const std::vector<Likelihood>& output, Case which) const {

@@ -3,11 +3,10 @@
 #include <gmpxx.h>
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
 #include "certify/mean_limits.h"
-#include "leakbound/criterion.h"
+#include "model/criterion_traits.h"
 
 namespace leakbound::certify {
 
@@ -17,13 +16,11 @@ struct Likelihood {
   mpz_class high;
 };
 
-/// Whether the class below can decide this criterion.
-bool has_population_bound(const std::string& criterion);
-
 /// Decides a criterion, exactly, for an output whose chances are known only within limits.
 class OutputJudge {
  public:
-  /// `prior` has limits on each P(s), between which a distribution lies.
+  /// `prior` has limits on each P(s), between which a distribution lies. Throws Error for a
+  /// criterion that it cannot decide.
   OutputJudge(const Criterion& criterion, std::vector<Limits> prior);
 
   /// True only if the criterion holds whatever the chances are, within their limits.
@@ -42,7 +39,7 @@ class OutputJudge {
   /// The greatest or least mean of `values` under the prior.
   [[nodiscard]] mpq_class mean(const std::vector<mpq_class>& values, Case which) const;
 
-  std::string name_;
+  CriterionId id_;
   /// The lifts, or their ratios, are to lie between these. For "l1" they are 1 - ε and 1 + ε.
   mpq_class floor_;
   mpq_class ceiling_;

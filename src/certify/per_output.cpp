@@ -1,3 +1,6 @@
+// The proofs. Each is derived from the definition of its criterion, and never from the region that
+// the search uses, because two derivations that must agree are the safeguard.
+//
 // Throughout, n[s] and N are the table's mass on secret value s and in all, and m[s] and M are the
 // same for one output. So P(s) = n[s] / N, P(s|u) = m[s] / M, and the lift is m[s] N / (n[s] M).
 
@@ -6,12 +9,12 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <utility>
 
 #include "base/real.h"
 #include "certify/arithmetic.h"
 #include "certify/coarse_function.h"
 #include "leakbound/error.h"
+#include "model/criterion_traits.h"
 
 namespace leakbound::certify {
 namespace {
@@ -230,26 +233,26 @@ class WeightedL1Test : public OutputTest {
   mpq_class limit_;
 };
 
-template <typename Test>
-std::unique_ptr<OutputTest> make(const Criterion& criterion) {
-  return std::make_unique<Test>(criterion);
-}
-
 }  // namespace
 
 std::unique_ptr<OutputTest> output_test(const Criterion& criterion) {
-  for (const auto& [name, make_test] : {
-           std::pair{"lift", &make<LiftTest>},
-           std::pair{"max-lift", &make<MaxLiftTest>},
-           std::pair{"alpha-lift", &make<AlphaLiftTest>},
-           std::pair{"chi2", &make<Chi2Test>},
-           std::pair{"l1", &make<L1Test>},
-           std::pair{"weighted-l1", &make<WeightedL1Test>},
-           std::pair{"ldp", &make<LdpTest>},
-       }) {
-    if (criterion.name == name) {
-      return make_test(criterion);
-    }
+  switch (traits_of(criterion).id) {
+    case CriterionId::kLift:
+      return std::make_unique<LiftTest>(criterion);
+    case CriterionId::kMaxLift:
+      return std::make_unique<MaxLiftTest>(criterion);
+    case CriterionId::kAlphaLift:
+      return std::make_unique<AlphaLiftTest>(criterion);
+    case CriterionId::kChi2:
+      return std::make_unique<Chi2Test>(criterion);
+    case CriterionId::kL1:
+      return std::make_unique<L1Test>(criterion);
+    case CriterionId::kWeightedL1:
+      return std::make_unique<WeightedL1Test>(criterion);
+    case CriterionId::kLdp:
+      return std::make_unique<LdpTest>(criterion);
+    case CriterionId::kMi:
+      break;  // It bounds a sum over the outputs, which decide() proves.
   }
   throw Error("the certificate has no test for criterion " + criterion.name);
 }

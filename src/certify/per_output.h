@@ -8,7 +8,7 @@
 
 namespace leakbound::certify {
 
-/// One per-output criterion.
+/// Decides whether one output meets a criterion, exactly or with rounding against the mechanism.
 class OutputTest {
  public:
   virtual ~OutputTest() = default;

@@ -1,6 +1,6 @@
 #include "certify/population.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -13,6 +13,7 @@
 #include "certify/output_limits.h"
 #include "certify/strata.h"
 #include "leakbound/error.h"
+#include "model/criterion_traits.h"
 
 namespace leakbound {
 namespace {
@@ -154,11 +155,12 @@ void validate_confidence(double confidence, const Criterion& criterion) {
     throw InputError(fmt::format(
         "the confidence is {}, but must lie strictly between 0 and 1, such as 0.95", confidence));
   }
-  if (!certify::has_population_bound(criterion.name)) {
+  if (!has_trait(criterion.name, &CriterionTraits::takes_confidence)) {
+    const std::vector<std::string> names = criteria_with(&CriterionTraits::takes_confidence);
     throw InputError(fmt::format(
-        "a confidence can be given for lift, max-lift, l1 and ldp, but not for {}; choose one of "
-        "those, or leave the confidence out",
-        in_quotes(criterion.name)));
+        "a confidence can be given for {} and {}, but not for {}; choose one of those, or leave "
+        "the confidence out",
+        fmt::join(names.begin(), names.end() - 1, ", "), names.back(), in_quotes(criterion.name)));
   }
 }
 

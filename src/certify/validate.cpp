@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
 #include <cmath>
 #include <set>
 #include <string_view>
@@ -13,12 +11,10 @@
 #include "coding/recoder.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
+#include "model/criterion_traits.h"
 
 namespace leakbound {
 namespace {
-
-constexpr std::array<std::string_view, 8> kCriterionNames = {
-    "lift", "max-lift", "alpha-lift", "chi2", "l1", "weighted-l1", "ldp", "mi"};
 
 void validate_bound(std::string_view field, double value) {
   if (!std::isfinite(value) || value < 0) {
@@ -26,10 +22,10 @@ void validate_bound(std::string_view field, double value) {
   }
 }
 
-void require_criterion(const Criterion& criterion, std::string_view field, std::string_view name) {
-  if (criterion.name != name) {
-    throw InputError(
-        fmt::format("{} applies only to criterion {}, not to {}", field, name, criterion.name));
+void require_criterion(const Criterion& criterion, std::string_view field, CriterionTrait trait) {
+  if (!has_trait(criterion.name, trait)) {
+    throw InputError(fmt::format("{} applies only to criterion {}, not to {}", field,
+                                 fmt::join(criteria_with(trait), " or "), criterion.name));
   }
 }
 
@@ -37,7 +33,7 @@ void validate_side(const Criterion& criterion, std::string_view field, std::opti
   if (!side) {
     return;
   }
-  require_criterion(criterion, field, "lift");
+  require_criterion(criterion, field, &CriterionTraits::takes_sides);
   validate_bound(field, *side);
   if (*side > criterion.epsilon) {
     throw InputError(
@@ -141,26 +137,28 @@ void validate_kernel(const MechanismSpec& spec) {
 }  // namespace
 
 void validate_criterion(const Criterion& criterion) {
-  if (std::ranges::find(kCriterionNames, criterion.name) == kCriterionNames.end()) {
+  if (find_criterion(criterion.name) == nullptr) {
+    std::vector<std::string> names = criterion_names();
+    names.resize(all_criteria().size());  // A mechanism cannot carry an alias.
     throw InputError(fmt::format("criterion {} is unknown; the criteria are {}",
-                                 in_quotes(criterion.name), fmt::join(kCriterionNames, ", ")));
+                                 in_quotes(criterion.name), fmt::join(names, ", ")));
   }
   validate_bound("epsilon", criterion.epsilon);
   validate_side(criterion, "epsilon_lower", criterion.epsilon_lower);
   validate_side(criterion, "epsilon_upper", criterion.epsilon_upper);
 
   if (criterion.alpha) {
-    require_criterion(criterion, "alpha", "alpha-lift");
+    require_criterion(criterion, "alpha", &CriterionTraits::takes_order);
     if (!std::isfinite(*criterion.alpha) || *criterion.alpha <= 1) {
       throw InputError(
           fmt::format("alpha is {}; it must be a finite number above 1", *criterion.alpha));
     }
-  } else if (criterion.name == "alpha-lift") {
-    throw InputError("criterion alpha-lift needs alpha, a number above 1");
+  } else if (traits_of(criterion).takes_order) {
+    throw InputError("criterion " + criterion.name + " needs alpha, a number above 1");
   }
 
   if (criterion.max_outputs) {
-    require_criterion(criterion, "max_outputs", "weighted-l1");
+    require_criterion(criterion, "max_outputs", &CriterionTraits::takes_output_cap);
     if (*criterion.max_outputs == 0) {
       throw InputError("max_outputs is 0; it must be 1 or more");
     }
@@ -181,7 +179,7 @@ void validate_priority(const Columns& priority, const Columns& secret, const Cri
   if (priority.size() == secret.size()) {
     throw InputError("the priority names the whole secret; name only its more private part");
   }
-  require_criterion(criterion, "a priority", "mi");
+  require_criterion(criterion, "a priority", &CriterionTraits::takes_priority);
   if (!keep.empty()) {
     throw InputError("a priority cannot be combined with kept columns");
   }
@@ -192,8 +190,9 @@ void validate_spec(const MechanismSpec& spec) {
   validate_coding(spec.coding);
   distinct_names("target", spec.target);
   validate_criterion(spec.criterion);
-  if (spec.criterion.name == "weighted-l1" && !spec.criterion.max_outputs) {
-    throw InputError("criterion weighted-l1 needs max_outputs; without a cap it bounds nothing");
+  if (traits_of(spec.criterion).takes_output_cap && !spec.criterion.max_outputs) {
+    throw InputError("criterion " + spec.criterion.name +
+                     " needs max_outputs; without a cap it bounds nothing");
   }
   validate_priority(spec.priority, spec.secret, spec.criterion, spec.keep);
   validate_population_fields(spec);

@@ -8,14 +8,14 @@
 
 namespace leakbound {
 
-/// Accepts the eight criteria that a mechanism can carry. "weighted-l1" may still lack its cap.
+/// Accepts the criteria that a mechanism can carry. One that needs a cap may still lack it.
 void validate_criterion(const Criterion& criterion);
 
 /// All that can be wrong with a spec whatever the table.
 void validate_spec(const MechanismSpec& spec);
 
-/// A priority must be part of the secret but not all of it, with criterion "mi" and no kept
-/// columns.
+/// A priority must be part of the secret but not all of it, with a criterion that takes one and
+/// no kept columns.
 void validate_priority(const Columns& priority, const Columns& secret, const Criterion& criterion,
                        const Columns& keep);
 

@@ -8,6 +8,7 @@
 #include "certify/arithmetic.h"
 #include "certify/coarse_function.h"
 #include "certify/per_output.h"
+#include "model/criterion_traits.h"
 
 namespace leakbound::certify {
 namespace {
@@ -56,7 +57,7 @@ double information_excess_bits(const Joint& joint, const Channel& channel, doubl
 
 Verdict decide(const Joint& joint, const Channel& channel, const Criterion& criterion) {
   Verdict verdict;
-  if (criterion.name == "mi") {
+  if (traits_of(criterion).id == CriterionId::kMi) {
     verdict.holds = information_is_within(joint, channel, exact_limit(criterion.epsilon));
   } else {
     const std::unique_ptr<OutputTest> test = output_test(criterion);

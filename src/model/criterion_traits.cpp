@@ -69,7 +69,7 @@ constexpr std::array kCriteria{
 
 constexpr std::array kAliases{
     CriterionAlias{"t-closeness", "t", "l1", [](double t) { return 2 * std::min(t, 1.0); },
-                   [](double epsilon) { return epsilon / 2; }},
+                   [](double epsilon) { return epsilon / 2; }, true},
     // The bound is stepped down twice, to undo the rounding of the logarithm and of its digits.
     CriterionAlias{
         "beta-likeness", "β", "max-lift",

@@ -64,6 +64,8 @@ struct CriterionAlias {
   /// From its own bound to the epsilon of `restated_as`, and back.
   double (*to_epsilon)(double bound);
   double (*from_epsilon)(double epsilon);
+  /// Whether going there and back gives the same number, with no rounding.
+  bool is_exact = false;
 };
 
 /// One of the yes-or-no fields, such as `&CriterionTraits::takes_order`.

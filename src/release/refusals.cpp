@@ -10,6 +10,7 @@
 #include "design/coded.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
+#include "model/criterion_traits.h"
 #include "store/secret_key.h"
 #include "store/table_for.h"
 #include "table/count/tally.h"
@@ -20,8 +21,9 @@ std::optional<std::string> why_revealing(const std::string& method, const Criter
   if (method == "efrl" || method == "esfrl") {
     return fmt::format("method {} publishes the secret outright for a share of the rows", method);
   }
-  if (criterion.name == "weighted-l1") {
-    return "criterion weighted-l1 lets a rare output reveal the secret outright";
+  // Such a criterion bounds nothing but for its cap, since outputs can be split until all are rare.
+  if (has_trait(criterion.name, &CriterionTraits::takes_output_cap)) {
+    return "criterion " + criterion.name + " lets a rare output reveal the secret outright";
   }
   return std::nullopt;
 }

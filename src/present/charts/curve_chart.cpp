@@ -6,16 +6,15 @@
 #include <array>
 
 #include "base/wording.h"
+#include "model/criterion_traits.h"
 
 namespace leakbound {
 namespace {
 
 std::string epsilon_label(const Criterion& criterion) {
-  if (criterion.name == "t-closeness" || criterion.name == "beta-likeness") {
-    return fmt::format("{}, the bound of {}", criterion.name[0] == 't' ? "t" : "β", criterion.name);
-  }
-  return fmt::format("ε, the bound on {}{}", criterion.name,
-                     criterion.name == "mi" ? " (bits)" : "");
+  const CriterionAlias* alias = find_alias(criterion.name);
+  return alias != nullptr ? fmt::format("{}, the bound of {}", alias->symbol, alias->name)
+                          : "ε, the bound on " + name_with_unit(criterion.name);
 }
 
 std::string utility_label(const Problem& problem) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/wording.h"
+#include "model/criterion_traits.h"
 #include "present/curve/curve_tables.h"
 #include "present/summary/belief_sentences.h"
 
@@ -15,7 +16,7 @@ namespace {
 
 std::string describe_scale(const Curve& curve) {
   const Criterion& criterion = curve.problem.criterion;
-  std::string text = criterion.name + " at most epsilon" + (criterion.name == "mi" ? " bits" : "");
+  std::string text = criterion.name + " at most epsilon" + unit_suffix(criterion.name);
   if (criterion.alpha) {
     text += fmt::format(", at alpha {}", *criterion.alpha);
   } else if (criterion.max_outputs) {

@@ -9,12 +9,12 @@
 #include "base/wording.h"
 #include "io/input_file.h"
 #include "leakbound/version.h"
+#include "model/criterion_traits.h"
 #include "present/html/page.h"
 #include "present/report/blocks.h"
 #include "present/report/provenance.h"
 #include "present/report/sections.h"
 #include "present/summary/summary.h"
-#include "solver/regions/criterion_regions.h"
 #include "store/mechanism_format.h"
 
 namespace leakbound::reporting {
@@ -164,15 +164,14 @@ Markup facts(const ReportSubject& subject, const Review& review) {
 Markup leakage_table(const Review& review) {
   const Criterion& criterion = review.spec.criterion;
   PageTable table{.header = {"Criterion", "Unprotected", "Released"}};
-  for (const std::string& name : criterion_names()) {
-    if (review.audit.disclosure.leakage.contains(name)) {
-      std::string label = name == "mi" ? "mi (bits)" : name;
-      if (name == "alpha-lift") {
-        label += fmt::format(" at alpha {}", criterion.alpha.value_or(kDefaultAlpha));
-      }
-      table.rows.push_back({label, leakage_text(review.before.disclosure, name),
-                            released_leakage_text(review, name)});
+  for (const CriterionTraits& traits : all_criteria()) {
+    const std::string name(traits.name);
+    std::string label = name_with_unit(name);
+    if (traits.takes_order) {
+      label += fmt::format(" at alpha {}", criterion.alpha.value_or(kDefaultAlpha));
     }
+    table.rows.push_back(
+        {label, leakage_text(review.before.disclosure, name), released_leakage_text(review, name)});
   }
   return element("details", element("summary", "Leakage under every criterion") +
                                 html_table("Leakage under every criterion", table));
@@ -183,9 +182,9 @@ Markup leakage_table(const Review& review) {
 Markup certificate_section(const ReportSubject& subject, const Review& review) {
   return section(
       "certificate", "The certificate",
-      paragraph("The verdict was decided on the whole-number weights that a release "
-                "draws from, in exact or outward-rounded arithmetic, by code that shares "
-                "nothing with the search.") +
+      paragraph(
+          "The verdict was decided on the whole-number weights that a release draws from, in "
+          "exact or outward-rounded arithmetic, by code that shares nothing with the search.") +
           facts(subject, review) + leakage_table(review) + check_again(subject, review));
 }
 

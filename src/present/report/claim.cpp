@@ -3,13 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
-#include <string_view>
 
 #include "base/wording.h"
 #include "leakbound/audit.h"
+#include "model/criterion_traits.h"
 #include "present/report/blocks.h"
 
 namespace leakbound::reporting {
@@ -18,19 +17,12 @@ namespace {
 using markup::element;
 using markup::Markup;
 
-/// What this file says of a criterion was derived for that one. Any other is only named.
-bool has_wording(std::string_view name) {
-  constexpr std::array<std::string_view, 8> kNames{"lift", "max-lift",    "alpha-lift", "chi2",
-                                                   "l1",   "weighted-l1", "ldp",        "mi"};
-  return std::ranges::find(kNames, name) != kNames.end();
-}
-
 double upper_side(const Criterion& criterion) {
   return std::max(criterion.epsilon_upper.value_or(criterion.epsilon), kSmallestExactBound);
 }
 
 double lower_side(const Criterion& criterion) {
-  return criterion.name == "lift"
+  return has_trait(criterion.name, &CriterionTraits::takes_sides)
              ? std::max(criterion.epsilon_lower.value_or(criterion.epsilon), kSmallestExactBound)
              : std::numeric_limits<double>::infinity();
 }
@@ -53,45 +45,48 @@ std::string points(double epsilon) {
 }
 
 std::string effect_of_a_row(const Criterion& criterion, const std::string& secret) {
-  const std::string& name = criterion.name;
-  if (!has_wording(name)) {
+  const CriterionTraits* traits = find_criterion(criterion.name);
+  if (traits == nullptr || traits->effect.empty()) {
     return fmt::format("reveals at most {} about {}, as measured by {}",
-                       std::max(criterion.epsilon, kSmallestExactBound), secret, name);
+                       std::max(criterion.epsilon, kSmallestExactBound), secret, criterion.name);
   }
   const std::string up = factor(upper_side(criterion));
   if (criterion.epsilon <= kSmallestExactBound) {
     return fmt::format("reveals nothing about {}, to within 1e-9", secret);
   }
-  if (name == "lift") {
-    const std::string down = factor(lower_side(criterion));
-    return down == up ? fmt::format(
-                            "cannot raise or lower the chance of any value of {} by more than a "
-                            "factor of {}",
-                            secret, up)
-                      : fmt::format(
-                            "cannot raise the chance of any value of {} by more than a factor of "
-                            "{}, or lower it by more than a factor of {}",
-                            secret, up, down);
-  }
-  if (name == "max-lift") {
-    return fmt::format("cannot raise the chance of any value of {} by more than a factor of {}",
-                       secret, up);
-  }
-  if (name == "ldp") {
+  if (const std::string down = traits->takes_sides ? factor(lower_side(criterion)) : up;
+      down != up) {
     return fmt::format(
-        "cannot change the odds between two values of {} by more than a factor of {}", secret, up);
+        "cannot raise the chance of any value of {} by more than a factor of {}, or lower it by "
+        "more than a factor of {}",
+        secret, up, down);
   }
-  if (name == "alpha-lift") {
-    return fmt::format("makes the values of {} at most {} times as likely, in a mean of order {}",
-                       secret, up, criterion.alpha.value_or(0));
+  return fmt::format(fmt::runtime(traits->effect), fmt::arg("secret", secret),
+                     fmt::arg("epsilon", criterion.epsilon),
+                     fmt::arg("alpha", criterion.alpha.value_or(0)), fmt::arg("factor", up),
+                     fmt::arg("points", points(criterion.epsilon)));
+}
+
+/// The highest that one output can take a chance of `p`, for the criteria where that is worked out.
+std::optional<double> highest_chance(const Criterion& criterion, CriterionId id, double p) {
+  const double epsilon = std::max(criterion.epsilon, kSmallestExactBound);
+  // Beyond this the factor would overflow.
+  const double up = std::exp(std::min(upper_side(criterion), 600.0));
+  switch (id) {
+    case CriterionId::kLift:
+    case CriterionId::kMaxLift:
+      return std::min(p * up, 1 - ((1 - p) * std::exp(-lower_side(criterion))));
+    case CriterionId::kAlphaLift:
+      return up * std::pow(p, 1 - (1 / criterion.alpha.value_or(kDefaultAlpha)));
+    case CriterionId::kChi2:
+      return p + (epsilon * std::sqrt(p * (1 - p)));
+    case CriterionId::kL1:
+      return p + (epsilon * 0.5);
+    case CriterionId::kLdp:
+      return p * up / (1 - p + (p * up));
+    default:
+      return std::nullopt;
   }
-  if (name == "mi") {
-    return fmt::format("reveals on average at most {} bits about {}", criterion.epsilon, secret);
-  }
-  return fmt::format(
-      "cannot move the chance of any value of {} by more than {}{}", secret,
-      points(criterion.epsilon),
-      name == "weighted-l1" ? " divided by the share of rows that get its output" : "");
 }
 
 std::string scope(const Claim& claim) {
@@ -193,26 +188,12 @@ Markup verdict_panel(const Claim& claim, const std::string& excess, const std::s
 }
 
 std::optional<ChanceRange> allowed_range(const Criterion& criterion, double prior) {
-  const std::string& name = criterion.name;
-  if (!has_wording(name) || name == "mi" || name == "weighted-l1") {
+  const CriterionTraits* traits = find_criterion(criterion.name);
+  if (traits == nullptr || !highest_chance(criterion, traits->id, prior)) {
     return std::nullopt;
   }
-  const double epsilon = std::max(criterion.epsilon, kSmallestExactBound);
-  // Beyond this the factor would overflow.
-  const double up = std::exp(std::min(upper_side(criterion), 600.0));
+  const auto highest = [&](double p) { return *highest_chance(criterion, traits->id, p); };
   // The other values together are a value too, so the lowest chance follows from their highest.
-  const auto highest = [&](double p) {
-    if (name == "ldp") {
-      return p * up / (1 - p + (p * up));
-    }
-    if (name == "l1" || name == "chi2") {
-      return p + (epsilon * (name == "l1" ? 0.5 : std::sqrt(p * (1 - p))));
-    }
-    if (name == "alpha-lift") {
-      return up * std::pow(p, 1 - (1 / criterion.alpha.value_or(kDefaultAlpha)));
-    }
-    return std::min(p * up, 1 - ((1 - p) * std::exp(-lower_side(criterion))));
-  };
   return ChanceRange{std::max(1 - highest(1 - prior), 0.0), std::min(highest(prior), 1.0)};
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/wording.h"
+#include "model/criterion_traits.h"
 #include "present/report/blocks.h"
 #include "present/report/claim.h"
 
@@ -40,8 +41,8 @@ Markup protected_against(const Claim& claim) {
   }
   if (claim.is_confidence_certified) {
     items += item("Someone who sees a row from the same population.",
-                  fmt::format("That holds with {}, if the design's rows were "
-                              "drawn independently, for people whose values those rows showed.",
+                  fmt::format("That holds with {}, if the design's rows were drawn "
+                              "independently, for people whose values those rows showed.",
                               confidence_level(claim.confidence.value_or(0))));
   }
   if (!claim.priority.empty()) {
@@ -53,18 +54,20 @@ Markup protected_against(const Claim& claim) {
 
 Markup gaps_in_criterion(const Claim& claim) {
   const std::string& name = claim.criterion.name;
-  if (claim.criterion.epsilon <= kSmallestExactBound || name == "lift" || name == "ldp") {
+  const CriterionTraits* traits = find_criterion(name);
+  const bool limits_rises = traits != nullptr && traits->limits_rises;
+  if (claim.criterion.epsilon <= kSmallestExactBound || (limits_rises && traits->limits_falls)) {
     return {};
   }
-  if (name == "mi" || name == "weighted-l1") {
+  if (traits != nullptr && !traits->bounds_each_output) {
     return item("Someone who meets a revealing row.",
                 fmt::format("{} weighs each output by how often it occurs, so a rare one may give "
                             "the secret away entirely.",
                             name));
   }
-  if (name == "max-lift") {
+  if (limits_rises) {
     return item("Someone who wants to rule a value out.",
-                "max-lift limits how far a chance rises, and not how far it falls.");
+                name + " limits how far a chance rises, and not how far it falls.");
   }
   return item("Someone who is after a rare value.",
               fmt::format("Under {} its chance may grow many times over, or fall to zero.", name));

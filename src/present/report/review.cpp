@@ -1,6 +1,5 @@
 #include "present/report/review.h"
 
-#include <cmath>
 #include <utility>
 
 #include "base/message.h"
@@ -11,6 +10,7 @@
 #include "leakbound/error.h"
 #include "leakbound/joint_audit.h"
 #include "model/columns.h"
+#include "model/criterion_traits.h"
 #include "present/summary/summary.h"
 
 namespace leakbound::reporting {
@@ -33,14 +33,15 @@ Verdict verdict_of(const ReportSubject& subject, const Review& review) {
 
 /// From the mechanism's epsilon, since the problem's may have been searched for.
 std::optional<Criterion> policy_of(const ReportSubject& subject, const Criterion& bound) {
-  const std::string name = subject.problem ? subject.problem->criterion.name : "";
-  if (name == "t-closeness") {
-    return Criterion{name, bound.epsilon / 2};
+  const CriterionAlias* alias =
+      subject.problem ? find_alias(subject.problem->criterion.name) : nullptr;
+  if (alias == nullptr) {
+    return std::nullopt;
   }
-  if (name == "beta-likeness") {
-    return Criterion{name, to_digits(std::expm1(bound.epsilon), 12, Round::kNearest)};
-  }
-  return std::nullopt;
+  // A bound that came through a logarithm is shown without the error of that round trip.
+  const double asked = alias->from_epsilon(bound.epsilon);
+  return Criterion{std::string(alias->name),
+                   alias->is_exact ? asked : to_digits(asked, 12, Round::kNearest)};
 }
 
 Claim claim_of(const ReportSubject& subject, const Review& review) {

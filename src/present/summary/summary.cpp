@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "base/wording.h"
+#include "model/criterion_traits.h"
 #include "present/summary/belief_sentences.h"
 #include "present/summary/coding_sentences.h"
 
@@ -83,15 +84,14 @@ bool releases_real_values(const MechanismSpec& spec) {
 std::string describe_bound(const Criterion& criterion) {
   const double lower = criterion.epsilon_lower.value_or(criterion.epsilon);
   const double upper = criterion.epsilon_upper.value_or(criterion.epsilon);
-  std::string text = fmt::format("{} at most {}", criterion.name, criterion.epsilon);
+  std::string text = fmt::format("{} at most {}{}", criterion.name, criterion.epsilon,
+                                 unit_suffix(criterion.name));
   if (lower != criterion.epsilon || upper != criterion.epsilon) {
     text = fmt::format("lift at most {} downwards and {} upwards", lower, upper);
   } else if (criterion.alpha) {
     text += fmt::format(" at alpha {}", *criterion.alpha);
   } else if (criterion.max_outputs) {
     text += " with at most " + counted(*criterion.max_outputs, "output");
-  } else if (criterion.name == "mi") {
-    text += " bits";
   }
   return text;
 }

@@ -8,6 +8,7 @@
 #include "base/wording.h"
 #include "coding/advice.h"
 #include "model/columns.h"
+#include "model/criterion_traits.h"
 #include "present/summary/belief_sentences.h"
 #include "present/summary/summary.h"
 
@@ -20,7 +21,7 @@ void describe_limits(Summary& summary, const MechanismSpec& spec, const Audit& a
                 criterion.epsilon_upper.value_or(criterion.epsilon)}) <= kSmallestExactBound) {
     summary.note("A bound of 1e-9 or less holds to 1e-9, not exactly.");
   }
-  if (criterion.name == "mi" || criterion.name == "weighted-l1") {
+  if (!traits_of(criterion).bounds_each_output) {
     summary.note(fmt::format(
         "{} weighs each output by how often it occurs, so one output may reveal much more.",
         criterion.name));
