@@ -60,7 +60,8 @@ struct ColumnCoding {
   bool operator==(const ColumnCoding& other) const = default;
 };
 
-/// By column name. A column that is absent is taken as it stands.
+/// How cells become categories, by column name: bins, pools and missing values. A column that is
+/// absent is taken as it stands. For the character encoding of a file, see Table::encoding.
 using Coding = std::map<std::string, ColumnCoding>;
 
 /// Settles `rules` on a table. Throws InputError when they do not fit it.

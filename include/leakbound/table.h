@@ -24,7 +24,7 @@ class ArrowSource;
 
 namespace detail {
 
-/// Its temporary files have no name, and go with the last copy.
+/// The open and unpacked files that a Table shares with its copies. They go with the last copy.
 class TableCache {
  public:
   struct State;
@@ -45,6 +45,8 @@ struct TableInternals {
   /// time in different ways, so a cell that is none of these, but equals just one, is read as it.
   std::map<std::string, Cells> known_values{};
   TableCache cache{};
+  /// The columns whose bins expect a decimal comma, so that floats from Arrow must be given one.
+  Columns decimal_comma_columns{};
 };
 
 }  // namespace detail
@@ -63,7 +65,8 @@ struct Table {
   /// Zero uses every core, up to eight. No result depends on it.
   unsigned threads = 0;
 
-  /// Any name that iconv knows.
+  /// The file's character encoding, by any name that iconv knows, such as "UTF-16". It has nothing
+  /// to do with a Coding, which is how cells become categories.
   std::optional<std::string> encoding{};
   /// The lines above the table.
   std::optional<std::size_t> skip_lines{};
@@ -103,6 +106,7 @@ struct Table {
 struct TableLayout {
   Columns columns;
   char separator = ',';
+  /// The file's character encoding.
   std::string encoding = "UTF-8";
   /// "gzip", "zstd" or empty.
   std::string compression{};

@@ -62,7 +62,8 @@ void PartitionDraw::read(const std::shared_ptr<const ArrowSource>& rows) {
                         .exact_text = rules_.exact_text,
                         .survey_weight = rules_.survey_weight,
                         .source = rows,
-                        .internal = {.known_values = rules_.known_values}});
+                        .internal = {.known_values = rules_.known_values,
+                                     .decimal_comma_columns = rules_.decimal_comma_columns}});
   const auto admit = [&](std::size_t /*worker*/, const Cells& cells) {
     tuples_.push_back({.kind = router_.kind_of(cells), .tag = tuple_tag(seed_, cells)});
   };

@@ -23,11 +23,12 @@ struct DrawRules {
   bool publish_id = false;
   bool shuffle = false;
   Unseen unseen = Unseen::kStop;
-  // These four are the Table's.
+  // These five are copied from the Table.
   bool exact_text = false;
   std::optional<char> decimal_mark{};
   std::optional<std::string> survey_weight{};
   std::map<std::string, Cells> known_values{};
+  Columns decimal_comma_columns{};
   Digest seed{};
   std::optional<Digest> key{};
 

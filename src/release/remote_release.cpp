@@ -126,6 +126,7 @@ RowsRead release_remotely(const OpenTable& file, const Mechanism& mechanism, con
                             .decimal_mark = file.table().decimal_mark,
                             .survey_weight = file.table().survey_weight,
                             .known_values = file.table().internal.known_values,
+                            .decimal_comma_columns = file.table().internal.decimal_comma_columns,
                             .seed = seed.bytes},
                   .positions = file.find(router.counted()),
                   .most_groups = std::max(kFewestGroups, kMostPartitionCounts / counts.size())};

@@ -8,7 +8,6 @@
 #include "leakbound/estimate.h"
 #include "model/columns.h"
 #include "table/read/cell_meaning.h"
-#include "table/read/open_table.h"
 
 namespace leakbound {
 namespace {
@@ -45,6 +44,8 @@ class Values {
             (meaning->kind == Meaning::Kind::kNumber ? table.numbers : table.spellings) ==
                 Lookalikes::kRefuse) {
           table.internal.known_values[column].push_back(value);
+          // Known values have a decimal point, so a cell with a comma would match none of them.
+          std::erase(table.internal.decimal_comma_columns, column);
         }
       }
     }
@@ -92,7 +93,8 @@ Table table_for(Table table, const std::vector<MechanismSpec>& specs) {
       // Bins read every spelling, but only one decimal mark.
       values.forget(name);
       if (coding.decimal_mark == ',' && table.source) {
-        table.internal.known_values[name] = {std::string(kDecimalComma)};
+        table.internal.known_values.erase(name);
+        table.internal.decimal_comma_columns.push_back(name);
       }
     }
     if (spec.survey_weight) {

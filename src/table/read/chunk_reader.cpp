@@ -42,10 +42,8 @@ void ChunkReader::read(Chunk& chunk) {
   after_cut_.clear();
   do {
     const std::size_t old_size = chunk.text().size();
-    // One byte more than is left, since only a short read tells the file that its end was met.
-    const std::uint64_t left = file_.rows_end() - std::min(offset_, file_.rows_end()) + 1;
     const std::size_t count =
-        file_.read_at(offset_, chunk.extend(std::min<std::uint64_t>(left, settings.chunk_bytes)));
+        file_.read_at(offset_, chunk.extend(file_.readable(offset_, settings.chunk_bytes)));
     chunk.truncate(old_size + count);
     offset_ += count;
     if (count < settings.chunk_bytes) {

@@ -84,18 +84,20 @@ void OpenTable::read_ends() {
   }
 }
 
-std::size_t OpenTable::read_at(std::uint64_t offset, std::span<char> bytes) const {
+std::size_t OpenTable::readable(std::uint64_t offset, std::size_t wanted) const {
   const std::uint64_t left = rows_end_ - std::min(offset, rows_end_);
-  const std::size_t count =
-      text_->file->read_at(offset, bytes.first(std::min<std::uint64_t>(left, bytes.size())));
-  if (is_only_start_ && count < bytes.size()) {
+  if (is_only_start_ && left < wanted) {
     throw EndOfStart();
   }
-  return count;
+  return std::min<std::uint64_t>(left, wanted);
+}
+
+std::size_t OpenTable::read_at(std::uint64_t offset, std::span<char> bytes) const {
+  return text_->file->read_at(offset, bytes);
 }
 
 bool OpenTable::read_top(std::size_t bytes) {
-  std::string buffer(std::min<std::uint64_t>(bytes, text_->file->size() + 1), '\0');
+  std::string buffer(readable(0, bytes), '\0');
   buffer.resize(read_at(0, buffer));
   const bool whole_file = buffer.size() < bytes;
   if (whole_file && !buffer.ends_with('\n')) {

@@ -21,11 +21,8 @@ namespace leakbound {
 
 class Respelling;
 
-/// As the only known value of a binned column, it says that the bins expect a decimal comma.
-inline constexpr std::string_view kDecimalComma = "0,5";
-
-/// An open table, of which all is settled that its two ends can show. One that comes from Arrow has
-/// only the names of its columns, and no text to read.
+/// A table whose encoding, separator and header have been read from its first and last bytes. One
+/// that comes from Arrow has only the names of its columns, and no text to read.
 class OpenTable {
  public:
   explicit OpenTable(Table table, const ReadSettings& settings = {});
@@ -36,19 +33,22 @@ class OpenTable {
 
   [[nodiscard]] const Table& table() const { return table_; }
   [[nodiscard]] const ReadSettings& settings() const { return settings_; }
-  /// Without the findings. A name that is not text appears with those bytes escaped.
+  /// It lacks what only the rows can show, which findings() has. In a column's name, bytes that
+  /// are not text are escaped.
   [[nodiscard]] const TableLayout& layout() const { return layout_; }
   [[nodiscard]] Findings& findings() const { return text_->findings; }
   [[nodiscard]] const RowShape& shape() const { return shape_; }
-  /// That of the weight column, when it is known.
+  /// The decimal mark of the weight column, when it is known.
   [[nodiscard]] std::optional<char> decimal_mark() const { return decimal_mark_; }
 
   /// Where the rows begin: after the titles and the header.
   [[nodiscard]] std::uint64_t rows_offset() const { return rows_offset_; }
-  /// Past the end of the file, unless its last lines are left out.
+  /// Where they end: at the end of the file, unless its last lines are left out.
   [[nodiscard]] std::uint64_t rows_end() const { return rows_end_; }
   [[nodiscard]] std::uint64_t rows_line() const { return rows_line_; }
-  /// Returns how many bytes were read: fewer than asked for only at the end of the rows.
+  /// How many of `wanted` bytes there are to read at `offset`: fewer only at the end of the rows.
+  [[nodiscard]] std::size_t readable(std::uint64_t offset, std::size_t wanted) const;
+  /// Fills `bytes`, whose size readable() gave, and returns how many were read.
   [[nodiscard]] std::size_t read_at(std::uint64_t offset, std::span<char> bytes) const;
 
   /// The position of each column. A name that no column has may be that of one in another case. The

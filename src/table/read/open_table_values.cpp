@@ -67,9 +67,8 @@ bool OpenTable::has_decimal_comma(std::size_t position) const {
       return decimal_mark_ == ',';
     }
   }
-  return std::ranges::any_of(table_.internal.known_values, [&](const auto& column) {
-    return is_named(position, column.first) && column.second == Cells{std::string(kDecimalComma)};
-  });
+  return std::ranges::any_of(table_.internal.decimal_comma_columns,
+                             [&](const std::string& name) { return is_named(position, name); });
 }
 
 std::string OpenTable::value_in(std::size_t position, std::string_view raw) const {
