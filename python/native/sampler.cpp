@@ -24,7 +24,7 @@ template <typename Rules>
 auto fields_of(Rules& rules) {
   return std::tie(rules.columns, rules.has_id, rules.publish_id, rules.shuffle, rules.unseen,
                   rules.exact_text, rules.decimal_mark, rules.survey_weight, rules.known_values,
-                  rules.seed, rules.key);
+                  rules.decimal_comma_columns, rules.seed, rules.key);
 }
 
 void restore(DrawRules* place, const nb::tuple& state) {
