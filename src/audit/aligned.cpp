@@ -3,8 +3,6 @@
 
 #include "audit/aligned.h"
 
-#include <fmt/core.h>
-
 #include <condition_variable>
 #include <deque>
 #include <future>
@@ -18,7 +16,6 @@
 #include "audit/audit_limits.h"
 #include "base/message.h"
 #include "leakbound/error.h"
-#include "leakbound/release_audit.h"
 #include "model/columns.h"
 #include "table/read/pass.h"
 

@@ -4,8 +4,6 @@
 
 #include "leakbound/estimate.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <iterator>
 #include <map>

@@ -1,3 +1,5 @@
+// The search for a population's mechanism aims at these same sets. The check works them out again
+// from the counts, so a search cannot weaken them, but nothing else would catch a fault in them.
 #pragma once
 
 #include <cstdint>

@@ -9,11 +9,6 @@
 #include "model/columns.h"
 
 namespace leakbound {
-namespace {
-
-Columns kept_and_secret(const MechanismSpec& spec) { return union_of({spec.keep, spec.secret}); }
-
-}  // namespace
 
 MechanismSpec checkable_part(MechanismSpec spec, const Columns& counted) {
   if (!has_columns(counted, spec.target)) {
@@ -25,32 +20,35 @@ MechanismSpec checkable_part(MechanismSpec spec, const Columns& counted) {
   return spec;
 }
 
-std::set<Cells> sampled_secrets(const MechanismSpec& spec, const Counts& design_counts) {
-  std::set<Cells> sampled;
-  for (const auto& [cells, weight] : design_counts.select(kept_and_secret(spec))) {
-    sampled.insert(cells);
+SampledSecrets::SampledSecrets(const MechanismSpec& spec, const Counts& design_counts,
+                               const Columns& counted)
+    : columns_(union_of({spec.keep, spec.secret})), positions_(find_columns(counted, columns_)) {
+  for (const auto& [cells, weight] : design_counts.select(columns_)) {
+    sampled_.insert(cells);
   }
-  return sampled;
+}
+
+std::optional<std::string> SampledSecrets::describe_unsampled(const Cells& coded) const {
+  if (sampled_.empty() || sampled_.contains(pick(coded, positions_))) {
+    return std::nullopt;
+  }
+  return describe_cells(pick(coded, positions_)) + " in " + describe_cells(columns_);
 }
 
 void leave_out_uncovered(Coverage& rows, const MechanismSpec& spec,
                          const Certification& certification) {
   const Columns columns = rows.seen.columns();
   const Recoder recoder(spec.coding, columns);
-  const auto positions = find_columns(columns, kept_and_secret(spec));
-  std::set<Cells> sampled;
-  if (const auto& certified = certification.mechanism; certified && spec.confidence) {
-    sampled = sampled_secrets(certified->spec(), certified->counts());
-  }
+  const SampledSecrets sampled =
+      certification.mechanism && spec.confidence
+          ? SampledSecrets(spec, certification.mechanism->counts(), columns)
+          : SampledSecrets();
   // Empty for a row that is covered.
   const auto why_not = [&](const Cells& cells) -> std::optional<Message> {
     try {
-      const Cells secret = pick(recoder.apply(cells), positions);
-      if (sampled.empty() || sampled.contains(secret)) {
-        return std::nullopt;
-      }
-      return compose("the mechanism has never seen {} in {}", describe_cells(secret),
-                     describe_cells(kept_and_secret(spec)));
+      const auto secret = sampled.describe_unsampled(recoder.apply(cells));
+      return secret ? std::optional(compose("the mechanism has never seen {}", *secret))
+                    : std::nullopt;
     } catch (const InputError& error) {
       return error.message();
     }

@@ -1,6 +1,5 @@
 #include "io/transcode.h"
 
-#include <fmt/core.h>
 #include <iconv.h>
 
 #include <algorithm>

@@ -1,7 +1,5 @@
 #include "model/lookalikes.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <functional>
 #include <string_view>

@@ -1,6 +1,5 @@
 #include "release/id_column.h"
 
-#include <fmt/core.h>
 #include <sodium.h>
 
 #include <optional>

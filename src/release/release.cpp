@@ -1,7 +1,5 @@
 #include "leakbound/release.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <iterator>
 #include <utility>
@@ -29,7 +27,8 @@
 namespace leakbound {
 namespace {
 
-/// The reads first, then as much of what an audit needs as the table has.
+/// The columns to count: those that the mechanism reads, then the secret, the target and the survey
+/// weight if the table has them. Without the secret nothing can be checked, so none is added.
 Columns columns_to_count(const OpenTable& file, const MechanismSpec& spec) {
   if (!file.has(spec.secret)) {
     return spec.reads;
@@ -103,11 +102,11 @@ class Releaser {
     const auto require_route = [&](std::size_t /*worker*/, const Cells& cells) {
       static_cast<void>(router_.kind_of(cells));
     };
-    const Counts counts =
+    Counts counts =
         Tally(file_, router_.counted(), {.whole_weights_only = true, .on_new_tuple = require_route})
             .count_all();
     const Drawn drawn = draw_counts(counts, router_, seed_);
-    Release result = check(counts, drawn);
+    Release result = check(std::move(counts), drawn);
     write_as_counts(drawn, routes_, writer);
     return result;
   }
@@ -115,10 +114,7 @@ class Releaser {
   Release rehearse_remote_rows(ReleaseFile& writer) const {
     RowsRead read =
         release_remotely(file_, mechanism_, router_, options_, id_, seed_, key_ ? &*key_ : nullptr);
-    Release result = check(read.counts, read.drawn);
-    result.grouped_by = std::move(read.grouped_by);
-    result.partitioned_by = std::move(read.partitioned_by);
-    result.repeated_id_rows = read.repeated_id_rows;
+    Release result = check_rows(read);
     write_each_line(routes_, options_.publish_id, writer);
     return result;
   }
@@ -130,16 +126,13 @@ class Releaser {
     const bool is_direct = writer.is_direct();
     if (is_direct && !options_.shuffle) {
       // Rows sent down a pipe cannot be taken back, so the check needs a pass of its own first.
-      const RowsRead trial = release_rows(file_, router_, seed_, {.id = id_});
-      static_cast<void>(check(trial.counts, trial.drawn));
+      RowsRead trial = release_rows(file_, router_, seed_, {.id = id_});
+      static_cast<void>(check_rows(trial));
       record_key();
     }
     RowWriter rows(writer, file_.table(), options_, seed_);
     RowsRead read = release_rows(file_, router_, seed_, {id_, keyed_ ? &*keyed_ : nullptr, &rows});
-    Release result = check(read.counts, read.drawn);
-    result.grouped_by = std::move(read.grouped_by);
-    result.partitioned_by = std::move(read.partitioned_by);
-    result.repeated_id_rows = read.repeated_id_rows;
+    Release result = check_rows(read);
     if (is_direct) {
       record_key();
     }
@@ -163,8 +156,17 @@ class Releaser {
     }
   }
 
+  /// As check(), with what the pass found. It takes all of `read` but what was drawn.
+  [[nodiscard]] Release check_rows(RowsRead& read) const {
+    Release result = check(std::move(read.counts), read.drawn);
+    result.grouped_by = std::move(read.grouped_by);
+    result.partitioned_by = std::move(read.partitioned_by);
+    result.repeated_id_rows = read.repeated_id_rows;
+    return result;
+  }
+
   /// Throws for a table that must not be released.
-  [[nodiscard]] Release check(const Counts& counts, const Drawn& drawn) const {
+  [[nodiscard]] Release check(Counts counts, const Drawn& drawn) const {
     const MechanismSpec& spec = mechanism_.spec();
     Release result;
     result.rows = counts.total().count().value();
@@ -173,12 +175,8 @@ class Releaser {
     result.lacking = audited_columns(spec);
     std::erase_if(result.lacking, [&](const std::string& name) { return file_.has({name}); });
 
-    if (router_.has_secret()) {
-      result.counts = counts;
-    }
-
-    const Counts covered =
-        recode(drawn.unseen_rows == 0 ? counts : router_.covered(counts), spec.coding);
+    const Counts covered = drawn.unseen_rows == 0 ? recode(counts, spec.coding)
+                                                  : recode(router_.covered(counts), spec.coding);
     const SmallValues small = small_values_of(mechanism_, covered);
     refuse_small_values(file_, small, options_);
     if (small.values > 0) {
@@ -191,6 +189,9 @@ class Releaser {
       }
       result.realised = measure_groups(drawn, routes_);
       warn_of_known_secrets(mechanism_, covered, result);
+    }
+    if (router_.has_secret()) {
+      result.counts = std::move(counts);
     }
     return result;
   }

@@ -1,7 +1,5 @@
 #include "release/release_remarks.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <string>
 

@@ -4,8 +4,6 @@
 #include <utility>
 
 #include "base/message.h"
-#include "base/text.h"
-#include "certify/later_table.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 
@@ -33,22 +31,17 @@ Router::Router(const Routes& routes, Columns counted)
     secret_ = find_columns(counted_, routes.spec().secret);
   }
   if (routes.spec().confidence && has_secret()) {
-    kept_and_secret_ = find_columns(counted_, union_of({routes.spec().keep, routes.spec().secret}));
-    sampled_ = sampled_secrets(routes.spec(), routes.design_counts());
+    sampled_ = SampledSecrets(routes.spec(), routes.design_counts(), counted_);
   }
 }
 
 bool Router::was_sampled(const Cells& coded) const {
-  if (sampled_.empty() || sampled_.contains(pick(coded, kept_and_secret_))) {
-    return true;
-  }
-  if (routes_.policy() == Unseen::kStop) {
-    refuse_unseen("the population guarantee does not cover " +
-                  describe_cells(pick(coded, kept_and_secret_)) + " in " +
-                  describe_cells(pick(counted_, kept_and_secret_)) +
+  const std::optional<std::string> secret = sampled_.describe_unsampled(coded);
+  if (secret && routes_.policy() == Unseen::kStop) {
+    refuse_unseen("the population guarantee does not cover " + *secret +
                   ", which no row of the design had; design again on a table that has it");
   }
-  return false;
+  return !secret;
 }
 
 std::optional<Cells> Router::code(const Recoder& recoder, Cells cells) const {

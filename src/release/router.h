@@ -2,10 +2,10 @@
 
 #include <cstddef>
 #include <optional>
-#include <set>
 #include <tuple>
 #include <vector>
 
+#include "certify/later_table.h"
 #include "coding/recoder.h"
 #include "release/kernel_lookup.h"
 #include "release/routes.h"
@@ -44,7 +44,7 @@ class Router {
  private:
   /// Nothing for a cell that fits no bin, if a policy covers that.
   [[nodiscard]] std::optional<Cells> code(const Recoder& recoder, Cells cells) const;
-  /// A population guarantee is only for the secret values that its sample showed.
+  /// Throws InputError in place of returning false, when unseen rows stop the release.
   [[nodiscard]] bool was_sampled(const Cells& coded) const;
   [[nodiscard]] std::size_t route_of_uncovered(const Cells& cells) const;
 
@@ -57,9 +57,7 @@ class Router {
   std::vector<std::size_t> reads_;
   std::vector<std::size_t> kept_;
   std::vector<std::size_t> secret_;
-  /// Both are empty unless a population guarantee is being checked.
-  std::vector<std::size_t> kept_and_secret_;
-  std::set<Cells> sampled_;
+  SampledSecrets sampled_;
 };
 
 }  // namespace leakbound

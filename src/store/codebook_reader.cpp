@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
@@ -8,7 +7,6 @@
 
 #include "base/message.h"
 #include "base/text.h"
-#include "leakbound/error.h"
 #include "leakbound/estimate.h"
 #include "leakbound/table.h"
 #include "store/codebook_format.h"

@@ -1,7 +1,6 @@
 #include "store/secret_key.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sodium.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -16,7 +15,6 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "io/descriptor.h"
-#include "leakbound/error.h"
 #include "leakbound/key.h"
 #include "store/random.h"
 

@@ -44,7 +44,7 @@ class Values {
             (meaning->kind == Meaning::Kind::kNumber ? table.numbers : table.spellings) ==
                 Lookalikes::kRefuse) {
           table.internal.known_values[column].push_back(value);
-          // Known values have a decimal point, so a cell with a comma would match none of them.
+          // The column is now read as categories, and no longer as numbers to be binned.
           std::erase(table.internal.decimal_comma_columns, column);
         }
       }

@@ -1,7 +1,5 @@
 #include "table/csv/table_ends.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <limits>

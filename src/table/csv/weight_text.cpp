@@ -1,7 +1,5 @@
 #include "table/csv/weight_text.h"
 
-#include <fmt/core.h>
-
 #include "base/cell_text.h"
 #include "base/message.h"
 #include "base/text.h"

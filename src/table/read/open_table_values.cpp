@@ -1,7 +1,5 @@
 // Opening a table that comes from Arrow, and reading cells as a mechanism spells them.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 

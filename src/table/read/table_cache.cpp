@@ -1,7 +1,5 @@
 #include "table/read/table_cache.h"
 
-#include <fmt/core.h>
-
 #include <mutex>
 #include <utility>
 
@@ -14,8 +12,8 @@ namespace leakbound {
 
 struct TableCache::State {
   struct Entry {
-    /// Kept as it came, since it cannot be opened again.
-    std::shared_ptr<const InputFile> stream;
+    /// Read in place of the path: a stream, which cannot be opened again, or a file that was given.
+    std::shared_ptr<const InputFile> pinned;
     /// What `text` was made from.
     std::weak_ptr<const ArrowSource> source;
     std::string fingerprint;
@@ -43,11 +41,11 @@ std::shared_ptr<TableText> open_text(const Table& table) {
     }
     return entry.text;
   }
-  const auto file = entry.stream
-                        ? entry.stream
+  const auto file = entry.pinned
+                        ? entry.pinned
                         : std::make_shared<const InputFile>(table.path, state.interruption);
   if (is_stream(table.path)) {
-    entry.stream = file;
+    entry.pinned = file;
   }
   std::string fingerprint = file->fingerprint();
   if (!entry.text || entry.fingerprint != fingerprint || entry.encoding != table.encoding) {
@@ -60,10 +58,19 @@ std::shared_ptr<TableText> open_text(const Table& table) {
   return entry.text;
 }
 
+void pin_file(const Table& table) {
+  std::error_code ignored;
+  if (!is_stream(table.path) && std::filesystem::is_regular_file(table.path, ignored)) {
+    if (Descriptor file(::open(table.path.c_str(), O_RDONLY | O_CLOEXEC)); file.is_open()) {
+      substitute_text(table, std::move(file));
+    }
+  }
+}
+
 void substitute_text(const Table& table, Descriptor file) {
   TableCache::State& state = table.internal.cache.state();
   const std::scoped_lock lock(state.mutex);
-  state.entries[table.path].stream = std::make_shared<const InputFile>(table.path, std::move(file));
+  state.entries[table.path].pinned = std::make_shared<const InputFile>(table.path, std::move(file));
 }
 
 void interrupt_with(const TableCache& cache, std::function<void()> check) {

@@ -38,6 +38,11 @@ struct TableText {
 /// Opens the table, or takes it from its cache when the file has not changed.
 std::shared_ptr<TableText> open_text(const Table& table);
 
+/// Opens the table's file now, and has every later pass read that same file. Otherwise a file that
+/// is replaced is opened again, and two passes read two tables. Any path but a regular file that
+/// can be opened is left for the reader to take or refuse.
+void pin_file(const Table& table);
+
 /// Has the table read from `file`, which holds CSV text, in place of its path.
 void substitute_text(const Table& table, Descriptor file);
 
