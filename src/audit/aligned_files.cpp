@@ -1,20 +1,47 @@
 #include "audit/aligned_files.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cstdint>
 #include <map>
 #include <utility>
 
 #include "audit/aligned.h"
 #include "audit/chance_limits.h"
-#include "audit/same_partitions.h"
 #include "base/message.h"
+#include "io/input_file.h"
+#include "leakbound/arrow.h"
 #include "leakbound/error.h"
 #include "leakbound/joint_audit.h"
+#include "leakbound/table.h"
 #include "model/columns.h"
 #include "table/read/open_table.h"
 
 namespace leakbound {
 namespace {
+
+std::map<std::uint64_t, std::uint64_t> rows_by_folder(const Table& table) {
+  std::map<std::uint64_t, std::uint64_t> rows;
+  if (table.source) {
+    for (const TablePart& part : table.source->parts()) {
+      rows[part.folder] += part.rows;
+    }
+  }
+  return rows;
+}
+
+/// Throws InputError when `released` lies in several folders, and `table` not in folders of the
+/// same sizes. Partitioning regroups the rows, and rows that are out of order seem to leak nothing.
+void require_same_partitions(const Table& table, const Table& released) {
+  const auto folders = rows_by_folder(released);
+  if (folders.size() > 1 && folders != rows_by_folder(table)) {
+    throw InputError(fmt::format(
+        "{} is not partitioned as {} is, so their rows cannot be paired, and rows that are out of "
+        "order seem to leak nothing. Audit the mechanism, or a release in one file",
+        input_name(released.path), input_name(table.path)));
+  }
+}
 
 /// A reader can tell apart any two cells that differ at all, and can see that a row is blank.
 Table as_a_reader_sees(Table released) {

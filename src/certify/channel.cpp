@@ -9,14 +9,31 @@ namespace leakbound::certify {
 
 static_assert(sizeof(unsigned long) >= sizeof(std::uint64_t), "GMP must take a weight whole");
 
-Channel make_channel(const Joint& joint, const MechanismSpec& spec) {
+namespace {
+
+/// `rows` has the kernel row of each input.
+Channel channel_of(const MechanismSpec& spec, const std::vector<const KernelRow*>& rows) {
   Channel channel;
   Alphabet outputs = Alphabet::of_width(spec.columns.size());
   for (const Cells& cells : spec.outputs) {
     channel.distinct.push_back(outputs.add(cells));
   }
   channel.arcs.resize(outputs.size());
+  for (std::uint32_t x = 0; x < rows.size(); ++x) {
+    for (std::size_t i = 0; i < rows[x]->outputs.size(); ++i) {
+      std::vector<Arc>& arcs = channel.arcs[channel.distinct[rows[x]->outputs[i]]];
+      if (arcs.empty() || arcs.back().input != x) {
+        arcs.push_back({x, 0});
+      }
+      arcs.back().weight += rows[x]->weights[i];
+    }
+  }
+  return channel;
+}
 
+}  // namespace
+
+Channel make_channel(const Joint& joint, const MechanismSpec& spec) {
   std::vector<const KernelRow*> rows(joint.inputs.size());
   for (const KernelRow& row : spec.kernel) {
     if (const auto x = joint.input_values.find(row.input)) {
@@ -29,15 +46,8 @@ Channel make_channel(const Joint& joint, const MechanismSpec& spec) {
           "the mechanism has never seen " + describe_cells(joint.input_values.tuple(x)) + " in " +
           describe_cells(spec.reads) + "; design it again on a table that has this value");
     }
-    for (std::size_t i = 0; i < rows[x]->outputs.size(); ++i) {
-      std::vector<Arc>& arcs = channel.arcs[channel.distinct[rows[x]->outputs[i]]];
-      if (arcs.empty() || arcs.back().input != x) {
-        arcs.push_back({x, 0});
-      }
-      arcs.back().weight += rows[x]->weights[i];
-    }
   }
-  return channel;
+  return channel_of(spec, rows);
 }
 
 Channel identity_channel(const Joint& joint) {
@@ -81,6 +91,27 @@ void for_each_output(const Joint& joint, const Channel& channel,
 
 mpz_class total_output_mass(const Joint& joint) {
   return joint.total * static_cast<unsigned long>(kKernelDenominator);
+}
+
+Inputs inputs_of(const MechanismSpec& spec) {
+  Inputs inputs{spec.reads, {}, spec.useful};
+  for (const KernelRow& row : spec.kernel) {
+    inputs.tuples.push_back(row.input);
+  }
+  return inputs;
+}
+
+Channel whole_channel(const MechanismSpec& spec) {
+  std::vector<const KernelRow*> rows;
+  rows.reserve(spec.kernel.size());
+  for (const KernelRow& row : spec.kernel) {
+    rows.push_back(&row);
+  }
+  Channel channel = channel_of(spec, rows);
+  for (std::vector<Arc>& arcs : channel.arcs) {
+    std::ranges::stable_sort(arcs, {}, &Arc::weight);
+  }
+  return channel;
 }
 
 }  // namespace leakbound::certify

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "certify/joint.h"
+#include "certify/sample.h"
 #include "leakbound/mechanism_spec.h"
 
 namespace leakbound::certify {
@@ -47,5 +48,12 @@ void for_each_output(const Joint& joint, const Channel& channel,
 
 /// The sum of all outputs' totals.
 mpz_class total_output_mass(const Joint& joint);
+
+/// The inputs of a kernel, numbered as its rows are.
+Inputs inputs_of(const MechanismSpec& spec);
+
+/// Like make_channel(), but on all the kernel's rows, whether a table has them or not. Each
+/// output's arcs are in order of rising weight.
+Channel whole_channel(const MechanismSpec& spec);
 
 }  // namespace leakbound::certify

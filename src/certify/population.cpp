@@ -8,8 +8,8 @@
 
 #include "base/text.h"
 #include "base/uint128.h"
+#include "certify/channel.h"
 #include "certify/confidence_set.h"
-#include "certify/kernel_columns.h"
 #include "certify/output_limits.h"
 #include "certify/strata.h"
 #include "leakbound/error.h"

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "certify/channel.h"
 #include "certify/confidence_set.h"
-#include "certify/kernel_columns.h"
 #include "certify/output_limits.h"
 #include "certify/population.h"
 #include "certify/strata.h"

@@ -3,19 +3,48 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <set>
+#include <utility>
 
+#include "base/cell_text.h"
 #include "base/message.h"
 #include "base/text.h"
 #include "coding/bins.h"
 #include "coding/labels.h"
-#include "coding/merging.h"
 #include "coding/missing.h"
+#include "leakbound/coding.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
+#include "model/lookalikes.h"
 
 namespace leakbound {
 namespace {
+
+/// For the one column of `counts`: the value that stands for each set of lookalikes that `rules`
+/// merge. It is a missing marker if the set has one, and otherwise its commonest cell.
+Cells merged_values(const Counts& counts, const CodingRules& rules) {
+  std::map<std::string, std::pair<double, std::string>> heaviest;
+  const auto offer = [&](const std::string& cell, double weight) {
+    if (standard_number(cell) ? rules.merge_numbers : rules.merge_spellings) {
+      auto& best = heaviest[standard_form(cell)];
+      best = weight > best.first ? std::pair(weight, cell) : best;
+    }
+  };
+  for (const std::string& marker : given_markers(rules, counts.columns().front())) {
+    offer(marker, HUGE_VAL);
+  }
+  for (const auto& [cells, weight] : counts) {
+    offer(cells.front(), std::max(weight.to_double(), 1e-300));
+  }
+  Cells values;
+  for (auto& [form, best] : heaviest) {
+    values.push_back(std::move(best.second));
+  }
+  std::ranges::sort(values);
+  return values;
+}
 
 void require_in_use(const std::string& column, const Columns& in_use, std::string_view treatment) {
   if (!has_column(in_use, column)) {

@@ -10,6 +10,7 @@
 #include "leakbound/arrow.h"
 #include "release/routes.h"
 #include "table/csv/csv_writer.h"
+#include "table/read/open_table.h"
 
 namespace leakbound {
 
@@ -66,5 +67,13 @@ class ReleaseFile {
   std::vector<std::string> lines_;
   std::unique_ptr<ReleaseBatches> batches_;
 };
+
+/// The columns that a release of `file` has.
+ReleaseShape shape_of(const OpenTable& file, const MechanismSpec& spec,
+                      const ReleaseOptions& options);
+
+/// Those of `file` that it neither replaces nor publishes.
+Columns columns_left_out(const OpenTable& file, const MechanismSpec& spec,
+                         const ReleaseOptions& options);
 
 }  // namespace leakbound

@@ -6,6 +6,7 @@
 
 #include "release/keyed_draw.h"
 #include "release/ledger.h"
+#include "release/release_file.h"
 #include "release/row_writer.h"
 #include "store/random.h"
 #include "table/read/open_table.h"
@@ -36,5 +37,11 @@ struct RowsRead {
 /// Draws an output for each row of `file`, and counts in the same pass.
 RowsRead release_rows(const OpenTable& file, const Router& router, const RandomKey& seed,
                       const RowRules& rules);
+
+/// `counts` must be whole numbers, of the router's columns.
+Drawn draw_counts(const Counts& counts, const Router& router, const RandomKey& seed);
+
+/// Writes each line that was drawn, in the mechanism's order, and how often it was.
+void write_as_counts(const Drawn& drawn, const Routes& routes, ReleaseFile& file);
 
 }  // namespace leakbound

@@ -7,7 +7,6 @@
 
 #include "certify/later_table.h"
 #include "coding/recoder.h"
-#include "release/kernel_lookup.h"
 #include "release/routes.h"
 
 namespace leakbound {

@@ -4,8 +4,8 @@
 #include <numeric>
 #include <vector>
 
+#include "certify/channel.h"
 #include "certify/confidence_set.h"
-#include "certify/kernel_columns.h"
 #include "certify/population.h"
 #include "population/tables.h"
 #include "solver/program.h"

@@ -7,7 +7,6 @@
 #include <random>
 #include <set>
 
-#include "release/binomial.h"
 #include "release/multinomial.h"
 #include "release/sampler.h"
 #include "sampling/statistics.h"
