@@ -9,11 +9,11 @@
 #include <vector>
 
 #include "model/columns.h"
-#include "release/id_column.h"
-#include "release/multinomial.h"
-#include "release/partition_watch.h"
-#include "release/row_order.h"
-#include "release/sampler.h"
+#include "release/checks/id_column.h"
+#include "release/checks/partition_watch.h"
+#include "release/checks/row_order.h"
+#include "release/draw/multinomial.h"
+#include "release/draw/sampler.h"
 #include "table/count/tally.h"
 
 namespace leakbound {

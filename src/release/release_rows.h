@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <optional>
 
-#include "release/keyed_draw.h"
-#include "release/ledger.h"
-#include "release/release_file.h"
-#include "release/row_writer.h"
+#include "release/draw/keyed_draw.h"
+#include "release/draw/ledger.h"
+#include "release/write/release_file.h"
+#include "release/write/row_writer.h"
 #include "store/random.h"
 #include "table/read/open_table.h"
 

@@ -9,9 +9,9 @@
 
 #include "base/message.h"
 #include "model/columns.h"
-#include "release/partition_counts.h"
-#include "release/partition_watch.h"
-#include "release/remote_plan.h"
+#include "release/checks/partition_counts.h"
+#include "release/checks/partition_watch.h"
+#include "release/remote/remote_plan.h"
 #include "table/count/tally.h"
 #include "table/read/remote_source.h"
 

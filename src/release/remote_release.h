@@ -1,7 +1,7 @@
 #pragma once
 
-#include "release/release_file.h"
 #include "release/release_rows.h"
+#include "release/write/release_file.h"
 #include "store/secret_key.h"
 
 namespace leakbound {

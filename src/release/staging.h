@@ -4,7 +4,7 @@
 
 #include "io/output_file.h"
 #include "leakbound/release.h"
-#include "release/release_file.h"
+#include "release/write/release_file.h"
 #include "store/random.h"
 #include "table/read/open_table.h"
 

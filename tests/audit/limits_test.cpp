@@ -4,7 +4,7 @@
 #include <random>
 #include <vector>
 
-#include "audit/least_leakage.h"
+#include "audit/released/least_leakage.h"
 
 namespace leakbound {
 namespace {

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "leakbound/error.h"
-#include "release/partition_counts.h"
-#include "release/partition_evidence.h"
+#include "release/checks/partition_counts.h"
+#include "release/checks/partition_evidence.h"
 
 namespace leakbound {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "arrow/frames.h"
 #include "leakbound/key.h"
-#include "release/partition_draw.h"
+#include "release/remote/partition_draw.h"
 #include "sampling/release_fixture.h"
 #include "support/errors.h"
 #include "table/count/weight_digits.h"

@@ -7,8 +7,8 @@
 #include <random>
 #include <set>
 
-#include "release/multinomial.h"
-#include "release/sampler.h"
+#include "release/draw/multinomial.h"
+#include "release/draw/sampler.h"
 #include "sampling/statistics.h"
 
 namespace leakbound {

@@ -1,4 +1,4 @@
-#include "release/row_order.h"
+#include "release/checks/row_order.h"
 
 #include <gtest/gtest.h>
 
@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "release/order_evidence.h"
+#include "release/checks/order_evidence.h"
 #include "sampling/statistics.h"
 
 namespace leakbound {

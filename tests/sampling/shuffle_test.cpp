@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "release/tag_sort.h"
-#include "release/urn.h"
+#include "release/draw/tag_sort.h"
+#include "release/draw/urn.h"
 #include "sampling/statistics.h"
 
 namespace leakbound {

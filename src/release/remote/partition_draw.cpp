@@ -1,0 +1,221 @@
+#include "release/remote/partition_draw.h"
+
+#include <fmt/core.h>
+#include <sodium.h>
+
+#include <algorithm>
+#include <bit>
+#include <map>
+#include <numeric>
+#include <unordered_map>
+#include <utility>
+
+#include "release/checks/id_column.h"
+#include "release/checks/partition_watch.h"
+#include "release/draw/sampler.h"
+#include "table/count/tally.h"
+
+namespace leakbound {
+namespace {
+
+Tag siphash(const RandomKey& key, std::string_view bytes) {
+  Tag tag{};
+  crypto_shorthash_siphashx24(reinterpret_cast<unsigned char*>(tag.data()),
+                              reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(),
+                              key.bytes.data());
+  return tag;
+}
+
+/// One step of a digest. Its inputs are keyed hashes, so no table can be made to defeat it.
+std::uint64_t mix(std::uint64_t digest, std::uint64_t hash) {
+  return std::rotl((digest ^ hash) * 0x9e3779b97f4a7c15U, 29);
+}
+
+Columns without_id(const DrawRules& rules) {
+  return {rules.columns.begin(), rules.columns.end() - (rules.has_id ? 1 : 0)};
+}
+
+}  // namespace
+
+PartitionDraw::PartitionDraw(const Mechanism& mechanism, DrawRules rules, std::uint64_t partition,
+                             const std::shared_ptr<const ArrowSource>& rows)
+    : rules_(std::move(rules)),
+      partition_(partition),
+      seed_(rules_.seed),
+      id_key_(key_for("ids")),
+      routes_(mechanism, rules_.unseen),
+      router_(routes_, without_id(rules_)) {
+  read(rows);
+  if (!rules_.has_id) {
+    draw_without_ids();
+  }
+}
+
+RandomKey PartitionDraw::key_for(std::string_view purpose) const {
+  return {seed_.hash(HashInput().text(purpose))};
+}
+
+void PartitionDraw::read(const std::shared_ptr<const ArrowSource>& rows) {
+  const OpenTable file({.path = fmt::format("<partition {} of the frame>", partition_),
+                        .threads = 1,
+                        .decimal_mark = rules_.decimal_mark,
+                        .exact_text = rules_.exact_text,
+                        .survey_weight = rules_.survey_weight,
+                        .source = rows,
+                        .internal = {.known_values = rules_.known_values,
+                                     .decimal_comma_columns = rules_.decimal_comma_columns}});
+  const auto admit = [&](std::size_t /*worker*/, const Cells& cells) {
+    tuples_.push_back({.kind = router_.kind_of(cells), .tag = tuple_tag(seed_, cells)});
+  };
+  Tally tally(file, router_.counted(), {.on_new_tuple = admit});
+  std::vector<std::size_t> wanted = tally.wanted();
+  // Published ids would link two draws of a person, so without a key the seed serves as one.
+  const SecretKey key(rules_.key.value_or(key_for("people").bytes));
+  std::optional<KeyedDraw> keyed;
+  if (rules_.has_id) {
+    wanted.push_back(rules_.columns.size() - 1);
+    keyed.emplace(key, routes_);
+  }
+  std::vector<std::string> ids;
+  std::vector<CellSpan> others;
+  const auto process = [&](std::size_t worker, const Rows& chunk) {
+    const Rows rest =
+        keyed ? take_ids(file, chunk, wanted.size(), wanted.back(), ids, others) : chunk;
+    add_rows(tally.add(worker, rest), ids, keyed ? &*keyed : nullptr);
+  };
+  PassSteps steps{.process = process};
+  if (keyed) {
+    steps.id_position = wanted.back();
+  }
+  run_pass(file, wanted, steps);
+}
+
+void PartitionDraw::add_rows(std::span<const std::size_t> tuples,
+                             const std::vector<std::string>& ids, const KeyedDraw* keyed) {
+  order_.add_rows(0, tuples);
+  HashInput scratch;
+  for (std::size_t row = 0; row < tuples.size(); ++row) {
+    Tuple& tuple = tuples_[tuples[row]];
+    ++tuple.rows;
+    tuple_of_.push_back(static_cast<std::uint32_t>(tuples[row]));
+    std::uint64_t hash = tuple.tag;
+    if (keyed != nullptr) {
+      const std::size_t route = tuple.kind.route;
+      lines_.push_back(routes_.all()[route].lines[keyed->draw(ids[row], route, scratch)]);
+      const Tag& tag = id_tags_.emplace_back(siphash(id_key_, ids[row]));
+      hash = mix(mix(hash, tag[0]), tag[1]);
+    }
+    if (rules_.publish_id) {
+      id_text_ += ids[row];
+      id_offsets_.push_back(id_text_.size());
+    }
+    content_ += hash;
+    sequence_ = mix(sequence_, hash);
+  }
+}
+
+// The tuples take their turns at the partition's stream in order of their tags, and each hands its
+// draws to its rows as they come. Tuples that differ only in how they are written share a tag.
+void PartitionDraw::draw_without_ids() {
+  std::map<std::uint64_t, std::size_t> turn_of_tag;
+  for (const Tuple& tuple : tuples_) {
+    turn_of_tag[tuple.tag] = 0;
+  }
+  for (std::size_t turn = 0; auto& [tag, its_turn] : turn_of_tag) {
+    its_turn = turn++;
+  }
+  std::vector<std::size_t> turns;
+  std::vector<std::size_t> route_of_turn(turn_of_tag.size());
+  std::vector<std::size_t> next(turn_of_tag.size());
+  for (const Tuple& tuple : tuples_) {
+    const std::size_t turn = turns.emplace_back(turn_of_tag[tuple.tag]);
+    route_of_turn[turn] = tuple.kind.route;
+    next[turn] += tuple.rows;
+  }
+  RandomStream random(key_for("draws"), partition_);
+  std::vector<std::uint32_t> drawn;
+  drawn.reserve(tuple_of_.size());
+  for (std::size_t turn = 0; turn < next.size(); ++turn) {
+    const Route& route = routes_.all()[route_of_turn[turn]];
+    const Sampler sampler({.input = {}, .outputs = route.lines, .weights = route.weights});
+    for (std::size_t row = 0; row < next[turn]; ++row) {
+      drawn.push_back(sampler.draw(random.next()));
+    }
+  }
+  std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
+  lines_.reserve(drawn.size());
+  for (const std::uint32_t tuple : tuple_of_) {
+    lines_.push_back(drawn[next[turns[tuple]]++]);
+  }
+}
+
+std::vector<Tag> PartitionDraw::shuffle_tags() const {
+  const RandomKey key = key_for("shuffle");
+  std::vector<Tag> tags;
+  tags.reserve(lines_.size());
+  // A released row is known by its id and line, or else by its line and how often that has come.
+  std::vector<std::uint64_t> seen(routes_.lines().size());
+  HashInput name;
+  for (std::size_t row = 0; row < lines_.size(); ++row) {
+    const Tag who = rules_.publish_id ? id_tags_[row] : Tag{partition_, seen[lines_[row]]++};
+    name.clear();
+    tags.push_back(siphash(key, name.number(who[0]).number(who[1]).number(lines_[row]).bytes()));
+  }
+  return tags;
+}
+
+std::vector<std::size_t> PartitionDraw::columns_that_order_follows(double false_alarms) const {
+  std::vector<Cells> cells;
+  cells.reserve(tuples_.size());
+  for (const Tuple& tuple : tuples_) {
+    cells.push_back(watched_cells(router_, tuple.kind));
+  }
+  const std::size_t columns = watched_columns(router_).size();
+  std::vector<std::size_t> followed;
+  for (std::size_t column = 0; column < columns; ++column) {
+    const auto reader = [&](std::size_t /*worker*/, std::size_t tuple) {
+      return RowOrder::Reading{.cell = cells[tuple][column],
+                               .stratum = routes_.all()[tuples_[tuple].kind.route].stratum};
+    };
+    if (order_.follows(reader, false_alarms / static_cast<double>(columns))) {
+      followed.push_back(column);
+    }
+  }
+  return followed;
+}
+
+std::vector<Observation> PartitionDraw::observations(std::uint64_t partitions,
+                                                     std::uint64_t groups) const {
+  std::vector<Observation> found;
+  const auto add = [&](Topic what, std::uint64_t first, std::uint64_t second, std::uint64_t rows) {
+    found.push_back(
+        {.what = static_cast<std::uint64_t>(what), .first = first, .second = second, .rows = rows});
+  };
+  add(Topic::kContent, partition_, content_, 1);
+  add(Topic::kSequence, partition_, sequence_, 1);
+  std::vector<std::unordered_map<std::uint32_t, std::uint64_t>> draws(tuples_.size());
+  for (std::size_t row = 0; row < lines_.size(); ++row) {
+    ++draws[tuple_of_[row]][lines_[row]];
+  }
+  const std::uint64_t group = partition_ * std::min(groups, partitions) / partitions;
+  for (std::size_t tuple = 0; tuple < tuples_.size(); ++tuple) {
+    if (rules_.shows_order()) {
+      add(Topic::kTuple, group, tuples_[tuple].tag, tuples_[tuple].rows);
+    }
+    for (const auto& [line, rows] : draws[tuple]) {
+      add(Topic::kLine, line, tuples_[tuple].tag, rows);
+    }
+  }
+  if (rules_.shows_order()) {
+    for (const std::size_t column :
+         columns_that_order_follows(kOrderFalseAlarms / static_cast<double>(partitions))) {
+      add(Topic::kOrder, column, 0, 1);
+    }
+  }
+  for (const Tag& tag : id_tags_) {
+    add(Topic::kId, tag[0], tag[1], 1);
+  }
+  return found;
+}
+
+}  // namespace leakbound

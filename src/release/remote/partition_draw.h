@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "leakbound/arrow.h"
+#include "release/checks/row_order.h"
+#include "release/draw/keyed_draw.h"
+#include "release/draw/tag_sort.h"
+#include "release/remote/remote_plan.h"
+#include "release/route/router.h"
+#include "store/random.h"
+
+namespace leakbound {
+
+/// Draws the rows of one partition of a remote table. What is drawn depends on the rules, the
+/// partition's number and its rows, but not on their order, which a retried task may not repeat:
+/// with an id each person gets the same line, and without one each tuple gets the same lines.
+class PartitionDraw {
+ public:
+  /// Reads `rows`, which have the rules' columns, once. Throws InputError as a release does.
+  PartitionDraw(const Mechanism& mechanism, DrawRules rules, std::uint64_t partition,
+                const std::shared_ptr<const ArrowSource>& rows);
+  PartitionDraw(const PartitionDraw&) = delete;
+  PartitionDraw& operator=(const PartitionDraw&) = delete;
+
+  /// The line of each row.
+  [[nodiscard]] const std::vector<std::uint32_t>& lines() const { return lines_; }
+  /// The ids to publish, end to end, and where each begins and the last ends.
+  [[nodiscard]] const std::string& id_text() const { return id_text_; }
+  [[nodiscard]] const std::vector<std::uint64_t>& id_offsets() const { return id_offsets_; }
+
+  /// Digests of the rows, in any order and in theirs.
+  [[nodiscard]] std::uint64_t content() const { return content_; }
+  [[nodiscard]] std::uint64_t sequence() const { return sequence_; }
+
+  /// A random tag for each row. Sorted by them, the released rows are shuffled, and in the same way
+  /// whatever their order was.
+  [[nodiscard]] std::vector<Tag> shuffle_tags() const;
+
+  /// For a table of `partitions`, whose counts are sent back in `groups` of neighbours.
+  [[nodiscard]] std::vector<Observation> observations(std::uint64_t partitions,
+                                                      std::uint64_t groups) const;
+
+ private:
+  struct Tuple {
+    RowKind kind;
+    std::uint64_t tag;
+    std::uint64_t rows = 0;
+  };
+
+  void read(const std::shared_ptr<const ArrowSource>& rows);
+  void add_rows(std::span<const std::size_t> tuples, const std::vector<std::string>& ids,
+                const KeyedDraw* keyed);
+  void draw_without_ids();
+  [[nodiscard]] std::vector<std::size_t> columns_that_order_follows(double false_alarms) const;
+  [[nodiscard]] RandomKey key_for(std::string_view purpose) const;
+
+  DrawRules rules_;
+  std::uint64_t partition_;
+  SecretKey seed_;
+  RandomKey id_key_;
+  Routes routes_;
+  Router router_;
+  RowOrder order_{1};
+  std::vector<Tuple> tuples_;
+  std::uint64_t content_ = 0;
+  std::uint64_t sequence_ = 0;
+  // The rest have an element for each row, or none.
+  std::vector<std::uint32_t> tuple_of_;
+  std::vector<std::uint32_t> lines_;
+  std::vector<Tag> id_tags_;
+  std::string id_text_;
+  std::vector<std::uint64_t> id_offsets_{0};
+};
+
+}  // namespace leakbound
