@@ -19,7 +19,7 @@
 #include "io/temporary.h"
 #include "leakbound/counts.h"
 #include "leakbound/error.h"
-#include "release/partition_counts.h"
+#include "release/checks/partition_counts.h"
 
 namespace leakbound::python {
 namespace {

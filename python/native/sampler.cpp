@@ -14,7 +14,7 @@
 
 #include "arrow_objects.h"
 #include "bindings.h"
-#include "release/partition_draw.h"
+#include "release/remote/partition_draw.h"
 #include "table/count/weight_digits.h"
 
 namespace leakbound::python {

@@ -12,7 +12,7 @@
 #include "arrow_objects.h"
 #include "bindings.h"
 #include "leakbound/error.h"
-#include "release/remote_plan.h"
+#include "release/remote/remote_plan.h"
 #include "store/mechanism_format.h"
 #include "table/read/interruption.h"
 #include "table/read/remote_source.h"
