@@ -9,9 +9,9 @@
 
 #include "base/message.h"
 #include "model/columns.h"
-#include "release/partition_counts.h"
-#include "release/partition_watch.h"
-#include "release/remote_plan.h"
+#include "release/checks/partition_counts.h"
+#include "release/checks/partition_watch.h"
+#include "release/remote/remote_plan.h"
 #include "table/count/tally.h"
 #include "table/read/remote_source.h"
 
@@ -126,6 +126,7 @@ RowsRead release_remotely(const OpenTable& file, const Mechanism& mechanism, con
                             .decimal_mark = file.table().decimal_mark,
                             .survey_weight = file.table().survey_weight,
                             .known_values = file.table().internal.known_values,
+                            .decimal_comma_columns = file.table().internal.decimal_comma_columns,
                             .seed = seed.bytes},
                   .positions = file.find(router.counted()),
                   .most_groups = std::max(kFewestGroups, kMostPartitionCounts / counts.size())};
