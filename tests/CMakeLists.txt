@@ -1,3 +1,17 @@
+# Optimising the tests would take longer than it saves. GoogleTest records the name of each file,
+# which must not depend on the clone if a compiler's cache is to serve another.
+add_compile_options(-O0 -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+
+# The helpers that the tests and the benchmarks share, and the tests' precompiled header.
+add_library(test_support STATIC support/files.cpp)
+set_source_files_properties(support/files.cpp
+  PROPERTIES COMPILE_DEFINITIONS LEAKBOUND_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC leakbound_internals GTest::gtest)
+target_precompile_headers(test_support PRIVATE <algorithm> <cmath> <filesystem> <fstream> <map>
+  <random> <set> <thread> <fmt/core.h> <gtest/gtest.h> <leakbound/audit.h>
+  <leakbound/mechanism.h> <leakbound/table.h>)
+
 # One test program per folder, so that a change relinks little.
 file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 list(TRANSFORM test_sources REPLACE "/.*" "" OUTPUT_VARIABLE folders)
@@ -5,20 +19,16 @@ list(REMOVE_DUPLICATES folders)
 foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${folder}_test ${sources})
-  target_include_directories(${folder}_test PRIVATE .)
-  # Optimising the tests fully would only lengthen the build.
-  target_compile_options(${folder}_test PRIVATE -O1)
-  target_compile_definitions(${folder}_test
-    PRIVATE LEAKBOUND_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  target_link_libraries(${folder}_test PRIVATE leakbound_internals GTest::gtest_main)
+  leakbound_compile_by_folder(${folder}_test)
+  target_link_libraries(${folder}_test PRIVATE test_support GTest::gtest_main)
+  target_precompile_headers(${folder}_test REUSE_FROM test_support)
   add_test(NAME ${folder} COMMAND ${folder}_test --gtest_brief=1)
 endforeach()
 
 target_link_libraries(fuzz_test PRIVATE leakbound_commands)
 # scripts/fuzz links this with Clang. Here it gets the warnings and the lints.
 add_library(fuzz_driver OBJECT fuzz/driver/libfuzzer.cpp)
-target_include_directories(fuzz_driver PRIVATE .)
-target_link_libraries(fuzz_driver PRIVATE leakbound_internals)
+target_link_libraries(fuzz_driver PRIVATE test_support)
 
 # The example of docs/library.md, built against the public API alone.
 add_executable(release_example ${PROJECT_SOURCE_DIR}/examples/release.cpp)

@@ -13,6 +13,7 @@
 #include "methods/methods.h"
 #include "solver/regions/criterion_regions.h"
 #include "store/mechanism_format.h"
+#include "support/files.h"
 
 namespace leakbound {
 namespace {
@@ -20,8 +21,8 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path folder_of(std::uint64_t version) {
-  return fs::path(LEAKBOUND_SOURCE_DIR) / "tests/compatibility" /
-         ("version" + std::to_string(version)) / "mechanisms";
+  return fs::path(kSourceFolder) / "tests/compatibility" / ("version" + std::to_string(version)) /
+         "mechanisms";
 }
 
 std::vector<MechanismSpec> stored_specs() {

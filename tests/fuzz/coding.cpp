@@ -67,7 +67,7 @@ void check_saved(const Counts& coded, const Coding& coding) {
   require(parse_mechanism(text, "it").spec == spec, "a coding is read back");
 }
 
-bool check(std::string_view input) {
+bool check_coding(std::string_view input) {
   cli::Arguments arguments;
   Counts counts({kColumn});
   read_lines(input, arguments, counts);
@@ -96,7 +96,7 @@ bool check(std::string_view input) {
 Target coding_target() {
   return {
       "coding",
-      check,
+      check_coding,
       {"--bins y=18,\"40,5\"\n--missing y=-9\n17\n18.5\n-9.0\nNA\ninf\n[18, 40.5)",
        "--bin-width y=2.5\n--pool-below 2\n1\n1\n3,5\n4\n9",
        "--quantiles Y=3\n--decimal-mark comma\n€1.000\n€2,5\n0\n€7\n€7",

@@ -56,7 +56,7 @@ std::string lead_in(Choices& choices, char separator, const RowShape& shape) {
   return text;
 }
 
-bool check(std::string_view input) {
+bool check_scanner(std::string_view input) {
   Choices choices(input);
   const char separator = choices.one_of({',', ';', '\t', '|', ' ', '\x01', '\x1a', '~'});
   const RowShape shape = choose_shape(choices);
@@ -98,7 +98,7 @@ bool check(std::string_view input) {
 
 Target scanner_target() {
   return {"scanner",
-          check,
+          check_scanner,
           {"0100001000000a,b\nc,d\n",
            "0200002000100\"a\",\"b \"\"c\"\"\",\"d,e\"\r\n1,2,3\r\n\"f\r\ng\",,\r\n",
            "01000010001g0\"a\",\"b\"\"\"\r\n \"c\" ,d\"e\r\n\r\n,\r\n\"\",\"\"\r\n",

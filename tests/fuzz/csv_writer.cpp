@@ -23,7 +23,7 @@ std::optional<std::string> read_back(const Table& table, const Columns& columns)
   return unless_refused([&] { return listing(count(table, columns)); });
 }
 
-bool check(std::string_view input) {
+bool check_writer(std::string_view input) {
   Choices choices(input);
   const bool has_tabs = choices.flag();
   const std::size_t width = 1 + choices.below(5);
@@ -73,7 +73,7 @@ bool check(std::string_view input) {
 
 Target writer_target() {
   return {"writer",
-          check,
+          check_writer,
           {"011a`b`1`x`2`y, z", "001a b`c d``e;f", "120a`b`c`\"`\n`\t```",
            "030a`b`c`d`1`x`y`z`2`x`y`z`3`u`v`w`4`u`v`w`5`u`v`w`6`x`y`z"},
           {"``", "`1`", "\r\n", "sep=", "\xef\xbb\xbf", "# ", "PAR1", "PK", "`a b", "`a:b"}};

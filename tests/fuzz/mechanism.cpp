@@ -75,7 +75,7 @@ std::multimap<std::tuple<Cells, Cells, Cells>, std::pair<double, double>> entrie
   return entries;
 }
 
-void check_codebook(const Mechanism& mechanism) {
+void check_its_codebook(const Mechanism& mechanism) {
   const auto path = scratch_path("codebook.csv");
   mechanism.save_codebook(path);
   const Codebook saved = codebook_of(mechanism);
@@ -86,7 +86,7 @@ void check_codebook(const Mechanism& mechanism) {
   require(entries_of(read) == entries_of(saved), "a codebook's entries are read back");
 }
 
-bool check(std::string_view input) {
+bool check_mechanism(std::string_view input) {
   const auto mechanism = unless_refused([&] { return load(input); }).value_or(std::nullopt);
   if (!mechanism) {
     return false;
@@ -103,7 +103,7 @@ bool check(std::string_view input) {
     check_lifts(spec, mechanism->counts());
   }
   if (!has_zero_byte(union_of({spec.keep, spec.columns, spec.useful}))) {
-    check_codebook(*mechanism);
+    check_its_codebook(*mechanism);
   }
   return true;
 }
@@ -131,7 +131,7 @@ std::string seed(std::string_view fields, std::string_view reads = R"("y")",
       fields, reads, low, high, kernel);
 }
 
-const std::vector<std::string>& seeds() {
+const std::vector<std::string>& mechanism_seeds() {
   const auto bounded = [](std::string_view name, std::string_view more = "") {
     return fmt::format(R"("secret":["s"],"criterion":{{"name":"{}","epsilon":1{}}})", name, more);
   };
@@ -159,7 +159,7 @@ const std::vector<std::string>& seeds() {
 }
 
 std::string mutate(const std::string& input, unsigned seed, const MutateBytes& mutate_bytes) {
-  return mutate_json(input, seeds(), seed, mutate_bytes);
+  return mutate_json(input, mechanism_seeds(), seed, mutate_bytes);
 }
 
 }  // namespace
@@ -167,8 +167,8 @@ std::string mutate(const std::string& input, unsigned seed, const MutateBytes& m
 Target mechanism_target() {
   return {
       "mechanism",
-      check,
-      seeds(),
+      check_mechanism,
+      mechanism_seeds(),
       {"null", "true", "[[[[[[[[", "\\u0000", "\\ud800", "\\n", "released_", "probability", "_2"},
       mutate};
 }

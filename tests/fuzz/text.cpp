@@ -90,7 +90,7 @@ void check_label(const Cells& items) {
           "a label is no other value of its column");
 }
 
-bool check(std::string_view input) {
+bool check_text(std::string_view input) {
   check_shown(input);
   const auto items = unless_refused([&] { return cli::split_list("--list", std::string(input)); });
   if (items) {
@@ -114,7 +114,7 @@ bool check(std::string_view input) {
 
 Target text_target() {
   return {"text",
-          check,
+          check_text,
           {"a,b,a|b", R"("a, ""b""", c\ ,=1)", "<b title='x'>&amp;\x1b[0m", "-3,-3",
            "\u00a0Cafe\u0301\u200b,\uff21\u2019,\u1100\u1161\u11a8"},
           {"\u202e\u202c", "\ufeff", "\u0301", "\u0323", "\u3000", "\uffff", "\u00ad", "\u11a7",

@@ -87,7 +87,7 @@ TEST(Provenance, NamesEveryReadingFlag) {
 
 TEST(Report, ComesFromATableAndAFile) {
   const TempDir folder;
-  const Table table{.path = LEAKBOUND_SOURCE_DIR "/examples/staff.csv"};
+  const Table table{.path = std::filesystem::path(kSourceFolder) / "examples/staff.csv"};
   const Problem problem{{"sex"}, {"job"}, {"lift", 0.1}};
   const Counts counts = count(table, counted_columns(problem));
   const Mechanism mechanism = design(counts, problem).mechanism;

@@ -15,11 +15,11 @@ namespace {
 
 TEST(RandomBelow, IsUniformWhereARemainderWouldNotBe) {
   RandomStream random(test_key(), 0);
-  constexpr std::uint64_t kThird = std::uint64_t{1} << 62U;
+  constexpr std::uint64_t kThirdOfAll = std::uint64_t{1} << 62U;
   std::vector<double> observed(9);
   for (int i = 0; i < 20'000; ++i) {
-    const std::uint64_t value = random.below(3 * kThird);
-    ++observed.at(3 * (value / kThird) + value % 3);
+    const std::uint64_t value = random.below(3 * kThirdOfAll);
+    ++observed.at(3 * (value / kThirdOfAll) + value % 3);
   }
   EXPECT_TRUE(follows(observed, std::vector<double>(9, 1.0 / 9)));
 }

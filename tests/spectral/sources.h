@@ -29,7 +29,7 @@ inline Counts counts_with_target(const Matrix& joint, const Matrix& target) {
 
 inline double kept_nats(const Design& design) { return kept_bits(design) * kNatsPerBit; }
 
-inline double detail(const Design& design, const std::string& name) {
+inline double detail_of(const Design& design, const std::string& name) {
   return std::get<double>(design.details.at(name));
 }
 

@@ -32,7 +32,7 @@ Design merged(const Counts& counts, const Problem& problem, double effort = 1) {
   // The details describe the groups before the certificate, which must have left them alone.
   EXPECT_EQ(static_cast<double>(built.mechanism.spec().outputs.size()),
             static_cast<double>(built.mechanism.spec().kernel.size()) -
-                detail(built, "merged_values") + detail(built, "merged_groups"));
+                detail_of(built, "merged_values") + detail_of(built, "merged_groups"));
   return built;
 }
 

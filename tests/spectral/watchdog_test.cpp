@@ -96,12 +96,12 @@ TEST(Watchdog, WidensUntilTheBoundHolds) {
   const Design built = design(counts_of(joint), problem_for("watchdog", alpha_lift(2, 0.1)));
   const Merging merging = measure_merging(joint, {{3}, {0, 1, 2}}, 2);
   EXPECT_NEAR(kept_nats(built), merging.information_nats, 1e-12);
-  EXPECT_NEAR(detail(built, "nmil"), merging.nmil, 1e-12);
-  EXPECT_NEAR(detail(built, "sibson_bits") * kNatsPerBit, merging.sibson_nats, 1e-12);
-  EXPECT_NEAR(detail(built, "max_sibson_bits") * kNatsPerBit,
+  EXPECT_NEAR(detail_of(built, "nmil"), merging.nmil, 1e-12);
+  EXPECT_NEAR(detail_of(built, "sibson_bits") * kNatsPerBit, merging.sibson_nats, 1e-12);
+  EXPECT_NEAR(detail_of(built, "max_sibson_bits") * kNatsPerBit,
               2 * built.mechanism.certificate().disclosure.leakage.at("alpha-lift"), 1e-9);
-  EXPECT_EQ(detail(built, "high_risk_values"), 2);
-  EXPECT_EQ(detail(built, "merged_values"), 3);
+  EXPECT_EQ(detail_of(built, "high_risk_values"), 2);
+  EXPECT_EQ(detail_of(built, "merged_values"), 3);
   const auto rows = watchdog_rows(counts_of(joint), problem_for("optimal", alpha_lift(2, 0.1)));
   EXPECT_EQ(row_named(rows, "watchdog-plain-holds").value, 0);
 }

@@ -72,9 +72,12 @@ class TempDir {
   std::filesystem::path path_;
 };
 
+/// The project's folder.
+extern const char* const kSourceFolder;
+
 /// A file of ../shared, the folder of real tables and reference values beside the project.
 inline std::filesystem::path shared_path(std::string_view name = "") {
-  return std::filesystem::path(LEAKBOUND_SOURCE_DIR).parent_path() / "shared" / name;
+  return std::filesystem::path(kSourceFolder).parent_path() / "shared" / name;
 }
 
 }  // namespace leakbound
