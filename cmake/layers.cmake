@@ -1,5 +1,7 @@
 # Defines how one folder of src/, a layer, becomes one target.
 
+option(LEAKBOUND_UNITY "Compile each folder as one translation unit, which is quicker" ON)
+
 # Code that can go into a shared object, such as the Python module, and still be inlined.
 function(leakbound_make_embeddable target)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -35,7 +37,7 @@ function(leakbound_compile_by_folder target)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source)
     cmake_path(GET source PARENT_PATH folder)
-    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    file(RELATIVE_PATH folder ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/.. ${folder})
     string(MAKE_C_IDENTIFIER ${folder} group)
     # Highway compiles a file once for each instruction set by including it again.
     file(STRINGS ${source} includes_itself REGEX "^#define HWY_TARGET_INCLUDE")
@@ -45,9 +47,23 @@ function(leakbound_compile_by_folder target)
   endforeach()
 endfunction()
 
-# For code in which little time is spent. The usual -O3 would only lengthen the build.
+# Replaces the -O3 that CMake gives a release build. A level that the user chose is left alone.
+function(leakbound_optimise target level)
+  get_directory_property(inherited COMPILE_OPTIONS)
+  if(CMAKE_CXX_FLAGS_RELEASE STREQUAL "-O3 -DNDEBUG"
+      AND NOT " ${CMAKE_CXX_FLAGS};${inherited}" MATCHES "[ ;:]-O")
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${level}>)
+  endif()
+endfunction()
+
+# For code in which little time is spent, where more would only lengthen the build. With a
+# sanitizer's checks in it, even -O1 is slow to compile.
 function(leakbound_optimise_lightly target)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  if(LEAKBOUND_SANITIZE)
+    target_compile_options(${target} PRIVATE -O0)
+  else()
+    leakbound_optimise(${target} -O1)
+  endif()
 endfunction()
 
 # leakbound_add_layer(NAME [USES layer...] [LIGHTLY_OPTIMISED])
