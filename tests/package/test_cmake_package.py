@@ -61,8 +61,14 @@ def apt_packages(text):
 
 
 def compile_commands(build):
-    entries = json.loads(Path(build, "compile_commands.json").read_text())
-    return {Path(entry["file"]): entry["command"] for entry in entries}
+    """The command that compiles each source, alone or as part of a unity unit."""
+    commands = {}
+    for entry in json.loads(Path(build, "compile_commands.json").read_text()):
+        files = [entry["file"]]
+        if "/Unity/" in entry["file"]:
+            files = re.findall(r'#include "(.+)"', Path(entry["file"]).read_text())
+        commands |= dict.fromkeys(map(Path, files), entry["command"])
+    return commands
 
 
 def assert_consumer_releases(build):
@@ -121,8 +127,10 @@ def test_add_subdirectory_gives_the_library_and_nothing_else(tmp_path):
     assert [flag for flag in own_flags if flag.startswith(("-W", "-f", "-D", "-I", "-isys"))] == [
         f"-I{source}/include"
     ]
-    assert all(file.is_relative_to(source / "src") for file in commands)
+    assert set(commands) == set(source.glob("src/**/*.cpp"))
 
+    for name in ("src", "visible"):
+        (build / name).symlink_to(f"leakbound/{name}")
     configure(CONSUMER, "-DCMAKE_BUILD_TYPE=Release", build=build)
     with cached_build(tmp_path) as environment:
         call("cmake", "--build", build, "--target", "leakbound", env=environment)
@@ -152,6 +160,20 @@ def test_fast_math_does_not_reach_the_library():
     configure(ROOT, env={"CXXFLAGS": "-ffast-math"})
     for command in compile_commands("build").values():
         assert re.findall(r"-f(?:no-)?fast-math", command)[-1] == "-fno-fast-math"
+
+
+@pytest.mark.parametrize(
+    ("flags", "level"), [("FLAGS_RELEASE=-Os", "-Os"), ("FLAGS=-O3", "-O3"), ("FLAGS=-g", None)]
+)
+def test_only_a_level_of_optimisation_that_the_user_did_not_choose_is_lowered(flags, level):
+    configure(ROOT, f"-DCMAKE_CXX_{flags}")
+    levels = {re.findall(r" (-O\w+)", each)[-1] for each in compile_commands("build").values()}
+    assert levels == {level} if level else "-O1" in levels
+
+
+@pytest.mark.parametrize("value", ["ON", "OFF"])
+def test_quick_start_is_still_accepted(value):
+    assert "Warning" not in configure(ROOT, f"-DLEAKBOUND_QUICK_START={value}")
 
 
 def test_all_that_is_missing_is_named_at_once_and_found_once_installed():
