@@ -6,8 +6,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(g++ cmake ninja-build pkg-config coinor-libclp-dev libcli11-dev libeigen3-dev
   libfmt-dev libgmp-dev libhwy-dev libmpfr-dev libsodium-dev libutf8proc-dev
   libzstd-dev nlohmann-json3-dev zlib1g-dev)
-test_packages=(ccache chromium fonts-dejavu-core git libbenchmark-dev libgtest-dev python3
-  python3-dev python3-venv)
+test_packages=(ccache chromium clang-tidy-22 fonts-dejavu-core git libbenchmark-dev libgtest-dev
+  python3 python3-dev python3-venv)
 
 # Runs a command, and shows its output only when it fails.
 quietly() {
@@ -36,9 +36,30 @@ install_packages() {
     apt-get install -y --no-install-recommends "${missing[@]}"
 }
 
+# Reads Ninja's output. Shows how far it is, on one line of a terminal or now and then in a log, and
+# writes all else to standard output.
+show_progress() {
+  local line shown=
+  while IFS= read -r line; do
+    if [[ ! $line =~ ^\[([0-9]+)/([0-9]+)\]\ (Building|Linking) ]]; then
+      printf '%s\n' "$line"
+      continue
+    fi
+    line="leakbound: building, ${BASH_REMATCH[1]} of ${BASH_REMATCH[2]} steps done"
+    if [[ -t 2 ]]; then
+      printf '\r%s\e[K' "$line" >&2
+      shown=$SECONDS
+    elif [[ -z $shown ]] || ((SECONDS >= shown + 30)); then
+      echo "$line" >&2
+      shown=$SECONDS
+    fi
+  done
+  [[ ! -t 2 || -z $shown ]] || printf '\r\e[K' >&2
+}
+
 # build FOLDER "TARGET..." [CMAKE_OPTION...]
 build() (
-  local folder=$1 goals
+  local folder=$1 goals output
   read -ra goals <<<"$2"
   shift 2
   mkdir -p "$folder"
@@ -51,13 +72,20 @@ build() (
   if [[ ! -f $folder/build.ninja ]] || (($#)); then
     quietly cmake -S "$root" -B "$folder" -G Ninja "$@"
   fi
-  quietly cmake --build "$folder" --target "${goals[@]}" --parallel "$(nproc)"
+  output=$(NINJA_STATUS='[%f/%t] ' cmake --build "$folder" --target "${goals[@]}" \
+    --parallel "$(nproc)" 2>&1 </dev/null | show_progress) || {
+    printf '%s\nleakbound: set-up failed at: building %s\n' "$output" "$folder" >&2
+    exit 3
+  }
 )
 
-install_test_tools() {
+install_test_packages() {
   install_packages "${build_packages[@]}" "${test_packages[@]}"
   # Spark runs on any Java from 17, and a machine that has one needs no second.
   command -v java >/dev/null || install_packages default-jre-headless
+}
+
+install_python_tools() {
   local venv=$root/build/venv wanted=$root/scripts/requirements.txt
   if ! cmp -s "$wanted" "$venv/requirements.txt"; then
     quietly python3 -m venv "$venv"
@@ -66,9 +94,16 @@ install_test_tools() {
   fi
 }
 
-# The tests build the packages again outside the checkout, and take the objects from this cache.
+# Keeps what is compiled in the user's cache folder, where it serves other clones too, and the
+# copies of the project that the tests build.
 use_compiler_cache() {
-  export CCACHE_DIR=${CCACHE_DIR:-$root/build/ccache} CCACHE_BASEDIR=${CCACHE_BASEDIR:-$root}
+  cache=${XDG_CACHE_HOME:-${HOME:-$root/build}/.cache}/leakbound
+  mkdir -p "$cache" 2>/dev/null && [[ -w $cache ]] || cache=$root/build/cache
+  export CCACHE_DIR=${CCACHE_DIR:-$cache/ccache} CCACHE_BASEDIR=${CCACHE_BASEDIR:-$root}
+  # The first keeps the build's folder out of the key when there is debugging information, and
+  # ccache needs the second for a precompiled header.
+  export CCACHE_NOHASHDIR=1
+  export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
 }
 
 # How the tests and the linters configure a build.
