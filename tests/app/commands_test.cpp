@@ -11,7 +11,7 @@
 namespace leakbound {
 namespace {
 
-Table staff() { return {.path = LEAKBOUND_SOURCE_DIR "/examples/staff.csv"}; }
+Table staff() { return {.path = source_path("examples/staff.csv")}; }
 
 DesignTask sex_by(const std::string& useful, double epsilon) {
   return {.problem = {.secret = {"sex"}, .useful = {useful}, .criterion = {.epsilon = epsilon}}};

@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "app/host/search.h"
+#include "design/papers/figures.h"
 #include "leakbound/bounds.h"
 #include "leakbound/commands.h"
 #include "leakbound/curve.h"
 #include "leakbound/estimate.h"
 #include "leakbound/report.h"
-#include "methods/figures.h"
 
 // Each command is a request, a result and one run(). Those that C++ programs can call too are
 // declared in leakbound/commands.h.
