@@ -87,11 +87,6 @@ std::string counted(std::uint64_t number, std::string_view noun) {
   return fmt::format("{} {}{}", digits, noun, number == 1 ? "" : "s");
 }
 
-std::string rows_or_weight(const Weight& total) {
-  const auto rows = total.count();
-  return rows ? counted(*rows, "row") : "a weight of " + figure(total.to_double());
-}
-
 std::string listed(const Columns& names) {
   std::string list;
   for (std::size_t i = 0; i < std::min(names.size(), kMostListed); ++i) {

@@ -28,9 +28,6 @@ std::string confidence_level(double confidence);
 /// "1 row", "30,162 rows"
 std::string counted(std::uint64_t number, std::string_view noun);
 
-/// As counted() for a whole number of rows, and otherwise "a weight of 0.25".
-std::string rows_or_weight(const Weight& total);
-
 /// "a, b, c", ending in "and 9 more" when there are many.
 std::string listed(const Columns& names);
 

@@ -81,6 +81,11 @@ bool releases_real_values(const MechanismSpec& spec) {
   return true;
 }
 
+std::string rows_or_weight(const Weight& total) {
+  const auto rows = total.count();
+  return rows ? counted(*rows, "row") : "a weight of " + figure(total.to_double());
+}
+
 std::string describe_bound(const Criterion& criterion) {
   const double lower = criterion.epsilon_lower.value_or(criterion.epsilon);
   const double upper = criterion.epsilon_upper.value_or(criterion.epsilon);

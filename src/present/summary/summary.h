@@ -39,6 +39,9 @@ std::vector<std::string> describe_exposure(const Disclosure& before);
 /// The same for the released values.
 std::vector<std::string> describe_protection(const Disclosure& now);
 
+/// As counted() for a whole number of rows, and otherwise "a weight of 0.25".
+std::string rows_or_weight(const Weight& total);
+
 std::string describe_bound(const Criterion& criterion);
 
 /// The leakage under `criterion`, to four digits that stay on its own side of the bound.
