@@ -13,6 +13,7 @@
 #include "certify/later_table.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
+#include "present/summary/summary.h"
 #include "store/table_for.h"
 #include "table/read/open_table.h"
 

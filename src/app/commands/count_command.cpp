@@ -18,6 +18,7 @@
 #include "coding/rules.h"
 #include "model/columns.h"
 #include "present/summary/coding_sentences.h"
+#include "present/summary/summary.h"
 
 namespace leakbound::app {
 namespace {
