@@ -4,7 +4,7 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(leakbound_commands STATIC ${sources})
 leakbound_make_embeddable(leakbound_commands)
 leakbound_optimise_lightly(leakbound_commands)
-leakbound_compile_by_folder(leakbound_commands)
+leakbound_compile_as_one(leakbound_commands)
 target_include_directories(leakbound_commands INTERFACE .)
 target_link_libraries(leakbound_commands
   PUBLIC leakbound_internals PRIVATE CLI11::CLI11 Threads::Threads)

@@ -1,6 +1,6 @@
 # Defines how one folder of src/, a layer, becomes one target.
 
-option(LEAKBOUND_UNITY "Compile each folder as one translation unit, which is quicker" ON)
+option(LEAKBOUND_UNITY "Compile each layer as one translation unit, which is quicker" ON)
 
 # Code that can go into a shared object, such as the Python module, and still be inlined.
 function(leakbound_make_embeddable target)
@@ -25,24 +25,17 @@ function(leakbound_show_layers target)
   target_include_directories(${target} PRIVATE ${folder} ${PROJECT_SOURCE_DIR}/include)
 endfunction()
 
-# Compiles the sources of each folder of `target` as one translation unit, because parsing the same
-# headers again for each small file took most of the build. Names in unnamed namespaces must
-# therefore differ within a folder.
-function(leakbound_compile_by_folder target)
-  if(NOT LEAKBOUND_UNITY)
-    return()
-  endif()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+# Compiles the sources of `target` as one translation unit, because parsing the same headers and
+# instantiating the same templates again for each small file took most of the build. Names in
+# unnamed namespaces must therefore differ within a target.
+function(leakbound_compile_as_one target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${LEAKBOUND_UNITY} UNITY_BUILD_BATCH_SIZE 0)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
-    cmake_path(ABSOLUTE_PATH source)
-    cmake_path(GET source PARENT_PATH folder)
-    file(RELATIVE_PATH folder ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/.. ${folder})
-    string(MAKE_C_IDENTIFIER ${folder} group)
     # Highway compiles a file once for each instruction set by including it again.
     file(STRINGS ${source} includes_itself REGEX "^#define HWY_TARGET_INCLUDE")
-    if(NOT includes_itself)
-      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    if(includes_itself)
+      set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     endif()
   endforeach()
 endfunction()
@@ -84,7 +77,7 @@ function(leakbound_add_layer name)
   target_link_libraries(${target} PRIVATE
     Eigen3::Eigen PkgConfig::leakbound_native fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
   leakbound_show_layers(${target} ${visible})
-  leakbound_compile_by_folder(${target})
+  leakbound_compile_as_one(${target})
   leakbound_make_embeddable(${target})
   if(layer_LIGHTLY_OPTIMISED)
     leakbound_optimise_lightly(${target})

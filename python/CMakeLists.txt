@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
 nanobind_add_module(leakbound_python NB_STATIC NB_SUPPRESS_WARNINGS ${sources})
 target_link_libraries(leakbound_python PRIVATE leakbound_commands)
-leakbound_compile_by_folder(leakbound_python)
+leakbound_compile_as_one(leakbound_python)
 # nanobind's own sources are not written to our warnings.
 target_compile_options(nanobind-static PRIVATE -w)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")

@@ -26,6 +26,8 @@ CPP_TOKEN = re.compile(
 )
 # The two dashes count without a name too, since one may be joined to them.
 FLAG = re.compile(r"(?:(?<![\w!-])|(?<=\\[nt]))--(?:[a-z{][\w{}-]*|$)")
+UNNAMED_NAMESPACE = re.compile(r"(?ms)^namespace \{$(.*?)^\}  // namespace$")
+FUNCTION = re.compile(r"(?m)^(?:\[\[\w+\]\] )?\w[^\n(=]* (\w+)\(")
 NOT_FLAGS = {
     "src/base/message.cpp": r"^--$",
     "src/io/compression.cpp": r"zstd -d --long=31",
@@ -147,6 +149,16 @@ def spelt_flags() -> Iterator[str]:
             yield f"{file}:{line} spells the flag {flag}"
 
 
+def shared_local_names() -> Iterator[str]:
+    """A layer is compiled as one unit, in which such functions would overload each other unseen."""
+    first_in: dict[tuple[str, str], Path] = {}
+    for file in cpp_files("src"):
+        local_code = "".join(UNNAMED_NAMESPACE.findall(file.read_text(encoding="utf-8")))
+        for name in FUNCTION.findall(local_code):
+            if (first := first_in.setdefault((file.parts[1], name), file)) != file:
+                yield f"{first} and {file} both have a local function {name}"
+
+
 def main(build: Path) -> None:
     """Prints each fault, and fails if there is one."""
     included, imported = list(includes()), list(imports())
@@ -157,6 +169,7 @@ def main(build: Path) -> None:
         *folder_cycles(imported),
         *private_headers_in_cli(included),
         *spelt_flags(),
+        *shared_local_names(),
     ]
     if faults:
         sys.exit("\n".join(dict.fromkeys(faults)))

@@ -37,7 +37,7 @@ void restore(DrawRules* place, const nb::tuple& state) {
 
 /// A NumPy array that owns `items`, each of which is one or more numbers.
 template <typename Number, typename Items>
-nb::object array_of(Items items) {
+nb::object flat_array(Items items) {
   auto held = std::make_unique<Items>(std::move(items));
   const nb::capsule owner(held.get(), [](void* pointer) noexcept {
     const std::unique_ptr<Items> dropped(static_cast<Items*>(pointer));
@@ -66,9 +66,9 @@ nb::tuple digits_of(nb::handle source, std::optional<char> decimal_mark, bool wh
     const nb::gil_scoped_release released;
     runs = weight_digits(OpenTable(table), whole_only);
   }
-  return nb::make_tuple(array_of<std::int64_t>(std::move(runs.rows)),
-                        array_of<std::int64_t>(std::move(runs.exponents)),
-                        array_of<std::int64_t>(std::move(runs.digits)), runs.invalid);
+  return nb::make_tuple(flat_array<std::int64_t>(std::move(runs.rows)),
+                        flat_array<std::int64_t>(std::move(runs.exponents)),
+                        flat_array<std::int64_t>(std::move(runs.digits)), runs.invalid);
 }
 
 }  // namespace
@@ -97,22 +97,23 @@ void bind_sampler(nb::module_& module) {
   nb::class_<PartitionDraw>(module, "PartitionDraw")
       .def("__init__", draw)
       .def("lines",
-           [](const PartitionDraw& drawn) { return array_of<std::int32_t>(drawn.lines()); })
+           [](const PartitionDraw& drawn) { return flat_array<std::int32_t>(drawn.lines()); })
       .def("ids",
            [](const PartitionDraw& drawn) {
-             return nb::make_tuple(array_of<std::int64_t>(drawn.id_offsets()),
-                                   array_of<std::uint8_t>(drawn.id_text()));
+             return nb::make_tuple(flat_array<std::int64_t>(drawn.id_offsets()),
+                                   flat_array<std::uint8_t>(drawn.id_text()));
            })
       .def("digests",
            [](const PartitionDraw& drawn) {
              return nb::make_tuple(static_cast<std::int64_t>(drawn.content()),
                                    static_cast<std::int64_t>(drawn.sequence()));
            })
-      .def("shuffle_tags",
-           [](const PartitionDraw& drawn) { return array_of<std::int64_t>(drawn.shuffle_tags()); })
+      .def(
+          "shuffle_tags",
+          [](const PartitionDraw& drawn) { return flat_array<std::int64_t>(drawn.shuffle_tags()); })
       .def("observations",
            [](const PartitionDraw& drawn, std::uint64_t partitions, std::uint64_t groups) {
-             return array_of<std::int64_t>(drawn.observations(partitions, groups));
+             return flat_array<std::int64_t>(drawn.observations(partitions, groups));
            });
 
   module.def("weight_digits", digits_of, nb::arg("source"), nb::arg("decimal_mark").none(),

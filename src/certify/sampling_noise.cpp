@@ -21,8 +21,9 @@ using certify::Limits;
 constexpr double kFalseAlarms = 0.01;
 
 // `arcs` are in order of rising weight. `mean_weight` is that of a row.
-certify::Likelihood likelihood(const std::vector<certify::Arc>& arcs,
-                               const certify::SecretRows& rows, Limits mean_weight, double risk) {
+certify::Likelihood likelihood_of_arcs(const std::vector<certify::Arc>& arcs,
+                                       const certify::SecretRows& rows, Limits mean_weight,
+                                       double risk) {
   std::vector<certify::Arc> open = arcs;
   std::erase_if(open, [&](const certify::Arc& arc) { return !rows.is_possible[arc.input]; });
   if (open.empty()) {
@@ -65,7 +66,7 @@ bool may_hold(const certify::Sample& sample, const certify::Channel& channel,
     std::vector<certify::Likelihood> output;
     output.reserve(sample.secrets.size());
     for (std::size_t s = 0; s < sample.secrets.size(); ++s) {
-      output.push_back(likelihood(arcs, sample.secrets[s], mean_weights[s], each));
+      output.push_back(likelihood_of_arcs(arcs, sample.secrets[s], mean_weights[s], each));
     }
     return judge.may_hold(output);
   });

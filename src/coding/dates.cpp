@@ -17,7 +17,7 @@ constexpr Day kAMonday = 4;
 constexpr std::size_t kLongestDate = 64;
 constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyz";
 
-int floor_to(int value, int step) { return value - (value % step + step) % step; }
+int floor_to_step(int value, int step) { return value - (value % step + step) % step; }
 
 /// -1 unless there are from `fewest` to `most` digits, and nothing else.
 int number_in(std::string_view digits, std::size_t fewest, std::size_t most) {
@@ -68,7 +68,7 @@ std::optional<Day> monday_of(int year, int week) {
   if (!fourth || week < 1) {
     return std::nullopt;
   }
-  const Day monday = kAMonday + floor_to(*fourth - kAMonday, 7) + 7 * (week - 1);
+  const Day monday = kAMonday + floor_to_step(*fourth - kAMonday, 7) + 7 * (week - 1);
   return date_of(monday + 3).year() == calendar::year(year) ? std::optional(monday) : std::nullopt;
 }
 
@@ -171,7 +171,7 @@ std::optional<std::vector<Day>> span_starts(Day low, Day high, Span span, std::s
   const int first = in_days ? low - kAMonday : months_since_year_zero(low);
   const int last = in_days ? high - kAMonday : months_since_year_zero(high);
   std::vector<Day> starts;
-  for (int next = floor_to(first, step) + step; next <= last; next += step) {
+  for (int next = floor_to_step(first, step) + step; next <= last; next += step) {
     if (starts.size() == most) {
       return std::nullopt;
     }

@@ -195,4 +195,11 @@ void Spool::fail() const {
                   input_name(path_), in_quotes(folder_), cause));
 }
 
+Descriptor open_regular_file(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return !is_stream(path) && std::filesystem::is_regular_file(path, ignored)
+             ? Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC))
+             : Descriptor();
+}
+
 }  // namespace leakbound

@@ -22,6 +22,9 @@ std::string input_name(const std::filesystem::path& path);
 /// Whether the path gives its bytes only once: standard input, a pipe or a socket.
 bool is_stream(const std::filesystem::path& path);
 
+/// Opens nothing for any other path, which is left to its reader to take or refuse.
+Descriptor open_regular_file(const std::filesystem::path& path);
+
 [[noreturn]] void refuse_changed(const std::filesystem::path& path);
 
 /// Bytes that can be read many times. They are read and not mapped, because a mapped file that

@@ -83,7 +83,7 @@ Record read_record(const fs::path& path) {
 }
 
 /// One appending write, so that two releases at once lose neither line. Returns why it failed.
-std::optional<std::string> append(const fs::path& path, const std::string& line) {
+std::optional<std::string> append_line(const fs::path& path, const std::string& line) {
   errno = ENOSPC;  // What a short write means.
   const Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
   if (file.is_open() && ::write(file.number(), line.data(), line.size()) == std::ssize(line) &&
@@ -132,7 +132,7 @@ std::vector<Message> record_use(const SecretKey& key, const Digest& mechanism) {
                 name));
   }
   if (!is_known && !record.fault) {
-    record.fault = append(path, (record.ends_within_line ? "\n" : "") + line + '\n');
+    record.fault = append_line(path, (record.ends_within_line ? "\n" : "") + line + '\n');
   }
   if (!is_known && record.fault) {
     warnings.push_back(message("key-use-not-noted",

@@ -11,7 +11,7 @@
 namespace leakbound {
 namespace {
 
-Table staff() { return {.path = source_path("examples/staff.csv")}; }
+Table staff() { return {.path = std::filesystem::path(kSourceFolder) / "examples/staff.csv"}; }
 
 DesignTask sex_by(const std::string& useful, double epsilon) {
   return {.problem = {.secret = {"sex"}, .useful = {useful}, .criterion = {.epsilon = epsilon}}};
@@ -35,7 +35,7 @@ TEST(ReleaseCommand, WritesTheReleaseItsMechanismAndItsCodebook) {
   EXPECT_TRUE(result.outcome.summary.starts_with("Released 2,000 rows to '"));
   const auto json = nlohmann::json::parse(result.outcome.json);
   EXPECT_EQ(json["information_bits"], result.mechanism.certificate().information_bits);
-  EXPECT_EQ(json["codebook"], dir / "codebook.csv");
+  EXPECT_EQ(json["codebook"], (dir / "codebook.csv").native());
 }
 
 TEST(ReleaseCommand, LeavesEveryOldFileWhenTheReleaseIsRefused) {

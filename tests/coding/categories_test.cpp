@@ -143,8 +143,8 @@ TEST(SmallValues, AreCountedOverKeptAndUsefulCellsTogether) {
   const SmallValues small = find_small_values(counts, spec);
   EXPECT_EQ(small.values, 1U);
   EXPECT_EQ(small.share_of_rows, 0.1);
-  EXPECT_TRUE(small.description.starts_with("1 of the 3 combinations"));
-  EXPECT_NE(small.description.find("fewer columns"), std::string::npos);
+  EXPECT_TRUE(spell(small.description).starts_with("1 of the 3 combinations"));
+  EXPECT_NE(spell(small.description).find("fewer columns"), std::string::npos);
   counts.add({"a", "south", "porter"}, Weight::parse("0.5"));
   EXPECT_EQ(find_small_values(counts, spec).values, 0U);
 }
@@ -161,7 +161,7 @@ TEST(SmallValues, ComeWithAWayOutThatFitsTheColumn) {
   MechanismSpec spec;
   spec.useful = {"x"};
   const auto suggests = [&](const Counts& counts, const char* words) {
-    return find_small_values(counts, spec).description.find(words) != std::string::npos;
+    return spell(find_small_values(counts, spec).description).find(words) != std::string::npos;
   };
   Counts numbers({"x"});
   for (int i = 0; i < 60; ++i) {

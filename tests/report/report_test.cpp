@@ -78,11 +78,11 @@ TEST(Provenance, NamesEveryReadingFlag) {
                     .exact_text = true,
                     .spellings = Lookalikes::kKeep,
                     .numbers = Lookalikes::kKeep};
-  EXPECT_EQ(shell_line(reading_flags(table)),
+  EXPECT_EQ(shell_line(words_of(reading_options(table))),
             R"(--weight=-n --no-header --sep tab --encoding latin1 --skip 0 --skip-after-header 1 )"
             R"(--skip-last 2 --empty-rows skip --rename '2=it'\''s' --spellings keep )"
             R"(--numbers keep --exact-text --weight-decimal comma)");
-  EXPECT_TRUE(reading_flags({.path = "t.csv"}).empty());
+  EXPECT_TRUE(reading_options({.path = "t.csv"}).empty());
 }
 
 TEST(Report, ComesFromATableAndAFile) {

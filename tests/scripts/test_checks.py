@@ -71,6 +71,15 @@ def tidy(passes):
     return run("tidy.py", "cache", passes=passes)
 
 
+def test_two_local_functions_of_one_name_in_a_layer_are_named():
+    for name, kind in (("first", "int"), ("second", "long")):
+        add(
+            f"src/base/{name}.cpp",
+            f"namespace {{\nint twin({kind} x) {{ return x; }}\n}}  // namespace\n",
+        )
+    assert "both have a local function twin" in check_layout(passes=False)
+
+
 def test_a_sound_layout_passes():
     check_layout(passes=True)
 

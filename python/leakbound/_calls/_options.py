@@ -1,20 +1,14 @@
-"""The type of each keyword. The keywords are the commands' flags, and None is their default."""
+"""The type of each keyword.
+
+scripts/declare_python.py writes this file from the declarations in src/app.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypeAlias, TypedDict
 
 from leakbound._base._values import PathLike
+from leakbound._calls._types import Cell, Column, Columns, MatrixLike, TableLike
 
-TableLike: TypeAlias = Any
-"""A path, or a frame: pandas, Polars, pyarrow, DuckDB, or whatever gives an Arrow stream."""
-MatrixLike: TypeAlias = Any
-"""A path, nested lists, a NumPy array, or a pandas frame with its labels."""
-Column: TypeAlias = str | int
-Columns: TypeAlias = Column | Sequence[Column]
-"""One name or several. A string is always one name, commas and all."""
-Cell: TypeAlias = Any
-"""A value of a column: a text, a number, a truth value, a date, or None for the empty cell."""
-ByColumn: TypeAlias = Mapping[Any, int]
 CriterionName: TypeAlias = Literal[
     "lift",
     "max-lift",
@@ -41,13 +35,11 @@ MethodName: TypeAlias = Literal[
 
 
 class TableOptions(TypedDict, total=False):
-    """How a table is read."""
-
     weight: Column | None
     no_header: bool
     sep: str | None
     encoding: str | None
-    sheet: str | int | None
+    sheet: Column | None
     skip: int | None
     skip_after_header: int | None
     skip_last: int | None
@@ -61,20 +53,16 @@ class TableOptions(TypedDict, total=False):
 
 
 class CodingOptions(TypedDict, total=False):
-    """Bins, missing values and rare values."""
-
     bins: Mapping[Any, Sequence[Cell]] | None
     bin_width: Mapping[Any, float | str] | None
-    quantiles: ByColumn | None
+    quantiles: Mapping[Any, int] | None
     missing: str | float | Sequence[Cell] | Mapping[Any, Cell] | None
-    pool_below: int | ByColumn | None
+    pool_below: int | Mapping[Any, int] | None
     decimal_mark: Literal["point", "comma"] | None
     date_order: Literal["dmy", "mdy", "ymd"] | None
 
 
 class BoundedOptions(CodingOptions, total=False):
-    """What to protect, what to keep, and how to search."""
-
     secret: Columns | None
     useful: Columns | None
     epsilon: float | None
@@ -102,53 +90,12 @@ class BoundedOptions(CodingOptions, total=False):
 
 
 class ProblemOptions(BoundedOptions, total=False):
-    """Those, and the goals that can take the place of a bound."""
-
     min_information: float | None
     min_unchanged: float | None
     max_loss: float | None
 
 
-class DistributionOptions(TableOptions, total=False):
-    """A table, or a joint distribution in its place."""
-
-    matrix: MatrixLike | None
-
-
-class BoundsOptions(ProblemOptions, DistributionOptions, total=False):
-    """The keywords of `bounds`."""
-
-
-class ReportFileOptions(TypedDict, total=False):
-    """The reports that `design` and `release` can write."""
-
-    report: PathLike | None
-    public_report: PathLike | None
-    curve_points: int | None
-
-
-class DesignOptions(BoundsOptions, ReportFileOptions, total=False):
-    """The keywords of `design`."""
-
-
-class InspectOptions(CodingOptions, DistributionOptions, total=False):
-    """The keywords of `inspect`."""
-
-    secret: Columns | None
-    useful: Columns | None
-    alpha: float | None
-    keep: Columns | None
-
-
-class CountOptions(CodingOptions, TableOptions, total=False):
-    """The keywords of `count`."""
-
-    partition_by: Columns | None
-
-
-class ApplyOptions(TableOptions, ReportFileOptions, total=False):
-    """The keywords of `Mechanism.release`."""
-
+class ApplyOptions(TableOptions, total=False):
     save_mechanism: PathLike | None
     codebook: PathLike | None
     partition_by: Columns | None
@@ -160,15 +107,35 @@ class ApplyOptions(TableOptions, ReportFileOptions, total=False):
     accept_excess: bool
     allow_small_values: bool
     allow_revealing: bool
+    report: PathLike | None
+    public_report: PathLike | None
+    curve_points: int | None
 
 
-class ReleaseOptions(ProblemOptions, ApplyOptions, total=False):
-    """The keywords of `release`."""
+class InspectOptions(CodingOptions, TableOptions, total=False):
+    secret: Columns | None
+    useful: Columns | None
+    alpha: float | None
+    keep: Columns | None
+    matrix: MatrixLike | None
 
 
-class AuditOptions(CodingOptions, DistributionOptions, total=False):
-    """The keywords of `audit`."""
+class CountOptions(CodingOptions, TableOptions, total=False):
+    partition_by: Columns | None
 
+
+class DesignOptions(ProblemOptions, TableOptions, total=False):
+    report: PathLike | None
+    public_report: PathLike | None
+    curve_points: int | None
+    matrix: MatrixLike | None
+
+
+class ReleaseOptions(ApplyOptions, ProblemOptions, total=False):
+    pass
+
+
+class AuditOptions(CodingOptions, TableOptions, total=False):
     secret: Columns | None
     epsilon: float | None
     criterion: CriterionName | None
@@ -181,20 +148,18 @@ class AuditOptions(CodingOptions, DistributionOptions, total=False):
     strict: bool
     released_sep: str | None
     released_no_header: bool
+    matrix: MatrixLike | None
 
 
-class ReportOptions(DistributionOptions, total=False):
-    """The keywords of `report`."""
-
+class ReportOptions(TableOptions, total=False):
     public: bool
     curve_points: int | None
     time_limit: float | None
     skip_unseen: bool
+    matrix: MatrixLike | None
 
 
 class EstimateOptions(TableOptions, total=False):
-    """The keywords of `estimate`."""
-
     codebook: TableLike | None
     columns: Columns | None
     confidence: float | None
@@ -202,12 +167,15 @@ class EstimateOptions(TableOptions, total=False):
     skip_unseen: bool
 
 
-class CurveOptions(BoundedOptions, DistributionOptions, total=False):
-    """The keywords of `curve`."""
-
+class CurveOptions(BoundedOptions, TableOptions, total=False):
     points: int | None
     max_epsilon: float | None
     epsilons: Sequence[float] | None
     show_methods: bool
     show_bounds: bool
     save_mechanism: PathLike | None
+    matrix: MatrixLike | None
+
+
+class BoundsOptions(ProblemOptions, TableOptions, total=False):
+    matrix: MatrixLike | None

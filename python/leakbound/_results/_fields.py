@@ -1,8 +1,40 @@
-"""The parts that results are made of. docs/commands.md says what each field means."""
+"""The fields of each result.
+
+scripts/declare_python.py writes this file from the declarations in src/app.
+"""
 
 from typing import Any, Literal
 
 from leakbound._results._record import Record
+
+# The fields that hold text, in which "inf" is no number.
+TEXT_FIELDS = {
+    "about",
+    "bound_source",
+    "chart",
+    "codebook",
+    "column",
+    "compression",
+    "criterion_name",
+    "encoding",
+    "file",
+    "mechanism",
+    "method",
+    "name",
+    "output",
+    "page",
+    "paper",
+    "path",
+    "place",
+    "public_report_file",
+    "reason",
+    "report_file",
+    "separator",
+    "title",
+    "unit",
+    "verdict",
+    "weight",
+}
 
 
 class Detected(Record):
@@ -17,25 +49,26 @@ class Detected(Record):
     notes: list[str]
 
 
-class Criterion(Record):
-    """A bound: how leakage is measured, and the most that is allowed."""
+class TablesRead(Record):
+    """How the tables were read."""
 
-    name: str
-    epsilon: float
-    epsilon_lower: float | None
-    epsilon_upper: float | None
-    alpha: float | None
-    max_outputs: int | None
+    detected: list[Detected] | None
+
+
+class Warned(Record):
+    """What may have been misread, or may undo the guarantee."""
+
+    warnings: list[str]
 
 
 class Belief(Record):
     """The chance of one secret value beforehand, and its range over what can be seen."""
 
     secret: list[str]
-    given: list[str] | None
     prior: float
     lowest: float
     highest: float
+    given: list[str] | None
 
 
 class Disclosure(Record):
@@ -54,11 +87,11 @@ class Exposure(Disclosure):
     secret_bits: float
 
 
-class RankedColumn(Exposure):
-    """One column on its own. One with too many values has only the first two fields."""
+class Together(Exposure):
+    """What the useful columns reveal together."""
 
-    column: str
-    identifies_rows: bool
+    useful: list[str]
+    keep: list[str]
 
 
 class ValueRisk(Record):
@@ -71,6 +104,78 @@ class ValueRisk(Record):
     posterior: float
 
 
+class ValueRisks(Record):
+    """What each useful value reveals."""
+
+    sibson_bits: float
+    max_sibson_bits: float
+    value_risks: list[ValueRisk]
+
+
+class RankedColumn(Exposure):
+    """One column on its own. One with too many values has only the first two fields."""
+
+    column: str
+    identifies_rows: bool
+
+
+class Survey(Record):
+    """What each column reveals on its own."""
+
+    columns: list[RankedColumn]
+    """The most revealing first."""
+
+
+class InspectFields(Together, ValueRisks, Survey):
+    """What columns reveal as they stand."""
+
+    secret: list[str]
+    alpha: float
+
+
+class CountFields(Record):
+    """How often each combination of some columns occurs."""
+
+    columns: list[str]
+    weight: str
+    """The name of the column of counts."""
+    combinations: int
+    total: Any
+    edges: dict[str, list[str]]
+    output: str | None
+
+
+class Optimality(Record):
+    """How good a search's result is. Each field is None where there was no search."""
+
+    status: Literal["optimal", "feasible"] | None
+    upper_bound_bits: float | None
+    """No mechanism within the bound keeps more."""
+    bound_source: str | None
+    loss: float | None
+    loss_lower_bound: float | None
+    epsilon_lower_bound: float | None
+    notes: list[str] | None
+
+
+class Searched(Optimality):
+    """How good a search's result is, and how the search went."""
+
+    cut_short: bool | None
+    details: dict[str, Any] | None
+
+
+class Criterion(Record):
+    """A bound: how leakage is measured, and the most that is allowed."""
+
+    name: str
+    epsilon: float
+    epsilon_lower: float | None
+    epsilon_upper: float | None
+    alpha: float | None
+    max_outputs: int | None
+
+
 class Priority(Record):
     """What is revealed about the more private part of the secret, and about the rest."""
 
@@ -80,12 +185,137 @@ class Priority(Record):
     holds: bool
 
 
+class Measured(Disclosure):
+    """A mechanism's problem, what it keeps, and what it reveals."""
+
+    secret: list[str]
+    useful: list[str]
+    target: list[str]
+    access: Literal["hidden", "observed"]
+    criterion: Criterion
+    information_bits: float
+    """I(Y;U), or I(T;U) with a target."""
+    raw_information_bits: float
+    """The same for the columns as they stand."""
+    extra_leakage_given_useful_bits: float
+    unchanged: float | None
+    """When real values are released: the expected share of rows that do not change."""
+    keep: list[str]
+    method: str
+    guarantee: Literal["table", "population"]
+    confidence: float | None
+    whole_row: Disclosure | None
+    weighted: Disclosure | None
+    priority: Priority | None
+
+
+class Compared(Measured):
+    """A mechanism's figures, beside what the useful columns reveal as they stand."""
+
+    outputs: int
+    before: Exposure | None
+
+
+class WrittenReports(Record):
+    """The reports that were written to files."""
+
+    report_file: str | None
+    public_report_file: str | None
+
+
+class DesignFields(Searched, Compared, WrittenReports):
+    """A mechanism that was designed and certified."""
+
+    output: str | None
+    holds: bool
+
+
 class Realised(Record):
     """What the groups of one release show, as drawn."""
 
     leakage: dict[str, float]
     groups: int
     smallest_group_rows: int
+
+
+class ReleasedRows(Record):
+    """What became of the rows."""
+
+    rows: int
+    unseen_rows: int
+    repeated_id_rows: int
+    left_out: list[str]
+    lacking: list[str]
+    grouped_by: list[str]
+    partitioned_by: list[str]
+    release_notes: list[str]
+    checked_on_table: bool
+    holds: bool | None
+    """Whether the bound holds on these rows; None when they lack the secret."""
+    within_sampling_noise: bool | None
+    realised: Realised | None
+
+
+class ReleaseFields(ReleasedRows, Compared, Searched, WrittenReports):
+    """The figures of a release."""
+
+    output: str | None
+    codebook: str | None
+
+
+class Verdict(Compared):
+    """Whether one mechanism meets its own bound."""
+
+    holds: bool
+    """Whether every bound holds; None for a released table that was given no bound."""
+    within_sampling_noise: bool
+    failing_outputs: int
+    uncertified_confidence: float | None
+    """The confidence that the file claims, when that cannot be certified."""
+
+
+class MechanismAudit(Verdict):
+    """One of several mechanisms, on its own."""
+
+    file: str
+
+
+class AuditFields(Compared):
+    """What one mechanism, several together, or a released table leak."""
+
+    holds: bool | None
+    """Whether every bound holds; None for a released table that was given no bound."""
+    within_sampling_noise: bool | None
+    failing_outputs: int | None
+    uncertified_confidence: float | None
+    """The confidence that the file claims, when that cannot be certified."""
+    unseen_rows: float
+    alpha: float | None
+    joint_holds: bool | None
+    mechanisms: list[MechanismAudit] | None
+    strict: bool | None
+    columns: list[str] | None
+    left_out: list[str] | None
+    rows: int | None
+    copied_secret: list[str] | None
+    groups: int | None
+    empty_cells: int | None
+    rows_in_small_groups: int | None
+    mismatched_rows: int | None
+    leakage_lower_limits: dict[str, float] | None
+
+
+class ReportFields(Record):
+    """The verdict of a report."""
+
+    output: str | None
+    verdict: str
+    """The page's headline."""
+    passes: bool
+    """False when the bound fails, or its confidence is not certified."""
+    cautions: list[str]
+    """The page's sentences that qualify the verdict, and may void it."""
+    public: bool
 
 
 class Frequency(Record):
@@ -98,6 +328,77 @@ class Frequency(Record):
     identified: bool
     range_lowest: float
     range_highest: float
+
+
+class EstimateFields(Record):
+    """The true values' frequencies, recovered from a release."""
+
+    columns: list[str]
+    rows: int
+    unseen_rows: int
+    confidence: float
+    identified: bool
+    depends_on_table: bool
+    inputs: int
+    rank: int
+    fits: bool
+    frequencies: list[Frequency]
+    output: str | None
+
+
+class KeyFields(Record):
+    """Where a new key was written."""
+
+    output: str
+
+
+class CurvePoint(Record):
+    """What a certified mechanism achieves at one epsilon."""
+
+    epsilon: float
+    status: Literal["optimal", "feasible", "none"]
+    information_bits: float | None
+    upper_bound_bits: float | None
+    reason: str | None
+    """Why there is no mechanism, when the status is none. The figures are then None."""
+    loss: float | None
+    loss_lower_bound: float | None
+    unchanged: float | None
+    outputs: int | None
+    leakage: dict[str, float] | None
+    """By criterion, each on the scale of its epsilon."""
+    beliefs: list[Belief] | None
+
+
+class Overlay(Record):
+    """A published method, or one of the papers' bounds, at each point."""
+
+    name: str
+    kind: Literal["method", "lower", "upper", "approximation"]
+    bits: list[float | None]
+    reason: str | None
+    """Why it has no value, at the first point where it has none."""
+
+
+class CurveFields(Record):
+    """Utility against epsilon."""
+
+    secret: list[str]
+    useful: list[str]
+    target: list[str]
+    keep: list[str]
+    access: Literal["hidden", "observed"]
+    method: str
+    criterion_name: str
+    raw_information_bits: float
+    raw_epsilon: float | None
+    """Where the useful columns pass as they stand, if they were found to."""
+    marked_epsilon: float | None
+    points: list[CurvePoint]
+    overlays: list[Overlay]
+    cut_short: bool
+    notes: list[str]
+    files: list[str]
 
 
 class PaperBound(Record):
@@ -115,6 +416,13 @@ class PaperBound(Record):
     """Why there is no value."""
 
 
+class BoundsFields(Searched, Compared):
+    """What a design achieves, and the papers' results beside it."""
+
+    holds: bool
+    bounds: list[PaperBound]
+
+
 class Figure(Record):
     """One figure of the papers."""
 
@@ -124,89 +432,9 @@ class Figure(Record):
     columns: list[str]
 
 
-class Measured(Disclosure):
-    """A mechanism's problem, what it keeps, and what it reveals."""
+class FiguresFields(Record):
+    """The papers' figures that were written."""
 
-    secret: list[str]
-    useful: list[str]
-    keep: list[str]
-    target: list[str]
-    access: Literal["hidden", "observed"]
-    criterion: Criterion
-    method: str
-    guarantee: Literal["table", "population"]
-    confidence: float | None
-    information_bits: float
-    """I(Y;U), or I(T;U) with a target."""
-    raw_information_bits: float
-    """The same for the columns as they stand."""
-    extra_leakage_given_useful_bits: float
-    unchanged: float | None
-    """When real values are released: the expected share of rows that do not change."""
-    whole_row: Disclosure | None
-    weighted: Disclosure | None
-    priority: Priority | None
-
-
-class Compared(Measured):
-    """The same, beside what the useful columns reveal as they stand."""
-
-    before: Exposure | None
-
-
-class MechanismAudit(Compared):
-    """One of several mechanisms, on its own."""
-
-    file: str
-    holds: bool
-    within_sampling_noise: bool
-    uncertified_confidence: float | None
-    failing_outputs: int
-    outputs: int
-
-
-class Optimality(Record):
-    """How good a search's result is. Each field is None where there was no search."""
-
-    status: Literal["optimal", "feasible"] | None
-    upper_bound_bits: float | None
-    """No mechanism within the bound keeps more."""
-    bound_source: str | None
-    loss: float | None
-    loss_lower_bound: float | None
-    epsilon_lower_bound: float | None
-    notes: list[str] | None
-
-
-class Searched(Optimality):
-    """The same, and how the search went."""
-
-    cut_short: bool | None
-    details: dict[str, Any] | None
-
-
-class CurvePoint(Record):
-    """What a certified mechanism achieves at one epsilon."""
-
-    epsilon: float
-    status: Literal["optimal", "feasible", "none"]
-    reason: str | None
-    """Why there is no mechanism, when the status is "none". The fields below are then None."""
-    information_bits: float | None
-    upper_bound_bits: float | None
-    loss: float | None
-    loss_lower_bound: float | None
-    unchanged: float | None
-    outputs: int | None
-    leakage: dict[str, float] | None
-    beliefs: list[Belief] | None
-
-
-class Overlay(Record):
-    """A published method, or one of the papers' bounds, at each point."""
-
-    name: str
-    kind: Literal["method", "lower", "upper", "approximation"]
-    bits: list[float | None]
-    reason: str | None
-    """Why it has no value, at the first point where it has none."""
+    output: str
+    page: str
+    figures: list[Figure]

@@ -1,7 +1,5 @@
 #include "app/host/host.h"
 
-#include <fcntl.h>
-
 #include <filesystem>
 #include <memory>
 #include <system_error>
@@ -24,24 +22,9 @@ Pending pending(File file) {
   return [file = std::make_shared<File>(std::move(file))] { file->commit(); };
 }
 
-/// Nothing for any other path, which is left to its reader to take or refuse.
-Descriptor open_regular_file(const std::filesystem::path& path) {
-  std::error_code ignored;
-  return !is_stream(path) && std::filesystem::is_regular_file(path, ignored)
-             ? Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC))
-             : Descriptor();
-}
-
 std::string fingerprint_of(const std::filesystem::path& path) {
   Descriptor file = open_regular_file(path);
   return file.is_open() ? InputFile(path, std::move(file)).fingerprint() : "";
-}
-
-/// Left alone, a table whose file changes is opened again, and two passes would read two tables.
-void hold_open(const Table& table) {
-  if (Descriptor file = open_regular_file(table.path); file.is_open()) {
-    substitute_text(table, std::move(file));
-  }
 }
 
 }  // namespace
@@ -71,7 +54,7 @@ void Host::connect(Table& table) {
         message("option-only-for-xlsx", "{} applies only to an xlsx file", option("sheet")));
   }
   if (!table.source) {
-    hold_open(table);
+    pin_file(table);
   }
 }
 

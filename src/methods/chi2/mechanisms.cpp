@@ -17,7 +17,7 @@ using Vector = std::vector<double>;
 // A channel nearer than this to singular would multiply the leakage of U by a million.
 constexpr double kLeastDeterminant = 1e-6;
 
-void require_in_range(double epsilon, double largest) {
+void require_epsilon_at_most(double epsilon, double largest) {
   // The slack admits the limit itself, when it is given back with ten digits.
   if (epsilon > largest * (1 + 1e-9)) {
     const double unit = std::pow(10.0, std::floor(std::log10(largest)) - 5);
@@ -67,7 +67,7 @@ std::array<double, 2> gains_of(const Matrix& reverse_channel) {
 
 Chi2Mechanism symmetric_mechanism(const Matrix& joint, const Matrix& target,
                                   const Chi2Spectrum& spectrum, double epsilon, double radius) {
-  require_in_range(epsilon, spectrum.largest_epsilon);
+  require_epsilon_at_most(epsilon, spectrum.largest_epsilon);
   return measure_chi2(joint,
                       two_output_kernel(dense::column_sums(joint), spectrum.useful_shift, 0.5,
                                         std::min(radius, spectrum.largest_epsilon)),
@@ -86,7 +86,7 @@ AdversaryMechanism mechanism_behind(const Matrix& joint, const Matrix& target,
                     reach(useful, spectrum.useful_shift, sign * gains[1]));
   };
   const double largest = std::max(range(1), range(-1));
-  require_in_range(epsilon, largest);
+  require_epsilon_at_most(epsilon, largest);
   const double sign = std::min(epsilon, largest) <= range(1) * (1 + 1e-9) ? 1 : -1;
 
   // Proposition 11 makes U' uniform, which fixes P(U) and so the forward channel.

@@ -53,9 +53,9 @@ Source useful_source(const MethodInput& input) {
   return number_counts(input.counts, plain).source;
 }
 
-class Rows {
+class L1Rows {
  public:
-  Rows(const MethodInput& input, std::vector<PaperBound>& rows)
+  L1Rows(const MethodInput& input, std::vector<PaperBound>& rows)
       : problem_(input.problem),
         control_(input.control),
         epsilon_(problem_.criterion.epsilon),
@@ -255,7 +255,7 @@ class Rows {
 }  // namespace
 
 void add_l1_bounds(const MethodInput& input, std::vector<PaperBound>& rows) {
-  Rows l1_rows(input, rows);
+  L1Rows l1_rows(input, rows);
   l1_rows.add_geometry();
   l1_rows.add_strong();
   l1_rows.add_weighted();

@@ -9,7 +9,7 @@ namespace leakbound::representation {
 namespace {
 
 // For each secret value, one that stands for all those linked to it by shared useful values.
-Parts components_of(const Joint& joint) {
+Parts connected_parts(const Joint& joint) {
   Parts parent = whole_secret(joint);
   const auto root = [&](std::uint32_t s) {
     while (parent[s] != s) {
@@ -39,7 +39,7 @@ bool same_distribution(const Sparse& a, const Sparse& b) {
 }  // namespace
 
 CommonInformation common_part(const Joint& joint) {
-  const Parts components = components_of(joint);
+  const Parts components = connected_parts(joint);
   const auto is_like_its_component = [&](std::uint32_t s) {
     return same_distribution(joint.rows[s], joint.rows[components[s]]);
   };

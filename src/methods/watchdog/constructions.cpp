@@ -39,8 +39,8 @@ Tally merged_in(const Groups& groups) {
   return tally;
 }
 
-Construction construction_of(const MethodInput& input, const Groups& groups,
-                             std::size_t high_risk) {
+Construction merging_construction(const MethodInput& input, const Groups& groups,
+                                  std::size_t high_risk) {
   const Source& source = input.numbered.source;
   const double alpha = watchdog::order_of(input.problem.criterion);
   const Merging merging = watchdog::measure(source, groups, alpha);
@@ -92,7 +92,7 @@ Construction watchdog_method(const MethodInput& input) {
   const Groups groups = watchdog::certifiable_watchdog(input);
   const std::size_t high_risk = count_high_risk(input, groups);
   const std::size_t merged = merged_in(groups).values;
-  Construction built = construction_of(input, groups, high_risk);
+  Construction built = merging_construction(input, groups, high_risk);
   if (merged > 0) {
     std::string note = fmt::format("The watchdog merges {} of the {} values into one group", merged,
                                    input.numbered.source.inputs());
@@ -114,7 +114,7 @@ Construction subset_merging_method(const MethodInput& input) {
   require_fit(input, watchdog::unfit_for_subset_merging(input.problem.criterion));
   const auto [groups, is_best] = watchdog::certifiable_subsets(input);
   const Tally merged = merged_in(groups);
-  Construction built = construction_of(input, groups, count_high_risk(input, groups));
+  Construction built = merging_construction(input, groups, count_high_risk(input, groups));
   if (merged.values > 0) {
     built.notes.insert(
         built.notes.begin(),

@@ -20,7 +20,7 @@ double nmil_of(double kept, double all) {
   return all > 0 ? std::clamp(1 - kept / all, 0.0, 1.0) : 0;
 }
 
-Source checked_source(const Matrix& joint, double alpha) {
+Source watchdog_source(const Matrix& joint, double alpha) {
   validate_order(alpha);
   return dense::source_of(dense::normalised_joint(joint));
 }
@@ -127,19 +127,19 @@ Merging measure(const Source& source, const Groups& groups, double alpha) {
 }  // namespace watchdog
 
 Merging measure_merging(const Matrix& joint, const Groups& groups, double alpha) {
-  const Source source = watchdog::checked_source(joint, alpha);
+  const Source source = watchdog::watchdog_source(joint, alpha);
   watchdog::validate_groups(source, groups);
   return watchdog::measure(source, groups, alpha);
 }
 
 std::vector<std::size_t> risk_order(const Matrix& joint, double alpha) {
-  const Source source = watchdog::checked_source(joint, alpha);
+  const Source source = watchdog::watchdog_source(joint, alpha);
   return watchdog::by_decreasing(source, watchdog::log_alpha_lifts(source, alpha));
 }
 
 WatchdogPartition watchdog_partition(const Matrix& joint, double alpha, double epsilon) {
   validate_criterion({.epsilon = epsilon});
-  const Source source = watchdog::checked_source(joint, alpha);
+  const Source source = watchdog::watchdog_source(joint, alpha);
   const std::vector<double> risk = watchdog::log_alpha_lifts(source, alpha);
   WatchdogPartition partition;
   for (std::size_t y = 0; y < risk.size(); ++y) {
@@ -153,7 +153,7 @@ WatchdogPartition watchdog_partition(const Matrix& joint, double alpha, double e
 }
 
 std::vector<WatchdogStep> watchdog_sweep(const Matrix& joint, double alpha) {
-  const Source source = watchdog::checked_source(joint, alpha);
+  const Source source = watchdog::watchdog_source(joint, alpha);
   const std::vector<double> risk = watchdog::log_alpha_lifts(source, alpha);
   const watchdog::Group order = watchdog::by_decreasing(source, risk);
   // What the values from each place onward contribute, while they are released unchanged.

@@ -15,7 +15,7 @@ namespace {
 using markup::element;
 
 // A column's name as a reader would write it, without its unit.
-std::string label_of(std::string name) {
+std::string axis_label(std::string name) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 13> kSpellings{{
       {"_bits", ""},
       {"_nats", ""},
@@ -68,11 +68,11 @@ LineChart chart_of(const Figure& figure) {
   const std::string unit = unit_of(figure.columns.back());
   LineChart chart{
       .title = "Figure " + figure.name.substr(figure.name.rfind('-') + 1) + ". " + figure.title,
-      .x_label = label_of(figure.columns[0]),
+      .x_label = axis_label(figure.columns[0]),
       .y_label = unit.empty() ? "Error" : "Information (" + unit + ")"};
   for (std::size_t column = 1; column < figure.columns.size(); ++column) {
     const std::string& name = figure.columns[column];
-    chart.series.push_back({.name = label_of(name), .drawn = unit_of(name) == unit});
+    chart.series.push_back({.name = axis_label(name), .drawn = unit_of(name) == unit});
   }
   for (const auto& row : figure.rows) {
     chart.x.push_back(row[0].value_or(0));

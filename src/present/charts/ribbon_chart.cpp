@@ -142,7 +142,7 @@ Markup ribbons_between(Side& left, Side& right, std::vector<Ribbon> ribbons, dou
   return plain + stressed;
 }
 
-svg::Drawing draw(const RibbonChart& chart, double width) {
+svg::Drawing draw_ribbons(const RibbonChart& chart, double width) {
   Side left = side_of(chart.values, &Ribbon::value, chart.ribbons);
   Side right = side_of(chart.outputs, &Ribbon::output, chart.ribbons);
   for (int sweep = 0; sweep < 12; ++sweep) {
@@ -175,7 +175,7 @@ svg::Drawing draw(const RibbonChart& chart, double width) {
 }  // namespace
 
 Markup ribbon_chart(std::string_view title, const RibbonChart& chart) {
-  return svg::responsive(title, [&](double width) { return draw(chart, width); });
+  return svg::responsive(title, [&](double width) { return draw_ribbons(chart, width); });
 }
 
 }  // namespace leakbound::reporting

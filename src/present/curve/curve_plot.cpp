@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t kWidth = 64;
 constexpr std::size_t kHeight = 12;
 
-struct Sample {
+struct PlotPoint {
   double epsilon;
   double found;
   double limit;
@@ -22,9 +22,9 @@ struct Sample {
 
 class Canvas {
  public:
-  explicit Canvas(const std::vector<Sample>& samples)
+  explicit Canvas(const std::vector<PlotPoint>& samples)
       : left_(samples.front().epsilon), right_(samples.back().epsilon) {
-    for (const Sample& sample : samples) {
+    for (const PlotPoint& sample : samples) {
       bottom_ = std::min({bottom_, sample.found, sample.limit});
       top_ = std::max({top_, sample.found, sample.limit});
     }
@@ -36,7 +36,7 @@ class Canvas {
     rows_.at(cell(depth, kHeight)).at(cell((x - left_) / (right_ - left_), kWidth)) = mark;
   }
 
-  void join(const Sample& from, const Sample& to, double Sample::*value, char mark) {
+  void join(const PlotPoint& from, const PlotPoint& to, double PlotPoint::*value, char mark) {
     const double step = (right_ - left_) / (kWidth - 1);
     for (std::size_t column = 0; column < kWidth; ++column) {
       const double x = left_ + step * static_cast<double>(column);
@@ -80,7 +80,7 @@ class Canvas {
 }  // namespace
 
 std::string terminal_plot(const Curve& curve) {
-  std::vector<Sample> samples;
+  std::vector<PlotPoint> samples;
   for (const CurvePoint& point : curve.points) {
     if (const auto& result = point.result) {
       samples.push_back({point.epsilon, result->loss.value_or(result->information_bits),
@@ -91,15 +91,15 @@ std::string terminal_plot(const Curve& curve) {
     return "";
   }
   Canvas canvas(samples);
-  for (const auto& [value, mark] : {std::pair{&Sample::limit, '-'}, {&Sample::found, '.'}}) {
+  for (const auto& [value, mark] : {std::pair{&PlotPoint::limit, '-'}, {&PlotPoint::found, '.'}}) {
     for (std::size_t k = 1; k < samples.size(); ++k) {
       canvas.join(samples[k - 1], samples[k], value, mark);
     }
   }
-  for (const Sample& sample : samples) {
+  for (const PlotPoint& sample : samples) {
     canvas.put(sample.epsilon, sample.found, 'o');
   }
-  for (const Sample& sample : samples) {
+  for (const PlotPoint& sample : samples) {
     if (sample.epsilon == curve.marked_epsilon) {
       canvas.put(sample.epsilon, sample.found, '*');
     }

@@ -184,7 +184,7 @@ Markup certificate_section(const ReportSubject& subject, const Review& review) {
       "certificate", "The certificate",
       paragraph(
           "The verdict was decided on the whole-number weights that a release draws from, in "
-          "exact or outward-rounded arithmetic, by code that shares nothing with the search.") +
+          "exact or outward-rounded arithmetic, by code that relies on nothing from the search.") +
           facts(subject, review) + leakage_table(review) + check_again(subject, review));
 }
 

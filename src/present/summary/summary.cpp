@@ -16,7 +16,7 @@
 namespace leakbound {
 namespace {
 
-const char* verdict_of(const Audit& audit, bool lacks_confidence) {
+const char* verdict_words(const Audit& audit, bool lacks_confidence) {
   if (lacks_confidence && audit.holds) {
     return "holds on this table alone";
   }
@@ -180,7 +180,7 @@ void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& au
       values_to_show((before != nullptr ? before->disclosure : audit.disclosure).beliefs);
   summary.add("Now", describe_beliefs(audit.disclosure.beliefs, shown, true));
   summary.add("Bound", fmt::format("{}: {} (it is {})", describe_bound(criterion),
-                                   verdict_of(audit, lacks_confidence), measured));
+                                   verdict_words(audit, lacks_confidence), measured));
   if (audit.weighted) {
     summary.add("Weighted", fmt::format("{} is {} with the weights in {}{}", criterion.name,
                                         figure(audit.weighted->leakage.at(criterion.name)),

@@ -53,7 +53,7 @@ void fill_net_costs(const Source& source, const MoveCosts& costs, const Multipli
   }
 }
 
-struct Offer {
+struct Bid {
   double gain = 0;
   std::uint32_t input = 0;
 };
@@ -69,7 +69,7 @@ PricedMoves price_moves(const Source& source, const MoveCosts& costs,
   // An output needs about one input for each secret value. So the inputs are dealt into that many
   // hands, and each output is offered the best of each hand.
   const std::size_t hands = std::min(source.secrets(), kMostHands);
-  std::vector<Offer> offers(hands * outputs);
+  std::vector<Bid> offers(hands * outputs);
   for (std::uint32_t x = 0; x < source.inputs(); ++x) {
     fill_net_costs(source, costs, multipliers, x, net);
     double least_known = kForbidden;

@@ -17,7 +17,7 @@ struct Arm {
   double price;
 };
 
-struct Pair {
+struct PricedPair {
   double reduced_cost = 0;
   Entry own;
   Entry partner;
@@ -79,7 +79,7 @@ class CornerSearch {
     }
   }
 
-  std::vector<Pair> best;
+  std::vector<PricedPair> best;
   double floor = 0;
 
  private:

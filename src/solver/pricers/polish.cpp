@@ -15,9 +15,9 @@ using Eigen::VectorXd;
 // Each step replaces the entropy by its tangent, which lies above it, and the divergence by its
 // quadratic model. For chi-squared the model is exact: the step is to the lowest point of an
 // ellipsoid. Input 0 is kept the largest, and makes up the sum to 1.
-class Descent {
+class Polisher {
  public:
-  Descent(const Source& source, const Region& region, const Prices& prices, Sparse start)
+  Polisher(const Source& source, const Region& region, const Prices& prices, Sparse start)
       : source_(source), region_(region), prices_(prices), shares_(std::move(start)) {}
 
   /// Returns false at a local minimum.
@@ -165,7 +165,7 @@ std::optional<Polished> polish(const Source& source, const Regions& regions, con
                                Sparse start, double& work) {
   constexpr int kMostRestorations = 8;
   std::size_t steps_left = 25 + start.size();
-  Descent descent(source, regions.aimed, prices, normalised(std::move(start)));
+  Polisher descent(source, regions.aimed, prices, normalised(std::move(start)));
   while (steps_left > 0 && descent.step()) {
     --steps_left;
   }

@@ -11,7 +11,7 @@ namespace leakbound {
 namespace {
 
 // Gives `input` this share of a posterior, and the rest to one of the bases.
-struct Move {
+struct SmoothMove {
   double estimate;
   std::size_t base;
   std::uint32_t input;
@@ -70,7 +70,7 @@ class Estimator {
 
   /// Appends the best move for each input outside `taken`.
   void add_moves(const Base& base, std::size_t index, const std::vector<bool>& taken,
-                 std::vector<Move>& moves) const {
+                 std::vector<SmoothMove>& moves) const {
     std::vector<double> cross = lifts_of(source_, base.posterior);
     double base_linear = -dot(base.posterior, prices_.inputs);
     double base_square = 0;
@@ -96,13 +96,13 @@ class Estimator {
         continue;
       }
       const double mixed = dot(source_.lifts[x], cross);
-      Move best{HUGE_VAL, index, x, shares[0]};
+      SmoothMove best{HUGE_VAL, index, x, shares[0]};
       for (std::size_t k = 0; k < shares.size(); ++k) {
         const double t = shares[k];
         const double estimate = fixed[k] +
                                 t * (own_linear_[x] + t * own_square_[x] + (1 - t) * mixed) +
                                 (source_.has_target() ? target_correction(targets, x, t) : 0);
-        best = estimate < best.estimate ? Move{estimate, index, x, t} : best;
+        best = estimate < best.estimate ? SmoothMove{estimate, index, x, t} : best;
       }
       moves.push_back(best);
     }
@@ -143,10 +143,11 @@ class Walk {
   Polished settled(Polished here, std::size_t tries, int steps) {
     for (bool moved = true; moved && steps > 0; --steps) {
       const std::vector<Base> bases = bases_of(here.candidate.posterior, random_);
-      std::vector<Move> moves = moves_from(here, bases);
+      std::vector<SmoothMove> moves = moves_from(here, bases);
       const auto last = moves.begin() + static_cast<std::ptrdiff_t>(std::min(tries, moves.size()));
-      std::partial_sort(moves.begin(), last, moves.end(),
-                        [](const Move& a, const Move& b) { return a.estimate < b.estimate; });
+      std::partial_sort(
+          moves.begin(), last, moves.end(),
+          [](const SmoothMove& a, const SmoothMove& b) { return a.estimate < b.estimate; });
       moved = false;
       for (auto move = moves.begin(); move != last; ++move) {
         auto next = polished(added(scaled(bases[move->base].posterior, 1 - move->share),
@@ -163,13 +164,13 @@ class Walk {
   [[nodiscard]] double work() const { return work_; }
 
  private:
-  std::vector<Move> moves_from(const Polished& here, const std::vector<Base>& bases) {
+  std::vector<SmoothMove> moves_from(const Polished& here, const std::vector<Base>& bases) {
     const Estimator estimator(source_, regions_.aimed, prices_, here);
     std::vector<bool> taken(source_.inputs());
     for (const auto& entry : here.candidate.posterior) {
       taken[entry.index] = true;
     }
-    std::vector<Move> moves;
+    std::vector<SmoothMove> moves;
     moves.reserve(bases.size() * source_.inputs());
     for (std::size_t b = 0; b < bases.size(); ++b) {
       estimator.add_moves(bases[b], b, taken, moves);

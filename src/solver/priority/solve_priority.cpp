@@ -13,7 +13,7 @@ namespace leakbound {
 namespace {
 
 constexpr double kSearchWork = 6e9;
-constexpr double kProofWork = 2e9;
+constexpr double kPriorityProofWork = 2e9;
 // Branching gets nowhere when the target and S2 have more than about this many values.
 constexpr std::size_t kMostValuesToBranch = 64;
 constexpr std::size_t kMostDenseEntries = 200'000;
@@ -21,7 +21,7 @@ constexpr std::size_t kMostDenseEntries = 200'000;
 // rounding may leave it, which is well within what the certificate allows.
 constexpr double kImbalanceMargin = 1e-11;
 constexpr double kAcceptedImbalance = 1e-10;
-constexpr double kRounding = 1e-10;
+constexpr double kPriorityRounding = 1e-10;
 
 Solution solve_for(const Source& source, const Region& region, Goal goal, Control& control) {
   CellCodes cells(1, std::vector<std::uint32_t>(source.inputs()));
@@ -81,7 +81,7 @@ class PrioritySolver {
     Region region = regions_.stated;
     region.level = std::min({region.level, (region.level + source_.shared_information()) / 2,
                              leakage_of(source_.second, identity_mixture(source_.second))}) +
-                   kRounding;
+                   kPriorityRounding;
     const Goal goal = source_.first.secrets() == 2 ? Goal::kOptimum : Goal::kStart;
     Solution relaxed = solve_for(source_.first, region, goal, control_);
     best_.bound.improve(
@@ -161,7 +161,7 @@ class PrioritySolver {
     if (targets + source_.second.secrets() > kMostValuesToBranch) {
       return;
     }
-    Budget proving(control_, control_.effort() * kProofWork);
+    Budget proving(control_, control_.effort() * kPriorityProofWork);
     for (int proof = 0; proof < kMostProofs && !is_closed() && !proving.exhausted(); ++proof) {
       Mixture hints;
       best_.bound.improve(search.prove(proving, hints));
@@ -188,7 +188,7 @@ Solution solve_with_priority(const Source& source, const SecretParts& parts, Reg
                              std::vector<Mixture> seeds, const Bound& known, const CellCodes& cells,
                              Control& control) {
   // The rows are scaled by the level, which must not be far above all that there is to leak.
-  const double everything = 2 * leakage_of(source, identity_mixture(source)) + kRounding;
+  const double everything = 2 * leakage_of(source, identity_mixture(source)) + kPriorityRounding;
   for (Region* region : {&regions.stated, &regions.accepted, &regions.aimed}) {
     region->level = std::min(region->level, everything);
   }

@@ -15,7 +15,7 @@ constexpr double kRoundingError = 1e-10;
 // The most that I(S;U) can be when the outputs' mean l1 distance is at most `distance`. The
 // relative entropy's f is convex and zero at 1, so on each side it lies below its chord to the
 // furthest lift, and each side has half of the distance.
-double most_leakage(const Source& source, double distance) {
+double most_leakage_at(const Source& source, double distance) {
   const Divergence f = Divergence::relative_entropy();
   double lowest = 1;
   double highest = 1;
@@ -115,7 +115,7 @@ UncertaintyBound least_weighted_uncertainty(const Source& source, const Region& 
   };
   consider(entropy - std::log(outputs), "the cap on outputs");
   // I(T;U) <= I(S;U) + I(T;U|S) <= I(S;U) + I(T;X|S)
-  consider(entropy - most_leakage(source, outputs * stated.level) -
+  consider(entropy - most_leakage_at(source, outputs * stated.level) -
                (uncertainty_given_secret(source) - raw),
            "the most that the capped outputs can tell about the secret");
   if (source.secrets() == 2 && !source.has_target()) {

@@ -59,11 +59,8 @@ std::shared_ptr<TableText> open_text(const Table& table) {
 }
 
 void pin_file(const Table& table) {
-  std::error_code ignored;
-  if (!is_stream(table.path) && std::filesystem::is_regular_file(table.path, ignored)) {
-    if (Descriptor file(::open(table.path.c_str(), O_RDONLY | O_CLOEXEC)); file.is_open()) {
-      substitute_text(table, std::move(file));
-    }
+  if (Descriptor file = open_regular_file(table.path); file.is_open()) {
+    substitute_text(table, std::move(file));
   }
 }
 
