@@ -29,6 +29,7 @@ FLAG = re.compile(r"(?:(?<![\w!-])|(?<=\\[nt]))--(?:[a-z{][\w{}-]*|$)")
 UNNAMED_NAMESPACE = re.compile(r"(?ms)^namespace \{$(.*?)^\}  // namespace$")
 FUNCTION = re.compile(r"(?m)^(?:\[\[\w+\]\] )?\w[^\n(=]* (\w+)\(")
 NOT_FLAGS = {
+    "python/leakbound/sklearn.py": r"pip install --upgrade",
     "src/base/message.cpp": r"^--$",
     "src/io/compression.cpp": r"zstd -d --long=31",
     "src/present/html/style.h": r"var\(--\w+\)|--\w+:#",

@@ -20,11 +20,21 @@ struct MechanismFile {
 /// Throws InputError for a malformed file or a newer format version.
 MechanismFile read_mechanism_file(const std::filesystem::path& path);
 
+namespace detail {
+
+/// Which outputs broke their bound, so that a design can mend them without checking again.
+struct Refusal {
+  std::vector<std::uint32_t> failing_outputs;
+};
+
+}  // namespace detail
+
 /// A kernel that has passed the independent check. Immutable, and cheap to copy.
 class Mechanism {
  public:
   /// Throws BoundError unless `spec` meets its criterion on `counts`.
   static Mechanism certify(const Counts& counts, MechanismSpec spec);
+  static Mechanism certify(const Counts& counts, MechanismSpec spec, detail::Refusal& refusal);
   /// Reads a file and certifies it again on the counts stored in it.
   static Mechanism load(const std::filesystem::path& path);
 

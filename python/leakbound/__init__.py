@@ -6,7 +6,7 @@
 >>> mechanism.save("mechanism.json")
 
 Each function is the command of the same name: its keywords are the command's flags, its result's
-attributes are the fields of ``--json``, and ``str(result)`` is the summary.
+attributes are the fields of its JSON, and ``str(result)`` is the summary.
 """
 
 import importlib

@@ -46,8 +46,8 @@ class Mechanism(Summarised, Optimality, Measured, HoldsMechanism):
         Whether it is proven "optimal", and the most that any mechanism could keep. A file does not
         hold these, so they are None for a mechanism that was loaded.
 
-    ``mechanism["name"]`` and `to_dict` have every field of ``leakbound design --json``, those
-    about the call that made it too.
+    ``mechanism["name"]`` and `to_dict` have every field of the JSON of ``leakbound design``,
+    those about the call that made it too.
     """
 
     __module__ = "leakbound"

@@ -216,8 +216,9 @@ class Releaser(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             issue_warnings(
                 [
                     Notice(
-                        f"the index of X holds {held[0]!r}, so the output has a new index, and will "
-                        "not line up with frames that keep the old one. Call reset_index on X first"
+                        f"the index of X holds {held[0]!r}, so the output has a new index, and "
+                        "will not line up with frames that keep the old one. Call reset_index on X "
+                        "first"
                     )
                 ]
             )

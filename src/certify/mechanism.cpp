@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "certify/population.h"
-#include "certify/rejection.h"
 #include "leakbound/error.h"
 
 namespace leakbound {
@@ -17,10 +16,15 @@ struct Mechanism::State {
 Mechanism::Mechanism(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
 Mechanism Mechanism::certify(const Counts& counts, MechanismSpec spec) {
+  detail::Refusal unused;
+  return certify(counts, std::move(spec), unused);
+}
+
+Mechanism Mechanism::certify(const Counts& counts, MechanismSpec spec, detail::Refusal& refusal) {
   Audit certificate = audit(counts, spec);
   if (!certificate.holds) {
-    throw Rejection("the mechanism breaks its bound: " + describe_excess(spec, certificate),
-                    certificate.failing_outputs);
+    refusal.failing_outputs = certificate.failing_outputs;
+    throw BoundError("the mechanism breaks its bound: " + describe_excess(spec, certificate));
   }
   // Other columns are dropped, since the counts are saved with the mechanism.
   const Columns columns = audited_columns(spec);

@@ -74,11 +74,11 @@ void validate_method(const Problem& problem) {
   }
   find_method(problem.method);
   if (problem.utility != Utility::kInformation) {
-    throw MethodRefused(problem.method, "information utility");
+    throw method_refusal(problem.method, "information utility");
   }
   if (problem.survey_weight || problem.confidence) {
-    throw MethodRefused(problem.method,
-                        "one known distribution, so neither survey weights nor a confidence");
+    throw method_refusal(problem.method,
+                         "one known distribution, so neither survey weights nor a confidence");
   }
 }
 

@@ -138,7 +138,7 @@ TEST(SmallValues, AreCountedOverKeptAndUsefulCellsTogether) {
   counts.add({"a", "south", "porter"}, Weight(31));
   MechanismSpec spec;
   spec.useful = {"y"};
-  EXPECT_EQ(find_small_values(counts, spec).description, "");
+  EXPECT_EQ(spell(find_small_values(counts, spec).description), "");
   spec.keep = {"k"};
   const SmallValues small = find_small_values(counts, spec);
   EXPECT_EQ(small.values, 1U);

@@ -52,7 +52,7 @@ class Record:
         vars(self)["_fields"] = fields
 
     def to_dict(self) -> dict[str, Any]:
-        """The fields as the command's ``--json`` has them, but with infinity as a float."""
+        """The fields as the command's JSON has them, but with infinity as a float."""
         return copy.deepcopy(self._fields)
 
     def __getitem__(self, name: str) -> Any:

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "certify/rejection.h"
 #include "coding/labels.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
@@ -41,6 +40,12 @@ void put_bins_in_order(MechanismSpec& spec) {
       output[column] = with_bins_in_order(output[column], coding->second.labels);
     }
   }
+}
+
+MechanismSpec as_released(const Plan& plan, MechanismSpec spec) {
+  spec.coding = plan.coding;
+  put_bins_in_order(spec);
+  return spec;
 }
 
 }  // namespace
@@ -99,19 +104,17 @@ double most_information_bits(const Counts& counts, const Problem& problem) {
 }
 
 Mechanism certify_for(const Plan& plan, MechanismSpec spec) {
-  spec.coding = plan.coding;
-  put_bins_in_order(spec);
-  return Mechanism::certify(plan.counts, std::move(spec));
+  return Mechanism::certify(plan.counts, as_released(plan, std::move(spec)));
 }
 
 Attempt attempt(const Plan& plan, MechanismSpec spec) {
+  // It names no output when the bound holds for the rows, but not with the confidence asked for.
+  detail::Refusal refusal;
   try {
-    return {.mechanism = certify_for(plan, std::move(spec))};
-  } catch (const Rejection& rejection) {
-    return {.failing_outputs = rejection.failing_outputs};
+    return {.mechanism =
+                Mechanism::certify(plan.counts, as_released(plan, std::move(spec)), refusal)};
   } catch (const BoundError&) {
-    // The bound holds for the rows, but not with the confidence that is asked for.
-    return {};
+    return {.failing_outputs = std::move(refusal.failing_outputs)};
   }
 }
 

@@ -26,12 +26,6 @@ void add_gap(CurveOverlay& overlay, const Message& reason) {
   }
 }
 
-/// A method's refusal also recommends the optimal method, which is already on the curve.
-Message reason_in(const InputError& error) {
-  const auto* refusal = dynamic_cast<const MethodRefused*>(&error);
-  return refusal != nullptr ? compose("needs {}", refusal->assumption()) : error.message();
-}
-
 std::optional<OverlayKind> kind_of(const PaperBound& row) {
   if (!row.about_optimum || (row.unit != "bits" && row.unit != "nats")) {
     return std::nullopt;
@@ -84,7 +78,7 @@ void Overlays::follow_methods(Sweep& sweep, Problem problem, Control& control) {
         overlay.bits.emplace_back(design->mechanism.certificate().information_bits);
       }
     } catch (const InputError& error) {
-      add_gap(overlay, reason_in(error));
+      add_gap(overlay, unmet_need(error));
     }
   }
 }

@@ -39,7 +39,7 @@ struct Construction {
 /// Throws the InputError of a method that is asked for outside its assumptions: "method M needs
 /// <assumption>; ...", pointing to the optimal method.
 [[noreturn]] inline void refuse_method(const MethodInput& input, const Message& assumption) {
-  throw MethodRefused(input.problem.method, assumption);
+  throw method_refusal(input.problem.method, assumption);
 }
 
 Construction singular_vector_method(const MethodInput& input);

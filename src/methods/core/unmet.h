@@ -24,19 +24,22 @@ class Unmet : public InputError {
   Message assumption_;
 };
 
-/// A published method was asked for outside its assumptions.
-class MethodRefused : public InputError {
- public:
-  MethodRefused(const std::string& method, Message assumption)
-      : InputError(leakbound::message("method-refused", "method {} needs {}; {} has no such limit",
-                                      method, assumption, option("method", "optimal"))),
-        assumption_(std::move(assumption)) {}
+/// The error of a published method that was asked for outside its assumptions.
+inline InputError method_refusal(const std::string& method, const Message& assumption) {
+  return InputError(message("method-refused", "method {} needs {}; {} has no such limit", method,
+                            assumption, option("method", "optimal")));
+}
 
-  /// A phrase that can follow "needs".
-  [[nodiscard]] const Message& assumption() const { return assumption_; }
-
- private:
-  Message assumption_;
-};
+/// Of such an error, only "needs" and the assumption. Any other error is left whole.
+inline Message unmet_need(const InputError& error) {
+  Message need = error.message();
+  if (need.code == "method-refused") {
+    // The last two parts are the other method and the words after it, and "; " comes before them.
+    need.parts.resize(need.parts.size() - 2);
+    need.parts.back().text.resize(need.parts.back().text.size() - 2);
+    need.parts.front().text.erase(0, need.parts.front().text.find("needs "));
+  }
+  return need;
+}
 
 }  // namespace leakbound
