@@ -103,7 +103,7 @@ use_compiler_cache() {
   # The first keeps the build's folder out of the key when there is debugging information, and
   # ccache needs the second for a precompiled header.
   export CCACHE_NOHASHDIR=1
-  export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+  export CCACHE_SLOPPINESS=pch_defines,time_macros
 }
 
 # How the tests and the linters configure a build.

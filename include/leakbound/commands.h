@@ -36,7 +36,8 @@ struct Outcome {
 
 struct InspectRequest {
   Table table{};
-  /// A joint distribution to read in place of `table`, which then gives only its `threads`.
+  /// A joint distribution to read in place of `table`, which then gives only its `threads`. Its
+  /// rows and its columns take their names from `secret` and `useful`, which it needs.
   std::optional<std::filesystem::path> matrix{};
   Columns secret{};
   /// The columns to measure together. Without any, each column of the table is measured alone.
@@ -72,7 +73,8 @@ InspectResult run(const InspectRequest& request);
 /// A mechanism that is yet to be designed.
 struct DesignTask {
   Problem problem{};
-  /// Finds the least epsilon that reaches this goal, as least_epsilon() does.
+  /// Finds the least epsilon that reaches this goal, as least_epsilon() does. The problem must then
+  /// have no epsilon of its own.
   std::optional<double> goal{};
   /// A table of from, to and cost, which takes the place of the problem's loss.
   std::optional<std::filesystem::path> costs{};
@@ -123,6 +125,7 @@ ReleaseResult run(const ReleaseRequest& request);
 
 struct AuditRequest {
   Table table{};
+  /// A joint distribution to read in place of `table`, under the names of the first mechanism.
   std::optional<std::filesystem::path> matrix{};
   /// The files to check, each alone and all together. With `released`, the one that made it.
   std::vector<std::filesystem::path> mechanisms{};

@@ -37,7 +37,7 @@ struct Message {
   Message(MessagePart part) : parts{std::move(part)} {}
 
   /// Says what kind of message this is, such as "small-values", so that no program has to read its
-  /// words. Every warning and note has one, and so has every error that names a way out.
+  /// words. Every warning and note has one, and so has every error that names an option.
   std::string code;
   std::vector<MessagePart> parts;
 

@@ -40,7 +40,10 @@ std::string as_keyword(const MessagePart& part) {
   if (!part.column.empty()) {
     // Only `rename` goes by the position of a column.
     const std::string key = keyword == "rename" ? part.column : python_string(part.column);
-    return fmt::format("{}={{{}: {}}}", keyword, key, python_literal(part.value));
+    // Python would take the text "18,40" for a single edge.
+    const bool is_list = keyword == "bins" && part.value.find(',') != std::string::npos;
+    return fmt::format("{}={{{}: {}}}", keyword, key,
+                       is_list ? '[' + part.value + ']' : python_literal(part.value));
   }
   if (!part.value.empty()) {
     return keyword + '=' + python_literal(part.value);
@@ -51,7 +54,8 @@ std::string as_keyword(const MessagePart& part) {
 }  // namespace
 
 Spelling as_keywords(const std::string& function) {
-  // These flags of the command line have no keyword, but something else serves their purpose.
+  // These flags of the command line have no keyword, but something else serves their purpose. Only
+  // `estimate` names "o" to a Python user, as the way to get its whole table.
   const std::map<std::string, std::string> instead = {
       {"help", function.empty() ? "help(leakbound)" : "help(leakbound." + function + ')'},
       {"json", "to_dict()"},

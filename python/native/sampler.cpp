@@ -24,13 +24,20 @@ template <typename Rules>
 auto fields_of(Rules& rules) {
   return std::tie(rules.columns, rules.has_id, rules.publish_id, rules.shuffle, rules.unseen,
                   rules.exact_text, rules.decimal_mark, rules.survey_weight, rules.known_values,
-                  rules.decimal_comma_columns, rules.seed, rules.key);
+                  rules.seed, rules.key, rules.decimal_comma_columns);
 }
 
 void restore(DrawRules* place, const nb::tuple& state) {
   DrawRules rules;
   std::size_t next = 0;
-  const auto read = [&]<typename Field>(Field& field) { field = nb::cast<Field>(state[next++]); };
+  // A driver of the first release does not send the last field. Its state must still load, so that
+  // the check of versions can say what is wrong.
+  const std::size_t last = std::tuple_size_v<decltype(fields_of(rules))> - 1;
+  const auto read = [&]<typename Field>(Field& field) {
+    if (next != last || state.size() > last) {
+      field = nb::cast<Field>(state[next++]);
+    }
+  };
   std::apply([&](auto&... fields) { (read(fields), ...); }, fields_of(rules));
   new (place) DrawRules(std::move(rules));
 }

@@ -4,6 +4,7 @@
 // (solver/regions/criterion_regions.cpp), and a proof that a mechanism meets it, with the measure
 // that is reported (certify/per_output.cpp and certify/disclosure.cpp). The table holds no formula
 // that the region or the proof uses, so that those two stay independent derivations.
+// docs/architecture.md lists what else a criterion may be given.
 #pragma once
 
 #include <limits>

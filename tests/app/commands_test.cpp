@@ -92,6 +92,23 @@ TEST(ReleaseCommand, AsksTheCallersOwnFunctionWhetherToStop) {
   EXPECT_TRUE(run(request).design.value().cut_short);
 }
 
+TEST(ReleaseCommand, NeverLetsAGoalOverruleAStatedBound) {
+  const TempDir dir;
+  ReleaseRequest request = release_into(dir);
+  std::get<DesignTask>(request.mechanism).goal = 2.5;
+  EXPECT_TRUE(fails_with([&] { run(request); }, {"a goal takes the place of --epsilon"}));
+  std::get<DesignTask>(request.mechanism).problem.criterion.epsilon = 0;
+  EXPECT_GE(run(request).mechanism.certificate().information_bits, 2.5 - kOptimalGap);
+}
+
+TEST(InspectCommand, LeavesTheCallersTableFollowingItsFile) {
+  const TempDir dir;
+  const Table table{.path = dir.write("t.csv", "s,y\na,1\nb,2\n")};
+  run(InspectRequest{.table = table, .secret = {"s"}});
+  std::filesystem::rename(dir.write("new.csv", "s,y\na,1\nb,2\nc,3\n"), table.path);
+  EXPECT_EQ(count(table, {"s"}).size(), 3U);
+}
+
 TEST(AuditCommand, GivesTheVerdictOfTheCommandLine) {
   const TempDir dir;
   run(release_into(dir));
@@ -120,6 +137,11 @@ TEST(AuditCommand, RefusesWhatItWouldOtherwiseIgnore) {
   EXPECT_TRUE(fails_with(
       [] { run(AuditRequest{.table = staff(), .mechanisms = {"m.json"}, .strict = true}); },
       {"--strict needs --released"}));
+  EXPECT_TRUE(fails_with(
+      [] { run(AuditRequest{.table = staff(), .matrix = "joint.csv", .released = staff()}); },
+      {"--matrix cannot be combined"}));
+  EXPECT_TRUE(fails_with([] { run(InspectRequest{.table = staff(), .matrix = "joint.csv"}); },
+                         {"TABLE cannot be combined"}));
 }
 
 TEST(InspectCommand, RanksEachColumnAndSetsIdsApart) {

@@ -219,3 +219,13 @@ def test_figures_are_drawn_too():
         chart = ElementTree.parse(Path("out", figure["chart"])).getroot()
         assert chart.findall(".//{*}path")
         assert figure["title"] in page
+
+
+def test_a_method_that_does_not_apply_names_the_kept_value_whole():
+    rows = "".join(f"{s},{y},special needs\n" for s, y in ["a1", "a1", "a2", "b1", "b2", "b2"])
+    Path("t.csv").write_text("s,y,k\n" + rows)
+    curve = run_json("curve t.csv --secret s --useful y --keep k --points 2 --show-methods")
+    reasons = {overlay["name"]: overlay.get("reason") for overlay in curve["overlays"]}
+    assert reasons["singular-vector"] == (
+        "where 'k' is 'special needs': method singular-vector needs criterion chi2, not lift"
+    )

@@ -11,7 +11,7 @@
 
 #include "leakbound/mechanism.h"
 #include "methods/methods.h"
-#include "solver/regions/criterion_regions.h"
+#include "model/criterion_traits.h"
 #include "store/mechanism_format.h"
 #include "support/files.h"
 

@@ -98,7 +98,7 @@ def _objects():
         mechanism.kernel[0],
         Releaser(**problem, epsilon=0.1).fit(csv.read_csv(table)),
         leakbound.matrices.measure_kernel(JOINT, np.eye(3)),
-        leakbound.papers.chi2_spectrum(JOINT),
+        leakbound.papers.chi2_spectrum([[0.3, 0.2], [0.1, 0.4]]),
     ]
 
 

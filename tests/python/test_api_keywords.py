@@ -220,6 +220,7 @@ def test_messages_name_keywords(frame, options, message):
         ("s,y\na,1\nb\nb,1\n", {}, "`skip_last=...` leaves out N lines"),
         ("s,y\n" + "a,1\nb,2\n" * 5 + "Total,15\n", {}, "give `skip_last=1`"),
         ("s,y,y\na,1,2\n", {}, '`rename={3: "other"}`'),
+        ("s,y\na,1\n", {"bins": {"y": []}}, 'as in `bins={"age": [18,40,65]}`'),
         ("s,y\na,1\n", {"secret": "1"}, "give `no_header=True`,"),
         ("s,y\na,1\n", {"skip_after_header": 1, "no_header": True}, "with `no_header=True`, use"),
         ("s,y\na,1\n", {"useful": "it's --skip"}, "no column 'it's --skip'"),

@@ -146,6 +146,10 @@ std::vector<std::string> leakage_table(const std::vector<LeakageColumn>& columns
 }
 
 AuditResult run(const AuditRequest& request, Host& host) {
+  if (request.released && request.matrix) {
+    throw InputError(message("options-conflict", "{} cannot be combined with {}", option("matrix"),
+                             option("released")));
+  }
   if (request.released) {
     return audit_file(request, host);
   }

@@ -24,7 +24,7 @@ namespace leakbound::app {
 namespace {
 
 /// Empty when the cells stand as they were.
-std::string describe_categories(const Counts& cells, const Coding& coding) {
+std::string describe_categories(const Host& host, const Counts& cells, const Coding& coding) {
   if (coding.empty()) {
     return "";
   }
@@ -33,14 +33,13 @@ std::string describe_categories(const Counts& cells, const Coding& coding) {
     text += "  " + line + '\n';
   }
   text += '\n';
-  for (const std::string& sentence : spell_each(describe_missing(cells, coding))) {
-    text += "- " + sentence + '\n';
+  for (const Message& sentence : describe_missing(cells, coding)) {
+    text += "- " + host.spell(sentence) + '\n';
   }
   return text +
          "- A mechanism designed on these counts knows only these categories, and protects a "
          "secret only as coded. To release the original rows, count them as they stand and give "
-         "these "
-         "flags to design.\n";
+         "these options to design.\n";
 }
 
 struct Counted {
@@ -109,7 +108,7 @@ Result<Counts> run(const CountRequest& request, Host& host) {
                unused_name("count", request.columns),
                written_path(host, request.output)};
   made.coding = fit_coding(made.counts, request.coding);
-  const std::string categories = describe_categories(made.counts, made.coding);
+  const std::string categories = describe_categories(host, made.counts, made.coding);
   if (!made.coding.empty()) {
     made.counts = recode(made.counts, made.coding);
   }

@@ -168,9 +168,9 @@ Outcome inspect_together(const Host& host, const Input& input, Inspected& made) 
 
 Outcome inspect_each(const Host& host, const Input& input, Inspected& made) {
   const InspectRequest& request = *made.request;
-  if (!request.keep.empty() || input.is_matrix()) {
-    throw InputError(message("option-needs-another", "{} needs {}",
-                             option(input.is_matrix() ? "matrix" : "keep"), option("useful")));
+  if (!request.keep.empty()) {
+    throw InputError(
+        message("option-needs-another", "{} needs {}", option("keep"), option("useful")));
   }
   if (std::isinf(request.alpha)) {
     throw InputError(message("option-needs-another",

@@ -36,7 +36,7 @@ Outcome run(const KeyRequest& request, Host& host) {
   Summary summary(fmt::format("Wrote a new key to {}, for its owner alone.",
                               in_quotes(request.output.native())));
   summary.note(
-      host.spell(compose("With release {} {} {}, each person gets the same output every time.",
+      host.spell(compose("With release {}, {} and {}, each person gets the same output every time.",
                          option("mechanism", "FILE"), option("key", "FILE"), option("id", "COL"))));
   summary.note(
       "Keep it private, and keep a copy: whoever has it can undo the noise, and without it the "

@@ -1,4 +1,5 @@
 #include "app/commands/requests.h"
+#include "io/input_file.h"
 #include "leakbound/commands.h"
 
 namespace leakbound {
@@ -8,7 +9,11 @@ namespace {
 template <typename Request>
 auto run_on_files(const Request& request) {
   app::Console console;
-  app::Host host(console, request.table.internal.cache);
+  // A run holds its files open in its cache, which must not outlive it in the caller's Table. Only
+  // a
+  // pipe has to be found in that Table's own cache, since it cannot be read again.
+  app::Host host(console,
+                 is_stream(request.table.path) ? request.table.internal.cache : TableCache());
   return app::run(request, host);
 }
 

@@ -44,6 +44,10 @@ Input::Input(Host& host, const Table& table, const FilePlan::Name& matrix, const
     : host_(&host),
       name_(matrix.value_or(table.path)),
       table_(matrix ? table : host.open_table(table)) {
+  if (matrix && (!table.path.empty() || table.source)) {
+    throw InputError(message("options-conflict", "{} cannot be combined with {}", option("TABLE"),
+                             option("matrix")));
+  }
   if (matrix) {
     matrix_ = host.read_matrix(*matrix, secret, useful);
   }

@@ -20,8 +20,9 @@ void check_name(const std::string& path, OutputKind kind) {
       break;
     case OutputKind::kMechanism:
       if (kind_of_name(path) != FileKind::kText) {
-        throw InputError("cannot write a mechanism to " + in_quotes(path) +
-                         ": it is JSON, so end the name in .json");
+        throw InputError(message(
+            "wrong-ending", "cannot write a mechanism to {}: it is JSON, so end the name in .json",
+            in_quotes(path)));
       }
       break;
     case OutputKind::kReport:

@@ -4,6 +4,7 @@
 
 #include "app/options/cost_table.h"
 #include "certify/unprotected.h"
+#include "leakbound/error.h"
 
 namespace leakbound::app {
 namespace {
@@ -22,6 +23,12 @@ std::pair<Design, std::optional<double>> solve(const Host& host, const Counts& c
 }  // namespace
 
 DesignTask prepared(Host& host, DesignTask task) {
+  const Criterion& bound = task.problem.criterion;
+  if (task.goal && (bound.epsilon != 0 || bound.epsilon_lower || bound.epsilon_upper)) {
+    throw InputError(message("options-conflict",
+                             "a goal takes the place of {}, so give only one of the two",
+                             option("epsilon")));
+  }
   if (task.costs) {
     task.problem.loss = {
         .kind = LossKind::kCosts,

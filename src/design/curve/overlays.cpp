@@ -78,7 +78,7 @@ void Overlays::follow_methods(Sweep& sweep, Problem problem, Control& control) {
         overlay.bits.emplace_back(design->mechanism.certificate().information_bits);
       }
     } catch (const InputError& error) {
-      add_gap(overlay, unmet_need(error));
+      add_gap(overlay, unmet_need(error, overlay.name));
     }
   }
 }

@@ -30,14 +30,18 @@ inline InputError method_refusal(const std::string& method, const Message& assum
                             assumption, option("method", "optimal")));
 }
 
-/// Of such an error, only "needs" and the assumption. Any other error is left whole.
-inline Message unmet_need(const InputError& error) {
+/// Such an error without its advice to use the optimal method, and without "method M" if that is
+/// how it begins. Any other error is left whole.
+inline Message unmet_need(const InputError& error, const std::string& method) {
   Message need = error.message();
   if (need.code == "method-refused") {
     // The last two parts are the other method and the words after it, and "; " comes before them.
     need.parts.resize(need.parts.size() - 2);
     need.parts.back().text.resize(need.parts.back().text.size() - 2);
-    need.parts.front().text.erase(0, need.parts.front().text.find("needs "));
+  }
+  if (const std::string subject = "method " + method + ' ';
+      need.parts[0].text.starts_with(subject)) {
+    need.parts[0].text.erase(0, subject.size());
   }
   return need;
 }
