@@ -12,7 +12,7 @@
 
 #include "io/output_file.h"
 #include "leakbound/release.h"
-#include "release/draw/multinomial.h"
+#include "release/draw/sampler.h"
 #include "support/files.h"
 #include "table/count/tally.h"
 

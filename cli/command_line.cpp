@@ -1,8 +1,6 @@
 #include "command_line.h"
 
 #include <algorithm>
-#include <string>
-#include <variant>
 
 #include "app/host/outputs.h"
 #include "leakbound/error.h"

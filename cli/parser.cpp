@@ -7,10 +7,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
-#include <optional>
-#include <utility>
 
-#include "base/nearest_name.h"
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "leakbound/version.h"

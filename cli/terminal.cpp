@@ -1,6 +1,5 @@
 #include "terminal.h"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cerrno>

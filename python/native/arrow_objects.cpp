@@ -5,12 +5,10 @@
 #include <nanobind/stl/vector.h>
 
 #include <cerrno>
-#include <cstdint>
 #include <exception>
-#include <optional>
 #include <utility>
 
-#include "release/indexed_sink.h"
+#include "release/staging.h"
 #include "sampler_source.h"
 
 namespace leakbound::python {

@@ -3,14 +3,10 @@
 #include "command_line.h"
 
 #include <new>
-#include <string>
-#include <utility>
-#include <vector>
 
 #include "bindings.h"
 #include "leakbound/error.h"
 #include "python_host.h"
-#include "terminal.h"
 #include "texts.h"
 
 namespace leakbound::python {

@@ -8,7 +8,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -19,7 +18,7 @@
 #include "io/temporary.h"
 #include "leakbound/counts.h"
 #include "leakbound/error.h"
-#include "release/checks/partition_counts.h"
+#include "release/checks/partition_watch.h"
 
 namespace leakbound::python {
 namespace {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <exception>
 #include <map>
 
 #include "app/commands/command.h"
@@ -10,6 +11,8 @@
 #include "base/cell_text.h"
 #include "base/json_text.h"
 #include "base/text.h"
+#include "bindings.h"
+#include "texts.h"
 
 namespace leakbound::python {
 namespace {
@@ -51,6 +54,24 @@ std::string as_keyword(const MessagePart& part) {
   return is_switch(part.text) ? keyword + "=True" : keyword;
 }
 
+void translate(const std::exception_ptr& thrown, void* /*payload*/) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const Error& error) {
+    set_python_error(error, as_keywords());
+  }
+}
+
+const char* class_of(const Error& error) {
+  if (dynamic_cast<const BoundError*>(&error) != nullptr) {
+    return "BoundError";
+  }
+  if (dynamic_cast<const MissingFileError*>(&error) != nullptr) {
+    return "MissingFileError";
+  }
+  return dynamic_cast<const InputError*>(&error) != nullptr ? "InputError" : "Error";
+}
+
 }  // namespace
 
 Spelling as_keywords(const std::string& function) {
@@ -67,5 +88,12 @@ Spelling as_keywords(const std::string& function) {
     return '`' + text + '`';
   };
 }
+
+void set_python_error(const Error& error, const Spelling& spelling) {
+  const nb::object kind = nb::module_::import_("leakbound._base._errors").attr(class_of(error));
+  PyErr_SetObject(kind.ptr(), kind(to_python(spell(error.message(), spelling))).ptr());
+}
+
+void bind_errors(nb::module_& /*module*/) { nb::register_exception_translator(translate); }
 
 }  // namespace leakbound::python

@@ -4,7 +4,6 @@
 #include <functional>
 #include <tuple>
 #include <type_traits>
-#include <utility>
 
 #include "leakbound/matrix.h"
 #include "matrix_values.h"

@@ -1,13 +1,11 @@
 #include "leakbound/mechanism.h"
 
-#include <string>
 #include <utility>
 
-#include "app/results/mechanism_summary.h"
+#include "app/results/summaries.h"
 #include "bindings.h"
 #include "leakbound/error.h"
-#include "small_tables.h"
-#include "store/codebook_table.h"
+#include "store/codebook.h"
 #include "store/mechanism_format.h"
 #include "texts.h"
 

@@ -1,21 +1,13 @@
 #include "python_host.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <iterator>
-#include <utility>
 
-#include "app/options/arguments.h"
 #include "arrow_objects.h"
-#include "certify/validate.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 #include "release/staging.h"
-#include "small_tables.h"
 #include "store/table_for.h"
-#include "table/read/interruption.h"
-#include "table/read/table_cache.h"
 #include "texts.h"
 
 namespace leakbound::python {

@@ -1,5 +1,5 @@
 #include "bindings.h"
-#include "present/html/page.h"
+#include "present/html/markup.h"
 #include "texts.h"
 
 namespace leakbound::python {

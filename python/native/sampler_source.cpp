@@ -12,10 +12,10 @@
 #include "arrow_objects.h"
 #include "bindings.h"
 #include "leakbound/error.h"
-#include "release/remote/remote_plan.h"
+#include "release/remote/partition_draw.h"
 #include "store/mechanism_format.h"
-#include "table/read/interruption.h"
 #include "table/read/remote_source.h"
+#include "table/read/table_cache.h"
 
 namespace leakbound::python {
 namespace {

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "bindings.h"
+#include "table/csv/csv_writer.h"
 
 // Text between the core and Python. Paths and arguments need not be UTF-8.
 
@@ -38,6 +41,22 @@ inline std::vector<std::string> each_from_python(nb::handle texts) {
     all.push_back(from_python(text));
   }
   return all;
+}
+
+/// The name, the kind and the cells of each column, as leakbound._tables._small_tables takes them.
+inline nb::list columns_of(const TextTable& table) {
+  constexpr std::array kKindNames = {"text", "whole", "real", "boolean"};
+  nb::list columns;
+  for (std::size_t c = 0; c < table.columns.size(); ++c) {
+    nb::list cells;
+    for (const Cells& row : table.rows) {
+      cells.append(to_python(row[c]));
+    }
+    const CellKind kind = table.kinds.empty() ? CellKind::kText : table.kinds[c];
+    columns.append(nb::make_tuple(to_python(table.columns[c]),
+                                  kKindNames.at(static_cast<std::size_t>(kind)), cells));
+  }
+  return columns;
 }
 
 }  // namespace leakbound::python

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "leakbound/estimate.h"
 #include "model/columns.h"
 
 namespace leakbound {

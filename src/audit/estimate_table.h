@@ -1,7 +1,7 @@
 #pragma once
 
 #include "leakbound/estimate.h"
-#include "table/csv/text_table.h"
+#include "table/csv/csv_writer.h"
 
 namespace leakbound {
 

@@ -8,13 +8,11 @@
 #include <gmpxx.h>
 
 #include <algorithm>
-#include <map>
-#include <utility>
 
-#include "audit/audit_limits.h"
+#include "audit/limits.h"
 #include "audit/published.h"
 #include "certify/joint.h"
-#include "certify/kernel_rows.h"
+#include "certify/later_table.h"
 #include "certify/population.h"
 #include "certify/validate.h"
 #include "leakbound/error.h"

@@ -1,7 +1,5 @@
 #include "audit/published.h"
 
-#include <map>
-
 #include "certify/validate.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"

@@ -2,13 +2,10 @@
 
 #include <utf8proc.h>
 
-#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdlib>
 #include <vector>
-
-#include "base/text_cursor.h"
 
 namespace leakbound {
 namespace {

@@ -39,4 +39,8 @@ inline constexpr std::size_t kMaxMatrixCells = 50'000'000;
 inline constexpr std::size_t kMaxMatrixFileBytes = 256 * kMebibyte;
 inline constexpr std::size_t kMaxMatrixFileRows = 1'000'000;
 
+/// Limits on a weight as written. They admit any double, even printed with all its digits.
+inline constexpr std::size_t kMaxWeightDecimals = 1100;
+inline constexpr std::size_t kMaxWeightLength = 1200;
+
 }  // namespace leakbound

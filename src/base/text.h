@@ -1,7 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "leakbound/counts.h"
 
@@ -22,5 +24,9 @@ std::string in_quotes(std::string_view text);
 
 /// For messages: 'a' for one cell, and ('a', 'b') for several.
 std::string describe_cells(const Cells& cells);
+
+/// The candidate that `name` is most likely a misspelling of, if any is close.
+std::optional<std::string> nearest_name(std::string_view name,
+                                        const std::vector<std::string>& candidates);
 
 }  // namespace leakbound

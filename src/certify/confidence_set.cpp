@@ -1,15 +1,12 @@
-// docs/population.md has the argument. A row counts for v, its weight over the heaviest, so that a
-// population's P(x|s) is E[v; x | s] / E[v; any input | s]. Without survey weights v is 1.
-
 #include "certify/confidence_set.h"
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <map>
-#include <utility>
 
 #include "base/uint128.h"
+
+// docs/population.md has the argument. A row counts for v, its weight over the heaviest, so that a
+// population's P(x|s) is E[v; x | s] / E[v; any input | s]. Without survey weights v is 1.
 
 namespace leakbound::certify {
 namespace {

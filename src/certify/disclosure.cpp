@@ -4,9 +4,8 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
-#include <vector>
 
-#include "certify/arithmetic.h"
+#include "certify/information.h"
 #include "leakbound/error.h"
 #include "model/criterion_traits.h"
 

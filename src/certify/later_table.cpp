@@ -1,14 +1,107 @@
 #include "certify/later_table.h"
 
-#include <utility>
+#include <algorithm>
 
-#include "base/message.h"
 #include "base/text.h"
-#include "coding/recoder.h"
+#include "base/wording.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 
 namespace leakbound {
+
+Certification try_to_certify(const Counts& counts, const MechanismSpec& spec, bool are_stored) {
+  Certification result{.on_stored_counts = are_stored};
+  try {
+    result.mechanism = Mechanism::certify(counts, spec);
+  } catch (const BoundError& error) {
+    result.why_not = error.message();
+  } catch (const InputError& error) {
+    // Some criteria, and fractional counts, allow no confidence at all.
+    if (!spec.confidence) {
+      throw;
+    }
+    result.why_not = error.message();
+  }
+  return result;
+}
+
+Certification certify_confidence(const MechanismFile& file) {
+  return file.spec.confidence && file.counts ? try_to_certify(*file.counts, file.spec, true)
+                                             : Certification();
+}
+
+MechanismSpec as_certified(MechanismSpec spec, const Certification& certification) {
+  if (!certification.mechanism) {
+    spec.confidence.reset();
+  }
+  return spec;
+}
+
+Message describe_confidence(double confidence, const Certification& certification) {
+  const std::string claim = confidence_level(confidence) + " for the population";
+  if (!certification.mechanism) {
+    return compose("{}: NOT CERTIFIED on {} ({})", claim,
+                   certification.on_stored_counts ? "the file's counts" : "this table",
+                   certification.why_not);
+  }
+  if (!certification.on_stored_counts) {
+    return claim + ": certified with this table as the design's rows, since the file stores none";
+  }
+  const auto rows = certification.mechanism->counts().total().count();
+  return fmt::format("{}: certified on the {} that the file stores", claim,
+                     rows ? counted(*rows, "row") : "counts");
+}
+
+bool draws_at_random(const MechanismSpec& spec) {
+  return std::ranges::any_of(spec.kernel,
+                             [](const KernelRow& row) { return row.outputs.size() > 1; });
+}
+
+KernelRows::KernelRows(const MechanismSpec& spec, const Columns& columns)
+    : spec_(&spec),
+      positions_(find_columns(columns, spec.reads)),
+      recoder_(spec.coding, spec.reads) {
+  for (const KernelRow& row : spec.kernel) {
+    rows_.emplace(row.input, &row);
+  }
+}
+
+const KernelRow* KernelRows::find(const Cells& cells) const {
+  try {
+    const auto row = rows_.find(recoder_.apply(pick(cells, positions_)));
+    return row == rows_.end() ? nullptr : row->second;
+  } catch (const InputError&) {
+    return nullptr;
+  }
+}
+
+std::string KernelRows::describe_unseen(const Cells& cells) const {
+  return "has never seen " + describe_cells(pick(cells, positions_)) + " in " +
+         describe_cells(spec_->reads);
+}
+
+Coverage coverage(const Counts& counts, const std::vector<MechanismSpec>& specs) {
+  std::vector<KernelRows> kernels;
+  kernels.reserve(specs.size());
+  for (const MechanismSpec& spec : specs) {
+    kernels.emplace_back(spec, counts.columns());
+  }
+  Coverage result{Counts(counts.columns()), Counts(counts.columns())};
+  for (const auto& [cells, weight] : counts) {
+    std::size_t known = 0;
+    while (known < kernels.size() && kernels[known].find(cells) != nullptr) {
+      ++known;
+    }
+    (known == kernels.size() ? result.seen : result.unseen).add(cells, weight);
+    if (known < kernels.size() && result.first_unseen.empty()) {
+      result.first_unseen =
+          (specs.size() == 1 ? "the mechanism " : "mechanism " + std::to_string(known + 1) + ' ') +
+          kernels[known].describe_unseen(cells);
+      result.first_unseen_as_data = result.first_unseen;
+    }
+  }
+  return result;
+}
 
 MechanismSpec checkable_part(MechanismSpec spec, const Columns& counted) {
   if (!has_columns(counted, spec.target)) {

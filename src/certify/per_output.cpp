@@ -8,11 +8,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 
 #include "base/real.h"
-#include "certify/arithmetic.h"
-#include "certify/coarse_function.h"
+#include "certify/confidence_set.h"
+#include "certify/information.h"
 #include "leakbound/error.h"
 #include "model/criterion_traits.h"
 

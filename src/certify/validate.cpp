@@ -4,10 +4,9 @@
 
 #include <cmath>
 #include <set>
-#include <string_view>
 
 #include "base/text.h"
-#include "certify/alphabet.h"
+#include "certify/joint.h"
 #include "coding/recoder.h"
 #include "leakbound/error.h"
 #include "model/columns.h"

@@ -3,23 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
 #include <iterator>
-#include <map>
 #include <set>
-#include <vector>
 
 #include "base/message.h"
 #include "base/text.h"
 #include "coding/dates.h"
-#include "coding/decimal.h"
 #include "coding/labels.h"
-#include "coding/missing.h"
 #include "coding/notation.h"
 #include "coding/numbers.h"
 #include "leakbound/error.h"
-#include "leakbound/weight.h"
 
 namespace leakbound {
 namespace {

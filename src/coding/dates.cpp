@@ -6,7 +6,6 @@
 #include <chrono>
 
 #include "base/cell_text.h"
-#include "base/text_cursor.h"
 
 namespace leakbound {
 namespace {

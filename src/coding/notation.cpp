@@ -1,15 +1,10 @@
 #include "coding/notation.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
-#include <optional>
 
-#include "base/message.h"
 #include "base/text.h"
 #include "coding/dates.h"
-#include "coding/numbers.h"
 #include "leakbound/error.h"
 
 namespace leakbound {

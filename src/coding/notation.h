@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/message.h"
-#include "coding/decimal.h"
+#include "coding/numbers.h"
 #include "leakbound/coding.h"
 
 // How a binned column writes its values. A date's value is its Day, so one order serves both kinds.

@@ -3,15 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
-#include <string>
 #include <utility>
 
 #include "base/message.h"
 #include "base/text.h"
 #include "coding/labels.h"
-#include "coding/missing.h"
 #include "coding/notation.h"
 #include "coding/numbers.h"
 #include "leakbound/error.h"

@@ -4,18 +4,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <set>
 #include <utility>
 
 #include "base/cell_text.h"
 #include "base/message.h"
-#include "base/nearest_name.h"
 #include "base/text.h"
 #include "coding/bins.h"
 #include "coding/labels.h"
-#include "coding/missing.h"
-#include "leakbound/coding.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 #include "model/lookalikes.h"

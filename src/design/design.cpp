@@ -1,7 +1,7 @@
 #include "leakbound/design.h"
 
 #include "design/accuracy/accuracy.h"
-#include "design/core/coded.h"
+#include "design/core/plan.h"
 #include "design/designer.h"
 #include "design/information/information.h"
 #include "design/kept/kept.h"

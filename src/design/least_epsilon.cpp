@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "design/accuracy/accuracy.h"
-#include "design/core/coded.h"
 #include "design/core/finish.h"
+#include "design/core/plan.h"
 #include "design/designer.h"
 #include "leakbound/error.h"
 #include "model/criterion_traits.h"

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "base/nearest_name.h"
 #include "base/text.h"
 #include "certify/validate.h"
 #include "coding/rules.h"

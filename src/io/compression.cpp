@@ -6,9 +6,7 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-#include <cstdint>
 #include <new>
-#include <utility>
 
 #include "base/limits.h"
 #include "leakbound/error.h"

@@ -4,10 +4,6 @@
 
 #include <array>
 #include <cctype>
-#include <filesystem>
-#include <optional>
-#include <string>
-#include <string_view>
 #include <system_error>
 
 #include "base/text.h"

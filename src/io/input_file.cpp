@@ -1,15 +1,10 @@
 #include "io/input_file.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <cstdlib>
 #include <system_error>
-#include <utility>
 
 #include "base/file_error.h"
 #include "base/text.h"

@@ -1,15 +1,10 @@
 #include "io/output_file.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <cstdio>
-#include <utility>
 
-#include "io/input_file.h"
 #include "leakbound/error.h"
 
 namespace leakbound {

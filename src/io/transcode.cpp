@@ -3,9 +3,6 @@
 #include <iconv.h>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <cstdint>
 
 #include "base/cell_text.h"
 #include "base/message.h"

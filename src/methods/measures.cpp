@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <set>
-#include <utility>
 
 #include "certify/validate.h"
 #include "leakbound/error.h"

@@ -4,14 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <string_view>
 
-#include "base/message.h"
-#include "base/nearest_name.h"
 #include "base/text.h"
-#include "leakbound/error.h"
 #include "methods/chi2/mechanisms.h"
-#include "methods/core/unmet.h"
 
 namespace leakbound {
 

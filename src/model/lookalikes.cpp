@@ -1,13 +1,8 @@
 #include "model/lookalikes.h"
 
 #include <algorithm>
-#include <functional>
-#include <string_view>
-#include <utility>
-#include <vector>
 
 #include "base/cell_text.h"
-#include "base/message.h"
 #include "base/text.h"
 
 namespace leakbound {

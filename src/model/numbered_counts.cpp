@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include <limits>
-#include <map>
-#include <utility>
 
 #include "leakbound/error.h"
 #include "model/columns.h"

@@ -1,9 +1,6 @@
 #include "model/rounding.h"
 
 #include <algorithm>
-#include <cmath>
-#include <string>
-#include <utility>
 
 #include "leakbound/error.h"
 #include "model/columns.h"

@@ -8,10 +8,10 @@
 #include <limits>
 #include <utility>
 
+#include "base/cell_text.h"
+#include "base/limits.h"
 #include "base/text.h"
-#include "base/text_cursor.h"
 #include "leakbound/error.h"
-#include "model/weight_limits.h"
 
 namespace leakbound {
 

@@ -1,13 +1,8 @@
 #include "release/refusals.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <map>
 
-#include "base/message.h"
-#include "base/text.h"
-#include "design/core/coded.h"
+#include "design/core/plan.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "coding/small_values.h"
+#include "coding/advice.h"
 #include "leakbound/release.h"
 #include "table/read/open_table.h"
 

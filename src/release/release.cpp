@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <iterator>
-#include <utility>
 
 #include "base/message.h"
 #include "base/text.h"
@@ -10,18 +9,17 @@
 #include "design/kept/kept_exposure.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
-#include "release/indexed_sink.h"
 #include "release/refusals.h"
 #include "release/release_remarks.h"
 #include "release/release_rows.h"
 #include "release/remote_release.h"
 #include "release/staging.h"
 #include "release/write/release_file.h"
-#include "store/key_record.h"
+#include "store/secret_key.h"
 #include "store/table_for.h"
 #include "table/count/tally.h"
-#include "table/read/interruption.h"
 #include "table/read/remote_source.h"
+#include "table/read/table_cache.h"
 
 namespace leakbound {
 namespace {

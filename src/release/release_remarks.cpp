@@ -1,9 +1,7 @@
 #include "release/release_remarks.h"
 
 #include <algorithm>
-#include <string>
 
-#include "base/message.h"
 #include "base/text.h"
 #include "model/columns.h"
 #include "release/refusals.h"

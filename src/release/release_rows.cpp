@@ -1,18 +1,11 @@
 #include "release/release_rows.h"
 
-#include <cstddef>
-#include <cstdint>
-#include <map>
 #include <numeric>
-#include <span>
-#include <string>
-#include <vector>
 
 #include "model/columns.h"
 #include "release/checks/id_column.h"
 #include "release/checks/partition_watch.h"
 #include "release/checks/row_order.h"
-#include "release/draw/multinomial.h"
 #include "release/draw/sampler.h"
 #include "table/count/tally.h"
 

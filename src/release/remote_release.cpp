@@ -2,16 +2,11 @@
 
 #include <algorithm>
 #include <numeric>
-#include <set>
-#include <string>
 #include <unordered_map>
-#include <utility>
 
-#include "base/message.h"
 #include "model/columns.h"
-#include "release/checks/partition_counts.h"
 #include "release/checks/partition_watch.h"
-#include "release/remote/remote_plan.h"
+#include "release/remote/partition_draw.h"
 #include "table/count/tally.h"
 #include "table/read/remote_source.h"
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 
 #include "io/output_file.h"
+#include "leakbound/arrow.h"
 #include "leakbound/release.h"
 #include "release/write/release_file.h"
 #include "store/random.h"
@@ -12,6 +14,20 @@
 // mechanism and its codebook can replace the old ones together or not at all.
 
 namespace leakbound {
+
+/// A sink that can publish an index beside each row, as a pandas frame does.
+class IndexedSink : public ArrowSink {
+ public:
+  /// The table's rows in the order of that index; null when there is none, or they are so already.
+  /// The release warns when that order follows the secret.
+  [[nodiscard]] virtual std::shared_ptr<const ArrowSource> rows_by_index() const = 0;
+};
+
+/// Null for any other sink, and for none.
+inline std::shared_ptr<const ArrowSource> rows_by_index(const ArrowSink* sink) {
+  const auto* indexed = dynamic_cast<const IndexedSink*>(sink);
+  return indexed == nullptr ? nullptr : indexed->rows_by_index();
+}
 
 struct StagedRelease {
   Release result;

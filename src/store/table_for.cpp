@@ -1,13 +1,12 @@
 #include "store/table_for.h"
 
 #include <set>
-#include <utility>
 
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "leakbound/estimate.h"
 #include "model/columns.h"
-#include "table/read/cell_meaning.h"
+#include "table/read/respelling.h"
 
 namespace leakbound {
 namespace {

@@ -8,8 +8,8 @@
 #include "support/files.h"
 #include "table/count/tally.h"
 #include "table/csv/csv_writer.h"
-#include "table/read/interruption.h"
 #include "table/read/pass.h"
+#include "table/read/table_cache.h"
 
 namespace leakbound {
 namespace {

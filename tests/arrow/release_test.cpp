@@ -6,8 +6,8 @@
 #include "leakbound/key.h"
 #include "sampling/release_fixture.h"
 #include "support/errors.h"
-#include "table/read/interruption.h"
 #include "table/read/respelling.h"
+#include "table/read/table_cache.h"
 
 namespace leakbound {
 namespace {

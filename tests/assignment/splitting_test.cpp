@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "assignment/cases.h"
-#include "solver/assignment/shares.h"
 
 namespace leakbound {
 namespace {

@@ -10,7 +10,7 @@
 #include "assignment/cases.h"
 #include "design/information/weighted_l1.h"
 #include "model/rounding.h"
-#include "solver/assignment/shares.h"
+#include "solver/assignment/splitting.h"
 #include "solver/regions/criterion_regions.h"
 
 namespace leakbound {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "audit/audit_limits.h"
+#include "audit/limits.h"
 #include "audit/simulation.h"
 #include "leakbound/joint_audit.h"
 #include "support/errors.h"

@@ -4,8 +4,8 @@
 
 #include <string>
 
+#include "certify/confidence_limits.h"
 #include "certify/fixtures.h"
-#include "certify/output_limits.h"
 #include "leakbound/error.h"
 #include "model/criterion_traits.h"
 #include "present/report/claim.h"

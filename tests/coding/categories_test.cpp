@@ -8,7 +8,6 @@
 #include "coding/advice.h"
 #include "coding/labels.h"
 #include "coding/one_column.h"
-#include "coding/small_values.h"
 #include "support/errors.h"
 
 namespace leakbound {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "curve/tables.h"
-#include "design/curve/spacing.h"
+#include "design/curve/epsilons.h"
 #include "solver/regions/criterion_regions.h"
 #include "support/errors.h"
 

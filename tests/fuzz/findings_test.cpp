@@ -5,7 +5,7 @@
 #include <string>
 
 #include "base/cell_text.h"
-#include "store/key_record.h"
+#include "store/secret_key.h"
 #include "support/files.h"
 
 namespace leakbound {

@@ -11,7 +11,7 @@
 #include "fuzz/json_mutation.h"
 #include "fuzz/target.h"
 #include "model/columns.h"
-#include "store/codebook_table.h"
+#include "store/codebook.h"
 #include "store/mechanism_format.h"
 
 namespace leakbound::fuzz {

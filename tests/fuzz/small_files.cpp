@@ -11,8 +11,8 @@
 #include "fuzz/target.h"
 #include "leakbound/key.h"
 #include "leakbound/matrix.h"
-#include "store/codebook_table.h"
-#include "store/key_record.h"
+#include "store/codebook.h"
+#include "store/secret_key.h"
 
 namespace leakbound::fuzz {
 namespace {

@@ -16,7 +16,7 @@
 #include "table/arrow/value_style.h"
 #include "table/count/weight_sum.h"
 #include "table/csv/weight_text.h"
-#include "table/read/cell_meaning.h"
+#include "table/read/respelling.h"
 
 namespace leakbound::fuzz {
 namespace {

@@ -9,7 +9,7 @@
 #include "l1/sources.h"
 #include "leakbound/bounds.h"
 #include "leakbound/l1_tradeoff.h"
-#include "methods/core/unmet.h"
+#include "methods/core/construction.h"
 #include "methods/l1/basis_program.h"
 #include "model/dense.h"
 #include "support/errors.h"

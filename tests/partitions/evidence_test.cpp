@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "leakbound/error.h"
-#include "release/checks/partition_counts.h"
 #include "release/checks/partition_evidence.h"
+#include "release/checks/partition_watch.h"
 
 namespace leakbound {
 namespace {

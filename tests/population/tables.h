@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "leakbound/design.h"
-#include "solver/core/local_search.h"
+#include "solver/core/pricer.h"
 
 namespace leakbound {
 

@@ -10,7 +10,6 @@
 #include "present/charts/line_chart.h"
 #include "present/charts/svg.h"
 #include "present/html/markup.h"
-#include "present/html/page.h"
 
 namespace leakbound {
 namespace {

@@ -1,3 +1,5 @@
+#include "methods/representation/optimum.h"
+
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -5,7 +7,6 @@
 #include "leakbound/bounds.h"
 #include "leakbound/representation.h"
 #include "leakbound/tradeoff.h"
-#include "methods/representation/floor.h"
 #include "representation/sources.h"
 #include "solver/regions/criterion_regions.h"
 

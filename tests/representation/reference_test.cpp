@@ -3,7 +3,7 @@
 #include "leakbound/l1_tradeoff.h"
 #include "leakbound/representation.h"
 #include "leakbound/tradeoff.h"
-#include "methods/core/unmet.h"
+#include "methods/core/construction.h"
 #include "methods/representation/formulas.h"
 #include "representation/sources.h"
 #include "support/errors.h"

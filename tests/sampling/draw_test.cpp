@@ -7,7 +7,6 @@
 #include <random>
 #include <set>
 
-#include "release/draw/multinomial.h"
 #include "release/draw/sampler.h"
 #include "sampling/statistics.h"
 

@@ -8,7 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "release/checks/order_evidence.h"
 #include "sampling/statistics.h"
 
 namespace leakbound {

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "release/draw/sampler.h"
 #include "release/draw/tag_sort.h"
-#include "release/draw/urn.h"
 #include "sampling/statistics.h"
 
 namespace leakbound {

@@ -6,7 +6,7 @@
 
 #include "design/papers/figures.h"
 #include "leakbound/chi2_disclosure.h"
-#include "methods/core/unmet.h"
+#include "methods/core/construction.h"
 #include "spectral/sources.h"
 #include "support/errors.h"
 

@@ -9,7 +9,7 @@
 #include <csignal>
 #include <string>
 
-#include "io/old_file.h"
+#include "io/temporary.h"
 #include "support/errors.h"
 #include "support/files.h"
 

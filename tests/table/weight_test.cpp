@@ -6,7 +6,7 @@
 #include <limits>
 #include <string>
 
-#include "model/weight_limits.h"
+#include "base/limits.h"
 #include "support/errors.h"
 
 namespace leakbound {

@@ -61,7 +61,7 @@ class Sink(Protocol):
     The core gives labels as dictionaries of text, which can hold labels that no row has. Put
     `_typed.TypedSink` between the core and any sink that publishes.
 
-    One that publishes an index also has `rows_by_index()`, as in src/release/indexed_sink.h.
+    One that publishes an index also has `rows_by_index()`, as in src/release/staging.h.
     """
 
     def begin(self, schema: pa.Schema, confidential: bool) -> None:

@@ -9,13 +9,13 @@
 #include "app/host/input.h"
 #include "app/results/outcome.h"
 #include "app/results/shared_records.h"
-#include "audit/audit_limits.h"
+#include "audit/limits.h"
 #include "base/text.h"
 #include "base/wording.h"
-#include "certify/certification.h"
+#include "certify/later_table.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
-#include "present/summary/coding_sentences.h"
+#include "present/summary/sentences.h"
 #include "present/summary/summary.h"
 
 namespace leakbound::app {

@@ -3,14 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstddef>
-#include <filesystem>
-#include <string>
-#include <utility>
 
 #include "app/host/input.h"
 #include "base/wording.h"
-#include "certify/later_table.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 #include "present/summary/summary.h"

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "app/host/host.h"
-#include "certify/certification.h"
+#include "certify/later_table.h"
 #include "leakbound/commands.h"
 
 namespace leakbound::app {

@@ -9,13 +9,11 @@
 
 #include "app/commands/command.h"
 #include "app/commands/requests.h"
-#include "app/commands/shared_options.h"
-#include "app/commands/task_input.h"
 #include "app/options/problem_options.h"
 #include "app/options/table_options.h"
-#include "app/results/design_summary.h"
 #include "app/results/outcome.h"
 #include "app/results/shared_records.h"
+#include "app/results/summaries.h"
 #include "base/text.h"
 #include "base/wording.h"
 

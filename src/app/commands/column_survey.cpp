@@ -1,12 +1,9 @@
 #include "app/commands/column_survey.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <exception>
 #include <limits>
-#include <utility>
 
 #include "base/limits.h"
 #include "base/text.h"

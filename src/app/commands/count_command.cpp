@@ -6,7 +6,6 @@
 
 #include "app/commands/command.h"
 #include "app/commands/requests.h"
-#include "app/commands/shared_options.h"
 #include "app/host/input.h"
 #include "app/options/coding_options.h"
 #include "app/options/table_options.h"
@@ -17,7 +16,7 @@
 #include "coding/advice.h"
 #include "coding/rules.h"
 #include "model/columns.h"
-#include "present/summary/coding_sentences.h"
+#include "present/summary/sentences.h"
 #include "present/summary/summary.h"
 
 namespace leakbound::app {

@@ -9,11 +9,10 @@
 
 #include "app/commands/command.h"
 #include "app/commands/requests.h"
-#include "app/commands/shared_options.h"
 #include "app/results/outcome.h"
 #include "base/text.h"
 #include "leakbound/error.h"
-#include "present/charts/figure_chart.h"
+#include "present/charts/result_charts.h"
 
 namespace leakbound::app {
 namespace {

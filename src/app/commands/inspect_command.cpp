@@ -10,7 +10,6 @@
 #include "app/commands/column_survey.h"
 #include "app/commands/command.h"
 #include "app/commands/requests.h"
-#include "app/commands/shared_options.h"
 #include "app/commands/value_risks.h"
 #include "app/host/input.h"
 #include "app/options/coding_options.h"
@@ -25,7 +24,7 @@
 #include "leakbound/error.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
-#include "present/summary/coding_sentences.h"
+#include "present/summary/sentences.h"
 #include "present/summary/summary.h"
 
 namespace leakbound::app {

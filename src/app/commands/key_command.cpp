@@ -2,7 +2,6 @@
 
 #include "app/commands/command.h"
 #include "app/commands/requests.h"
-#include "app/commands/shared_options.h"
 #include "app/results/outcome.h"
 #include "base/text.h"
 #include "leakbound/key.h"

@@ -11,15 +11,13 @@
 #include "app/commands/command.h"
 #include "app/commands/release_result.h"
 #include "app/commands/requests.h"
-#include "app/commands/shared_options.h"
 #include "app/options/problem_options.h"
 #include "app/options/table_options.h"
-#include "app/results/outcome.h"
 #include "app/results/shared_records.h"
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "release/refusals.h"
-#include "store/codebook_table.h"
+#include "store/codebook.h"
 #include "table/read/open_table.h"
 
 namespace leakbound::app {

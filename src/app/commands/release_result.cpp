@@ -2,16 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
-#include <utility>
 
-#include "app/results/design_summary.h"
 #include "app/results/outcome.h"
 #include "app/results/shared_records.h"
+#include "app/results/summaries.h"
 #include "base/text.h"
 #include "base/wording.h"
-#include "certify/kernel_rows.h"
 #include "model/criterion_traits.h"
 
 namespace leakbound::app {

@@ -8,13 +8,12 @@
 #include "app/commands/command.h"
 #include "app/commands/report_files.h"
 #include "app/commands/requests.h"
-#include "app/commands/shared_options.h"
 #include "app/options/table_options.h"
 #include "app/results/outcome.h"
 #include "app/results/shared_records.h"
 #include "base/text.h"
 #include "leakbound/error.h"
-#include "present/report/subject.h"
+#include "present/report/report_files.h"
 
 namespace leakbound::app {
 namespace {

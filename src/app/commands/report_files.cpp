@@ -1,8 +1,6 @@
 #include "app/commands/report_files.h"
 
-#include <utility>
-
-#include "app/commands/shared_options.h"
+#include "app/commands/command.h"
 #include "app/results/shared_records.h"
 #include "base/text.h"
 #include "leakbound/error.h"

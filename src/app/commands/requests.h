@@ -4,7 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include "app/host/input.h"
 #include "app/host/search.h"
+#include "app/options/arguments.h"
 #include "design/papers/figures.h"
 #include "leakbound/bounds.h"
 #include "leakbound/commands.h"
@@ -14,6 +16,8 @@
 
 // Each command is a request, a result and one run(). Those that C++ programs can call too are
 // declared in leakbound/commands.h.
+
+// What `design`, `bounds` and `curve` share.
 
 namespace leakbound::app {
 
@@ -94,5 +98,19 @@ struct FiguresRequest {
   Path output{};
 };
 Result<std::vector<Figure>> run(const FiguresRequest& request, Host& host);
+
+void read_task_on_input(const Arguments& arguments, TaskOnInput& request);
+
+/// The input of a command that designs, opened, and its task, prepared.
+struct OpenTask {
+  OpenTask(Host& host, const TaskOnInput& request);
+
+  [[nodiscard]] Counts count() const { return input.count(counted_columns(task.problem)); }
+
+  Input input;
+  DesignTask task;
+  /// Has the inputs. The command adds its outputs, and checks them.
+  FilePlan files;
+};
 
 }  // namespace leakbound::app

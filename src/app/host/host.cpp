@@ -1,18 +1,12 @@
 #include "app/host/host.h"
 
-#include <filesystem>
-#include <memory>
 #include <system_error>
-#include <utility>
 
 #include "io/file_kind.h"
-#include "io/old_file.h"
 #include "leakbound/error.h"
-#include "leakbound/matrix.h"
 #include "release/staging.h"
 #include "store/mechanism_format.h"
 #include "store/table_for.h"
-#include "table/read/table_cache.h"
 
 namespace leakbound::app {
 namespace {

@@ -11,8 +11,8 @@
 #include "app/host/console.h"
 #include "app/options/arguments.h"
 #include "leakbound/release.h"
-#include "table/csv/text_table.h"
-#include "table/read/interruption.h"
+#include "table/csv/csv_writer.h"
+#include "table/read/table_cache.h"
 
 namespace leakbound::app {
 

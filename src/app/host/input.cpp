@@ -1,8 +1,6 @@
 #include "app/host/input.h"
 
 #include <cmath>
-#include <string>
-#include <utility>
 
 #include "base/text.h"
 #include "base/wording.h"

@@ -1,14 +1,12 @@
 #include "app/host/outputs.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/text.h"
 #include "io/file_kind.h"
-#include "io/output_file.h"
 #include "leakbound/error.h"
 #include "present/curve/curve_file.h"
-#include "present/report/file_name.h"
+#include "present/report/report_files.h"
 
 namespace leakbound::app {
 namespace {

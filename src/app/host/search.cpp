@@ -1,7 +1,5 @@
 #include "app/host/search.h"
 
-#include <utility>
-
 #include "app/options/cost_table.h"
 #include "certify/unprotected.h"
 #include "leakbound/error.h"

@@ -3,10 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstddef>
-#include <map>
-#include <utility>
-#include <vector>
 
 #include "app/options/table_options.h"
 #include "base/cell_text.h"

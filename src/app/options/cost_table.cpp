@@ -7,7 +7,6 @@
 #include "app/options/arguments.h"
 #include "base/text.h"
 #include "leakbound/error.h"
-#include "leakbound/table.h"
 #include "table/read/open_table.h"
 
 namespace leakbound::app {

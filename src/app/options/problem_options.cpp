@@ -1,8 +1,6 @@
 #include "app/options/problem_options.h"
 
 #include <algorithm>
-#include <cstddef>
-#include <optional>
 
 #include "app/options/coding_options.h"
 #include "base/text.h"

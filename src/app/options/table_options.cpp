@@ -1,8 +1,5 @@
 #include "app/options/table_options.h"
 
-#include <cstddef>
-#include <utility>
-
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "table/csv/dialect.h"

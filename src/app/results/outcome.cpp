@@ -1,13 +1,5 @@
 #include "app/results/outcome.h"
 
-#include <algorithm>
-#include <filesystem>
-#include <iterator>
-#include <optional>
-#include <utility>
-
-#include "table/read/table_cache.h"
-
 namespace leakbound::app {
 namespace {
 

@@ -1,7 +1,5 @@
 #include "app/results/shared_records.h"
 
-#include <map>
-
 #include "model/columns.h"
 
 namespace leakbound::app {

@@ -7,12 +7,10 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
-#include <map>
 #include <numbers>
 
-#include "audit/audit_limits.h"
-#include "audit/estimate/block.h"
 #include "audit/estimate/blocks.h"
+#include "audit/limits.h"
 #include "base/message.h"
 #include "base/text.h"
 #include "leakbound/error.h"

@@ -7,13 +7,10 @@
 #include <deque>
 #include <future>
 #include <mutex>
-#include <optional>
 #include <system_error>
 #include <unordered_map>
-#include <utility>
-#include <vector>
 
-#include "audit/audit_limits.h"
+#include "audit/limits.h"
 #include "base/message.h"
 #include "leakbound/error.h"
 #include "model/columns.h"

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "audit/chance_limits.h"
+#include "audit/limits.h"
 
 namespace leakbound {
 

@@ -4,15 +4,12 @@
 
 #include "leakbound/release_audit.h"
 
-#include <map>
 #include <numbers>
-#include <utility>
-#include <vector>
 
-#include "audit/audit_limits.h"
+#include "audit/limits.h"
 #include "audit/published.h"
 #include "audit/released/least_leakage.h"
-#include "certify/arithmetic.h"
+#include "certify/information.h"
 #include "certify/strata.h"
 #include "leakbound/error.h"
 #include "model/columns.h"

@@ -1,14 +1,11 @@
 #include "design/accuracy/certifier.h"
 
 #include <algorithm>
-#include <cmath>
-#include <utility>
 
 #include "design/accuracy/loss.h"
 #include "model/rounding.h"
-#include "solver/assignment/pricing.h"
 #include "solver/assignment/repair.h"
-#include "solver/assignment/shares.h"
+#include "solver/assignment/splitting.h"
 #include "solver/regions/criterion_regions.h"
 
 namespace leakbound {

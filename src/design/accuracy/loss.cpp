@@ -4,14 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
-#include <map>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
 
-#include "base/nearest_name.h"
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "model/columns.h"

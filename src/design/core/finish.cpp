@@ -1,12 +1,5 @@
 #include "design/core/finish.h"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <utility>
-
-#include "base/message.h"
-
 namespace leakbound {
 namespace {
 

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <ranges>
-#include <utility>
 
-#include "base/message.h"
 #include "design/core/finish.h"
-#include "design/curve/spacing.h"
+#include "design/curve/epsilons.h"
 #include "design/designer.h"
 #include "leakbound/error.h"
 

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "base/message.h"
-#include "design/core/coded.h"
 #include "design/core/plan.h"
 #include "leakbound/curve.h"
 

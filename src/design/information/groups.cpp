@@ -3,10 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <set>
-#include <string_view>
-#include <utility>
 
 #include "coding/labels.h"
 #include "leakbound/error.h"

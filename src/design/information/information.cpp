@@ -1,21 +1,13 @@
 #include "design/information/information.h"
 
-#include <algorithm>
-#include <cmath>
-#include <map>
-#include <string_view>
-#include <utility>
-
 #include "design/information/groups.h"
 #include "design/information/weighted_l1.h"
 #include "methods/methods.h"
-#include "methods/representation/floor.h"
+#include "methods/representation/optimum.h"
 #include "model/rounding.h"
-#include "solver/core/control.h"
 #include "solver/core/mending.h"
 #include "solver/regions/criterion_regions.h"
 #include "solver/search/simple_bounds.h"
-#include "solver/search/solve.h"
 
 namespace leakbound {
 namespace {

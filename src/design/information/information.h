@@ -1,7 +1,7 @@
 #pragma once
 
 #include "design/core/finish.h"
-#include "solver/search/partners.h"
+#include "solver/search/pooling.h"
 
 namespace leakbound {
 

@@ -2,15 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdint>
-#include <functional>
 #include <random>
 #include <set>
-#include <utility>
 
 #include "methods/l1/programs.h"
 #include "solver/assignment/linear_program.h"
-#include "solver/assignment/shares.h"
 #include "solver/assignment/splitting.h"
 #include "solver/weighted_l1/descent.h"
 #include "solver/weighted_l1/regrouping.h"

@@ -1,8 +1,5 @@
 #include "design/kept/kept_exposure.h"
 
-#include <fmt/core.h>
-
-#include "base/message.h"
 #include "base/text.h"
 #include "certify/strata.h"
 #include "model/columns.h"

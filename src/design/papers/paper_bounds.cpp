@@ -1,4 +1,3 @@
-#include "design/core/coded.h"
 #include "design/core/plan.h"
 #include "leakbound/bounds.h"
 #include "methods/core/construction.h"

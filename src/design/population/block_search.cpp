@@ -1,11 +1,9 @@
 #include "design/population/block_search.h"
 
 #include <algorithm>
-#include <cmath>
 #include <deque>
-#include <utility>
 
-#include "solver/core/local_search.h"
+#include "solver/core/pricer.h"
 
 namespace leakbound::population {
 namespace {

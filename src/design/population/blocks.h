@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "design/population/cuts.h"
+#include "design/population/views.h"
 #include "model/numbered_counts.h"
 #include "solver/assignment/move_costs.h"
 

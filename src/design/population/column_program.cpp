@@ -3,9 +3,7 @@
 #include <ClpSimplex.hpp>
 #include <CoinError.hpp>
 #include <algorithm>
-#include <cmath>
 #include <numeric>
-#include <utility>
 
 #include "leakbound/error.h"
 

@@ -1,7 +1,6 @@
 #include "design/population/layers.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace leakbound::population {
 namespace {

@@ -1,20 +1,11 @@
 #include "design/population/population.h"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <cmath>
-#include <memory>
-#include <utility>
-
-#include "base/message.h"
 #include "base/text.h"
 #include "certify/population.h"
 #include "design/accuracy/accuracy.h"
 #include "design/accuracy/loss.h"
-#include "design/core/finish.h"
 #include "design/information/information.h"
-#include "design/population/candidates.h"
+#include "design/population/population_search.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
 #include "model/rounding.h"

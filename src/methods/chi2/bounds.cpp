@@ -4,12 +4,11 @@
 #include <numeric>
 #include <optional>
 #include <string_view>
-#include <utility>
 
 #include "base/message.h"
 #include "methods/chi2/measures.h"
 #include "methods/chi2/mechanisms.h"
-#include "methods/chi2/square_source.h"
+#include "methods/chi2/spectrum.h"
 #include "methods/core/construction.h"
 #include "model/criterion_traits.h"
 #include "model/dense.h"

@@ -1,13 +1,9 @@
 #include "methods/core/construction.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cmath>
 
-#include "base/message.h"
 #include "methods/chi2/mechanisms.h"
-#include "methods/chi2/square_source.h"
+#include "methods/chi2/spectrum.h"
 #include "model/criterion_traits.h"
 #include "model/dense.h"
 #include "solver/regions/criterion_regions.h"

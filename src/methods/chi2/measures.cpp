@@ -3,14 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
-#include <utility>
 
 #include "certify/validate.h"
 #include "leakbound/chi2_disclosure.h"
 #include "leakbound/error.h"
-#include "methods/chi2/svd.h"
+#include "methods/chi2/spectrum.h"
 #include "model/dense.h"
 
 namespace leakbound {

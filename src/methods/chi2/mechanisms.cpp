@@ -1,9 +1,6 @@
 #include "methods/chi2/mechanisms.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cmath>
 
 #include "certify/validate.h"
 #include "model/dense.h"

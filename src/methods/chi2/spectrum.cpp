@@ -1,18 +1,70 @@
 #include "methods/chi2/spectrum.h"
 
-#include <fmt/core.h>
-
+#include <Eigen/SVD>
 #include <algorithm>
-#include <cmath>
-#include <functional>
 #include <limits>
 #include <numeric>
 
 #include "certify/validate.h"
-#include "methods/chi2/svd.h"
 #include "model/dense.h"
 
+namespace leakbound::chi2 {
+namespace {
+
+Matrix columns_of(const Eigen::MatrixXd& matrix) {
+  Matrix columns;
+  for (Eigen::Index column = 0; column < matrix.cols(); ++column) {
+    const double* first = matrix.data() + column * matrix.rows();
+    columns.emplace_back(first, first + matrix.rows());
+  }
+  return columns;
+}
+
+Svd decomposed(const Matrix& matrix, bool with_vectors) {
+  Eigen::MatrixXd copy(matrix.size(), matrix[0].size());
+  for (std::size_t row = 0; row < matrix.size(); ++row) {
+    for (std::size_t column = 0; column < matrix[row].size(); ++column) {
+      copy(static_cast<Eigen::Index>(row), static_cast<Eigen::Index>(column)) = matrix[row][column];
+    }
+  }
+  // Jacobi's method gets the small singular values right, and those are the ones that matter here.
+  const Eigen::JacobiSVD<Eigen::MatrixXd, Eigen::HouseholderQRPreconditioner> svd(
+      copy, with_vectors ? Eigen::ComputeThinU | Eigen::ComputeThinV : 0);
+  const double* values = svd.singularValues().data();
+  return {{values, values + svd.singularValues().size()},
+          with_vectors ? columns_of(svd.matrixU()) : Matrix{},
+          with_vectors ? columns_of(svd.matrixV()) : Matrix{}};
+}
+
+}  // namespace
+
+Svd svd_of(const Matrix& matrix) { return decomposed(matrix, true); }
+
+std::vector<double> singular_values_of(const Matrix& matrix) {
+  return decomposed(matrix, false).values;
+}
+
+SquareSource::SquareSource(const Source& source) {
+  require_sizes(source.secrets(), source.inputs(), source.target_values);
+  joint = dense::joint_of(source);
+  target = target_channel_of(source);
+  spectrum = spectrum_of(joint, target);
+}
+
+Matrix target_channel_of(const Source& source) {
+  Matrix channel(source.target_values, std::vector<double>(source.inputs()));
+  for (std::size_t y = 0; y < source.targets.size(); ++y) {
+    for (const auto& [t, chance] : source.targets[y]) {
+      channel[t][y] = chance;
+    }
+  }
+  return channel;
+}
+
+}  // namespace leakbound::chi2
+
 namespace leakbound {
+
 namespace chi2 {
 namespace {
 

@@ -44,4 +44,9 @@ std::optional<Filling> fill(const Source& source, const std::vector<Slot>& slots
                             const std::vector<Allowance>& allowances, Precision precision,
                             Budget& budget);
 
+/// fill() with one slot for each basis, each within an l1 distance of `level`. Few bases are ever
+/// used, so it solves for some of them, and adds the others that the prices cannot rule out.
+std::optional<Filling> fill_every_basis(const Source& source, const std::vector<L1Basis>& bases,
+                                        double level, Budget& budget);
+
 }  // namespace leakbound::l1

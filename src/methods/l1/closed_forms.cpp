@@ -3,10 +3,9 @@
 #include "methods/l1/closed_forms.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "leakbound/l1_tradeoff.h"
-#include "methods/l1/assumptions.h"
+#include "methods/l1/geometry.h"
 
 namespace leakbound {
 namespace l1 {

@@ -4,7 +4,6 @@
 
 #include "base/message.h"
 #include "methods/core/construction.h"
-#include "methods/l1/assumptions.h"
 #include "methods/l1/geometry.h"
 #include "methods/l1/programs.h"
 #include "model/criterion_traits.h"

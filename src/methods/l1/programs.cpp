@@ -3,13 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <utility>
 
-#include "methods/l1/assumptions.h"
 #include "methods/l1/geometry.h"
-#include "methods/l1/sifting.h"
-#include "solver/core/control.h"
 #include "solver/core/mending.h"
 #include "solver/regions/criterion_regions.h"
 #include "solver/weighted_l1/regrouping.h"

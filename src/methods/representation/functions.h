@@ -6,7 +6,7 @@
 
 #include "leakbound/error.h"
 #include "leakbound/representation.h"
-#include "methods/core/unmet.h"
+#include "methods/core/construction.h"
 #include "methods/representation/joint.h"
 #include "solver/core/control.h"
 

@@ -3,10 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <map>
 #include <numeric>
-#include <utility>
 
 #include "leakbound/error.h"
 #include "model/columns.h"

@@ -2,6 +2,7 @@
 
 #include "leakbound/tradeoff.h"
 #include "methods/representation/joint.h"
+#include "model/numbered_counts.h"
 #include "solver/core/control.h"
 #include "solver/master/column_generation.h"
 
@@ -25,3 +26,14 @@ InformationRange unsolved_optimum(const Joint& joint, Access access);
 InformationRange excess_from(const Joint& joint, const InformationRange& h0);
 
 }  // namespace leakbound::representation
+
+namespace leakbound {
+
+/// Brings a search that was not proven optimal up to what the representations give, and at zero
+/// leakage its bound down to U2. It does so only with observed access, no target and no cap on
+/// outputs.
+void improve_by_representation(const Counts& counts, const Problem& problem,
+                               const NumberedCounts& numbered, const Regions& regions,
+                               Solution& solution, Control& control);
+
+}  // namespace leakbound

@@ -3,9 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <map>
-#include <utility>
 
 #include "leakbound/error.h"
 #include "methods/representation/functions.h"

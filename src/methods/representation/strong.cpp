@@ -7,7 +7,7 @@
 #include "methods/representation/functions.h"
 #include "methods/representation/optimum.h"
 #include "methods/representation/outputs.h"
-#include "solver/master/posterior_master.h"
+#include "solver/master/master.h"
 
 // The paper draws U from a Poisson process, which has no finite kernel. But that U is a feasible
 // point of the linear program for h0, so the program's optimum meets the same bound. Where the

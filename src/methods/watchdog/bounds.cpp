@@ -6,8 +6,8 @@
 
 #include "methods/core/construction.h"
 #include "methods/watchdog/alpha_lift.h"
+#include "methods/watchdog/group_search.h"
 #include "methods/watchdog/merging.h"
-#include "methods/watchdog/widening.h"
 #include "solver/regions/criterion_regions.h"
 
 namespace leakbound {

@@ -7,13 +7,9 @@
 #include <cmath>
 #include <functional>
 #include <set>
-#include <string_view>
-#include <utility>
 
-#include "present/charts/axis.h"
-#include "present/charts/legend.h"
+#include "present/charts/guides.h"
 #include "present/charts/svg.h"
-#include "present/html/page.h"
 
 namespace leakbound {
 namespace {

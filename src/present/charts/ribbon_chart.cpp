@@ -4,9 +4,8 @@
 
 #include <algorithm>
 #include <numeric>
-#include <utility>
 
-#include "present/charts/legend.h"
+#include "present/charts/guides.h"
 #include "present/charts/svg.h"
 
 namespace leakbound::reporting {

@@ -3,19 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstddef>
-#include <string>
-#include <utility>
-#include <vector>
 
 #include "base/text.h"
 #include "io/file_kind.h"
-#include "leakbound/curve.h"
 #include "leakbound/error.h"
-#include "present/charts/curve_chart.h"
+#include "present/charts/result_charts.h"
 #include "present/curve/curve_tables.h"
-#include "present/curve/curve_words.h"
-#include "present/html/page.h"
+#include "present/html/markup.h"
 
 namespace leakbound {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "io/output_file.h"
 #include "leakbound/curve.h"
-#include "table/csv/text_table.h"
+#include "table/csv/csv_writer.h"
 
 namespace leakbound {
 

@@ -5,6 +5,9 @@
 #include <vector>
 
 #include "leakbound/curve.h"
+#include "present/summary/summary.h"
+
+// What the terminal and the page both say about a curve.
 
 namespace leakbound {
 
@@ -24,5 +27,8 @@ std::string why_missing(const CurveOverlay& overlay);
 
 /// The overlays' values, and why any are missing. Empty without overlays.
 std::string overlay_tables(const Curve& curve);
+
+/// The columns, the bound, and whose chance the table follows.
+void describe_problem(Summary& summary, const Curve& curve);
 
 }  // namespace leakbound

@@ -3,12 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstddef>
 
 #include "base/wording.h"
-#include "present/charts/legend.h"
+#include "present/charts/guides.h"
 #include "present/charts/svg.h"
-#include "present/html/page.h"
 
 namespace leakbound::reporting {
 namespace {

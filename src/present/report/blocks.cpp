@@ -1,7 +1,5 @@
 #include "present/report/blocks.h"
 
-#include <cstddef>
-
 #include "base/wording.h"
 #include "present/charts/svg.h"
 

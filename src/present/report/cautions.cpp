@@ -1,21 +1,18 @@
 #include "present/report/cautions.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <iterator>
-#include <utility>
 
 #include "base/text.h"
 #include "base/wording.h"
-#include "coding/small_values.h"
+#include "coding/advice.h"
 #include "design/kept/kept_exposure.h"
 #include "model/columns.h"
 #include "present/report/blocks.h"
 #include "present/report/provenance.h"
-#include "present/summary/belief_sentences.h"
+#include "present/summary/sentences.h"
 #include "release/refusals.h"
-#include "store/key_record.h"
+#include "store/secret_key.h"
 
 namespace leakbound::reporting {
 namespace {

@@ -10,10 +10,10 @@
 #include "io/input_file.h"
 #include "leakbound/version.h"
 #include "model/criterion_traits.h"
-#include "present/html/page.h"
+#include "present/html/markup.h"
 #include "present/report/blocks.h"
+#include "present/report/forms.h"
 #include "present/report/provenance.h"
-#include "present/report/sections.h"
 #include "present/summary/summary.h"
 #include "store/mechanism_format.h"
 

@@ -8,12 +8,12 @@
 
 #include "base/message.h"
 #include "base/wording.h"
-#include "design/curve/reach.h"
+#include "design/curve/epsilons.h"
 #include "leakbound/curve.h"
 #include "leakbound/error.h"
-#include "present/charts/curve_chart.h"
+#include "present/charts/result_charts.h"
 #include "present/report/blocks.h"
-#include "present/report/sections.h"
+#include "present/report/forms.h"
 #include "present/summary/summary.h"
 
 namespace leakbound::reporting {

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cstddef>
-#include <map>
 #include <utility>
 
-#include "certify/alphabet.h"
-#include "certify/kernel_rows.h"
+#include "certify/joint.h"
+#include "certify/later_table.h"
 #include "model/columns.h"
 
 namespace leakbound::reporting {

@@ -15,10 +15,10 @@
 
 #include "base/wording.h"
 #include "present/charts/ribbon_chart.h"
-#include "present/html/page.h"
+#include "present/html/markup.h"
 #include "present/report/bar_chart.h"
 #include "present/report/blocks.h"
-#include "present/report/sections.h"
+#include "present/report/forms.h"
 
 namespace leakbound::reporting {
 namespace {

@@ -2,21 +2,17 @@
 
 #include <fmt/core.h>
 
-#include <utility>
-
 #include "base/text.h"
 #include "certify/later_table.h"
-#include "design/curve/curve_limits.h"
+#include "design/curve/epsilons.h"
 #include "io/file_kind.h"
 #include "io/output_file.h"
 #include "leakbound/curve.h"
 #include "leakbound/error.h"
 #include "present/report/cautions.h"
-#include "present/report/file_name.h"
-#include "present/report/public_form.h"
+#include "present/report/forms.h"
+#include "present/report/report_files.h"
 #include "present/report/review.h"
-#include "present/report/sections.h"
-#include "present/report/subject.h"
 #include "solver/core/control.h"
 #include "store/table_for.h"
 #include "table/read/open_table.h"

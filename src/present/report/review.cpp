@@ -1,14 +1,9 @@
 #include "present/report/review.h"
 
-#include <utility>
-
-#include "base/message.h"
 #include "base/wording.h"
-#include "certify/later_table.h"
 #include "certify/unprotected.h"
 #include "coding/advice.h"
 #include "leakbound/error.h"
-#include "leakbound/joint_audit.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
 #include "present/summary/summary.h"

@@ -1,7 +1,7 @@
 // A mechanism, checked on a table: what every section of the full report draws on.
 #pragma once
 
-#include "certify/certification.h"
+#include "certify/later_table.h"
 #include "leakbound/report.h"
 #include "present/report/claim.h"
 

@@ -2,11 +2,7 @@
 
 #include <sodium.h>
 
-#include <optional>
-
 #include "base/cell_text.h"
-#include "base/message.h"
-#include "base/text.h"
 #include "leakbound/error.h"
 
 namespace leakbound {

@@ -13,13 +13,11 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
-#include <cstdint>
 #include <numbers>
 #include <span>
 #include <tuple>
 #include <unordered_map>
 #include <utility>
-#include <vector>
 
 namespace leakbound {
 namespace {

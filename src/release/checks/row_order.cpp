@@ -1,13 +1,123 @@
 #include "release/checks/row_order.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <limits>
 #include <unordered_map>
 
-#include "release/checks/order_evidence.h"
+// After a shuffle, the next value is a draw from those that are left. Each guesser proposes another
+// law for it, and each bettor mixes a share of one guesser's law into the shuffle's. A bettor's
+// wealth, the product of its chances over the shuffle's, then has a mean of at most 1, and so has
+// any fixed average of the bettors. Markov's inequality does the rest.
 
 namespace leakbound {
 namespace {
+
+/// The guesses: the value 1 to kLags rows back; the value that last followed the previous row's;
+/// and the values' shares in each window of recent rows.
+constexpr std::size_t kLags = 12;
+constexpr std::array<std::size_t, 6> kWindows = {4, 16, 64, 256, 1024, 4096};
+constexpr std::size_t kGuessers = kLags + 1 + kWindows.size();
+constexpr std::array<double, 4> kOrderShares = {0.98, 0.7, 0.3, 0.08};
+/// A small table has little evidence to give, so the bettor on a sorted one counts for most.
+constexpr double kWeightOfSorted = 0.5;
+/// So few factors cannot overflow, and logarithms are slow.
+constexpr std::size_t kRowsPerLogarithm = 16;
+constexpr std::uint32_t kNone = std::numeric_limits<std::uint32_t>::max();
+
+using PerGuesser = std::array<double, kGuessers>;
+
+class OrderBettors {
+ public:
+  OrderBettors() { settle(); }
+
+  /// `odds` are each guesser's chance of what came, over the shuffle's.
+  void bet(const PerGuesser& odds) {
+    for (std::size_t s = 0; s < kOrderShares.size(); ++s) {
+      for (std::size_t g = 0; g < kGuessers; ++g) {
+        recent_[s][g] *= 1 - kOrderShares[s] + kOrderShares[s] * odds[g];
+      }
+    }
+    if (++unsettled_ == kRowsPerLogarithm) {
+      settle();
+    }
+  }
+
+  double log_average() {
+    settle();
+    double most = logs_[0][0];
+    for (const PerGuesser& logs : logs_) {
+      most = std::max(most, std::ranges::max(logs));
+    }
+    double sum = 0;
+    for (const PerGuesser& logs : logs_) {
+      for (const double log : logs) {
+        sum += std::exp(log - most);
+      }
+    }
+    return most + std::log(kWeightOfSorted * std::exp(logs_[0][0] - most) +
+                           (1 - kWeightOfSorted) * sum / (kOrderShares.size() * kGuessers));
+  }
+
+ private:
+  void settle() {
+    for (std::size_t s = 0; s < kOrderShares.size(); ++s) {
+      for (std::size_t g = 0; unsettled_ > 0 && g < kGuessers; ++g) {
+        logs_[s][g] += std::log(recent_[s][g]);
+      }
+      recent_[s].fill(1);
+    }
+    unsettled_ = 0;
+  }
+
+  std::array<PerGuesser, kOrderShares.size()> recent_{};
+  std::array<PerGuesser, kOrderShares.size()> logs_{};
+  std::size_t unsettled_ = 0;
+};
+
+/// What the guessers know of one value.
+struct Value {
+  std::uint32_t left = 0;
+  std::uint32_t follower = kNone;
+  std::array<std::uint32_t, kWindows.size()> in_window{};
+};
+
+PerGuesser odds_at(const std::vector<std::uint32_t>& rows, std::size_t row,
+                   const std::vector<Value>& values) {
+  const Value& value = values[rows[row]];
+  const double surprise = static_cast<double>(rows.size() - row) / value.left;
+  // A guesser with nothing to name, or whose value has run out, sides with the shuffle.
+  const auto naming = [&](std::uint32_t guess) {
+    return guess == kNone || values[guess].left == 0
+               ? 1
+               : static_cast<double>(guess == rows[row]) * surprise;
+  };
+  PerGuesser odds{};
+  for (std::size_t lag = 1; lag <= kLags; ++lag) {
+    odds[lag - 1] = naming(row >= lag ? rows[row - lag] : kNone);
+  }
+  odds[kLags] = naming(row > 0 ? values[rows[row - 1]].follower : kNone);
+  for (std::size_t w = 0; w < kWindows.size(); ++w) {
+    // The shuffle's law counts as one more row of the window.
+    odds[kLags + 1 + w] =
+        (value.in_window[w] * surprise + 1) / static_cast<double>(std::min(row, kWindows[w]) + 1);
+  }
+  return odds;
+}
+
+void pass_row(const std::vector<std::uint32_t>& rows, std::size_t row, std::vector<Value>& values) {
+  --values[rows[row]].left;
+  if (row > 0) {
+    values[rows[row - 1]].follower = rows[row];
+  }
+  for (std::size_t w = 0; w < kWindows.size(); ++w) {
+    ++values[rows[row]].in_window[w];
+    if (row >= kWindows[w]) {
+      --values[rows[row - kWindows[w]]].in_window[w];
+    }
+  }
+}
 
 constexpr std::size_t kRunRows = 64;
 constexpr std::size_t kMostSampledRows = 512 * kRunRows;
@@ -18,6 +128,25 @@ std::uint32_t number_of(std::unordered_map<Key, std::uint32_t>& numbers, const K
 }
 
 }  // namespace
+
+double evidence_of_order(const std::vector<std::vector<std::uint32_t>>& sequences,
+                         std::uint32_t values) {
+  OrderBettors bettors;
+  std::vector<Value> known(values);
+  for (const std::vector<std::uint32_t>& rows : sequences) {
+    for (const std::uint32_t value : rows) {
+      ++known[value].left;
+    }
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      bettors.bet(odds_at(rows, row, known));
+      pass_row(rows, row, known);
+    }
+    for (const std::uint32_t value : rows) {
+      known[value] = {};
+    }
+  }
+  return bettors.log_average();
+}
 
 void RowOrder::add_rows(std::size_t worker, std::span<const std::size_t> tuples) {
   std::vector<Extent>& extents = extents_[worker];

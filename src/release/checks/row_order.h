@@ -9,6 +9,14 @@
 
 namespace leakbound {
 
+/// The natural logarithm of how much better than a shuffle some simple patterns (runs, cycles and
+/// drifts) predict the order within each of `sequences`. Values are numbers below `values`.
+///
+/// It is a likelihood ratio, so on sequences that were shuffled it exceeds ln x with probability at
+/// most 1/x, however short they are and however many values they have.
+double evidence_of_order(const std::vector<std::vector<std::uint32_t>>& sequences,
+                         std::uint32_t values);
+
 /// The most that the chance of a warning about a shuffled table can be, over all its columns and
 /// partitions.
 inline constexpr double kOrderFalseAlarms = 0.005;

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "release/route/routes.h"
+#include "release/route/router.h"
 #include "store/secret_key.h"
 
 namespace leakbound {

@@ -1,7 +1,6 @@
 #include "release/draw/ledger.h"
 
 #include <algorithm>
-#include <string>
 
 #include "model/columns.h"
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
 #include "leakbound/mechanism_spec.h"
+#include "store/random.h"
 
 namespace leakbound {
 
@@ -31,5 +33,37 @@ class Sampler {
   std::vector<Bucket> buckets_;
   int bucket_bits_;
 };
+
+/// Draws without replacement. Emptying it is a uniform shuffle of its items, in memory that depends
+/// on how many kinds there are and not on how many items.
+class Urn {
+ public:
+  /// Holds `counts[k]` items of kind k.
+  explicit Urn(const std::vector<std::uint64_t>& counts);
+
+  [[nodiscard]] bool empty() const { return sums_[1] == 0; }
+  /// Removes an item, each with the same chance, and returns its kind.
+  std::size_t take(RandomStream& random);
+
+ private:
+  /// A complete binary tree: node n is the sum of nodes 2n and 2n + 1, and the leaves are kinds.
+  std::vector<std::uint64_t> sums_;
+};
+
+/// How many of `rows` independent draws fall on each weight, with exactly that law, in time that
+/// grows as the logarithm of `rows`. The weights must be positive and sum to kKernelDenominator.
+std::vector<std::uint64_t> draw_multinomial(std::uint64_t rows,
+                                            const std::vector<std::uint64_t>& weights,
+                                            RandomStream& random);
+
+/// From this many tosses on, rejection is quicker than counting bits.
+inline constexpr std::uint64_t kFewestTossesForRejection = std::uint64_t{1} << 15U;
+
+/// The number of heads in `tosses` fair tosses. The law is exactly Binomial(tosses, 1/2), and the
+/// expected time is bounded whatever `tosses` is.
+std::uint64_t draw_heads(std::uint64_t tosses, RandomStream& random);
+
+/// The method that draw_heads() uses for many tosses. It is exact from 32 tosses on.
+std::uint64_t draw_heads_by_rejection(std::uint64_t tosses, RandomStream& random);
 
 }  // namespace leakbound

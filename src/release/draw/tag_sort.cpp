@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 #include <queue>
-#include <span>
 
 #include "leakbound/error.h"
 

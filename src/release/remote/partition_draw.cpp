@@ -1,14 +1,11 @@
 #include "release/remote/partition_draw.h"
 
-#include <fmt/core.h>
 #include <sodium.h>
 
 #include <algorithm>
 #include <bit>
-#include <map>
 #include <numeric>
 #include <unordered_map>
-#include <utility>
 
 #include "release/checks/id_column.h"
 #include "release/checks/partition_watch.h"
@@ -36,6 +33,15 @@ Columns without_id(const DrawRules& rules) {
 }
 
 }  // namespace
+
+std::uint64_t tuple_tag(const SecretKey& seed, const Cells& cells) {
+  const Digest digest = seed.hash(HashInput().text("tuple").texts(cells));
+  std::uint64_t tag = 0;
+  for (std::size_t byte = 0; byte < sizeof(tag); ++byte) {
+    tag = tag << 8U | digest[byte];
+  }
+  return tag;
+}
 
 PartitionDraw::PartitionDraw(const Mechanism& mechanism, DrawRules rules, std::uint64_t partition,
                              const std::shared_ptr<const ArrowSource>& rows)

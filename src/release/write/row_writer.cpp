@@ -2,10 +2,8 @@
 
 #include <cstring>
 #include <limits>
-#include <string_view>
 
-#include "release/draw/urn.h"
-#include "table/read/interruption.h"
+#include "release/draw/sampler.h"
 
 namespace leakbound {
 namespace {

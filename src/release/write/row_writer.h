@@ -4,7 +4,7 @@
 #include "release/draw/tag_sort.h"
 #include "release/write/release_file.h"
 #include "store/random.h"
-#include "table/read/interruption.h"
+#include "table/read/table_cache.h"
 
 namespace leakbound {
 

@@ -1,9 +1,7 @@
 #include "solver/assignment/feasibility.h"
 
 #include <algorithm>
-#include <vector>
 
-#include "solver/assignment/shares.h"
 #include "solver/assignment/splitting.h"
 
 namespace leakbound {

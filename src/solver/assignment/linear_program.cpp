@@ -3,7 +3,6 @@
 #include <ClpSimplex.hpp>
 #include <CoinError.hpp>
 #include <algorithm>
-#include <cmath>
 
 #include "leakbound/error.h"
 #include "solver/assignment/first_order.h"

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/sparse.h"
+#include "model/source.h"
 #include "solver/core/control.h"
 
 class ClpSimplex;

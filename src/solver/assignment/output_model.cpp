@@ -1,8 +1,6 @@
 #include "solver/assignment/output_model.h"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 
 namespace leakbound {
 namespace {

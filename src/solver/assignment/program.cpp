@@ -1,9 +1,7 @@
 #include "solver/assignment/program.h"
 
 #include <algorithm>
-#include <cmath>
 #include <tuple>
-#include <utility>
 
 namespace leakbound {
 namespace {

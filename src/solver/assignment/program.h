@@ -4,7 +4,6 @@
 #include <optional>
 #include <vector>
 
-#include "solver/assignment/layout.h"
 #include "solver/assignment/variables.h"
 #include "solver/core/control.h"
 

@@ -1,13 +1,9 @@
 #include "solver/assignment/repair.h"
 
 #include <algorithm>
-#include <cmath>
-#include <cstddef>
-#include <map>
-#include <utility>
 
 #include "solver/assignment/salvage.h"
-#include "solver/assignment/shares.h"
+#include "solver/assignment/splitting.h"
 
 namespace leakbound {
 namespace {

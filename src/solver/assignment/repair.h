@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "model/source.h"
-#include "solver/assignment/layout.h"
 #include "solver/assignment/move_costs.h"
+#include "solver/assignment/variables.h"
 #include "solver/core/control.h"
 
 namespace leakbound {

@@ -1,14 +1,9 @@
 #include "solver/assignment/salvage.h"
 
 #include <algorithm>
-#include <cstdint>
 #include <numeric>
-#include <span>
 #include <tuple>
-#include <utility>
-#include <vector>
 
-#include "solver/assignment/shares.h"
 #include "solver/assignment/splitting.h"
 
 namespace leakbound {

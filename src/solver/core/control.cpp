@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <string>
-#include <utility>
 
 #include "leakbound/error.h"
 

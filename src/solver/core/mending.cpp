@@ -1,11 +1,9 @@
 #include "solver/core/mending.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 #include <optional>
 #include <tuple>
-#include <utility>
 
 namespace leakbound {
 

@@ -4,8 +4,6 @@
 #include <ClpSimplex.hpp>
 #include <CoinError.hpp>
 #include <algorithm>
-#include <cmath>
-#include <utility>
 
 #include "leakbound/error.h"
 #include "solver/core/simplex_meter.h"

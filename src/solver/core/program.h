@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "model/sparse.h"
+#include "model/source.h"
 #include "solver/core/control.h"
 
 class ClpSimplex;

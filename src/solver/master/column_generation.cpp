@@ -1,11 +1,8 @@
 #include "solver/master/column_generation.h"
 
 #include <algorithm>
-#include <cmath>
-#include <utility>
 
 #include "solver/core/maps.h"
-#include "solver/master/soft_master.h"
 
 namespace leakbound {
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "solver/core/pricer.h"
-#include "solver/master/footing.h"
 #include "solver/master/master.h"
+#include "solver/master/soft_master.h"
 
 namespace leakbound {
 

@@ -1,10 +1,7 @@
 #include "solver/master/grouped_master.h"
 
 #include <algorithm>
-#include <cmath>
-#include <utility>
 
-#include "solver/core/dealing.h"
 #include "solver/core/maps.h"
 
 namespace leakbound {

@@ -1,9 +1,7 @@
 #include "solver/polytope/polytope.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
-#include <utility>
 
 #include "solver/polytope/kernels.h"
 

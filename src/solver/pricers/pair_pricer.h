@@ -1,10 +1,26 @@
 #pragma once
 
+#include <cstdint>
+#include <vector>
+
+#include "model/source.h"
 #include "solver/core/corners.h"
 #include "solver/core/pricer.h"
-#include "solver/pricers/line.h"
 
 namespace leakbound {
+
+/// With a two-valued secret, a posterior is a point on a line: the lift of the rarer value.
+struct Line {
+  explicit Line(const Source& source);
+
+  std::size_t rare;
+  std::vector<double> position;      ///< Of each input.
+  std::vector<std::uint32_t> order;  ///< The inputs by increasing position.
+};
+
+/// Divides `part` into single inputs and pairs that all lie where `part` does on average, at least
+/// entropy. Pairing the nearest input on one side with the furthest on the other achieves that.
+Mixture match_pairs(const Line& line, const Sparse& part);
 
 /// Exhaustive pricing for a two-valued secret, where the best posterior is a single input, or a
 /// pair of inputs mixed to lie at a corner.

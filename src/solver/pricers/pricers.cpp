@@ -1,9 +1,6 @@
 #include "solver/pricers/pricers.h"
 
-#include <utility>
-
-#include "solver/pricers/map_pricer.h"
-#include "solver/pricers/map_search.h"
+#include "solver/pricers/map_pricers.h"
 #include "solver/pricers/pair_pricer.h"
 #include "solver/pricers/smooth_search.h"
 #include "solver/pricers/vertex_search.h"

@@ -1,12 +1,9 @@
 #include "solver/pricers/vertex_search.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
-#include <optional>
-#include <utility>
 
-#include "solver/polytope/tableau.h"
+#include "solver/polytope/boxed_simplex.h"
 
 namespace leakbound {
 namespace {

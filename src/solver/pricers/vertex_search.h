@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/core/local_search.h"
+#include "solver/core/pricer.h"
 #include "solver/polytope/polytope.h"
 
 namespace leakbound {

@@ -3,9 +3,9 @@
 #include <memory>
 
 #include "solver/master/column_generation.h"
-#include "solver/pricers/map_search.h"
+#include "solver/pricers/map_pricers.h"
 #include "solver/pricers/smooth_search.h"
-#include "solver/priority/folded.h"
+#include "solver/priority/parts.h"
 
 namespace leakbound {
 

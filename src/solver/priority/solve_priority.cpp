@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <numeric>
-#include <utility>
 
-#include "solver/assignment/shares.h"
+#include "solver/assignment/splitting.h"
 #include "solver/priority/priority_search.h"
-#include "solver/search/pooling.h"
 #include "solver/search/solve.h"
 
 namespace leakbound {

@@ -4,7 +4,7 @@
 
 #include "solver/master/column_generation.h"
 #include "solver/priority/parts.h"
-#include "solver/search/partners.h"
+#include "solver/search/pooling.h"
 
 namespace leakbound {
 

@@ -1,16 +1,13 @@
 #include "solver/search/blocks.h"
 
 #include <algorithm>
-#include <atomic>
 #include <iterator>
 #include <numeric>
-#include <utility>
 
 #include "base/parallel.h"
 #include "solver/core/maps.h"
 #include "solver/pricers/pricers.h"
-#include "solver/search/greedy_start.h"
-#include "solver/search/halving.h"
+#include "solver/search/starts.h"
 
 namespace leakbound {
 namespace {

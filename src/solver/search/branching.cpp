@@ -1,12 +1,8 @@
 #include "solver/search/branching.h"
 
 #include <algorithm>
-#include <atomic>
-#include <cmath>
-#include <functional>
 #include <iterator>
 #include <numeric>
-#include <optional>
 
 #include "base/parallel.h"
 #include "solver/search/concave_search.h"

@@ -1,8 +1,6 @@
 #include "solver/search/concave_search.h"
 
 #include <algorithm>
-#include <cmath>
-#include <utility>
 
 namespace leakbound {
 namespace {

@@ -1,11 +1,8 @@
 #include "solver/search/simple_bounds.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
-#include <utility>
 
-#include "solver/core/local_search.h"
 #include "solver/polytope/boxed_simplex.h"
 
 namespace leakbound {

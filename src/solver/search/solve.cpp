@@ -3,14 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "leakbound/error.h"
 #include "solver/core/maps.h"
 #include "solver/pricers/pricers.h"
 #include "solver/search/blocks.h"
 #include "solver/search/branching.h"
-#include "solver/search/pooling.h"
 #include "solver/search/simple_bounds.h"
 #include "solver/search/solve_binary.h"
 #include "solver/search/two_secrets.h"

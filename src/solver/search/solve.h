@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "solver/master/column_generation.h"
-#include "solver/search/partners.h"
 #include "solver/search/pooling.h"
 
 namespace leakbound {

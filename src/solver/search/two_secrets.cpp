@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <iterator>
-#include <utility>
 
 #include "solver/core/corners.h"
 #include "solver/core/maps.h"
-#include "solver/pricers/line.h"
+#include "solver/pricers/pair_pricer.h"
 
 // An output either names one target value, at no cost, or mixes two at a corner, at the entropy of
 // the secret there. So each target value keeps as much of itself as the region allows, the rest is

@@ -1,14 +1,10 @@
 #include "solver/weighted_l1/descent.h"
 
 #include <algorithm>
-#include <cmath>
-#include <map>
-#include <utility>
-#include <vector>
 
 #include "solver/assignment/move_costs.h"
 #include "solver/assignment/program.h"
-#include "solver/assignment/shares.h"
+#include "solver/assignment/splitting.h"
 
 namespace leakbound {
 namespace {

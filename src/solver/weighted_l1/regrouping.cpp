@@ -1,12 +1,9 @@
 #include "solver/weighted_l1/regrouping.h"
 
 #include <algorithm>
-#include <cmath>
 #include <iterator>
 #include <map>
-#include <tuple>
 #include <utility>
-#include <vector>
 
 #include "solver/assignment/splitting.h"
 

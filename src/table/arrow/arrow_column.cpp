@@ -7,12 +7,9 @@
 #include <charconv>
 #include <chrono>
 #include <cstring>
-#include <map>
 #include <type_traits>
 #include <utility>
 
-#include "base/limits.h"
-#include "base/text.h"
 #include "leakbound/error.h"
 
 namespace leakbound {

@@ -1,7 +1,6 @@
 #include "table/arrow/arrow_export.h"
 
 #include <type_traits>
-#include <utility>
 
 namespace leakbound {
 namespace {

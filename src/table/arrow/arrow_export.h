@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "table/arrow/arrow_owned.h"
+#include "table/arrow/arrow_stream.h"
 
 namespace leakbound {
 

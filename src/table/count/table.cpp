@@ -1,7 +1,7 @@
 #include "leakbound/table.h"
 
 #include "table/count/tally.h"
-#include "table/csv/text_table.h"
+#include "table/csv/csv_writer.h"
 #include "table/read/open_table.h"
 
 namespace leakbound {

@@ -1,13 +1,7 @@
 #include "table/count/tally.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <string>
-#include <utility>
 
-#include "base/message.h"
-#include "base/text.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 #include "model/lookalikes.h"

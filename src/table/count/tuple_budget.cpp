@@ -6,7 +6,6 @@
 #include <functional>
 #include <utility>
 
-#include "base/text.h"
 #include "leakbound/error.h"
 #include "table/read/pass.h"
 

@@ -1,11 +1,8 @@
 #include "table/count/weight_digits.h"
 
 #include <algorithm>
-#include <cstddef>
-#include <string_view>
 
 #include "leakbound/error.h"
-#include "leakbound/weight.h"
 #include "table/csv/weight_text.h"
 #include "table/read/pass.h"
 

@@ -6,8 +6,8 @@
 #include <cstddef>
 #include <limits>
 
+#include "base/limits.h"
 #include "leakbound/error.h"
-#include "model/weight_limits.h"
 
 namespace leakbound {
 namespace {

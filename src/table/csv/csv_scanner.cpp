@@ -1,7 +1,6 @@
 #include "table/csv/csv_scanner.h"
 
 #include <algorithm>
-#include <cstdint>
 #include <span>
 #include <utility>
 

@@ -4,12 +4,8 @@
 #include "table/csv/dialect.h"
 
 #include <algorithm>
-#include <cstddef>
-#include <utility>
 
 #include "base/cell_text.h"
-#include "base/text.h"
-#include "table/csv/sample.h"
 
 namespace leakbound {
 namespace {

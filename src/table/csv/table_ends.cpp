@@ -1,12 +1,9 @@
 #include "table/csv/table_ends.h"
 
 #include <algorithm>
-#include <array>
 #include <limits>
-#include <string_view>
 
 #include "base/cell_text.h"
-#include "base/message.h"
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "table/csv/csv_row.h"

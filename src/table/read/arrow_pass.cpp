@@ -2,20 +2,12 @@
 
 #include "table/read/arrow_pass.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <memory>
-#include <mutex>
 
-#include "base/message.h"
 #include "base/parallel.h"
-#include "base/text.h"
 #include "leakbound/error.h"
 #include "table/arrow/arrow_column.h"
 #include "table/arrow/arrow_stream.h"
-#include "table/read/chunk_turns.h"
-#include "table/read/interruption.h"
 
 namespace leakbound {
 namespace {

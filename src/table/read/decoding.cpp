@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <utility>
-
 #include "base/text.h"
 #include "io/file_kind.h"
 #include "io/transcode.h"

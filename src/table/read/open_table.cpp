@@ -2,15 +2,10 @@
 
 #include "table/read/open_table.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <exception>
-#include <utility>
 
 #include "base/cell_text.h"
-#include "base/message.h"
-#include "base/text.h"
 #include "io/transcode.h"
 #include "leakbound/error.h"
 #include "table/csv/table_ends.h"

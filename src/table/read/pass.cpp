@@ -1,21 +1,105 @@
+#include "table/read/pass.h"
+
+#include <algorithm>
+
+#include "base/parallel.h"
+#include "table/read/arrow_pass.h"
+
 // Whether a line end lies inside quotes depends on all that came before it. So each worker scans
 // its chunk on the guess that it starts at a row, and then waits for the chunk before to confirm
 // that. In the rare other case it takes over the unfinished row and scans again.
 
-#include "table/read/pass.h"
-
-#include <algorithm>
-#include <mutex>
-#include <string>
-
-#include "base/parallel.h"
-#include "table/read/arrow_pass.h"
-#include "table/read/chunk_reader.h"
-#include "table/read/chunk_turns.h"
-#include "table/read/interruption.h"
-
 namespace leakbound {
 namespace {
+
+/// A stretch of a file, with kTextPadding after it. Its memory is reused from one read to the next.
+class Chunk {
+ public:
+  [[nodiscard]] std::string_view text() const { return {bytes_.data(), size_}; }
+  void assign(std::string_view text);
+  void prepend(std::string_view text);
+  /// Lengthens the text, and returns the new part for the caller to fill.
+  std::span<char> extend(std::size_t bytes);
+  void truncate(std::size_t size) { size_ = size; }
+
+ private:
+  std::vector<char> bytes_;
+  std::size_t size_ = 0;
+};
+
+/// Cuts the rows of a file into chunks at line ends. It knows nothing of quotes, so a cut may fall
+/// inside a row. Where it cuts depends on the file and the settings alone.
+class ChunkReader {
+ public:
+  explicit ChunkReader(const OpenTable& file) : file_(file), offset_(file.rows_offset()) {}
+
+  /// A chunk ends in a line end, unless it is empty or holds a line beyond the limit on a row.
+  void read(Chunk& chunk);
+  /// Whether the last chunk has been read.
+  [[nodiscard]] bool done() const { return done_; }
+
+ private:
+  const OpenTable& file_;
+  std::uint64_t offset_;
+  std::string after_cut_;
+  bool done_ = false;
+};
+
+/// The offset past the last line end at or after `from`, or zero.
+std::size_t last_cut(std::string_view text, std::size_t from) {
+  // A final CR may be half of a CRLF.
+  for (std::size_t end = text.size() - (text.ends_with('\r') ? 1 : 0); end > from; --end) {
+    if (is_line_end(text[end - 1])) {
+      return end;
+    }
+  }
+  return 0;
+}
+
+void Chunk::assign(std::string_view text) {
+  size_ = 0;
+  std::copy(text.begin(), text.end(), extend(text.size()).begin());
+}
+
+void Chunk::prepend(std::string_view text) {
+  extend(text.size());
+  char* const begin = bytes_.data();
+  std::copy_backward(begin, begin + size_ - text.size(), begin + size_);
+  std::copy(text.begin(), text.end(), begin);
+}
+
+std::span<char> Chunk::extend(std::size_t bytes) {
+  size_ += bytes;
+  bytes_.resize(std::max(bytes_.size(), size_ + kTextPadding));
+  return std::span(bytes_).subspan(size_ - bytes, bytes);
+}
+
+void ChunkReader::read(Chunk& chunk) {
+  const ReadSettings& settings = file_.settings();
+  chunk.assign(after_cut_);
+  after_cut_.clear();
+  do {
+    const std::size_t old_size = chunk.text().size();
+    const std::size_t count =
+        file_.read_at(offset_, chunk.extend(file_.readable(offset_, settings.chunk_bytes)));
+    chunk.truncate(old_size + count);
+    offset_ += count;
+    if (count < settings.chunk_bytes) {
+      if (!chunk.text().empty() && !is_line_end(chunk.text().back())) {
+        chunk.extend(1).front() = '\n';
+      }
+      done_ = true;
+      return;
+    }
+    if (const std::size_t cut = last_cut(chunk.text(), old_size > 0 ? old_size - 1 : 0); cut > 0) {
+      after_cut_ = chunk.text().substr(cut);
+      chunk.truncate(cut);
+      return;
+    }
+  } while (chunk.text().size() <= settings.max_row_bytes + 1);
+  // The scanner will refuse this line, so nothing after it matters.
+  done_ = true;
+}
 
 /// Reading is serial, so further workers would only wait and take memory.
 constexpr unsigned kMostWorkers = 8;

@@ -1,7 +1,5 @@
 #include "table/read/remote_source.h"
 
-#include <utility>
-
 #include "model/columns.h"
 #include "table/read/open_table.h"
 

@@ -7,7 +7,7 @@
 
 #include "leakbound/arrow.h"
 #include "leakbound/table.h"
-#include "table/read/interruption.h"
+#include "table/read/table_cache.h"
 
 namespace leakbound {
 

@@ -1,12 +1,10 @@
 #include "table/read/table_cache.h"
 
 #include <mutex>
-#include <utility>
 
 #include "base/message.h"
 #include "io/transcode.h"
 #include "table/read/decoding.h"
-#include "table/read/interruption.h"
 
 namespace leakbound {
 

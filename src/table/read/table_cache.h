@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -11,9 +12,18 @@
 #include "io/compression.h"
 #include "io/input_file.h"
 #include "leakbound/table.h"
-#include "table/read/interruption.h"
 
 namespace leakbound {
+
+using detail::TableCache;
+
+/// Has `check` called, from any thread and from several at once, for each chunk that a table with
+/// this cache reads, unpacks or shuffles. It stops the work by throwing, and what it throws comes
+/// out unchanged, before anything is committed. Set it before the tables are read.
+void interrupt_with(const TableCache& cache, std::function<void()> check);
+
+/// Runs that check, if there is one.
+void allow_interruption(const TableCache& cache);
 
 /// What only the rows of a table can show. Passes add to it as they go.
 struct Findings {

@@ -1,9 +1,0 @@
-#pragma once
-
-#include <cstddef>
-
-namespace leakbound {
-
-inline constexpr std::size_t kMostCurvePoints = 1000;
-
-}  // namespace leakbound
