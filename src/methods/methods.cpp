@@ -69,11 +69,11 @@ void validate_method(const Problem& problem) {
   }
   find_method(problem.method);
   if (problem.utility != Utility::kInformation) {
-    throw method_refusal(problem.method, "information utility");
+    throw InputError(method_refusal(problem.method, "information utility"));
   }
   if (problem.survey_weight || problem.confidence) {
-    throw method_refusal(problem.method,
-                         "one known distribution, so neither survey weights nor a confidence");
+    throw InputError(method_refusal(
+        problem.method, "one known distribution, so neither survey weights nor a confidence"));
   }
 }
 

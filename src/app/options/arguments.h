@@ -118,7 +118,7 @@ class Given {
   [[noreturn]] void refuse(const Message& rule) const { refuse_value(name(), text(), rule); }
 
   /// Each of these reads the value as the type of `field` requires.
-  void store_in(bool& field) const { field = true; }
+  static void store_in(bool& field) { field = true; }
   void store_in(double& field) const { field = number(); }
   void store_in(std::size_t& field) const { field = whole(); }
   void store_in(std::string& field) const { field = text(); }

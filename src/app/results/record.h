@@ -74,7 +74,7 @@ std::string json_type() {
   } else if constexpr (requires { typename Value::mapped_type; }) {
     return "dict[str, " + json_type<typename Value::mapped_type>() + ']';
   } else {
-    using Element = typename Value::value_type;
+    using Element = Value::value_type;
     return "list[" + json_type<Element>() + (MayBeAbsent<Element> ? " | None]" : "]");
   }
 }
@@ -89,13 +89,13 @@ class Record {
 
   template <typename Get>
   Record& field(const char* name, Get get, const char* help = "") {
-    return add(name, get, help, false);
+    return add(name, std::move(get), help, false);
   }
 
   /// As field(), but an absent value is written as null.
   template <typename Get>
   Record& nullable(const char* name, Get get, const char* help = "") {
-    return add(name, get, help, true);
+    return add(name, std::move(get), help, true);
   }
 
   /// `get` gives the position of the value among `words`, as a number or an enumerator.
@@ -179,12 +179,13 @@ class Record {
   template <typename Get>
   Record& add(const char* name, Get get, const char* help, bool writes_null) {
     schema_->fields.push_back({name, json_type<Value<Get>>(), help, MayBeAbsent<Value<Get>>});
-    writers_.emplace_back([=](const Source& source, const Spelling& spelling, Json& json) {
-      if (Json value = as_json(std::invoke(get, source), spelling);
-          writes_null || !value.is_null()) {
-        json[name] = std::move(value);
-      }
-    });
+    writers_.emplace_back(
+        [=, get = std::move(get)](const Source& source, const Spelling& spelling, Json& json) {
+          if (Json value = as_json(std::invoke(get, source), spelling);
+              writes_null || !value.is_null()) {
+            json[name] = std::move(value);
+          }
+        });
     return *this;
   }
 

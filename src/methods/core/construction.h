@@ -32,14 +32,14 @@ class Unmet : public InputError {
   Message assumption_;
 };
 
-/// The error of a published method that was asked for outside its assumptions.
-inline InputError method_refusal(const std::string& method, const Message& assumption) {
-  return InputError(message("method-refused", "method {} needs {}; {} has no such limit", method,
-                            assumption, option("method", "optimal")));
+/// What to say of a published method that was asked for outside its assumptions.
+inline Message method_refusal(const std::string& method, const Message& assumption) {
+  return message("method-refused", "method {} needs {}; {} has no such limit", method, assumption,
+                 option("method", "optimal"));
 }
 
-/// Such an error without its advice to use the optimal method, and without "method M" if that is
-/// how it begins. Any other error is left whole.
+/// The error that says so, without its advice to use the optimal method, and without "method M" if
+/// that is how it begins. Any other error is left whole.
 inline Message unmet_need(const InputError& error, const std::string& method) {
   Message need = error.message();
   if (need.code == "method-refused") {
@@ -78,7 +78,7 @@ struct Construction {
 /// Throws the InputError of a method that is asked for outside its assumptions: "method M needs
 /// <assumption>; ...", pointing to the optimal method.
 [[noreturn]] inline void refuse_method(const MethodInput& input, const Message& assumption) {
-  throw method_refusal(input.problem.method, assumption);
+  throw InputError(method_refusal(input.problem.method, assumption));
 }
 
 Construction singular_vector_method(const MethodInput& input);

@@ -214,7 +214,7 @@ double GrowingProgram::violation(const std::vector<double>& values) const {
 // Iterative refinement: the correction solves the same program, shifted to the present solution
 // and magnified, so that the tolerance applies to the correction alone.
 void GrowingProgram::refine() {
-  constexpr double kMagnification = 1e5;
+  constexpr double kErrorMagnification = 1e5;
   constexpr double kGoodEnough = 2e-14;
   std::vector<double> values;
   values.reserve(columns_.size());
@@ -229,12 +229,12 @@ void GrowingProgram::refine() {
   ClpSimplex correction(*lp_);
   const std::vector<double> missing = residual(values);
   for (int i = 0; i < correction.numberRows(); ++i) {
-    const double amount = kMagnification * missing[i];
+    const double amount = kErrorMagnification * missing[i];
     correction.setRowBounds(i, rows_[i].at_most ? -COIN_DBL_MAX : amount, amount);
     correction.setRowStatus(i, rows_[i].is_basic ? ClpSimplex::basic : ClpSimplex::atUpperBound);
   }
   for (int j = 0; j < correction.numberColumns(); ++j) {
-    correction.setColumnLower(j, -kMagnification * values[j]);
+    correction.setColumnLower(j, -kErrorMagnification * values[j]);
     // With the reduced costs as its costs, the correction has no reason to search further.
     correction.setObjectiveCoefficient(j,
                                        columns_[j].reduced_cost < 0 ? 1 : columns_[j].reduced_cost);
@@ -244,7 +244,7 @@ void GrowingProgram::refine() {
   correction.setMaximumIterations(correction.numberRows() / 2 + 200);
   attempt([&] { correction.dual(); });
   for (std::size_t j = 0; j < values.size(); ++j) {
-    values[j] = cleaned(values[j] + correction.primalColumnSolution()[j] / kMagnification);
+    values[j] = cleaned(values[j] + correction.primalColumnSolution()[j] / kErrorMagnification);
   }
   if (correction.isProvenOptimal() && violation(values) < before) {
     for (std::size_t j = 0; j < values.size(); ++j) {
