@@ -15,3 +15,6 @@ leakbound_add_layer(present USES release audit LIGHTLY_OPTIMISED)
 leakbound_add_layer(app USES present LIGHTLY_OPTIMISED)
 
 target_compile_definitions(leakbound_base PRIVATE LEAKBOUND_VERSION="${PROJECT_VERSION}")
+# Within its layer's unit, GCC gives this file's inner loop a tenth more instructions.
+set_source_files_properties(solver/assignment/first_order.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
