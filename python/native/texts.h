@@ -9,7 +9,7 @@
 #include "bindings.h"
 #include "table/csv/csv_writer.h"
 
-// Text between the core and Python. Paths and arguments need not be UTF-8.
+// Text and small tables between the core and Python. Paths and arguments need not be UTF-8.
 
 namespace leakbound::python {
 

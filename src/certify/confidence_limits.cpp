@@ -11,12 +11,12 @@
 #include "certify/information.h"
 #include "leakbound/error.h"
 
+namespace leakbound::certify {
+namespace {
+
 // A mean p is ruled out when a sum as extreme as the one seen has less than the allowed chance. For
 // n draws that sum to c, that chance is at most exp(-n KL(c/n || p)), by Hoeffding's first theorem.
 // For draws of 0 or 1 it is also at most the binomial's term at c, continued as a geometric series.
-
-namespace leakbound::certify {
-namespace {
 
 // Hundreds of times what the few operations below can lose, each relative to its size.
 constexpr long double kRoundingAllowance = 1024 * std::numeric_limits<long double>::epsilon();

@@ -6,8 +6,6 @@
 #include "certify/joint.h"
 #include "leakbound/mechanism_spec.h"
 
-// Figures for reports, in floating point. No verdict rests on them. T is the joint's target.
-
 namespace leakbound::certify {
 
 /// The shortest decimal that reads back as `value`: one tenth for 0.1, which is what a user typed
@@ -27,6 +25,8 @@ double nearest_ratio(const mpz_class& a, const mpz_class& b);
 
 /// ln(a / b) for positive integers, even when the quotient is beyond a double. For reports only.
 double log_ratio(const mpz_class& a, const mpz_class& b);
+
+// Figures for reports, in floating point. No verdict rests on them. T is the joint's target.
 
 /// H(S)
 double secret_entropy_bits(const Joint& joint);

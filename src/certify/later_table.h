@@ -13,11 +13,11 @@
 #include "leakbound/mechanism.h"
 #include "leakbound/mechanism_spec.h"
 
-// A file's confidence is a claim that no audit of a table checks. Only certifying it again does.
-
 // Checking a mechanism on a table other than the one that it was designed on.
 
 namespace leakbound {
+
+// A file's confidence is a claim that no audit of a table checks. Only certifying it again does.
 
 struct Certification {
   std::optional<Mechanism> mechanism{};

@@ -16,9 +16,6 @@
 #include "leakbound/error.h"
 #include "model/criterion_traits.h"
 
-// The kernel is fixed before a new table is drawn, so each P(u|s) is simply the mean of a bounded
-// quantity, one draw per row, and has much tighter limits than a confidence set would give it.
-
 namespace leakbound {
 namespace {
 
@@ -151,6 +148,9 @@ void add_unproven(const Stratum& stratum, std::set<std::uint32_t>& unproven) {
     }
   }
 }
+
+// The kernel is fixed before a new table is drawn, so each P(u|s) is simply the mean of a bounded
+// quantity, one draw per row, and has much tighter limits than a confidence set would give it.
 
 // How often a table from a population that meets the bound may be taken for one that does not.
 constexpr double kFalseAlarms = 0.01;

@@ -7,9 +7,9 @@
 #include "leakbound/table.h"
 #include "table/csv/csv_writer.h"
 
-// What the writer and the reader of a codebook must agree on.
-
 namespace leakbound::codebook_format {
+
+// What the writer and the reader of a codebook must agree on.
 
 /// The columns that end each row. A name that a table's column has taken gets a suffix.
 inline constexpr std::array<std::string_view, 4> kLastColumns = {

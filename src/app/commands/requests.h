@@ -17,8 +17,6 @@
 // Each command is a request, a result and one run(). Those that C++ programs can call too are
 // declared in leakbound/commands.h.
 
-// What `design`, `bounds` and `curve` share.
-
 namespace leakbound::app {
 
 using Path = std::filesystem::path;
@@ -98,6 +96,8 @@ struct FiguresRequest {
   Path output{};
 };
 Result<std::vector<Figure>> run(const FiguresRequest& request, Host& host);
+
+// What `design`, `bounds` and `curve` share.
 
 void read_task_on_input(const Arguments& arguments, TaskOnInput& request);
 

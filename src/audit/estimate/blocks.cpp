@@ -12,10 +12,6 @@
 #include "model/columns.h"
 #include "solver/assignment/linear_program.h"
 
-//     minimise or maximise  the sum of f_x over the set
-//     subject to            lower_u <= sum_x f_x P(u|x) <= upper_u    for each output u
-//                           sum_x f_x = 1,  f >= 0
-
 namespace leakbound {
 namespace {
 
@@ -129,6 +125,10 @@ Blocks split_into_blocks(const Counts& released, const Codebook& codebook) {
   }
   return result;
 }
+
+//     minimise or maximise  the sum of f_x over the set
+//     subject to            lower_u <= sum_x f_x P(u|x) <= upper_u    for each output u
+//                           sum_x f_x = 1,  f >= 0
 
 std::vector<Limits> share_ranges(const Block& block, const std::vector<Limits>& outputs,
                                  const std::vector<InputSet>& sets) {

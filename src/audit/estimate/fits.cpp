@@ -5,16 +5,12 @@
 
 #include "audit/estimate/blocks.h"
 
+namespace leakbound {
+namespace {
+
 // Expectation maximisation: share each output's rows among its inputs by Bayes' rule, and repeat.
 // Alone it crawls when outputs say little, so every two steps are extrapolated as in SQUAREM
 // (Varadhan and Roland, 2008), and the leap is kept only if the likelihood has not fallen.
-
-// Scores a(u) give an unbiased count of a set of inputs when E[a(U)|x] is 1 inside the set and 0
-// outside. Such scores exist exactly when the count is identified. Of them, those with the least
-// sum of a(u)^2 times the rows expected of u have the least variance.
-
-namespace leakbound {
-namespace {
 
 constexpr int kMostRounds = 2000;
 /// Of the block's rows. The estimate's own error is far larger.
@@ -41,6 +37,10 @@ double log_likelihood(const Block& block, const std::vector<double>& rows) {
   }
   return sum;
 }
+
+// Scores a(u) give an unbiased count of a set of inputs when E[a(U)|x] is 1 inside the set and 0
+// outside. Such scores exist exactly when the count is identified. Of them, those with the least
+// sum of a(u)^2 times the rows expected of u have the least variance.
 
 /// The scaled channel's singular values are at most 1. One that is below the root of this counts as
 /// zero: it would take 10^10 rows to tell.

@@ -13,8 +13,8 @@
 #include "solver/core/control.h"
 #include "solver/search/solve.h"
 
-// A design has four stages. The table is coded (coded.h), the choices are settled into a plan (this
-// file), one route searches for a mechanism, and finish() judges what it found (finish.h).
+// A design has four stages. The table is coded, the choices are settled into a plan, one route
+// searches for a mechanism, and finish() judges what it found (finish.h).
 
 namespace leakbound {
 

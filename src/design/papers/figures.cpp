@@ -14,10 +14,10 @@
 #include "leakbound/watchdog.h"
 #include "model/dense.h"
 
-// Figures 1 and 2 of the paper are diagrams, and have no data.
-
 namespace leakbound {
 namespace {
+
+// Figures 1 and 2 of the paper are diagrams, and have no data.
 
 Matrix example_source(const Matrix& leakage) { return dense::rescaled({}, leakage, {0.25, 0.75}); }
 

@@ -190,8 +190,7 @@ Finding find_for_population(const Plan& plan) {
   if (!candidates.best()) {
     throw ConflictingDemands(
         fmt::format("no mechanism was found that uses only the allowed moves and meets the bound "
-                    "{}; allow more "
-                    "moves, raise epsilon, or give the search more time or effort",
+                    "{}; allow more moves, raise epsilon, or give the search more time or effort",
                     problem.confidence ? "for the population" : "under the survey weights too"));
   }
 

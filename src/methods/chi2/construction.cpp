@@ -86,8 +86,7 @@ Construction behind_channel(const MethodInput& input, const chi2::SquareSource& 
       fmt::format(
           "The design implies the forward channel P(U'|U) = [{:.6g} {:.6g}; {:.6g} {:.6g}], with a "
           "column for each group. An adversary who sees only U', through that channel, is held to "
-          "chi2 "
-          "at most {}.",
+          "chi2 at most {}.",
           forward[0][0], forward[0][1], forward[1][0], forward[1][1], epsilon)));
   if (gain * epsilon > epsilon) {
     built.warnings.push_back(

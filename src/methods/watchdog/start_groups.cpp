@@ -6,14 +6,11 @@
 
 #include "methods/watchdog/group_search.h"
 
-// A set of values is a bit mask. The best division of a set puts its lowest value in some allowed
-// group, and divides the rest in the best way.
-
-// Growing groups one by one can use up a rare secret value early, and leave huge groups at the end.
-// Dealing shares every secret value out evenly instead, so each hand resembles the whole.
-
 namespace leakbound::watchdog {
 namespace {
+
+// A set of values is a bit mask. The best division of a set puts its lowest value in some allowed
+// group, and divides the rest in the best way.
 
 constexpr double kForbidden = std::numeric_limits<double>::infinity();
 
@@ -25,6 +22,9 @@ void members_of(std::size_t set, const Group& values, Group& members) {
     }
   }
 }
+
+// Growing groups one by one can use up a rare secret value early, and leave huge groups at the end.
+// Dealing shares every secret value out evenly instead, so each hand resembles the whole.
 
 constexpr std::size_t kMostHands = 512;
 

@@ -10,13 +10,13 @@
 #include "present/summary/sentences.h"
 #include "present/summary/summary.h"
 
-// The confidential report: its first screen, and the order of its sections.
-
 namespace leakbound::reporting {
 namespace {
 
 using markup::element;
 using markup::Markup;
+
+// The confidential report: its first screen, and the order of its sections.
 
 std::string example_of(const Review& review) {
   const std::vector<Belief>& beliefs = review.audit.disclosure.beliefs;

@@ -9,7 +9,8 @@
 #include "present/report/flows.h"
 #include "present/report/review.h"
 
-// The sections of the full report, one to a file.
+// The two forms of the report, and the sections of the full one, each of which has a file of its
+// own.
 
 namespace leakbound::reporting {
 

@@ -15,8 +15,6 @@
 #include "model/criterion_traits.h"
 #include "present/summary/sentences.h"
 
-// What a reader could wrongly take a bound to promise.
-
 namespace leakbound {
 namespace {
 
@@ -208,6 +206,8 @@ void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& au
   }
   summary.add("Kept", describe_utility(spec, audit));
 }
+
+// What a reader could wrongly take a bound to promise.
 
 void describe_limits(Summary& summary, const MechanismSpec& spec, const Audit& audit,
                      std::string_view table) {

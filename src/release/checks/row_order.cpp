@@ -6,13 +6,13 @@
 #include <limits>
 #include <unordered_map>
 
+namespace leakbound {
+namespace {
+
 // After a shuffle, the next value is a draw from those that are left. Each guesser proposes another
 // law for it, and each bettor mixes a share of one guesser's law into the shuffle's. A bettor's
 // wealth, the product of its chances over the shuffle's, then has a mean of at most 1, and so has
 // any fixed average of the bettors. Markov's inequality does the rest.
-
-namespace leakbound {
-namespace {
 
 /// The guesses: the value 1 to kLags rows back; the value that last followed the previous row's;
 /// and the values' shares in each window of recent rows.

@@ -19,7 +19,7 @@
 #include "store/random.h"
 #include "store/secret_key.h"
 
-// What passes between a release and the machines that hold the partitions of its table.
+// What a release sends to the machines that hold the partitions of its table, and what they do.
 
 namespace leakbound {
 

@@ -5,9 +5,6 @@
 
 #include "solver/search/branching.h"
 
-// A tie is a posterior that says nothing about S1 beyond what it says about S2. Ties form a linear
-// space, which a smooth search can approach but hardly move along. Both functions add to `work`.
-
 namespace leakbound {
 namespace {
 
@@ -87,6 +84,9 @@ Sparse moved(Sparse posterior, const Vector& move, double length) {
   }
   return normalised(compacted(std::move(posterior)));
 }
+
+// A tie is a posterior that says nothing about S1 beyond what it says about S2. Ties form a linear
+// space, which a smooth search can approach but hardly move along. Both functions add to `work`.
 
 /// A tie near this posterior, on some of the same inputs. Empty when there is none.
 Sparse nearest_tie(const PrioritySource& source, Sparse posterior, double& work) {
