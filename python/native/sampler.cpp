@@ -24,17 +24,18 @@ template <typename Rules>
 auto fields_of(Rules& rules) {
   return std::tie(rules.columns, rules.has_id, rules.publish_id, rules.shuffle, rules.unseen,
                   rules.exact_text, rules.decimal_mark, rules.survey_weight, rules.known_values,
-                  rules.seed, rules.key, rules.decimal_comma_columns);
+                  rules.decimal_comma_columns, rules.seed, rules.key);
 }
 
 void restore(DrawRules* place, const nb::tuple& state) {
   DrawRules rules;
   std::size_t next = 0;
-  // A driver of the first release does not send the last field. Its state must still load, so that
-  // the check of versions can say what is wrong.
-  const std::size_t last = std::tuple_size_v<decltype(fields_of(rules))> - 1;
+  // A driver of the first release sends no columns with a decimal comma. Its state must still load,
+  // so that the check of versions can say what is wrong.
+  const bool is_older = state.size() + 1 == std::tuple_size_v<decltype(fields_of(rules))>;
+  const void* const absent = is_older ? &rules.decimal_comma_columns : nullptr;
   const auto read = [&]<typename Field>(Field& field) {
-    if (next != last || state.size() > last) {
+    if (&field != absent) {
       field = nb::cast<Field>(state[next++]);
     }
   };
