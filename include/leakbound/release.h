@@ -22,10 +22,19 @@ enum class Unseen {
   kRandom,  ///< It gets the output of a random row of the design's table with the same kept cells.
 };
 
+/// How the rows get their outputs.
+enum class DrawMethod {
+  kIndependent,  ///< Each row is drawn by itself, so the sizes of the groups vary.
+  /// Each output gets its expected number of rows, of each secret value too, to within one. It is
+  /// for the design's own table, and cannot be used with a key or a population guarantee.
+  kExact,
+};
+
 struct ReleaseOptions {
   /// Release even when the bound does not hold on this table.
   bool accept_excess = false;
-  /// Release even when values that fewer than 5 rows hold cover more than 5% of the rows.
+  /// Release even when values that few rows hold expose too many people, or cover too many rows.
+  /// docs/release.md gives the rules.
   bool allow_small_values = false;
   /// Release even when the method or the criterion lets an output give the secret away.
   bool allow_revealing = false;
@@ -35,19 +44,37 @@ struct ReleaseOptions {
   /// A key file (see key.h). With it a row's output depends only on the key, the row's id, its
   /// input and the mechanism. The mechanisms that it has met are noted in a file beside it.
   std::optional<std::filesystem::path> key{};
-  /// The column that says whose row it is, for `key` and `publish_id`.
+  /// The column that says whose row it is: for `key`, for `publish_id`, or only to find repeats.
   std::optional<std::string> id{};
   bool publish_id = false;
+  DrawMethod draw = DrawMethod::kIndependent;
 };
 
 /// What the groups of one released file show. They scatter around the probabilities that the bound
-/// limits, small groups most, so a figure above the bound is no breach of it.
+/// limits, small groups most.
 struct Realised {
   /// With kept columns, what the outputs add to them.
   Disclosure disclosure;
   std::uint64_t groups = 0;
   std::uint64_t smallest_group_rows = 0;
 };
+
+namespace detail {
+
+/// What decides which readers a release is proven against.
+struct DrawFacts {
+  /// Whether the table has the very counts that the mechanism was designed on, as far as its
+  /// columns show.
+  bool is_design_table = false;
+  /// Whether the number of rows of each output was fixed before the draw, and the bound holds for
+  /// the chances that the rows then had. The other rows of the file then tell a reader nothing.
+  bool has_fixed_sizes = false;
+  /// Whether each value, within each combination of kept cells, is released exactly as often as the
+  /// table holds it.
+  bool has_true_counts = false;
+};
+
+}  // namespace detail
 
 struct Release {
   /// The number of rows drawn; for a table of counts, their sum.
@@ -75,7 +102,12 @@ struct Release {
   /// The rows just read, not yet coded, for ReportSubject::counts. Absent when the table lacks the
   /// secret.
   std::optional<Counts> counts{};
+  /// The rows whose kept and useful cells no other row has, and how many of those records stand
+  /// whole in some row of the release.
+  std::uint64_t unique_records = 0;
+  std::uint64_t republished_records = 0;
   detail::Remarks remarks{};
+  detail::DrawFacts internal{};
 };
 
 /// Draws an output for each row and writes the kept columns and the mechanism's as CSV. A table of

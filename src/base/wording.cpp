@@ -79,12 +79,16 @@ std::string confidence_level(double confidence) {
   return (level == "100" ? "over 99.9999999999" : level) + "% confidence";
 }
 
-std::string counted(std::uint64_t number, std::string_view noun) {
+std::string with_commas(std::uint64_t number) {
   std::string digits = std::to_string(number);
   for (std::size_t end = digits.size(); end > 3; end -= 3) {
     digits.insert(end - 3, 1, ',');
   }
-  return fmt::format("{} {}{}", digits, noun, number == 1 ? "" : "s");
+  return digits;
+}
+
+std::string counted(std::uint64_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
 }
 
 std::string listed(const Columns& names) {

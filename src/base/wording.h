@@ -25,6 +25,9 @@ std::string percent(double share, Round direction = Round::kNearest);
 /// "95% confidence". It is never rounded up to 100%.
 std::string confidence_level(double confidence);
 
+/// "30,162"
+std::string with_commas(std::uint64_t number);
+
 /// "1 row", "30,162 rows"
 std::string counted(std::uint64_t number, std::string_view noun);
 

@@ -80,32 +80,14 @@ std::optional<std::size_t> find_id(const OpenTable& file, const MechanismSpec& s
 
 void refuse_small_values(const OpenTable& file, const SmallValues& small,
                          const ReleaseOptions& options) {
-  if (small.share_of_rows > kMostExposedShare && !options.allow_small_values) {
+  if (small.stop_a_release && !options.allow_small_values) {
     const bool may_be_counts = !file.table().weight && file.has({"count"});
     throw InputError(compose("{}. Nothing was released; {} releases them all the same{}",
-                             small.description, option("allow-small-values"),
+                             small.warning.value(), option("allow-small-values"),
                              may_be_counts ? compose(". If this is a table of counts, give {}",
                                                      option("weight", "count"))
                                            : ""));
   }
-}
-
-SmallValues small_values_of(const Mechanism& mechanism, const Counts& batch) {
-  const Columns columns = union_of({mechanism.spec().keep, mechanism.spec().useful});
-  std::map<Cells, std::uint64_t> holders;
-  for (const Counts* counts : {&mechanism.counts(), &batch}) {
-    for (const auto& [cells, weight] : counts->select(columns)) {
-      // A fraction of a row, as in a table of probabilities, vouches for nobody.
-      const std::uint64_t rows =
-          weight.count().value_or(static_cast<std::uint64_t>(std::min(weight.to_double(), 0x1p63)));
-      holders[cells] = std::max(holders[cells], rows);
-    }
-  }
-  Counts held(columns);
-  for (const auto& [cells, rows] : holders) {
-    held.add(cells, Weight(rows));
-  }
-  return held.size() == 0 ? SmallValues() : find_small_values(held, mechanism.spec());
 }
 
 Counts count_for_release(const Table& table, const Problem& problem,

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "coding/advice.h"
+#include "coding/small_values.h"
 #include "leakbound/release.h"
 #include "table/read/open_table.h"
 
@@ -24,11 +24,6 @@ std::optional<std::size_t> find_id(const OpenTable& file, const MechanismSpec& s
 
 void refuse_small_values(const OpenTable& file, const SmallValues& small,
                          const ReleaseOptions& options);
-
-/// The small values of a mechanism that is applied to `batch`, which is coded. A value is held by
-/// as many rows as either table shows. So a small batch is not refused for labels that describe a
-/// large design table, nor a large batch for a design made on a small sample.
-SmallValues small_values_of(const Mechanism& mechanism, const Counts& batch);
 
 /// Throws InputError when `key` is `input`, which is no secret and may change.
 void require_secret_key(const std::filesystem::path& key, const std::filesystem::path& input);

@@ -174,10 +174,10 @@ class Releaser {
 
     const Counts covered = drawn.unseen_rows == 0 ? recode(counts, spec.coding)
                                                   : recode(router_.covered(counts), spec.coding);
-    const SmallValues small = small_values_of(mechanism_, covered);
+    const SmallValues small = find_small_values(mechanism_.counts(), spec, &covered);
     refuse_small_values(file_, small, options_);
-    if (small.values > 0) {
-      result.remarks.warnings.push_back(small.description);
+    if (small.warning) {
+      result.remarks.warnings.push_back(*small.warning);
     }
     if (router_.has_secret() && covered.size() > 0) {
       result.audit = audit(covered, checkable_part(spec, counts.columns()));

@@ -1,35 +1,24 @@
 #include "design/core/finish.h"
 
+#include "coding/exposed_people.h"
+
 namespace leakbound {
 namespace {
 
-// Whether each useful value has one output, and each output one useful value.
-bool changes_nothing(const Problem& problem, const NumberedCounts& numbered,
-                     const Mechanism& mechanism) {
-  const MechanismSpec& spec = mechanism.spec();
-  const auto values = static_cast<std::ptrdiff_t>(problem.useful.size());
-  std::vector<std::size_t> holders(spec.outputs.size(), numbered.useful_values.size());
-  for (std::size_t x = 0; x < spec.kernel.size(); ++x) {
-    const KernelRow& row = spec.kernel[x];
-    const Cells& output = spec.outputs[row.outputs[0]];
-    std::size_t& holder = holders[row.outputs[0]];
-    const bool is_shared =
-        holder != numbered.useful_values.size() && holder != numbered.useful_of[x];
-    const bool is_replaced =
-        spec.columns == spec.useful &&
-        !std::equal(row.input.begin(), row.input.begin() + values, output.begin());
-    if (row.outputs.size() > 1 || is_shared || is_replaced) {
-      return false;
-    }
-    holder = numbered.useful_of[x];
-  }
-  return spec.outputs.size() == numbered.useful_values.size();
+/// Whether each useful value is released alone, and as itself where real values are released.
+bool changes_nothing(const MechanismSpec& spec) {
+  const auto is_itself = [&](const KernelRow& row) {
+    const Cells& output = spec.outputs[row.outputs.front()];
+    return std::equal(output.begin(), output.end(), row.input.begin());
+  };
+  return keeps_values_apart(spec) &&
+         (spec.columns != spec.useful || std::ranges::all_of(spec.kernel, is_itself));
 }
 
 void add_remarks(const Plan& plan, Design& design) {
   const Problem& problem = plan.problem;
   const NumberedCounts& numbered = plan.numbered;
-  const bool unchanged = changes_nothing(problem, numbered, design.mechanism);
+  const bool unchanged = changes_nothing(design.mechanism.spec());
   if (numbered.secret_values.size() == 1) {
     design.remarks.notes.push_back(message(
         kConstantSecretCode, "The secret is the same in every row, so there is nothing to hide."));

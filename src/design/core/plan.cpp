@@ -7,6 +7,7 @@
 #include "coding/labels.h"
 #include "coding/recoder.h"
 #include "coding/rules.h"
+#include "coding/small_values.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
@@ -145,9 +146,8 @@ CodedProblem code_problem(const Counts& counts, const Problem& problem) {
 void add_table_remarks(const CodedProblem& coded, Design& design) {
   append(design.remarks.notes, coded.remarks.notes);
   append(design.remarks.warnings, coded.remarks.warnings);
-  const SmallValues small = find_small_values(coded.counts, design.mechanism.spec());
-  if (small.values > 0) {
-    design.remarks.warnings.push_back(small.description);
+  if (auto warning = find_small_values(coded.counts, design.mechanism.spec()).warning) {
+    design.remarks.warnings.push_back(std::move(*warning));
   }
   spell_remarks(design);
 }

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "base/wording.h"
-#include "coding/advice.h"
+#include "coding/small_values.h"
 #include "design/kept/kept_exposure.h"
 #include "model/columns.h"
 #include "present/report/blocks.h"
@@ -94,12 +94,12 @@ std::vector<Message> confidential_cautions(const ReportSubject& subject, const R
   if (subject.release) {
     std::ranges::move(release_cautions(subject), std::back_inserter(cautions));
   }
-  if (const SmallValues small = find_small_values(review.counts, spec); small.values > 0) {
+  if (const SmallValues small = find_small_values(review.counts, spec); small.rare_values > 0) {
     cautions.emplace_back(
         fmt::format("{} of the rows have a value that fewer than {} rows hold ({} in all). Labels "
                     "spell out real values, and so show that those people are in the table",
                     percent(small.share_of_rows, Round::kUp), kFewestSafeRows,
-                    counted(small.values, "such value")));
+                    counted(small.rare_values, "such value")));
   }
   if (review.audit.holds && !review.certification.mechanism) {
     cautions.emplace_back(
