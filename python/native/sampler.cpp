@@ -24,18 +24,18 @@ template <typename Rules>
 auto fields_of(Rules& rules) {
   return std::tie(rules.columns, rules.has_id, rules.publish_id, rules.shuffle, rules.unseen,
                   rules.exact_text, rules.decimal_mark, rules.survey_weight, rules.known_values,
-                  rules.decimal_comma_columns, rules.seed, rules.key);
+                  rules.decimal_comma_columns, rules.is_exact, rules.seed, rules.key);
 }
 
 void restore(DrawRules* place, const nb::tuple& state) {
   DrawRules rules;
   std::size_t next = 0;
-  // A driver of the first release sends no columns with a decimal comma. Its state must still load,
-  // so that the check of versions can say what is wrong.
-  const bool is_older = state.size() + 1 == std::tuple_size_v<decltype(fields_of(rules))>;
-  const void* const absent = is_older ? &rules.decimal_comma_columns : nullptr;
+  // A driver of the first release sends two fields fewer. Its state must still load, so that the
+  // check of versions can say what is wrong.
+  const bool is_older = state.size() + 2 == std::tuple_size_v<decltype(fields_of(rules))>;
   const auto read = [&]<typename Field>(Field& field) {
-    if (&field != absent) {
+    const void* const address = &field;
+    if (!is_older || (address != &rules.decimal_comma_columns && address != &rules.is_exact)) {
       field = nb::cast<Field>(state[next++]);
     }
   };
@@ -98,12 +98,23 @@ void bind_sampler(nb::module_& module) {
       .def_ro("columns", &DrawRules::columns)
       .def_ro("publish_id", &DrawRules::publish_id)
       .def_ro("shuffle", &DrawRules::shuffle)
+      .def_ro("is_exact", &DrawRules::is_exact)
       .def("__getstate__", [](const DrawRules& rules) { return fields_of(rules); })
       .def("__setstate__", restore);
 
   // Spark has no unsigned integers, so tags and digests come out signed.
   nb::class_<PartitionDraw>(module, "PartitionDraw")
       .def("__init__", draw)
+      .def(
+          "deal",
+          [](PartitionDraw& drawn, const nb::ndarray<const std::uint64_t, nb::shape<-1, 4>>& rows) {
+            std::vector<Allotment> allotments;
+            allotments.reserve(rows.shape(0));
+            for (std::size_t i = 0; i < rows.shape(0); ++i) {
+              allotments.push_back({rows(i, 0), rows(i, 1), rows(i, 2), rows(i, 3)});
+            }
+            drawn.deal(allotments);
+          })
       .def("lines",
            [](const PartitionDraw& drawn) { return flat_array<std::int32_t>(drawn.lines()); })
       .def("ids",

@@ -92,6 +92,11 @@ class SparkSource : public RemoteSource {
     });
   }
 
+  void allot(const std::vector<Allotment>& allotments) const override {
+    const nb::gil_scoped_acquire gil;
+    source_.attr("allot")(nb::bytes(allotments.data(), allotments.size() * sizeof(Allotment)));
+  }
+
  private:
   nb::object source_;
   Columns columns_;

@@ -118,7 +118,7 @@ bool ExposedPeople::are_too_many() const {
 }
 
 std::optional<ExposedPeople> find_exposed_people(const Counts& counts, const MechanismSpec& spec) {
-  if (!counts_rows(counts)) {
+  if (spec.secret.empty() || !counts_rows(counts)) {
     return std::nullopt;
   }
   ExposedPeople result{.all = {.people = counts.total().count().value()}};

@@ -42,8 +42,8 @@ struct ExposedPeople {
 };
 
 /// `counts` are the design's, coded. A value is a tuple of the kept and useful cells. Gives nothing
-/// when the counts are not whole numbers, since they then count no people. A spec without a kernel
-/// stands for any design that changes the values.
+/// without a secret, or when the counts are not whole numbers, since they then count no people. A
+/// spec without a kernel stands for any design that changes the values.
 std::optional<ExposedPeople> find_exposed_people(const Counts& counts, const MechanismSpec& spec);
 
 /// Whether each value always gets one output, which no other value with the same kept cells gets.

@@ -1,7 +1,8 @@
 #include "release/refusals.h"
 
-#include <algorithm>
+#include <cmath>
 
+#include "certify/unprotected.h"
 #include "design/core/plan.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
@@ -11,6 +12,19 @@
 #include "table/count/tally.h"
 
 namespace leakbound {
+namespace {
+
+/// Whether the useful columns, as they stand, exceed the bound by more than rounding could.
+bool exceeds_bound(const Counts& coded, MechanismSpec roles) {
+  roles.criterion = canonical(roles.criterion);
+  if (roles.criterion.alpha && std::isinf(*roles.criterion.alpha)) {
+    return false;
+  }
+  return inspect_unprotected(coded, roles).disclosure.leakage.at(roles.criterion.name) >
+         roles.criterion.epsilon + kOptimalGap;
+}
+
+}  // namespace
 
 std::optional<std::string> why_revealing(const std::string& method, const Criterion& criterion) {
   if (method == "efrl" || method == "esfrl") {
@@ -32,11 +46,17 @@ void refuse_options(const MechanismSpec& spec, const ReleaseOptions& options) {
     throw InputError(message("publish-needs-id", "{} needs {}, the column to publish",
                              option("publish-id"), option("id")));
   }
-  if (options.id && !options.key && !options.publish_id) {
-    throw InputError(message("id-unused",
-                             "{} does nothing alone; add {} to give each id the same output every "
-                             "time, or {} to write the ids out",
-                             option("id"), option("key"), option("publish-id")));
+  if (options.draw == DrawMethod::kExact && options.key) {
+    throw InputError(message("exact-with-key",
+                             "{} cannot be combined with {}: a key fixes each person's output "
+                             "whoever else is in the table, and an exact draw depends on all rows",
+                             option("draw", "exact"), option("key")));
+  }
+  if (options.draw == DrawMethod::kExact && spec.confidence) {
+    throw InputError(message("exact-with-confidence",
+                             "{} cannot be used with a mechanism that has {}: a guarantee for a "
+                             "population needs rows that are drawn independently of each other",
+                             option("draw", "exact"), option("confidence")));
   }
   if (const auto why = why_revealing(spec.method, spec.criterion);
       why && !options.allow_revealing) {
@@ -92,6 +112,11 @@ void refuse_small_values(const OpenTable& file, const SmallValues& small,
 
 Counts count_for_release(const Table& table, const Problem& problem,
                          const ReleaseOptions& options) {
+  return count_before_design(table, problem, options, false);
+}
+
+Counts count_before_design(const Table& table, const Problem& problem,
+                           const ReleaseOptions& options, bool searches_for_epsilon) {
   validate(problem);
   MechanismSpec roles;
   roles.secret = problem.secret;
@@ -100,6 +125,7 @@ Counts count_for_release(const Table& table, const Problem& problem,
   roles.keep = problem.keep;
   roles.survey_weight = problem.survey_weight;
   roles.criterion = problem.criterion;
+  roles.confidence = problem.confidence;
   roles.method = problem.method;
   refuse_options(roles, options);
   // A pipe can be read only once, and the release needs it.
@@ -116,7 +142,13 @@ Counts count_for_release(const Table& table, const Problem& problem,
   if (!options.allow_small_values) {
     const CodedProblem coded = code_problem(counts, problem);
     roles.coding = coded.coding;
-    refuse_small_values(file, find_small_values(coded.counts, roles), options);
+    SmallValues small = find_small_values(coded.counts, roles);
+    if (small.stop_a_release && (searches_for_epsilon || !exceeds_bound(coded.counts, roles))) {
+      // The design may leave the values as they are, and would then expose no one.
+      roles.secret.clear();
+      small = find_small_values(coded.counts, roles);
+    }
+    refuse_small_values(file, small, options);
   }
   return counts;
 }

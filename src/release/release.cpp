@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <memory>
 
 #include "base/message.h"
 #include "base/text.h"
@@ -9,6 +10,7 @@
 #include "design/kept/kept_exposure.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
+#include "release/checks/published_cells.h"
 #include "release/refusals.h"
 #include "release/release_remarks.h"
 #include "release/release_rows.h"
@@ -17,7 +19,6 @@
 #include "release/write/release_file.h"
 #include "store/secret_key.h"
 #include "store/table_for.h"
-#include "table/count/tally.h"
 #include "table/read/remote_source.h"
 #include "table/read/table_cache.h"
 
@@ -47,13 +48,11 @@ Columns columns_to_count(const OpenTable& file, const MechanismSpec& spec) {
 }
 
 /// The bound holds trivially for rows whose secret is known before the output is seen.
-void warn_of_known_secrets(const Mechanism& mechanism, const Counts& covered, Release& release) {
-  const MechanismSpec& spec = mechanism.spec();
+void warn_of_known_secrets(const MechanismSpec& spec, const Counts& covered, Release& release) {
   if (auto exposure = describe_kept_exposure(covered, spec.secret, spec.keep)) {
     release.remarks.warnings.push_back(std::move(*exposure));
   }
-  if (covered.select(spec.secret).size() == 1 &&
-      mechanism.counts().select(spec.secret).size() > 1) {
+  if (covered.select(spec.secret).size() == 1) {
     release.remarks.warnings.push_back(
         message("constant-secret",
                 "every row of this table has the same secret, so the check on it shows nothing, "
@@ -71,17 +70,29 @@ class Releaser {
         options_(options),
         seed_(seed),
         id_(find_id(file, mechanism.spec(), options)),
+        shape_(shape_of(file, mechanism.spec(), options)),
         routes_(mechanism, options.unseen),
         router_(routes_, columns_to_count(file, mechanism.spec())) {
     if (options.key) {
       key_.emplace(*options.key);
       keyed_.emplace(*key_, routes_);
     }
+    if (options.draw == DrawMethod::kExact) {
+      exact_ = std::make_unique<ExactDraw>(router_, seed);
+    }
   }
 
   StagedRelease write(const Destination& output) {
-    ReleaseFile writer(output, shape_of(file_, mechanism_.spec(), options_), routes_);
+    ReleaseFile writer(output, shape_, routes_);
     Release result = file_.table().weight ? write_counts(writer) : write_rows(writer);
+    if (formula_ && !output.sink) {
+      result.remarks.warnings.push_back(message(
+          "cells-run-as-formulas",
+          "the release has cells, such as {}, that a spreadsheet runs as formulas when it opens a "
+          "CSV file. They are written as they stand. Rename those values in the table, or tell "
+          "readers to import the columns as text",
+          in_quotes(*formula_)));
+    }
     if (const auto rows = rows_by_index(output.sink.get())) {
       check_index(rows, result);
     }
@@ -95,22 +106,17 @@ class Releaser {
   }
 
  private:
-  Release write_counts(ReleaseFile& writer) const {
-    const auto require_route = [&](std::size_t /*worker*/, const Cells& cells) {
-      static_cast<void>(router_.kind_of(cells));
-    };
-    Counts counts =
-        Tally(file_, router_.counted(), {.whole_weights_only = true, .on_new_tuple = require_route})
-            .count_all();
-    const Drawn drawn = draw_counts(counts, router_, seed_);
+  Release write_counts(ReleaseFile& writer) {
+    Counts counts = count_for_draw(file_, router_, exact_.get());
+    const Drawn drawn = exact_ ? exact_->drawn() : draw_counts(counts, router_, seed_);
     Release result = check(std::move(counts), drawn);
     write_as_counts(drawn, routes_, writer);
     return result;
   }
 
-  Release rehearse_remote_rows(ReleaseFile& writer) const {
-    RowsRead read =
-        release_remotely(file_, mechanism_, router_, options_, id_, seed_, key_ ? &*key_ : nullptr);
+  Release rehearse_remote_rows(ReleaseFile& writer) {
+    RowsRead read = release_remotely(file_, mechanism_, router_, options_, id_, seed_,
+                                     key_ ? &*key_ : nullptr, exact_.get());
     Release result = check_rows(read);
     write_each_line(routes_, options_.publish_id, writer);
     return result;
@@ -123,12 +129,14 @@ class Releaser {
     const bool is_direct = writer.is_direct();
     if (is_direct && !options_.shuffle) {
       // Rows sent down a pipe cannot be taken back, so the check needs a pass of its own first.
-      RowsRead trial = release_rows(file_, router_, seed_, {.id = id_});
+      RowsRead trial = release_rows(file_, router_, seed_, {.id = id_, .exact = exact_.get()});
       static_cast<void>(check_rows(trial));
       record_key();
     }
     RowWriter rows(writer, file_.table(), options_, seed_);
-    RowsRead read = release_rows(file_, router_, seed_, {id_, keyed_ ? &*keyed_ : nullptr, &rows});
+    RowsRead read = release_rows(
+        file_, router_, seed_,
+        {.id = id_, .keyed = keyed_ ? &*keyed_ : nullptr, .writer = &rows, .exact = exact_.get()});
     Release result = check_rows(read);
     if (is_direct) {
       record_key();
@@ -154,8 +162,11 @@ class Releaser {
   }
 
   /// As check(), with what the pass found. It takes all of `read` but what was drawn.
-  [[nodiscard]] Release check_rows(RowsRead& read) const {
+  [[nodiscard]] Release check_rows(RowsRead& read) {
     Release result = check(std::move(read.counts), read.drawn);
+    if (options_.publish_id && !formula_) {
+      formula_ = std::move(read.formula_id);
+    }
     result.grouped_by = std::move(read.grouped_by);
     result.partitioned_by = std::move(read.partitioned_by);
     result.repeated_id_rows = read.repeated_id_rows;
@@ -163,7 +174,7 @@ class Releaser {
   }
 
   /// Throws for a table that must not be released.
-  [[nodiscard]] Release check(Counts counts, const Drawn& drawn) const {
+  [[nodiscard]] Release check(Counts counts, const Drawn& drawn) {
     const MechanismSpec& spec = mechanism_.spec();
     Release result;
     result.rows = counts.total().count().value();
@@ -174,18 +185,34 @@ class Releaser {
 
     const Counts covered = drawn.unseen_rows == 0 ? recode(counts, spec.coding)
                                                   : recode(router_.covered(counts), spec.coding);
+    result.internal.is_design_table =
+        drawn.unseen_rows == 0 && covered == mechanism_.counts().select(covered.columns());
+    if (exact_ && !result.internal.is_design_table) {
+      refuse_other_table("has other counts");
+    }
     const SmallValues small = find_small_values(mechanism_.counts(), spec, &covered);
     refuse_small_values(file_, small, options_);
-    if (small.warning) {
-      result.remarks.warnings.push_back(*small.warning);
-    }
+    compare_with_table(covered, routes_, drawn, result);
+    remark_on_small_values(small, result);
+    formula_ = find_formula(shape_.columns, routes_, drawn);
     if (router_.has_secret() && covered.size() > 0) {
       result.audit = audit(covered, checkable_part(spec, counts.columns()));
       if (!result.audit->holds && !result.audit->within_sampling_noise && !options_.accept_excess) {
         refuse_excess(file_, spec, *result.audit);
       }
       result.realised = measure_groups(drawn, routes_);
-      warn_of_known_secrets(mechanism_, covered, result);
+      warn_of_known_secrets(spec, covered, result);
+      result.internal.has_fixed_sizes =
+          exact_ ? exact_->has_fixed_sizes()
+                 : result.audit->holds && drawn.unseen_rows == 0 && !draws_at_random(spec);
+    }
+    if (exact_ && exact_->lacks_room()) {
+      result.remarks.warnings.push_back(message(
+          "sizes-not-fixed",
+          "the mechanism is too near its bound for the sizes of the groups to be fixed exactly, so "
+          "the bound is not proven for a reader of the whole file. Design again with a slightly "
+          "different {}",
+          option("epsilon")));
     }
     if (router_.has_secret()) {
       result.counts = std::move(counts);
@@ -205,10 +232,15 @@ class Releaser {
   const ReleaseOptions& options_;
   const RandomKey& seed_;
   std::optional<std::size_t> id_;
+  ReleaseShape shape_;
   Routes routes_;
   Router router_;
   std::optional<SecretKey> key_;
   std::optional<KeyedDraw> keyed_;
+  /// Null for independent draws.
+  std::unique_ptr<ExactDraw> exact_;
+  /// A released cell that a spreadsheet would run.
+  std::optional<std::string> formula_;
   bool key_is_recorded_ = false;
   std::vector<Message> key_warnings_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/wording.h"
 #include "model/columns.h"
 #include "release/refusals.h"
 
@@ -72,7 +73,7 @@ void remark_on_order(const ReleaseOptions& options, Release& release) {
   }
 }
 
-void remark_on_rows(const ReleaseOptions& options, Release& release) {
+void remark_on_rows(const MechanismSpec& spec, const ReleaseOptions& options, Release& release) {
   if (release.unseen_rows > 0) {
     release.remarks.warnings.push_back(message(
         "unseen-rows",
@@ -95,9 +96,10 @@ void remark_on_rows(const ReleaseOptions& options, Release& release) {
     release.remarks.warnings.push_back(message(
         "ids-repeat",
         "the id in column {} repeats that of an earlier row in {} of the {} rows. The bound is for "
-        "one row, and several rows of one person can reveal more together{}",
+        "one row, and several rows of one person can reveal more together{}{}",
         in_quotes(*options.id), release.repeated_id_rows, release.rows,
-        options.key ? "; rows with the same id and the same values get the same output" : ""));
+        options.key ? "; rows with the same id and the same values get the same output" : "",
+        spec.confidence ? ". The confidence assumes independent rows, so it does not hold" : ""));
   }
 }
 
@@ -117,6 +119,20 @@ void remark_on_key(const SecretKey& key, Release& release) {
 
 }  // namespace
 
+void remark_on_small_values(const SmallValues& small, Release& release) {
+  if (small.warning) {
+    release.remarks.warnings.push_back(*small.warning);
+  }
+  if (small.stop_a_release && release.republished_records > 0) {
+    release.remarks.warnings.push_back(message(
+        "records-republished",
+        "{} of the {} that only one person has are published whole. Someone who knows a few of a "
+        "person's values can look up the rest, and infer the secret from those. The bound does not "
+        "cover that",
+        with_commas(release.republished_records), counted(release.unique_records, "record")));
+  }
+}
+
 void add_release_remarks(const MechanismSpec& spec, const ReleaseOptions& options,
                          const SecretKey* key, Release& release) {
   if (const auto why = why_revealing(spec.method, spec.criterion)) {
@@ -126,7 +142,7 @@ void add_release_remarks(const MechanismSpec& spec, const ReleaseOptions& option
                 *why));
   }
   remark_on_check(spec, release);
-  remark_on_rows(options, release);
+  remark_on_rows(spec, options, release);
   if (key != nullptr) {
     remark_on_key(*key, release);
   }

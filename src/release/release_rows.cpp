@@ -1,10 +1,12 @@
 #include "release/release_rows.h"
 
+#include <algorithm>
 #include <numeric>
 
 #include "model/columns.h"
 #include "release/checks/id_column.h"
 #include "release/checks/partition_watch.h"
+#include "release/checks/published_cells.h"
 #include "release/checks/row_order.h"
 #include "release/draw/sampler.h"
 #include "table/count/tally.h"
@@ -17,6 +19,8 @@ struct Tuple {
   const Sampler* sampler;
   std::size_t first_slot;
   const RowKind* kind;
+  /// For an exact draw.
+  std::size_t cohort;
 };
 
 /// Aligned so that two workers never share a cache line.
@@ -29,6 +33,7 @@ struct alignas(128) Worker {
   Batch batch{};
   std::vector<CellSpan> cells{};
   std::vector<Tag> id_tags{};
+  std::optional<std::string> formula_id{};
 };
 
 /// Draws a place in the route.
@@ -102,13 +107,15 @@ class RowPass {
     }
     read.partitioned_by = partitions_.followed();
     read.repeated_id_rows = repeated_ids_.count();
+    read.formula_id = std::move(formula_id_);
     return read;
   }
 
  private:
   void admit(Worker& worker, const Cells& cells) const {
+    const std::size_t cohort = rules_.exact != nullptr ? rules_.exact->cohort_of(cells) : 0;
     const auto& [kind, first_slot] = worker.ledger.admit(router_.kind_of(cells));
-    worker.tuples.push_back({&samplers_[kind.route], first_slot, &kind});
+    worker.tuples.push_back({&samplers_[kind.route], first_slot, &kind, cohort});
   }
 
   void process(std::size_t number, const Rows& rows) {
@@ -123,18 +130,31 @@ class RowPass {
       draw_chunk(worker, [&](const Tuple& tuple) {
         return rules_.keyed->draw(*id++, tuple.kind->route, scratch);
       });
-    } else {
+    } else if (rules_.exact == nullptr) {
       RandomStream random(seed_, rows.chunk);
       draw_chunk(worker, [&](const Tuple& tuple) { return tuple.sampler->draw(random.next()); });
     }
     if (rules_.writer != nullptr) {
       repeated_ids_.tag(worker.batch.ids, worker.id_tags);
-      rules_.writer->prepare(worker.batch);
+      const auto formula = std::ranges::find_if(worker.batch.ids, runs_as_formula);
+      worker.formula_id =
+          formula == worker.batch.ids.end() ? std::nullopt : std::optional(*formula);
+      if (rules_.exact == nullptr) {
+        rules_.writer->prepare(worker.batch);
+      }
     }
   }
 
   void write(std::size_t number) {
     Worker& worker = workers_[number];
+    if (rules_.exact != nullptr) {
+      // All chunks take from the same urns, so they are dealt one at a time.
+      draw_chunk(worker, [&](const Tuple& tuple) { return rules_.exact->deal(tuple.cohort); });
+      rules_.writer->prepare(worker.batch);
+    }
+    if (!formula_id_) {
+      formula_id_ = worker.formula_id;
+    }
     if (rules_.writer->shows_order()) {
       order_.add_rows(number, worker.numbers);
       partitions_.add_rows(number, worker.numbers, [&](std::size_t tuple) -> const RowKind& {
@@ -182,6 +202,7 @@ class RowPass {
   RowOrder order_;
   PartitionWatch partitions_;
   RepeatedIds repeated_ids_;
+  std::optional<std::string> formula_id_;
 };
 
 }  // namespace
@@ -189,6 +210,17 @@ class RowPass {
 RowsRead release_rows(const OpenTable& file, const Router& router, const RandomKey& seed,
                       const RowRules& rules) {
   return RowPass(file, router, seed, rules).run();
+}
+
+Counts count_for_draw(const OpenTable& file, const Router& router, const ExactDraw* exact) {
+  const auto require_route = [&](std::size_t /*worker*/, const Cells& cells) {
+    if (exact != nullptr) {
+      static_cast<void>(exact->cohort_of(cells));
+    }
+    static_cast<void>(router.kind_of(cells));
+  };
+  return Tally(file, router.counted(), {.whole_weights_only = true, .on_new_tuple = require_route})
+      .count_all();
 }
 
 Drawn draw_counts(const Counts& counts, const Router& router, const RandomKey& seed) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "release/draw/exact_draw.h"
 #include "release/draw/keyed_draw.h"
 #include "release/draw/ledger.h"
 #include "release/write/release_file.h"
@@ -22,6 +23,8 @@ struct RowRules {
   RowWriter* writer = nullptr;
   /// Has a pass without a writer look at the order all the same.
   bool checks_order = false;
+  /// Deals the outputs, in place of the seed. A pass without a writer deals none.
+  ExactDraw* exact = nullptr;
 };
 
 struct RowsRead {
@@ -32,11 +35,17 @@ struct RowsRead {
   Columns grouped_by{};
   Columns partitioned_by{};
   std::uint64_t repeated_id_rows = 0;
+  /// An id that a spreadsheet would run as a formula.
+  std::optional<std::string> formula_id{};
 };
 
 /// Draws an output for each row of `file`, and counts in the same pass.
 RowsRead release_rows(const OpenTable& file, const Router& router, const RandomKey& seed,
                       const RowRules& rules);
+
+/// Counts the router's columns without drawing, and throws InputError for a row that cannot be
+/// drawn. `exact` may be null.
+Counts count_for_draw(const OpenTable& file, const Router& router, const ExactDraw* exact);
 
 /// `counts` must be whole numbers, of the router's columns.
 Drawn draw_counts(const Counts& counts, const Router& router, const RandomKey& seed);

@@ -1,13 +1,13 @@
 #include "release/remote_release.h"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 #include <unordered_map>
 
 #include "model/columns.h"
 #include "release/checks/partition_watch.h"
 #include "release/remote/partition_draw.h"
-#include "table/count/tally.h"
 #include "table/read/remote_source.h"
 
 namespace leakbound {
@@ -21,20 +21,24 @@ constexpr std::uint64_t kFewestGroups = 4;
 /// were counted.
 class Reckoning {
  public:
-  Reckoning(const OpenTable& file, const Router& router, Counts counts, const SecretKey& seed)
+  Reckoning(const OpenTable& file, const Router& router, Counts counts, const SecretKey& seed,
+            ExactDraw* exact)
       : file_(file),
+        routes_(router.routes()),
+        exact_(exact),
         watched_(watched_columns(router)),
         partitions_(watched_.size()),
         read_{.counts = std::move(counts), .drawn = {}} {
-    const Routes& routes = router.routes();
-    read_.drawn.rows.resize(routes.lines().size());
+    read_.drawn.rows.resize(routes_.lines().size());
     for (const auto& [cells, weight] : read_.counts) {
       RowKind kind = router.kind_of(cells);
       const std::size_t dealt_as = partitions_.kind_of(
-          {std::to_string(routes.all()[kind.route].stratum)}, watched_cells(router, kind));
-      tuples_.emplace(tuple_tag(seed, cells), Tuple{.kind = std::move(kind),
-                                                    .dealt_as = dealt_as,
-                                                    .rows_to_find = weight.count().value()});
+          {std::to_string(routes_.all()[kind.route].stratum)}, watched_cells(router, kind));
+      tuples_.emplace(tuple_tag(seed, cells),
+                      Tuple{.kind = std::move(kind),
+                            .dealt_as = dealt_as,
+                            .cohort = exact != nullptr ? exact->cohort_of(cells) : 0,
+                            .rows_to_find = weight.count().value()});
     }
   }
 
@@ -45,12 +49,16 @@ class Reckoning {
     } else if (what == Topic::kLine) {
       add_draws(static_cast<std::uint32_t>(observation.first), tuple(observation.second),
                 observation.rows);
+    } else if (what == Topic::kHeld) {
+      deal(observation.first, observation.second, observation.rows);
     } else if (what == Topic::kOrder) {
       ordered_.insert(observation.first);
     } else if (what == Topic::kRepeats) {
       read_.repeated_id_rows += observation.rows;
     }
   }
+
+  [[nodiscard]] const std::vector<Allotment>& allotments() const { return allotments_; }
 
   RowsRead finish(bool shows_order) {
     if (std::ranges::any_of(tuples_, [](const auto& t) { return t.second.rows_to_find != 0; })) {
@@ -67,6 +75,7 @@ class Reckoning {
   struct Tuple {
     RowKind kind;
     std::size_t dealt_as;
+    std::size_t cohort;
     std::uint64_t rows_to_find;
   };
 
@@ -93,7 +102,29 @@ class Reckoning {
     }
   }
 
+  void deal(std::uint64_t partition, std::uint64_t tag, std::uint64_t rows) {
+    allow_interruption(file_.table().internal.cache);
+    Tuple& held = tuple(tag);
+    if (rows > held.rows_to_find) {
+      refuse_change();
+    }
+    const Route& route = routes_.all()[held.kind.route];
+    std::vector<std::uint64_t> dealt(route.lines.size());
+    for (std::uint64_t row = 0; row < rows; ++row) {
+      ++dealt[exact_->deal(held.cohort)];
+    }
+    for (std::size_t place = 0; place < dealt.size(); ++place) {
+      if (dealt[place] > 0) {
+        allotments_.push_back({partition, tag, route.lines[place], dealt[place]});
+        add_draws(route.lines[place], held, dealt[place]);
+      }
+    }
+  }
+
   const OpenTable& file_;
+  const Routes& routes_;
+  ExactDraw* exact_;
+  std::vector<Allotment> allotments_;
   Columns watched_;
   PartitionCounts partitions_;
   RowsRead read_;
@@ -105,11 +136,10 @@ class Reckoning {
 
 RowsRead release_remotely(const OpenTable& file, const Mechanism& mechanism, const Router& router,
                           const ReleaseOptions& options, std::optional<std::size_t> id,
-                          const RandomKey& seed, const SecretKey* key) {
-  const auto require_route = [&](std::size_t /*worker*/, const Cells& cells) {
-    static_cast<void>(router.kind_of(cells));
-  };
-  Counts counts = Tally(file, router.counted(), {.on_new_tuple = require_route}).count_all();
+                          const RandomKey& seed, const SecretKey* key, ExactDraw* exact) {
+  Counts counts = count_for_draw(file, router, exact);
+  // The partitions cannot send back more counts than they have rows.
+  const bool has_few_rows = counts.total().count().value() <= kMostPartitionCounts;
 
   RemotePlan plan{.mechanism = mechanism,
                   .rules = {.columns = router.counted(),
@@ -122,9 +152,13 @@ RowsRead release_remotely(const OpenTable& file, const Mechanism& mechanism, con
                             .survey_weight = file.table().survey_weight,
                             .known_values = file.table().internal.known_values,
                             .decimal_comma_columns = file.table().internal.decimal_comma_columns,
+                            .is_exact = exact != nullptr,
                             .seed = seed.bytes},
                   .positions = file.find(router.counted()),
                   .most_groups = std::max(kFewestGroups, kMostPartitionCounts / counts.size())};
+  if (exact != nullptr && has_few_rows) {
+    plan.most_groups = std::numeric_limits<std::uint32_t>::max();
+  }
   if (id) {
     plan.rules.columns.push_back(file.layout().columns[*id]);
     plan.positions.push_back(*id);
@@ -133,10 +167,13 @@ RowsRead release_remotely(const OpenTable& file, const Mechanism& mechanism, con
     plan.rules.key = key->digest();
   }
 
-  Reckoning reckoning(file, router, std::move(counts), SecretKey(seed.bytes));
-  for (const Observation& observation :
-       remote_source_of(file.table())->rehearse(plan, file.table().internal.cache)) {
+  const RemoteSource& source = *remote_source_of(file.table());
+  Reckoning reckoning(file, router, std::move(counts), SecretKey(seed.bytes), exact);
+  for (const Observation& observation : source.rehearse(plan, file.table().internal.cache)) {
     reckoning.add(observation);
+  }
+  if (exact != nullptr) {
+    source.allot(reckoning.allotments());
   }
   return reckoning.finish(plan.rules.shows_order());
 }

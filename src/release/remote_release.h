@@ -10,7 +10,7 @@ namespace leakbound {
 /// they lie, and only counts come back. `id` is the id column's position; `key` may be null.
 RowsRead release_remotely(const OpenTable& file, const Mechanism& mechanism, const Router& router,
                           const ReleaseOptions& options, std::optional<std::size_t> id,
-                          const RandomKey& seed, const SecretKey* key);
+                          const RandomKey& seed, const SecretKey* key, ExactDraw* exact);
 
 /// The rows of such a release never come here. Its sink gets one row for each line, in order and
 /// with 0 for an id, in which the source looks up what it draws.

@@ -17,6 +17,7 @@ from leakbound.spark._tasks import OBSERVATIONS, TAGS, Drawer, Labeller, Rehears
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+    from pyspark import Broadcast
 
 
 class Rehearsal:
@@ -27,7 +28,15 @@ class Rehearsal:
     ) -> None:
         """Run the job. `rows` has the rules' columns."""
         self._pinned = Pinned(rows)
-        self._drawer = Drawer(rows.sparkSession.sparkContext.broadcast(mechanism), rules)
+        if rules.is_exact and self._pinned.partitions > most_groups:
+            raise InputError(
+                "an exact draw brings the counts of each partition to the driver, and those of "
+                f"{self._pinned.partitions:,} partitions are too many. Call "
+                f"coalesce({most_groups}) on the frame first, or coarsen its columns"
+            )
+        self._context = rows.sparkSession.sparkContext
+        self._allotments: Broadcast[NDArray[np.uint64]] | None = None
+        self._drawer = Drawer(self._context.broadcast(mechanism), rules)
         found = _add_up(
             _numbered(self._pinned.frame()).mapInArrow(
                 Rehearser(self._drawer, self._pinned.partitions, most_groups),
@@ -42,6 +51,11 @@ class Rehearsal:
         """What the partitions found, as the core takes it."""
         return self._found.view(np.uint64)
 
+    def allot(self, allotments: bytes) -> None:
+        """Send the executors the core's allotments for an exact draw, four numbers to each."""
+        rows = np.frombuffer(allotments, np.uint64).reshape(-1, 4)
+        self._allotments = self._context.broadcast(rows)
+
     def released(self, cells: pa.Table) -> DataFrame:
         """The rows, lazily: for each, the row of `cells` for its line, with its id if published."""
         content, sequence = (
@@ -49,7 +63,9 @@ class Rehearsal:
             for topic in (_core.Topic.CONTENT, _core.Topic.SEQUENCE)
         )
         releaser = Releaser(
-            self._drawer, {part: (content[part], sequence[part]) for part in content}
+            self._drawer,
+            {part: (content[part], sequence[part]) for part in content},
+            self._allotments,
         )
         # A task without rows cannot tell which partition it has. Without those that were empty, it
         # knows that it should have had some.
@@ -58,7 +74,7 @@ class Rehearsal:
         # The users' names could be anything, so they are given only at the end.
         names = [f"cell_{position}" for position in range(cells.num_columns)]
         lines = cells.rename_columns(names).combine_chunks().to_batches()[0]
-        shared = rows.sparkSession.sparkContext.broadcast(lines)
+        shared = self._context.broadcast(lines)
         schema = from_arrow_schema(lines.schema, prefer_timestamp_ntz=True)
         if not rules.shuffle:
             return rows.mapInArrow(Labeller(shared, releaser), schema)

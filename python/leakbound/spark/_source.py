@@ -96,6 +96,11 @@ class SparkSource(FrameSource):
         )
         return self._rehearsal.observations()
 
+    def allot(self, allotments: bytes) -> None:
+        """Keep what each partition is to deal out, as `RemoteSource::allot` describes it."""
+        if self._rehearsal is not None:
+            self._rehearsal.allot(allotments)
+
     def frame_of(self, table: pa.Table, origins: Sequence[int | None], in_order: bool) -> DataFrame:
         """The command's table as a Spark frame. After a rehearsal it has a row for each line."""
         if self._rehearsal is not None:

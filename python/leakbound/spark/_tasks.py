@@ -16,6 +16,7 @@ from leakbound._base._errors import Error, InputError
 from leakbound._base._waiting import waiting_for
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
     from pyspark import Broadcast
 
 #: Labels can be long, and Spark holds each batch whole.
@@ -146,6 +147,8 @@ class Releaser:
     #: By partition: the digests of the rehearsal's rows, in any order and in theirs. The frame has
     #: only these partitions, all of which had rows.
     digests: Mapping[int, tuple[int, int]]
+    #: For an exact draw: what the partitions deal out, in rows that begin with a partition's number.
+    allotments: Broadcast[NDArray[np.uint64]] | None = None
 
     def __call__(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         """Give `id` if it is published, `line`, and TAGS if the rows are to be shuffled."""
@@ -157,6 +160,9 @@ class Releaser:
         checked = self.digests[number]
         if checked[0] != content:
             raise _changed(f"partition {number}")
+        if self.allotments is not None:
+            allotments = self.allotments.value
+            draw.deal(allotments[allotments[:, 0] == number])
         columns = {"id": _ids_of(draw)} if self.drawer.rules.publish_id else {}
         rows = pa.table(columns | {"line": draw.lines()})
         if self.drawer.rules.shuffle or checked[1] != sequence:

@@ -161,8 +161,9 @@ class ReleaseRun {
     refuse_for_new_design(request_);
     const DesignTask task = prepared(host_, *task_);
     check_files();
-    Found found = search(host_, count_for_release(table_, task.problem, request_.options), task,
-                         table_.threads);
+    Found found = search(
+        host_, count_before_design(table_, task.problem, request_.options, task.goal.has_value()),
+        task, table_.threads);
     Mechanism mechanism = found.design.mechanism;
     return with(std::move(mechanism), std::move(found));
   }
@@ -225,19 +226,25 @@ Options<ReleaseRequest> release_file_rows() {
 }
 
 Options<ReleaseOptions> drawing_rows() {
-  return {
-      "The released rows",
-      {{{"shuffle", takes::nothing(), "Write the rows in a random order"},
-        into<&ReleaseOptions::shuffle>},
-       {{"key",
-         {Takes::Kind::kPath, "FILE"},
-         compose("With {} and a saved mechanism: the same output for a person each time",
-                 option("id"))},
-        into<&ReleaseOptions::key>},
-       {{"id", takes::column(), "The column that says whose row it is"}, into<&ReleaseOptions::id>},
-       {{"publish-id", takes::nothing(),
-         compose("Write the {} column too; the bound does not cover it", option("id"))},
-        into<&ReleaseOptions::publish_id>}}};
+  return {"The released rows",
+          {{{"shuffle", takes::nothing(), "Write the rows in a random order"},
+            into<&ReleaseOptions::shuffle>},
+           {{"draw", takes::one_of("HOW", {"independent", "exact"}),
+             "independent (default), or exact: each output gets its expected number of rows"},
+            [](const Given& given, ReleaseOptions& options) {
+              options.draw =
+                  given.choice() == "exact" ? DrawMethod::kExact : DrawMethod::kIndependent;
+            }},
+           {{"key",
+             {Takes::Kind::kPath, "FILE"},
+             compose("With {} and a saved mechanism: the same output for a person each time",
+                     option("id"))},
+            into<&ReleaseOptions::key>},
+           {{"id", takes::column(), "The column that says whose row it is; repeats get a warning"},
+            into<&ReleaseOptions::id>},
+           {{"publish-id", takes::nothing(),
+             compose("Write the {} column too; the bound does not cover it", option("id"))},
+            into<&ReleaseOptions::publish_id>}}};
 }
 
 void store_unseen(const Given& given, ReleaseOptions& options) {
@@ -257,7 +264,7 @@ Options<ReleaseOptions> override_rows() {
          compose("With {}: release even if its bound fails on this table", option("mechanism"))},
         into<&ReleaseOptions::accept_excess>},
        {{"allow-small-values", takes::nothing(),
-         "Even if over 5% of rows have values that under 5 rows hold"},
+         "Even if values that few rows hold expose too many people"},
         into<&ReleaseOptions::allow_small_values>},
        {{"allow-revealing", takes::nothing(),
          "Even if an output can give the secret away: efrl, esfrl, weighted-l1"},

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "leakbound/error.h"
 #include "release/checks/id_column.h"
 #include "release/checks/partition_watch.h"
 #include "release/draw/sampler.h"
@@ -52,7 +53,7 @@ PartitionDraw::PartitionDraw(const Mechanism& mechanism, DrawRules rules, std::u
       routes_(mechanism, rules_.unseen),
       router_(routes_, without_id(rules_)) {
   read(rows);
-  if (!rules_.has_id) {
+  if (!rules_.has_id && !rules_.is_exact) {
     draw_without_ids();
   }
 }
@@ -106,8 +107,9 @@ void PartitionDraw::add_rows(std::span<const std::size_t> tuples,
     tuple_of_.push_back(static_cast<std::uint32_t>(tuples[row]));
     std::uint64_t hash = tuple.tag;
     if (keyed != nullptr) {
-      const std::size_t route = tuple.kind.route;
-      lines_.push_back(routes_.all()[route].lines[keyed->draw(ids[row], route, scratch)]);
+      if (const std::size_t route = tuple.kind.route; !rules_.is_exact) {
+        lines_.push_back(routes_.all()[route].lines[keyed->draw(ids[row], route, scratch)]);
+      }
       const Tag& tag = id_tags_.emplace_back(siphash(id_key_, ids[row]));
       hash = mix(mix(hash, tag[0]), tag[1]);
     }
@@ -122,36 +124,53 @@ void PartitionDraw::add_rows(std::span<const std::size_t> tuples,
 
 // The tuples take their turns at the partition's stream in order of their tags, and each hands its
 // draws to its rows as they come. Tuples that differ only in how they are written share a tag.
+std::map<std::uint64_t, std::vector<std::uint32_t>> PartitionDraw::rows_by_tag() const {
+  std::map<std::uint64_t, std::vector<std::uint32_t>> rows;
+  std::vector<std::vector<std::uint32_t>*> of_tuple;
+  of_tuple.reserve(tuples_.size());
+  for (const Tuple& tuple : tuples_) {
+    of_tuple.push_back(&rows[tuple.tag]);
+  }
+  for (std::uint32_t row = 0; row < tuple_of_.size(); ++row) {
+    of_tuple[tuple_of_[row]]->push_back(row);
+  }
+  return rows;
+}
+
 void PartitionDraw::draw_without_ids() {
-  std::map<std::uint64_t, std::size_t> turn_of_tag;
-  for (const Tuple& tuple : tuples_) {
-    turn_of_tag[tuple.tag] = 0;
-  }
-  for (std::size_t turn = 0; auto& [tag, its_turn] : turn_of_tag) {
-    its_turn = turn++;
-  }
-  std::vector<std::size_t> turns;
-  std::vector<std::size_t> route_of_turn(turn_of_tag.size());
-  std::vector<std::size_t> next(turn_of_tag.size());
-  for (const Tuple& tuple : tuples_) {
-    const std::size_t turn = turns.emplace_back(turn_of_tag[tuple.tag]);
-    route_of_turn[turn] = tuple.kind.route;
-    next[turn] += tuple.rows;
-  }
   RandomStream random(key_for("draws"), partition_);
-  std::vector<std::uint32_t> drawn;
-  drawn.reserve(tuple_of_.size());
-  for (std::size_t turn = 0; turn < next.size(); ++turn) {
-    const Route& route = routes_.all()[route_of_turn[turn]];
+  lines_.resize(tuple_of_.size());
+  for (const auto& [tag, rows] : rows_by_tag()) {
+    const Route& route = routes_.all()[tuples_[tuple_of_[rows.front()]].kind.route];
     const Sampler sampler({.input = {}, .outputs = route.lines, .weights = route.weights});
-    for (std::size_t row = 0; row < next[turn]; ++row) {
-      drawn.push_back(sampler.draw(random.next()));
+    for (const std::uint32_t row : rows) {
+      lines_[row] = sampler.draw(random.next());
     }
   }
-  std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
-  lines_.reserve(drawn.size());
-  for (const std::uint32_t tuple : tuple_of_) {
-    lines_.push_back(drawn[next[turns[tuple]]++]);
+}
+
+void PartitionDraw::deal(std::span<const Allotment> allotments) {
+  std::map<std::uint64_t, std::vector<Allotment>> by_tag;
+  for (const Allotment& allotment : allotments) {
+    by_tag[allotment.tag].push_back(allotment);
+  }
+  RandomStream random(key_for("draws"), partition_);
+  lines_.resize(tuple_of_.size());
+  for (auto& [tag, rows] : rows_by_tag()) {
+    const std::vector<Allotment>& own = by_tag[tag];
+    std::vector<std::uint64_t> counts(own.size());
+    std::ranges::transform(own, counts.begin(), &Allotment::rows);
+    if (std::reduce(counts.begin(), counts.end()) != rows.size()) {
+      throw InputError(fmt::format("partition {} was dealt other rows than it holds", partition_));
+    }
+    if (rules_.has_id) {
+      // A person then gets the same line in whatever order a retried task reads the rows.
+      std::ranges::sort(rows, {}, [&](std::uint32_t row) { return id_tags_[row]; });
+    }
+    Urn urn(counts);
+    for (const std::uint32_t row : rows) {
+      lines_[row] = static_cast<std::uint32_t>(own[urn.take(random)].line);
+    }
   }
 }
 
@@ -207,6 +226,9 @@ std::vector<Observation> PartitionDraw::observations(std::uint64_t partitions,
   for (std::size_t tuple = 0; tuple < tuples_.size(); ++tuple) {
     if (rules_.shows_order()) {
       add(Topic::kTuple, group, tuples_[tuple].tag, tuples_[tuple].rows);
+    }
+    if (rules_.is_exact) {
+      add(Topic::kHeld, partition_, tuples_[tuple].tag, tuples_[tuple].rows);
     }
     for (const auto& [line, rows] : draws[tuple]) {
       add(Topic::kLine, line, tuples_[tuple].tag, rows);

@@ -37,6 +37,8 @@ struct DrawRules {
   std::optional<std::string> survey_weight{};
   std::map<std::string, Cells> known_values{};
   Columns decimal_comma_columns{};
+  /// Whether each partition is dealt its lines by the driver, in place of drawing them.
+  bool is_exact = false;
   Digest seed{};
   std::optional<Digest> key{};
 
@@ -49,20 +51,23 @@ struct RemotePlan {
   DrawRules rules;
   /// Where the table has the rules' columns.
   std::vector<std::size_t> positions;
-  /// The most groups of neighbouring partitions whose counts may be sent back apart.
+  /// The most groups of neighbouring partitions whose counts may be sent back apart. An exact draw
+  /// needs the counts of each partition, so it allows no more partitions than this.
   std::uint64_t most_groups = 1;
 };
 
 /// What `first` and `second` of an Observation are.
 enum class Topic : std::uint8_t {
-  kTuple,    ///< A group of partitions, and the tag of a tuple that its rows hold.
-  kLine,     ///< A line, and the tag of a tuple whose rows drew it.
-  kOrder,    ///< The place, among watched_columns(), of one that a partition's order follows.
-  kId,       ///< The two halves of an id's tag. These are not sent back: see kRepeats.
-  kRepeats,  ///< Nothing. Its rows are the sum, over the observations of kId, of their rows less
-             ///< one.
-  kContent,  ///< A partition, and a digest of its rows in any order.
-  kSequence  ///< A partition, and a digest of its rows in their order.
+  kTuple,     ///< A group of partitions, and the tag of a tuple that its rows hold.
+  kLine,      ///< A line, and the tag of a tuple whose rows drew it.
+  kOrder,     ///< The place, among watched_columns(), of one that a partition's order follows.
+  kId,        ///< The two halves of an id's tag. These are not sent back: see kRepeats.
+  kRepeats,   ///< Nothing. Its rows are the sum, over the observations of kId, of their rows less
+              ///< one.
+  kContent,   ///< A partition, and a digest of its rows in any order.
+  kSequence,  ///< A partition, and a digest of its rows in their order.
+  kHeld,      ///< For an exact draw, in place of kLine: a partition, and the tag of a tuple that it
+              ///< holds.
 };
 
 /// A count that a partition contributes to the checks. All are 64 bits wide, like the columns in
@@ -71,6 +76,14 @@ struct Observation {
   std::uint64_t what = 0;
   std::uint64_t first = 0;
   std::uint64_t second = 0;
+  std::uint64_t rows = 0;
+};
+
+/// The rows of one tuple, in one partition, that an exact draw gives one line.
+struct Allotment {
+  std::uint64_t partition = 0;
+  std::uint64_t tag = 0;
+  std::uint64_t line = 0;
   std::uint64_t rows = 0;
 };
 
@@ -88,7 +101,11 @@ class PartitionDraw {
   PartitionDraw(const PartitionDraw&) = delete;
   PartitionDraw& operator=(const PartitionDraw&) = delete;
 
-  /// The line of each row.
+  /// For an exact draw: hands the partition's own allotments, which must be for the very rows that
+  /// were read, to those rows in a random order.
+  void deal(std::span<const Allotment> allotments);
+
+  /// The line of each row. An exact draw has none until deal().
   [[nodiscard]] const std::vector<std::uint32_t>& lines() const { return lines_; }
   /// The ids to publish, end to end, and where each begins and the last ends.
   [[nodiscard]] const std::string& id_text() const { return id_text_; }
@@ -116,6 +133,7 @@ class PartitionDraw {
   void read(const std::shared_ptr<const ArrowSource>& rows);
   void add_rows(std::span<const std::size_t> tuples, const std::vector<std::string>& ids,
                 const KeyedDraw* keyed);
+  [[nodiscard]] std::map<std::uint64_t, std::vector<std::uint32_t>> rows_by_tag() const;
   void draw_without_ids();
   [[nodiscard]] std::vector<std::size_t> columns_that_order_follows(double false_alarms) const;
   [[nodiscard]] RandomKey key_for(std::string_view purpose) const;

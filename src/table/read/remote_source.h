@@ -12,6 +12,7 @@
 namespace leakbound {
 
 class OpenTable;
+struct Allotment;
 struct Observation;
 struct RemotePlan;
 
@@ -40,6 +41,8 @@ class RemoteSource : public ArrowSource {
   /// source keeps the plan, to draw the same rows again when they are asked for.
   [[nodiscard]] virtual std::vector<Observation> rehearse(const RemotePlan& plan,
                                                           const TableCache& cache) const = 0;
+  /// Follows rehearse() for an exact draw, with what each partition is to deal out.
+  virtual void allot(const std::vector<Allotment>& allotments) const = 0;
 };
 
 /// Null for a table that is read here.

@@ -1,0 +1,180 @@
+#include "release/draw/exact_draw.h"
+
+#include <gmpxx.h>
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <set>
+
+#include "base/text.h"
+#include "coding/rules.h"
+#include "design/accuracy/certifier.h"
+#include "leakbound/error.h"
+#include "model/columns.h"
+
+namespace leakbound {
+namespace {
+
+/// Independent draws number their streams by chunk, from zero, and a shuffle takes the last.
+constexpr std::uint64_t kExactStream = std::numeric_limits<std::uint64_t>::max() - 1;
+
+Columns survey_weight_of(const MechanismSpec& spec) {
+  return spec.survey_weight ? Columns{*spec.survey_weight} : Columns{};
+}
+
+std::vector<std::size_t> find_cohort_columns(const Columns& counted, const Columns& wanted) {
+  for (const std::string& name : wanted) {
+    if (!has_column(counted, name)) {
+      refuse_other_table("lacks the column " + in_quotes(name));
+    }
+  }
+  return find_columns(counted, wanted);
+}
+
+/// Exactly, since dividing by 2^52 is multiplying by 5^52 and moving the point.
+Weight rows_of_mass(Uint128 mass) {
+  constexpr unsigned kBits = std::countr_zero(kKernelDenominator);
+  mpz_class digits;
+  mpz_ui_pow_ui(digits.get_mpz_t(), 5, kBits);
+  digits *= (mpz_class(static_cast<std::uint64_t>(mass >> 64U)) << 64U) +
+            static_cast<std::uint64_t>(mass);
+  return Weight::parse(fmt::format("{}e-{}", digits.get_str(), kBits));
+}
+
+}  // namespace
+
+void refuse_other_table(const std::string& how) {
+  throw InputError(message(
+      "exact-needs-own-table",
+      "{} deals out the counts of the table that the mechanism was designed on, and this one {}. "
+      "Design again on this table, or give {}",
+      option("draw", "exact"), how, option("draw", "independent")));
+}
+
+ExactDraw::ExactDraw(const Router& router, const RandomKey& seed)
+    : routes_(router.routes()),
+      columns_(union_of(
+          {routes_.spec().reads, routes_.spec().secret, survey_weight_of(routes_.spec())})),
+      positions_(find_cohort_columns(router.counted(), columns_)),
+      recoder_(routes_.spec().coding, columns_),
+      random_(seed, kExactStream) {
+  if (!counts_rows(routes_.design_counts())) {
+    refuse_other_table("has whole rows, where that one had fractions");
+  }
+  const KernelLookup lookup(routes_.spec());
+  const std::vector<std::size_t> secret = find_columns(columns_, routes_.spec().secret);
+  std::map<Cells, std::uint32_t> secret_numbers;
+  std::vector<RowKind> kinds;
+  std::vector<ExpectedCount> table;
+  for (const auto& [cells, rows] : routes_.design_counts().select(columns_)) {
+    const RowKind& kind = kinds.emplace_back(lookup.row_for(cells), true, pick(cells, secret));
+    const auto number =
+        secret_numbers.try_emplace(kind.secret, secret_numbers.size()).first->second;
+    const Route& route = routes_.all()[kind.route];
+    for (std::size_t place = 0; place < route.lines.size(); ++place) {
+      table.push_back({.cohort = static_cast<std::uint32_t>(cohorts_.size()),
+                       .secret = number,
+                       .line = route.lines[place],
+                       .mass = Uint128{rows.count().value()} * route.weights[place]});
+    }
+    cohorts_.push_back(cells);
+  }
+  fix_sizes(table);
+
+  const std::vector<std::uint64_t> counts = round_jointly(table, random_);
+  Ledger ledger(routes_);
+  auto next = counts.begin();
+  for (const RowKind& kind : kinds) {
+    const std::vector<std::uint64_t> own(next, next + std::ssize(routes_.all()[kind.route].lines));
+    next += std::ssize(own);
+    urns_.emplace_back(own);
+    const std::size_t first = ledger.admit(kind).second;
+    for (std::size_t place = 0; place < own.size(); ++place) {
+      ledger.slots()[first + place].rows += own[place];
+    }
+  }
+  ledger.add_to(drawn_);
+}
+
+// A kernel keeps the distribution only to a tolerance. Making the sizes whole changes the chances
+// very slightly, so the bound is checked again on the changed table.
+void ExactDraw::fix_sizes(std::vector<ExpectedCount>& table) {
+  const auto tolerance =
+      static_cast<Uint128>(2 * kDistributionTolerance *
+                           routes_.design_counts().total().to_double() * kKernelDenominator);
+  std::vector<ExpectedCount> changed = table;
+  const LineTotals totals = make_line_totals_whole(changed, tolerance);
+  lacks_room_ = totals == LineTotals::kMadeWhole && !meets_bound(changed);
+  has_fixed_sizes_ = totals != LineTotals::kFractional && !lacks_room_;
+  if (has_fixed_sizes_) {
+    table = std::move(changed);
+  }
+}
+
+// The table is audited as one in which the outputs are a column that is published unchanged.
+bool ExactDraw::meets_bound(const std::vector<ExpectedCount>& table) const {
+  const MechanismSpec& spec = routes_.spec();
+  Columns columns = union_of({spec.keep, spec.secret, survey_weight_of(spec)});
+  const std::vector<std::size_t> positions = find_columns(columns_, columns);
+  const std::string output_column = unused_name("output", columns);
+  columns.push_back(output_column);
+
+  MechanismSpec published{.secret = spec.secret,
+                          .useful = {output_column},
+                          .target = {},
+                          .criterion = spec.criterion,
+                          .reads = union_of({spec.keep, {output_column}}),
+                          .columns = {output_column},
+                          .outputs = {},
+                          .kernel = {},
+                          .keep = spec.keep,
+                          .survey_weight = spec.survey_weight,
+                          .priority = spec.priority};
+  for (std::size_t output = 0; output < spec.outputs.size(); ++output) {
+    published.outputs.push_back({std::to_string(output)});
+  }
+  std::map<Cells, Uint128> masses;
+  std::set<std::uint32_t> lines;
+  for (const ExpectedCount& entry : table) {
+    const std::uint32_t output = routes_.lines()[entry.line].output;
+    Cells cells = pick(cohorts_[entry.cohort], positions);
+    cells.push_back(std::to_string(output));
+    masses[std::move(cells)] += entry.mass;
+    if (lines.insert(entry.line).second) {
+      Cells input = routes_.kept_cells(entry.line);
+      input.push_back(std::to_string(output));
+      published.kernel.push_back({std::move(input), {output}, {kKernelDenominator}});
+    }
+  }
+  Counts counts(columns);
+  for (const auto& [cells, mass] : masses) {
+    counts.add(cells, rows_of_mass(mass));
+  }
+  return audit(counts, published).holds;
+}
+
+std::size_t ExactDraw::cohort_of(const Cells& cells) const {
+  Cells coded = pick(cells, positions_);
+  try {
+    coded = recoder_.apply(coded);
+  } catch (const InputError&) {
+    refuse_other_table("has a cell that fits none of its bins");
+  }
+  const auto found = std::ranges::lower_bound(cohorts_, coded);
+  if (found == cohorts_.end() || *found != coded) {
+    refuse_other_table(fmt::format("has a row with {} in {}, which that one lacked",
+                                   describe_cells(coded), describe_cells(columns_)));
+  }
+  return static_cast<std::size_t>(found - cohorts_.begin());
+}
+
+std::size_t ExactDraw::deal(std::size_t cohort) {
+  if (urns_[cohort].empty()) {
+    refuse_other_table(fmt::format("has more rows with {} in {}", describe_cells(cohorts_[cohort]),
+                                   describe_cells(columns_)));
+  }
+  return urns_[cohort].take(random_);
+}
+
+}  // namespace leakbound
