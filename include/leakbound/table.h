@@ -101,6 +101,13 @@ struct Table {
   /// options about a file's text must be left unset.
   std::shared_ptr<const ArrowSource> source{};
 
+  /// Whether each row starts with a name that has no cell in the header, as R's write.table writes
+  /// it. The names become the first column, `row.names`.
+  std::optional<bool> row_names{};
+  /// Accepts a quoted cell whose lines look like rows of the table. Such a cell is otherwise
+  /// refused, because two stray quotes make one of all the rows between them.
+  bool allow_rows_in_cells = false;
+
   detail::TableInternals internal{};
 };
 

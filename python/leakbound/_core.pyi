@@ -96,6 +96,11 @@ def quote_bytes(text: bytes, /) -> str: ...
 def exchange_paths(first: bytes, second: bytes, /) -> bool:
     """Swap two names in one step, or else change nothing and answer False."""
 
+def copy_permissions(old: bytes, replacement: int, /) -> None:
+    """Give an open file or folder the group, the mode and the ACLs of the one that it replaces."""
+
+unsaved_formula: str
+
 def partitions_follow(
     partitions: Sequence[int],
     kept: Sequence[Sequence[str]],

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,10 +16,12 @@
 #include "bindings.h"
 #include "io/file_kind.h"
 #include "io/output_file.h"
+#include "io/permissions.h"
 #include "io/temporary.h"
 #include "leakbound/counts.h"
 #include "leakbound/error.h"
 #include "release/checks/partition_watch.h"
+#include "table/read/open_table.h"
 
 namespace leakbound::python {
 namespace {
@@ -80,6 +83,10 @@ void bind_files(nb::module_& module) {
   module.def("kind_of_name", [](const nb::bytes& path) { return kind_of_name(view_of(path)); });
   module.def("quote_bytes", [](const nb::bytes& text) { return in_quotes(view_of(text)); });
   module.def("exchange_paths", exchange_paths);
+  module.def("copy_permissions", [](const nb::bytes& old, int replacement) {
+    copy_permissions(view_of(old), replacement);
+  });
+  module.attr("unsaved_formula") = std::string(kUnsavedFormula);
   bind_output_file(module);
   module.def("partitions_follow", partitions_follow, nb::arg("partitions"), nb::arg("kept"),
              nb::arg("cells"), nb::arg("rows"), nb::arg("columns"),

@@ -5,6 +5,7 @@
 
 #include <cstdio>
 
+#include "io/permissions.h"
 #include "leakbound/error.h"
 
 namespace leakbound {
@@ -88,10 +89,7 @@ OutputFile::OutputFile(fs::path path, Readers readers, Compression compression)
   destination_ = *destination;
   open_temporary(exists || readers == Readers::kOwnerOnly ? 0600 : 0666);
   if (exists && readers == Readers::kUsual) {
-    // The old mode must not open the file to another group. Where the file system has no modes,
-    // these calls fail harmlessly.
-    const bool same_group = ::fchown(file_.number(), static_cast<uid_t>(-1), old.st_gid) == 0;
-    ::fchmod(file_.number(), old.st_mode & (same_group ? 0777U : 0707U));
+    copy_permissions(destination_, file_.number());
   }
 }
 

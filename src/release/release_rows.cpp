@@ -125,6 +125,7 @@ class RowPass {
                                                 worker.batch.ids, worker.cells)
                                      : rows);
     if (rules_.keyed != nullptr) {
+      notice_decimal_ids(file_, worker.batch.ids);
       HashInput scratch;
       auto id = worker.batch.ids.begin();
       draw_chunk(worker, [&](const Tuple& tuple) {

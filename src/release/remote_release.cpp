@@ -55,6 +55,8 @@ class Reckoning {
       ordered_.insert(observation.first);
     } else if (what == Topic::kRepeats) {
       read_.repeated_id_rows += observation.rows;
+    } else if (what == Topic::kDecimalIds) {
+      file_.findings().decimal_ids = true;
     }
   }
 

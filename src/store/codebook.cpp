@@ -226,6 +226,7 @@ Codebook read_codebook(const std::filesystem::path& path) {
 
 Codebook read_codebook_table(Table table) {
   table.exact_text = true;
+  table.allow_rows_in_cells = true;
   table.spellings = Lookalikes::kKeep;
   table.numbers = Lookalikes::kKeep;
   const OpenTable file(std::move(table));

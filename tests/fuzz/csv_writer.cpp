@@ -45,7 +45,8 @@ bool check_writer(std::string_view input) {
               .threads = 1,
               .exact_text = true,
               .spellings = Lookalikes::kKeep,
-              .numbers = Lookalikes::kKeep};
+              .numbers = Lookalikes::kKeep,
+              .allow_rows_in_cells = true};
   Counts counts(columns);
   CsvWriter writer(table.path, columns);
   for (int round = rows_recur ? 2 : 1; round > 0; --round) {

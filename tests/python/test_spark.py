@@ -204,6 +204,15 @@ def test_a_key_gives_the_rows_of_the_command(spark, mechanism, folder):
         assert result.to_dict()[field] == native[field]
 
 
+def test_a_key_warns_of_ids_that_are_typed_as_decimals(spark, mechanism):
+    run("key -o key")
+    people = frame_of(spark, [row | {"id": number} for number, row in enumerate(STAFF_ROWS)])
+    for kind, warnings in (("decimal(38,10)", 1), ("decimal(38,0)", 0)):
+        typed = people.withColumn("id", sql.col("id").cast(kind))
+        result = leakbound.release(typed, mechanism=mechanism, key="key", id="id")
+        assert sum("not written as integers" in text for text in result.warnings) == warnings
+
+
 def test_neither_seed_nor_key_is_in_a_plan_or_a_log(staff, mechanism, folder, monkeypatch):
     secrets = []
     rehearse = SparkSource.rehearse

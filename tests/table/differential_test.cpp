@@ -147,6 +147,8 @@ TEST_P(Differential, AgreesWithThePlainScannerOnOneChunk) {
       table.header = round % 4 == 1;
       table.rename = {{1, "1"}};
     }
+    // Random cells can look like rows. Only the damaged texts are checked for that.
+    table.allow_rows_in_cells = c.expected.has_value();
     const std::size_t whole = c.text.size() + 1;
     const std::string plain = outcome(table, c.columns, {false, whole, c.max_row_bytes});
     if (c.expected) {

@@ -44,6 +44,8 @@ class TableOptions(TypedDict, total=False):
     skip_after_header: int | None
     skip_last: int | None
     empty_rows: Literal["skip", "keep"] | None
+    row_names: Literal["yes", "no"] | None
+    allow_rows_in_cells: bool
     rename: Mapping[int, str] | None
     spellings: Literal["merge", "keep"] | None
     numbers: Literal["merge", "keep"] | None

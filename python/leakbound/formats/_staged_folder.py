@@ -37,10 +37,10 @@ class StagedFolder:
         self._staged = _core.Temporary(os.fsencode(self._destination))
         staged = os.fsdecode(self._staged.path)
         with writing(self._path):
-            old = os.stat(self._destination) if os.path.exists(self._destination) else None
-            os.mkdir(staged, 0o700 if confidential or old else 0o777)
-            if old and not confidential:
-                _take_permissions(staged, old)
+            replaces = os.path.exists(self._destination)
+            os.mkdir(staged, 0o700 if confidential or replaces else 0o777)
+            if replaces and not confidential:
+                _take_permissions(staged, self._destination)
         return staged
 
     def commit(self) -> None:
@@ -123,11 +123,9 @@ def _require_writable(folder: str) -> None:
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
 
 
-def _take_permissions(folder: str, old: os.stat_result) -> None:
-    mode = stat.S_IMODE(old.st_mode)
+def _take_permissions(folder: str, old: str) -> None:
+    number = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     try:
-        os.chown(folder, -1, old.st_gid)
-    except OSError:
-        # The old mode must not open the folder to another group.
-        mode &= ~stat.S_IRWXG
-    os.chmod(folder, mode)
+        _core.copy_permissions(os.fsencode(old), number)
+    finally:
+        os.close(number)

@@ -11,14 +11,16 @@ import signal
 import subprocess
 import sys
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum
 
+from leakbound import _core
 from leakbound._base._errors import InputError, Option, refusal
 from leakbound._base._paths import cause_of, input_name, quoted, temporary_copy
+from leakbound.formats._formulas import Place, unsaved_formulas
 
 # Text with any separator is quoted, so that only the comma can be taken for the sheet's.
 _NEEDS_QUOTES = re.compile(r'[\x00-\x20",;|:~^\ufeff]|^sep=')
@@ -45,8 +47,9 @@ def sheet_as_csv(file: BinaryIO, path: str, wanted: str | None, takes_option: bo
     _check_expansion(file, path)
     _check_memory(file, wanted)
     sheet = _load(file, path, wanted, takes_option)
+    unsaved = _unsaved_in(file, path, sheet)
     with temporary_copy(path) as text:
-        text.writelines(_lines(sheet, path))
+        text.writelines(_lines(sheet, path, unsaved))
     return text
 
 
@@ -54,8 +57,27 @@ def _load(file: BinaryIO, path: str, wanted: str | None, takes_option: bool) -> 
     file.seek(0)
     with _reading(path), CalamineWorkbook.from_filelike(file) as workbook:
         if wanted is None:
-            return _only_sheet(workbook, path, takes_option)
-        return _sheet(workbook, path, wanted)
+            return _only_sheet(file, workbook, path, takes_option)
+        return _sheet(file, workbook, path, wanted)
+
+
+def _unsaved_in(file: BinaryIO, path: str, sheet: CalamineSheet) -> set[Place]:
+    """The formulas with no saved result, which the core refuses where it uses them.
+
+    Any that lie beyond the cells with values are refused here, since they may be whole rows.
+    """
+    with _reading(path):
+        places = unsaved_formulas(file, sheet.name)
+    (top, left), (bottom, right) = sheet.start or (0, 0), sheet.end or (-1, -1)
+    if beyond := [
+        row for row, col in places if not (top <= row <= bottom and left <= col <= right)
+    ]:
+        raise InputError(
+            f"row {min(beyond) + 1} of the sheet {quoted(sheet.name)} of {input_name(path)} has a "
+            "formula with no saved result; open the workbook in a spreadsheet program, recalculate "
+            "it and save it"
+        )
+    return places
 
 
 def _check_expansion(file: BinaryIO, path: str) -> None:
@@ -129,7 +151,7 @@ def _listed(names: list[str]) -> str:
     return ", ".join(map(quoted, names[:_MOST_NAMES_SHOWN])) + more
 
 
-def _sheet(workbook: CalamineWorkbook, path: str, wanted: str) -> CalamineSheet:
+def _sheet(file: BinaryIO, workbook: CalamineWorkbook, path: str, wanted: str) -> CalamineSheet:
     names = workbook.sheet_names
     # A name comes before a number, since sheets are often named for years.
     answers = {str(number): name for number, name in enumerate(names, 1)}
@@ -141,20 +163,28 @@ def _sheet(workbook: CalamineWorkbook, path: str, wanted: str) -> CalamineSheet:
         )
     sheet = workbook.get_sheet_by_name(name)
     if sheet.start is None:
+        _unsaved_in(file, path, sheet)
         raise InputError(f"the sheet {quoted(name)} of {input_name(path)} is empty")
     return sheet
 
 
-def _only_sheet(workbook: CalamineWorkbook, path: str, takes_option: bool) -> CalamineSheet:
+def _only_sheet(
+    file: BinaryIO, workbook: CalamineWorkbook, path: str, takes_option: bool
+) -> CalamineSheet:
     first = None
     filled = []
+    empty = []
     for about in workbook.sheets_metadata:
         if about.typ == SheetTypeEnum.WorkSheet:
             sheet = workbook.get_sheet_by_name(about.name)
             if sheet.start is not None:
                 first = first or sheet
                 filled.append(about.name)
+            else:
+                empty.append(sheet)
     if first is None:
+        for sheet in empty:
+            _unsaved_in(file, path, sheet)
         raise InputError(f"{input_name(path)} is empty")
     if len(filled) > 1:
         way_out: tuple[str | Option, ...] = ("Save the table's sheet on its own",)
@@ -167,11 +197,17 @@ def _only_sheet(workbook: CalamineWorkbook, path: str, takes_option: bool) -> Ca
     return first
 
 
-def _lines(sheet: CalamineSheet, path: str) -> Iterator[bytes]:
+def _lines(sheet: CalamineSheet, path: str, unsaved: set[Place]) -> Iterator[bytes]:
     with _reading(path):
-        margin = sheet.start[0] if sheet.start else 0
+        top, left = sheet.start or (0, 0)
         for number, row in enumerate(sheet.iter_rows()):
-            yield b"\n" if number < margin else (",".join(map(_cell_text, row)) + "\n").encode()
+            cells: Iterable[object] = row
+            if unsaved:
+                cells = (
+                    _core.unsaved_formula if (number, column) in unsaved else cell
+                    for column, cell in enumerate(row, left)
+                )
+            yield b"\n" if number < top else (",".join(map(_cell_text, cells)) + "\n").encode()
 
 
 def _cell_text(cell: object) -> str:

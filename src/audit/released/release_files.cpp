@@ -83,6 +83,7 @@ void require_same_partitions(const Table& table, const Table& released) {
 /// A reader can tell apart any two cells that differ at all, and can see that a row is blank.
 Table as_a_reader_sees(Table released) {
   released.exact_text = true;
+  released.allow_rows_in_cells = true;
   released.spellings = released.numbers = Lookalikes::kKeep;
   released.keep_empty_rows = released.keep_empty_rows.value_or(true);
   return released;

@@ -2,6 +2,8 @@
 
 #include <sodium.h>
 
+#include <algorithm>
+
 #include "base/cell_text.h"
 #include "leakbound/error.h"
 
@@ -17,6 +19,18 @@ std::string read_id(const OpenTable& file, std::string_view raw) {
     throw InputError("the id is empty; give every row an id of its own");
   }
   return id;
+}
+
+bool is_decimal_id(std::string_view id) {
+  // A program writes a number with one of these marks, or a decimal zero as 0E-10. An id such as
+  // 12e4 is more likely to be hexadecimal.
+  const auto is_mark = [](char c) { return c == '.' || c == ',' || c == '+'; };
+  if (std::ranges::none_of(id, is_mark) && !id.starts_with("0E-")) {
+    return false;
+  }
+  // A plus before the digits is that of a telephone number.
+  const auto number = id.starts_with('+') ? std::nullopt : standard_number(trimmed(id));
+  return number ? number->find('.') == std::string::npos : is_grouped(id, ',');
 }
 
 }  // namespace
@@ -40,6 +54,12 @@ Rows take_ids(const OpenTable& file, const Rows& rows, std::size_t width, std::s
   rest.cells = others;
   rest.arrow_width = rows.arrow_width > 0 ? width - 1 : 0;
   return rest;
+}
+
+void notice_decimal_ids(const OpenTable& file, const std::vector<std::string>& ids) {
+  if (!file.findings().decimal_ids && std::ranges::any_of(ids, is_decimal_id)) {
+    file.findings().decimal_ids = true;
+  }
 }
 
 void RepeatedIds::tag(const std::vector<std::string>& ids, std::vector<Tag>& tags) const {

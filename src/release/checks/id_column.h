@@ -16,6 +16,11 @@ namespace leakbound {
 Rows take_ids(const OpenTable& file, const Rows& rows, std::size_t width, std::size_t id_position,
               std::vector<std::string>& ids, std::vector<CellSpan>& others);
 
+/// Adds to the table's findings if an id is a whole number that is not written as an integer, such
+/// as 7.0 or 1e+05. A key draws from the text of an id, so such a person is drawn again when a
+/// program changes the type of the column. Safe to call from several threads.
+void notice_decimal_ids(const OpenTable& file, const std::vector<std::string>& ids);
+
 /// Counts the rows whose id has occurred before, in bounded memory. It stores only hashes, under a
 /// key that is then forgotten.
 class RepeatedIds {

@@ -88,6 +88,9 @@ void PartitionDraw::read(const std::shared_ptr<const ArrowSource>& rows) {
   const auto process = [&](std::size_t worker, const Rows& chunk) {
     const Rows rest =
         keyed ? take_ids(file, chunk, wanted.size(), wanted.back(), ids, others) : chunk;
+    if (rules_.key) {
+      notice_decimal_ids(file, ids);
+    }
     add_rows(tally.add(worker, rest), ids, keyed ? &*keyed : nullptr);
   };
   PassSteps steps{.process = process};
@@ -95,6 +98,7 @@ void PartitionDraw::read(const std::shared_ptr<const ArrowSource>& rows) {
     steps.id_position = wanted.back();
   }
   run_pass(file, wanted, steps);
+  has_decimal_ids_ = file.findings().decimal_ids;
 }
 
 void PartitionDraw::add_rows(std::span<const std::size_t> tuples,
@@ -239,6 +243,9 @@ std::vector<Observation> PartitionDraw::observations(std::uint64_t partitions,
          columns_that_order_follows(kOrderFalseAlarms / static_cast<double>(partitions))) {
       add(Topic::kOrder, column, 0, 1);
     }
+  }
+  if (has_decimal_ids_) {
+    add(Topic::kDecimalIds, 0, 0, 1);
   }
   for (const Tag& tag : id_tags_) {
     add(Topic::kId, tag[0], tag[1], 1);

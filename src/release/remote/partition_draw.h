@@ -58,16 +58,17 @@ struct RemotePlan {
 
 /// What `first` and `second` of an Observation are.
 enum class Topic : std::uint8_t {
-  kTuple,     ///< A group of partitions, and the tag of a tuple that its rows hold.
-  kLine,      ///< A line, and the tag of a tuple whose rows drew it.
-  kOrder,     ///< The place, among watched_columns(), of one that a partition's order follows.
-  kId,        ///< The two halves of an id's tag. These are not sent back: see kRepeats.
-  kRepeats,   ///< Nothing. Its rows are the sum, over the observations of kId, of their rows less
-              ///< one.
-  kContent,   ///< A partition, and a digest of its rows in any order.
-  kSequence,  ///< A partition, and a digest of its rows in their order.
-  kHeld,      ///< For an exact draw, in place of kLine: a partition, and the tag of a tuple that it
-              ///< holds.
+  kTuple,      ///< A group of partitions, and the tag of a tuple that its rows hold.
+  kLine,       ///< A line, and the tag of a tuple whose rows drew it.
+  kOrder,      ///< The place, among watched_columns(), of one that a partition's order follows.
+  kId,         ///< The two halves of an id's tag. These are not sent back: see kRepeats.
+  kRepeats,    ///< Nothing. Its rows are the sum, over the observations of kId, of their rows less
+               ///< one.
+  kContent,    ///< A partition, and a digest of its rows in any order.
+  kSequence,   ///< A partition, and a digest of its rows in their order.
+  kHeld,       ///< For an exact draw, in place of kLine: a partition, and the tag of a tuple that
+               ///< it holds.
+  kDecimalIds  ///< Nothing. It says that notice_decimal_ids() found one.
 };
 
 /// A count that a partition contributes to the checks. All are 64 bits wide, like the columns in
@@ -148,6 +149,7 @@ class PartitionDraw {
   std::vector<Tuple> tuples_;
   std::uint64_t content_ = 0;
   std::uint64_t sequence_ = 0;
+  bool has_decimal_ids_ = false;
   // The rest have an element for each row, or none.
   std::vector<std::uint32_t> tuple_of_;
   std::vector<std::uint32_t> lines_;

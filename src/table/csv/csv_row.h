@@ -26,7 +26,8 @@ enum class RowStatus {
   kTextAfterQuote,
   kQuoteTooLong,  ///< The limit on a row was reached inside quotes.
   kTooLong,
-  kRagged,  ///< Set by callers that know how many cells a row must have.
+  kRagged,      ///< Set by callers that know how many cells a row must have.
+  kRowsInCell,  ///< Set by find_rows_in_cell(), which gives the offset and the lines of that cell.
 };
 
 struct ParsedRow {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/cell_text.h"
+#include "table/csv/stray_quotes.h"
 
 namespace leakbound {
 namespace {
@@ -53,6 +54,14 @@ bool CsvScanner::take_simple_rows(std::string_view text) {
   const std::size_t width = shape_.cells;
   const std::size_t spare = shape_.must_be_empty;
   const char separator = separator_;
+  // A row with a line end inside quotes is left to judge_row(), which looks for stray quotes.
+  const auto& quoted = index_.quoted_line_ends;
+  auto next_quoted = quoted.begin();
+  const auto quoted_line_end_from = [&](std::size_t offset) -> std::size_t {
+    next_quoted = std::find_if(next_quoted, quoted.end(), [&](auto at) { return at >= offset; });
+    return next_quoted == quoted.end() || shape_.allow_rows_in_cells ? text.size() : *next_quoted;
+  };
+  std::size_t quoted_line_end = quoted_line_end_from(0);
   std::size_t start = 0;
   std::size_t cells_before = 0;
   std::size_t row = 0;
@@ -60,7 +69,8 @@ bool CsvScanner::take_simple_rows(std::string_view text) {
     const std::uint16_t* ends = cell_ends + cells_before;
     const std::size_t cells = index_.row_ends[row] - cells_before;
     const std::size_t line_end = ends[cells - 1];
-    if (cells == width && line_end - start <= settings_.max_row_bytes &&
+    if (cells == width && line_end < quoted_line_end &&
+        line_end - start <= settings_.max_row_bytes &&
         (spare == 0 || line_end - ends[cells - 1 - spare] == spare) &&
         has_content({text.data() + start, line_end - start}, separator)) [[likely]] {
       for (const std::size_t column : wanted) {
@@ -68,20 +78,25 @@ bool CsvScanner::take_simple_rows(std::string_view text) {
         *out++ = {static_cast<std::uint32_t>(origin + begin),
                   static_cast<std::uint32_t>(ends[column] - begin)};
       }
-    } else if (ParsedRow parsed; judge_row(text, start, parsed) == Verdict::kData) {
-      out = std::ranges::transform(wanted, out, [&](std::size_t column) {
-              return CellSpan{static_cast<std::uint32_t>(origin + row_[column].begin),
-                              row_[column].size};
-            }).out;
-    } else if (parsed.status != RowStatus::kComplete) {
-      break;
+    } else {
+      ParsedRow parsed;
+      const Verdict verdict = judge_row(text, start, parsed);
+      if (verdict == Verdict::kFaulty) {
+        break;
+      }
+      if (verdict == Verdict::kData) {
+        out = std::ranges::transform(wanted, out, [&](std::size_t column) {
+                return CellSpan{static_cast<std::uint32_t>(origin + row_[column].begin),
+                                row_[column].size};
+              }).out;
+      }
+      quoted_line_end = quoted_line_end_from(line_end);
     }
     cells_before += cells;
     start = skip_line_end(text, line_end);
   }
   scan_.cells.resize(static_cast<std::size_t>(out - scan_.cells.data()));
   scan_.bytes += start;
-  const auto& quoted = index_.quoted_line_ends;
   scan_.lines +=
       row + static_cast<std::size_t>(std::ranges::lower_bound(quoted, start) - quoted.begin());
   return row > 0;
@@ -119,6 +134,12 @@ CsvScanner::Verdict CsvScanner::judge_row(std::string_view text, std::size_t sta
     row.status = RowStatus::kRagged;
     row.offset = start;
     return Verdict::kFaulty;
+  }
+  if (row.lines > 1 && !shape_.allow_rows_in_cells) {
+    if (const auto fault = find_rows_in_cell(text, row_, separator_, shape_.cells)) {
+      row = *fault;
+      return Verdict::kFaulty;
+    }
   }
   return Verdict::kData;
 }

@@ -28,6 +28,8 @@ struct RowShape {
   /// Whether a row whose last column is filled may have any number of trailing separators.
   bool trailing_varies = false;
   bool keep_empty_rows = false;
+  /// Whether a quoted cell may hold lines that look like rows.
+  bool allow_rows_in_cells = false;
 };
 
 struct Scan {

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/cell_text.h"
+#include "table/csv/row_names.h"
 
 namespace leakbound {
 namespace {
@@ -98,6 +99,30 @@ std::size_t count_titles(Sample rows, const Body& body, bool header) {
   return all_lone || could_be_header(rows.subspan(padded)) ? padded : short_titles;
 }
 
+/// The same, for a table that may have been said to have row names. Its header is no title, short
+/// though it is.
+std::size_t count_titles_of(const Table& table, Sample rows, const Body& body) {
+  const std::size_t titles = count_titles(rows, body, table.header);
+  const bool took_header = table.row_names.value_or(false) && titles > 0 &&
+                           !has_short_header(rows.subspan(titles)) &&
+                           has_short_header(rows.subspan(titles - 1));
+  return took_header ? titles - 1 : titles;
+}
+
+/// Whether a header that is one cell short is explained by row names, and so is no sign of a wrong
+/// separator. Unless the caller says so, that takes names as R writes them: quoted, or numbers.
+bool row_names_explain_header(std::string_view text, Sample rows, const Table& table) {
+  if (table.row_names || !table.header) {
+    return table.row_names.value_or(false) && has_short_header(rows);
+  }
+  const auto starts_as_in_r = [&](const SampleRow& row) {
+    return text[row.begin] == '"' ||
+           row.cell(0).find_first_not_of("0123456789") == std::string_view::npos;
+  };
+  return rows.front().width > 1 && may_have_row_names(rows) &&
+         std::ranges::all_of(rows.subspan(1), starts_as_in_r);
+}
+
 struct Trial {
   Dialect dialect;
   /// The rows that are as wide as the first, less those that are not.
@@ -118,16 +143,19 @@ Trial try_separator(std::string_view text, std::size_t start, char separator, co
   }
   const Body body(rows);
   const bool seek_titles = !table.skip_lines && body.width > 0;
-  const std::size_t titles = seek_titles ? count_titles(rows, body, table.header) : 0;
+  const std::size_t titles = seek_titles ? count_titles_of(table, rows, body) : 0;
   const Sample kept = Sample(rows).subspan(titles);
-  const auto fitting = std::ranges::count_if(kept, [&](const SampleRow& row) {
-    return body.fits(kept.front()) ? body.fits(row) : row.width == kept.front().width;
+  const bool has_row_names = row_names_explain_header(text, kept, table);
+  // A short header counts neither way, so a separator that fits the header too does better.
+  const Sample judged = kept.subspan(has_row_names ? 1 : 0);
+  const auto fitting = std::ranges::count_if(judged, [&](const SampleRow& row) {
+    return body.fits(judged.front()) ? body.fits(row) : row.width == judged.front().width;
   });
-  const auto misfits = std::ssize(kept) - fitting;
+  const auto misfits = std::ssize(judged) - fitting;
   trial.score = kept.front().width == 0 ? -std::ssize(kept) : fitting - misfits;
   trial.stray_quotes = std::ranges::count_if(kept, &SampleRow::has_stray_quote);
 
-  const bool splits = std::max(kept.front().width, kept.front().used) > 1;
+  const bool splits = has_row_names || std::max(kept.front().width, kept.front().used) > 1;
   if (!table.separator && kRareSeparators.find(separator) != std::string_view::npos) {
     const bool starts_well = table.header ? titles == 0 || is_surely_header(kept) ||
                                                 (body.used > 2 && could_be_header(kept))
@@ -239,6 +267,7 @@ RowShape detect_shape(Sample rows, const Table& table) {
     }
   }
   shape.keep_empty_rows = table.keep_empty_rows.value_or(shape.cells == 1);
+  shape.allow_rows_in_cells = table.allow_rows_in_cells;
   return shape;
 }
 

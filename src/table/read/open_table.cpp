@@ -8,6 +8,7 @@
 #include "base/cell_text.h"
 #include "io/transcode.h"
 #include "leakbound/error.h"
+#include "table/csv/row_names.h"
 #include "table/csv/table_ends.h"
 #include "table/csv/weight_text.h"
 #include "table/read/pass.h"
@@ -35,6 +36,11 @@ void validate(const Table& table) {
   if (!table.header && table.skip_after_header > 0) {
     throw InputError(message("options-conflict", "{} needs a header; with {}, use {}",
                              option("skip-after-header"), option("no-header"), option("skip")));
+  }
+  if (!table.header && table.row_names.value_or(false)) {
+    throw InputError(message("options-conflict",
+                             "{} needs a header; with {}, the row names are simply column 1",
+                             option("row-names"), option("no-header")));
   }
   if (table.skip_after_header >= kSampleRows / 2) {
     throw InputError(message("too-much-to-skip", "{} must be below {}", option("skip-after-header"),
@@ -140,14 +146,22 @@ bool OpenTable::read_top(std::size_t bytes) {
   if (first.status != RowStatus::kComplete) {
     refuse_row(first, top, 1);
   }
-  check_width(first.cells);
+  if (table_.row_names.value_or(false)) {
+    name_the_row_names(rows.front());
+  }
+  check_width(rows.front().width);
   const std::size_t skipped = std::min(table_.skip_after_header, rows.size() - 1);
   const std::size_t start = table_.header ? rows[skipped].end : dialect.start;
   rows_offset_ = origin + start;
   rows_line_ = 1 + count_line_ends(top.substr(0, start));
+  if (table_.header) {
+    check_quotes_above_data(top, Sample(rows).first(1 + skipped), usual_width(rows, 1));
+  }
   rows.erase(rows.begin() + 1, rows.begin() + 1 + static_cast<std::ptrdiff_t>(skipped));
 
   shape_ = detect_shape(rows, table_);
+  has_short_header_ = table_.header && !table_.row_names && has_short_header(rows);
+  check_for_row_names(rows);
   settle_encoding(top.substr(0, top.find_last_of("\r\n")));
   name_columns(top, cells);
   describe(top, dialect, rows);
@@ -167,7 +181,11 @@ void OpenTable::settle_encoding(std::string_view top) {
 }
 
 void OpenTable::name_columns(std::string_view top, const std::vector<CellSpan>& first_row) {
-  for (std::size_t column = 0; column < shape_.columns; ++column) {
+  if (table_.row_names.value_or(false)) {
+    layout_.columns.emplace_back(kRowNamesColumn);
+  }
+  const std::size_t named = shape_.columns - layout_.columns.size();
+  for (std::size_t column = 0; column < named; ++column) {
     std::string name = std::to_string(column + 1);
     if (table_.header) {
       const std::string bytes =
@@ -257,6 +275,11 @@ std::string OpenTable::cell_text(std::string_view raw) const {
                              may_be_windows_1252_ ? "neither UTF-8 nor Windows-1252"
                                                   : "not UTF-8, as the rest was taken to be",
                              option("encoding")));
+  }
+  if (*text == kUnsavedFormula) {
+    throw InputError(message("unsaved-formula",
+                             "the cell is a formula with no saved result; open the workbook in a "
+                             "spreadsheet program, recalculate it and save it"));
   }
   if (table_.exact_text) {
     return std::move(*text);

@@ -21,6 +21,10 @@ namespace leakbound {
 
 class Respelling;
 
+/// When a sheet is turned into CSV, this stands for a formula whose result was not saved. It stops
+/// only a command that uses the cell.
+inline constexpr std::string_view kUnsavedFormula = "<formula with no saved result>";
+
 /// A table whose encoding, separator and header have been read from its first and last bytes. One
 /// that comes from Arrow has only the names of its columns, and no text to read.
 class OpenTable {
@@ -60,7 +64,7 @@ class OpenTable {
   [[nodiscard]] bool same_column(const std::string& first, const std::string& second) const;
 
   /// The text that a cell stands for, as it is counted. Throws an InputError without the
-  /// file's name for bytes that are not text.
+  /// file's name for bytes that are not text, and for kUnsavedFormula.
   [[nodiscard]] std::string cell_text(std::string_view raw) const;
   /// The same, as the known values of the column at `position` spell it.
   [[nodiscard]] std::string value_in(std::size_t position, std::string_view raw) const;
@@ -87,6 +91,11 @@ class OpenTable {
   [[nodiscard]] bool is_named(std::size_t position, const std::string& name) const;
   /// Returns false when it needs more than `bytes` bytes of the file.
   bool read_top(std::size_t bytes);
+  /// Refuses stray quotes in `rows`, which the scanner will not see.
+  void check_quotes_above_data(std::string_view top, Sample rows, std::size_t width) const;
+  /// Refuses a table whose columns could be read in two ways, with row names or without.
+  void check_for_row_names(Sample rows) const;
+  [[nodiscard]] Message ragged_row_hint(std::size_t cells) const;
   void settle_encoding(std::string_view top);
   void name_columns(std::string_view top, const std::vector<CellSpan>& first_row);
   /// `rows` begins with the header, if there is one.
@@ -108,6 +117,8 @@ class OpenTable {
   std::uint64_t rows_end_ = 0;
   /// Whether a cell that is not UTF-8 is read as Windows-1252.
   bool may_be_windows_1252_ = false;
+  /// Whether the first rows have one cell more than the header, and the caller has not said why.
+  bool has_short_header_ = false;
   /// Whether the table goes on where `text_` ends.
   bool is_only_start_ = false;
 };

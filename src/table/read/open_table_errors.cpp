@@ -9,6 +9,8 @@
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
+#include "table/csv/row_names.h"
+#include "table/csv/stray_quotes.h"
 #include "table/read/open_table.h"
 #include "table/read/remote_source.h"
 
@@ -135,6 +137,47 @@ void OpenTable::check_width(std::size_t columns) const {
   }
 }
 
+void OpenTable::check_quotes_above_data(std::string_view top, Sample rows,
+                                        std::size_t width) const {
+  if (table_.allow_rows_in_cells) {
+    return;
+  }
+  std::vector<CellSpan> cells;
+  for (const SampleRow& row : rows) {
+    parse_row(top, row.begin, layout_.separator, kMaxRowBytes, cells);
+    if (const auto fault = find_rows_in_cell(top, cells, layout_.separator, width)) {
+      refuse_row(*fault, top, 1);
+    }
+  }
+}
+
+/// Where the last cells are filled, the first row is refused as ragged, with a hint.
+void OpenTable::check_for_row_names(Sample rows) const {
+  if (has_short_header_ && shape_.must_be_empty == 1 && !shape_.trailing_varies &&
+      may_have_row_names(rows) && !starts_with_id_column(rows)) {
+    refuse(message("ambiguous-row-names",
+                   "has one cell more in its rows than in its header. If the rows start with row "
+                   "names, as R writes them, give {}; if they end in a separator, give {}",
+                   option("row-names", "yes"), option("row-names", "no")));
+  }
+}
+
+Message OpenTable::ragged_row_hint(std::size_t cells) const {
+  if (cells < shape_.columns) {
+    const Message note =
+        compose("If it is a note below the table, {} leaves out N lines", option("skip-last", "N"));
+    return table_.row_names.value_or(false) && cells + 1 == shape_.columns
+               ? compose("That includes the column that {} adds. {}", option("row-names"), note)
+               : note;
+  }
+  const Message usual =
+      compose("Quote a cell that holds the separator, or leave out titles with {}", option("skip"));
+  return has_short_header_ && cells == shape_.columns + 1
+             ? compose("If the rows start with row names, as R writes them, give {}. {}",
+                       option("row-names", "yes"), usual)
+             : usual;
+}
+
 void OpenTable::refuse(const Message& predicate) const {
   throw InputError(compose("{} {}", input_name(table_.path), predicate));
 }
@@ -155,19 +198,18 @@ void OpenTable::refuse_row(const ParsedRow& row, std::string_view text,
   switch (row.status) {
     case RowStatus::kRagged: {
       const std::string_view rest = text.substr(row.offset);
-      refuse_line(
-          line,
-          compose(
-              "the row has {}, but the {} has {} (the separator is {}): {}. {}",
-              cells_in_words(row.cells), table_.header ? "header" : "first row", shape_.columns,
-              separator_name(layout_.separator),
-              in_quotes(rest.substr(0, rest.find_first_of("\r\n"))),
-              row.cells < shape_.columns
-                  ? compose("If it is a note below the table, {} leaves out N lines",
-                            option("skip-last", "N"))
-                  : compose("Quote a cell that holds the separator, or leave out titles with {}",
-                            option("skip"))));
+      refuse_line(line, compose("the row has {}, but the {} has {} (the separator is {}): {}. {}",
+                                cells_in_words(row.cells), table_.header ? "header" : "first row",
+                                shape_.columns, separator_name(layout_.separator),
+                                in_quotes(rest.substr(0, rest.find_first_of("\r\n"))),
+                                ragged_row_hint(row.cells)));
     }
+    case RowStatus::kRowsInCell:
+      refuse_line(line, message("rows-in-cell",
+                                "a quote opens here and closes on line {}, which makes one cell of "
+                                "lines that look like rows. Delete the two quotes if they are "
+                                "stray; if it really is one cell, give {}",
+                                line + row.lines - 1, option("allow-rows-in-cells")));
     case RowStatus::kTextAfterQuote:
       refuse_line(line,
                   "a quoted cell starts here and has text after its closing quote; a quote is "

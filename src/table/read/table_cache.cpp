@@ -109,6 +109,15 @@ TableLayout with_findings(TableLayout layout, const Findings& findings) {
                 "a row repeats the names of the columns, as when files are joined, and was counted "
                 "as data; if it is a header, delete it"));
   }
+  if (findings.decimal_ids) {
+    layout.remarks.warnings.push_back(message(
+        "decimal-ids",
+        "the {} column has whole numbers that are not written as integers, such as 7.0 for 7, and "
+        "a key takes those for two people. If an earlier release wrote the ids in another way, "
+        "this one draws them again, and the two can be averaged: publish it only with the ids "
+        "written as they were then. For a first release, make them integers",
+        option("id")));
+  }
   spell_remarks(layout);
   return layout;
 }

@@ -33,6 +33,8 @@ struct Findings {
   std::atomic<bool> decimal_comma = false;
   std::atomic<bool> repeated_header = false;
   std::atomic<bool> respelled_cells = false;
+  /// Whether a key drew an id that is a whole number but is not written as an integer, such as 7.0.
+  std::atomic<bool> decimal_ids = false;
 };
 
 /// The text of a table: unpacked, and in UTF-8 unless its encoding is still open.
