@@ -43,6 +43,33 @@ def test_a_published_id_comes_first_with_a_warning():
     assert "not what the ids say" in run(f"{line} --shuffle").stderr
 
 
+@pytest.mark.parametrize("more", ["", "--shuffle"])
+def test_an_id_alone_is_checked_for_repeats_and_not_written(more):
+    rows = read_table(STAFF)
+    write_rows([row | {"id": rows[number // 2]["id"]} for number, row in enumerate(rows)])
+    result = run_json(
+        f"release t.csv --secret sex --useful job --epsilon 0.1 --id id -o out.csv {more}"
+    )
+    assert result["repeated_id_rows"] == 1000
+    assert list(read_table("out.csv")[0]) == ["group", "job"]
+    assert "P0" not in Path("out.csv").read_text()
+
+
+@pytest.mark.parametrize(
+    ("cell", "runs"),
+    [(cell, True) for cell in ("=1+1", "@SUM(A1)", "+cmd", "-2+3")]
+    + [(cell, False) for cell in ("-5", "+1.5e-3", "--", "a=b", "-")],
+)
+@pytest.mark.parametrize("column", ["job", "site", "id"])
+def test_a_cell_that_a_spreadsheet_would_run_gets_a_warning(cell, runs, column):
+    rows = read_table(STAFF)
+    write_rows([row | {column: cell} if row[column] == rows[0][column] else row for row in rows])
+    line = "release t.csv --secret sex --useful job --keep site --epsilon 0.1 --as-values"
+    result = run(f"{line} --id id --publish-id --allow-small-values -o out.csv")
+    assert ("as formulas" in result.stderr) == runs
+    assert cell in {row[column] for row in read_table("out.csv")}
+
+
 def test_a_shuffle_keeps_the_rows_and_loses_their_order():
     run("key -o k")
     run(f"design {PROBLEM} -o m.json")

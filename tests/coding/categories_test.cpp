@@ -8,6 +8,7 @@
 #include "coding/advice.h"
 #include "coding/labels.h"
 #include "coding/one_column.h"
+#include "coding/small_values.h"
 #include "support/errors.h"
 
 namespace leakbound {
@@ -137,15 +138,15 @@ TEST(SmallValues, AreCountedOverKeptAndUsefulCellsTogether) {
   counts.add({"a", "south", "porter"}, Weight(31));
   MechanismSpec spec;
   spec.useful = {"y"};
-  EXPECT_EQ(spell(find_small_values(counts, spec).description), "");
+  EXPECT_FALSE(find_small_values(counts, spec).warning);
   spec.keep = {"k"};
   const SmallValues small = find_small_values(counts, spec);
-  EXPECT_EQ(small.values, 1U);
+  EXPECT_EQ(small.rare_values, 1U);
   EXPECT_EQ(small.share_of_rows, 0.1);
-  EXPECT_TRUE(spell(small.description).starts_with("1 of the 3 combinations"));
-  EXPECT_NE(spell(small.description).find("fewer columns"), std::string::npos);
+  EXPECT_TRUE(spell(small.warning.value()).starts_with("1 of the 3 combinations"));
+  EXPECT_NE(spell(small.warning.value()).find("fewer columns"), std::string::npos);
   counts.add({"a", "south", "porter"}, Weight::parse("0.5"));
-  EXPECT_EQ(find_small_values(counts, spec).values, 0U);
+  EXPECT_EQ(find_small_values(counts, spec).rare_values, 0U);
 }
 
 std::string advice_for(int values, const std::function<std::string(int)>& cell) {
@@ -160,7 +161,7 @@ TEST(SmallValues, ComeWithAWayOutThatFitsTheColumn) {
   MechanismSpec spec;
   spec.useful = {"x"};
   const auto suggests = [&](const Counts& counts, const char* words) {
-    return spell(find_small_values(counts, spec).description).find(words) != std::string::npos;
+    return spell(find_small_values(counts, spec).warning.value()).find(words) != std::string::npos;
   };
   Counts numbers({"x"});
   for (int i = 0; i < 60; ++i) {

@@ -103,6 +103,22 @@ def test_only_counts_reach_the_driver_and_the_executors_draw(staff, mechanism, m
     assert result.realised.leakage["lift"] == pytest.approx(measured.leakage["lift"])
 
 
+@pytest.mark.parametrize("options", [{"id": "id"}, {"id": "id", "publish_id": True}, {}])
+def test_an_exact_draw_keeps_the_true_counts_across_partitions(staff, options):
+    shuffle = not options
+    result = leakbound.release(
+        staff, **PROBLEM, **options, as_values=True, draw="exact", shuffle=shuffle
+    )
+    assert result.table.columns == ["id"] * ("publish_id" in options) + ["job"]
+    jobs = [row.job for row in result.table.collect()]
+    assert Counter(jobs) == Counter(row["job"] for row in STAFF_ROWS)
+    assert jobs == [row.job for row in result.table.collect()]
+    if not shuffle:
+        drawn = pa.table({"sex": [row["sex"] for row in STAFF_ROWS], "job": jobs})
+        measured = leakbound.inspect(drawn, secret="sex", useful="job")
+        assert result.realised.leakage["lift"] == pytest.approx(measured.leakage["lift"])
+
+
 def test_the_other_commands_agree_with_one_machine(staff, mechanism):
     three = staff.select("sex", "job", "site")
     local = three.toArrow()

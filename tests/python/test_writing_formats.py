@@ -54,6 +54,13 @@ def files_of(folder):
     }
 
 
+@pytest.mark.parametrize("name", READERS)
+def test_an_exact_draw_keeps_the_true_counts_in_each_format(name):
+    write_pieces("t", staff(), 3)
+    leakbound.release("t", output=name, as_values=True, draw="exact", **SEX_BY_JOB)
+    assert sorted(READERS[name](name)["job"].to_pylist()) == sorted(staff()["job"].to_pylist())
+
+
 @pytest.mark.usefixtures("small_groups")
 @pytest.mark.parametrize("name", READERS)
 def test_each_format_holds_what_the_csv_would(keyed, name):

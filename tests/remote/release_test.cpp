@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <list>
 
 #include "arrow/frames.h"
 #include "leakbound/key.h"
@@ -52,9 +53,11 @@ struct Cluster : RemoteSource {
                                                   const TableCache& /*cache*/) const override {
     std::vector<Observation> all;
     lines.clear();
+    draws.clear();
     for (std::size_t number = 0; number < partitions.size(); ++number) {
-      const PartitionDraw draw(plan.mechanism, plan.rules, number,
-                               source_of(partitions[number], plan.positions, plan.rules.columns));
+      const PartitionDraw& draw =
+          draws.emplace_back(plan.mechanism, plan.rules, number,
+                             source_of(partitions[number], plan.positions, plan.rules.columns));
       std::ranges::copy(draw.observations(partitions.size(), plan.most_groups),
                         std::back_inserter(all));
       lines.push_back(draw.lines());
@@ -63,9 +66,20 @@ struct Cluster : RemoteSource {
     return all;
   }
 
+  void allot(const std::vector<Allotment>& allotments) const override {
+    for (std::size_t number = 0; PartitionDraw & draw : draws) {
+      std::vector<Allotment> own;
+      std::ranges::copy_if(allotments, std::back_inserter(own),
+                           [&](const Allotment& one) { return one.partition == number; });
+      draw.deal(own);
+      lines[number++] = draw.lines();
+    }
+  }
+
   std::vector<Partition> partitions;
   /// Rows that are gone by the rehearsal.
   Partition only_counted;
+  mutable std::list<PartitionDraw> draws;
   mutable std::vector<std::vector<std::uint32_t>> lines;
 };
 
@@ -128,6 +142,25 @@ TEST_F(RemoteRelease, KeyedDrawsAreThoseOfTheCsvFile) {
   }
   run(text);
   EXPECT_EQ(groups(), lines);
+}
+
+TEST_F(RemoteRelease, AnExactDrawDealsEachPartitionItsExpectedRows) {
+  Counts counts({"s", "y"});
+  for (const Partition& rows : cluster->partitions) {
+    for (const Cells& row : rows) {
+      counts.add({row[1], row[2]});
+    }
+  }
+  options.draw = DrawMethod::kExact;
+  const Mechanism mechanism = Mechanism::certify(counts, noisy_spec());
+  release(remote, mechanism, Destination{.sink = std::make_shared<TestSink>()}, options);
+  for (const std::vector<std::uint32_t>& lines : cluster->lines) {
+    EXPECT_EQ(std::ranges::count(lines, 0), 125);
+    EXPECT_EQ(std::ranges::count(lines, 1), 50 + 75);
+    EXPECT_EQ(std::ranges::count(lines, 2), 25 + 125);
+  }
+  EXPECT_NE(cluster->lines[0], cluster->lines[1]);
+  EXPECT_TRUE(fails_with([&] { rehearse(); }, {"was designed on"}));
 }
 
 TEST_F(RemoteRelease, RefusesChangedRowsUnseenValuesAndFiles) {
