@@ -60,10 +60,11 @@ std::vector<Outputs> many_releases(DrawMethod method) {
     for (const std::string_view person : kPeople) {
       const Cells cells = {std::string(1, person[1]), std::string(1, person[0])};
       const Route& route = routes.all()[router.kind_of(cells).route];
-      const std::size_t place = method == DrawMethod::kExact
-                                    ? exact.deal(exact.cohort_of(cells))
-                                    : Sampler(route.weights).draw(random.next());
-      outputs.push_back(routes.lines()[route.lines[place]].output);
+      const Sampler sampler({.input = {}, .outputs = route.lines, .weights = route.weights});
+      const std::size_t line = method == DrawMethod::kExact
+                                   ? route.lines[exact.deal(exact.cohort_of(cells))]
+                                   : sampler.draw(random.next());
+      outputs.push_back(routes.lines()[line].output);
     }
   }
   return releases;

@@ -15,8 +15,10 @@
 #include "base/wording.h"
 #include "certify/later_table.h"
 #include "certify/unprotected.h"
+#include "design/core/constant_secret.h"
 #include "io/input_file.h"
 #include "model/columns.h"
+#include "model/criterion_traits.h"
 #include "present/summary/summary.h"
 
 namespace leakbound::app {
@@ -33,6 +35,8 @@ struct Checked {
   std::string file{};
   /// What its useful columns reveal as they stand, which is shown when it is the only one.
   std::optional<Inspection> before{};
+  std::optional<ExposedPeople> exposed{};
+  ReaderVerdicts readers{};
 
   [[nodiscard]] bool holds() const { return audit.holds && !uncertified_confidence; }
   [[nodiscard]] bool passes() const { return holds() || audit.within_sampling_noise; }
@@ -50,6 +54,10 @@ Checked check_mechanism(const Host& host, const Subject& subject, std::size_t m)
       result.uncertified_confidence = claimed.confidence;
     }
   }
+  result.exposed = subject.exposed[m];
+  Evidence evidence = evidence_of(result.spec, check_of(result.audit), result.exposed);
+  evidence.has_unseen_rows = subject.unseen_rows > 0;
+  result.readers = judge_readers(evidence);
   return result;
 }
 
@@ -81,7 +89,7 @@ Record<Checked> verdict_record() {
              "The confidence that the file claims, when that cannot be certified.")
       .include(
           [](const Checked& it) {
-            return Measurement{&it.spec, &it.audit, it.before ? &*it.before : nullptr};
+            return Measurement{&it.spec, &it.audit, it.before ? &*it.before : nullptr, it.exposed, it.readers};
           },
           measurement_record());
 }
@@ -108,6 +116,8 @@ AuditResult audit_one(const Host& host, const Subject& subject) {
   Summary summary(headline_of(checked, place_of(subject)));
   describe_audit(summary, spec, result, &before, checked.uncertified_confidence.has_value());
   summary.add("Claimed", checked.confidence_lines);
+  describe_exposed_people(summary, checked.exposed);
+  describe_readers(summary, checked.readers, host.console().spelling());
   const std::optional<Counts>& designed_on = subject.design_counts.front();
   if (!result.holds && !result.within_sampling_noise && designed_on &&
       recode(designed_on->select(counts.columns()), spec.coding) != counts) {
@@ -121,8 +131,12 @@ AuditResult audit_one(const Host& host, const Subject& subject) {
                           option("confidence"))));
   }
   describe_limits(summary, spec, result, place_of(subject));
+  std::vector<Message> warnings = subject.warnings;
+  if (auto warning = warn_of_constant_secret(counts, spec.secret)) {
+    warnings.push_back(std::move(*warning));
+  }
   Outcome outcome =
-      conclude(host, fields_of(host, single_audit_record(), made), summary.str(), subject.warnings);
+      conclude(host, fields_of(host, single_audit_record(), made), summary.str(), warnings);
   outcome.passes = checked.passes();
   return {.mechanisms = {result}, .outcome = std::move(outcome)};
 }
@@ -204,6 +218,7 @@ struct AuditedTogether {
   std::optional<Criterion> bound;
   double unseen_rows = 0;
   std::vector<Checked> each{};
+  ReaderVerdicts readers{};
 
   [[nodiscard]] bool holds() const {
     return std::ranges::all_of(each, &Checked::holds) && joint.holds.value_or(true);
@@ -212,6 +227,35 @@ struct AuditedTogether {
     return std::ranges::all_of(each, &Checked::passes) && joint.holds.value_or(true);
   }
 };
+
+/// A confidence is left out, since the outputs are checked together on this table alone.
+Evidence joint_evidence(const AuditedTogether& made) {
+  const JointAudit& joint = made.joint;
+  BoundCheck together = BoundCheck::kOnlyMeasured;
+  if (joint.holds) {
+    together = *joint.holds ? BoundCheck::kHolds : BoundCheck::kFails;
+  }
+  Evidence evidence{.check = BoundCheck::kHolds,
+                    .keep = joint.keep,
+                    .is_average = made.bound && !traits_of(*made.bound).bounds_each_output,
+                    .has_unseen_rows = made.unseen_rows > 0};
+  bool has_own_roles = true;
+  for (const Checked& checked : made.each) {
+    const Evidence alone = evidence_of(checked.spec, check_of(checked.audit), checked.exposed);
+    evidence.check = checked.audit.holds ? evidence.check : BoundCheck::kFails;
+    evidence.is_average = evidence.is_average || alone.is_average;
+    evidence.exposes_too_many = evidence.exposes_too_many || alone.exposes_too_many;
+    has_own_roles = has_own_roles && checked.spec.keep == joint.keep &&
+                    std::ranges::is_permutation(checked.spec.secret, joint.secret);
+  }
+  // A mechanism's own bound says nothing of another secret, or beside other kept columns.
+  const bool is_single = made.each.size() == 1;
+  if (evidence.check == BoundCheck::kHolds && (!has_own_roles || (is_single && joint.holds))) {
+    evidence.check = is_single || joint.holds == true ? together : BoundCheck::kOnlyMeasured;
+  }
+  evidence.together = only_if(!is_single, together);
+  return evidence;
+}
 
 Record<AuditedTogether> joint_audit_record() {
   constexpr auto kJoint = &AuditedTogether::joint;
@@ -224,6 +268,7 @@ Record<AuditedTogether> joint_audit_record() {
       .field("unseen_rows", &AuditedTogether::unseen_rows)
       .object("criterion", &AuditedTogether::bound, criterion_record())
       .field("joint_holds", kAt<kJoint, &JointAudit::holds>)
+      .object("readers", &AuditedTogether::readers, readers_record())
       .include(kAt<kJoint, &JointAudit::disclosure>, disclosure_record())
       .object("whole_row", kAt<kJoint, &JointAudit::whole_row>, disclosure_record())
       .object("weighted", kAt<kJoint, &JointAudit::weighted>, disclosure_record())
@@ -248,6 +293,8 @@ AuditResult audit_together(const Host& host, const AuditRequest& request, const 
   Summary summary(
       joint_headline(made.each, joint, options.bound.value_or(subject.specs.front().criterion)));
   describe_joint(summary, subject, made.each, joint);
+  made.readers = judge_readers(joint_evidence(made));
+  describe_readers(summary, made.readers, host.console().spelling());
   if (std::ranges::any_of(subject.specs, [&](const MechanismSpec& spec) {
         return spec.criterion.alpha.value_or(kDefaultAlpha) != joint.alpha;
       })) {

@@ -81,6 +81,14 @@ std::string file_headline(const ReleaseAudit& audit) {
                             : "The excess is real, beyond sampling noise: " + figures + '.';
 }
 
+ReaderVerdicts readers_of_file(const ReleaseAudit& audit) {
+  return judge_readers(
+      {.check = audit.finding == Finding::kExcess ? BoundCheck::kFails : BoundCheck::kOnlyMeasured,
+       .keep = audit.check.keep,
+       .has_unseen_rows = audit.unseen_rows > 0,
+       .is_file_audit = true});
+}
+
 std::string summarise(const Host& host, const ReleaseAudit& audit) {
   const ReleaseCheck& check = audit.check;
   Summary summary(file_headline(audit));
@@ -102,6 +110,7 @@ std::string summarise(const Host& host, const ReleaseAudit& audit) {
     columns.push_back({"Whole row", audit.whole_row->leakage});
   }
   summary.add("Leakage", leakage_table(columns));
+  describe_readers(summary, readers_of_file(audit), host.console().spelling());
 
   summary.note(fmt::format(
       "Realised is of the groups as published. At least is what the tool that drew them leaks, at "
@@ -186,6 +195,7 @@ Record<ReleaseAudit> file_audit_record() {
       .field("alpha", kAt<kCheck, &ReleaseCheck::alpha>)
       .field("confidence", kAt<kCheck, &ReleaseCheck::confidence>)
       .include(&ReleaseAudit::realised, disclosure_record())
+      .object("readers", readers_of_file, readers_record())
       .field("leakage_lower_limits", &ReleaseAudit::lower_limits)
       .object("whole_row", &ReleaseAudit::whole_row, disclosure_record());
 }

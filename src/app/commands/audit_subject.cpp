@@ -130,6 +130,9 @@ Subject read_subject(const AuditRequest& request, Host& host) {
     MechanismFile file = host.read_mechanism(path);
     // Before its names are respelled, or what the table lacks is dropped from it.
     subject.certifications.push_back(certify_confidence(file));
+    subject.exposed.push_back(
+        file.counts ? find_exposed_people(recode(*file.counts, file.spec.coding), file.spec)
+                    : std::nullopt);
     subject.specs.push_back(std::move(file.spec));
     subject.design_counts.push_back(std::move(file.counts));
   }
@@ -141,9 +144,13 @@ Subject read_subject(const AuditRequest& request, Host& host) {
   take_seen_rows(request.skip_unseen, counts, subject);
   for (std::size_t m = 0; m < subject.specs.size(); ++m) {
     const MechanismSpec& spec = subject.specs[m];
-    if (spec.confidence && !subject.design_counts[m]) {
-      subject.certifications[m] =
-          try_to_certify(subject.counts->select(audited_columns(spec)), spec, false);
+    if (subject.design_counts[m]) {
+      continue;
+    }
+    const Counts own = subject.counts->select(audited_columns(spec));
+    subject.exposed[m] = find_exposed_people(recode(own, spec.coding), spec);
+    if (spec.confidence) {
+      subject.certifications[m] = try_to_certify(own, spec, false);
     }
   }
   return subject;

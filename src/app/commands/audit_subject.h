@@ -5,6 +5,7 @@
 
 #include "app/host/host.h"
 #include "certify/later_table.h"
+#include "coding/exposed_people.h"
 #include "leakbound/commands.h"
 
 namespace leakbound::app {
@@ -20,6 +21,8 @@ struct Subject {
   std::vector<Message> warnings;
   /// One for each mechanism. Nothing is tried for one that claims no confidence.
   std::vector<Certification> certifications{};
+  /// One for each mechanism: by the counts that it stores, or else by the table's.
+  std::vector<std::optional<ExposedPeople>> exposed{};
 };
 
 Subject read_subject(const AuditRequest& request, Host& host);

@@ -75,6 +75,7 @@ std::string section_of_reasons(const std::vector<PaperBound>& rows) {
 struct Bounded {
   Found found;
   std::vector<PaperBound> rows;
+  Measurement measurement{};
 };
 
 Record<Bounded> bounds_record() {
@@ -83,7 +84,7 @@ Record<Bounded> bounds_record() {
       .field("holds",
              [](const Bounded& it) { return it.found.design.mechanism.certificate().holds; })
       .include(&Bounded::found, search_record())
-      .include([](const Bounded& it) { return measurement_of(it.found); }, measurement_record())
+      .include(&Bounded::measurement, measurement_record())
       .object(
           "bounds", &Bounded::rows,
           Record<PaperBound>("PaperBound", "One result of the papers, on this problem.")
@@ -125,7 +126,8 @@ Result<std::vector<PaperBound>> run(const BoundsRequest& request, Host& host) {
 
   Summary summary(
       fmt::format("What method {} achieves, and the papers' results beside it.", problem.method));
-  describe_found(summary, host, made.found);
+  made.measurement = measurement_of(made.found.design.mechanism, made.found.before);
+  describe_found(summary, host, made.found, made.measurement);
   const std::string text =
       summary.str() +
       section("On this problem's optimum:", made.rows,

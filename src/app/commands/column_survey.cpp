@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "coding/advice.h"
 #include "coding/rules.h"
+#include "design/core/constant_secret.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 #include "model/lookalikes.h"
@@ -82,6 +83,9 @@ Survey survey_columns(const Table& table, const Columns& secret, double alpha,
   }
   Survey survey;
   const Counts secret_counts = coded(secret_cells);
+  if (auto warning = warn_of_constant_secret(secret_counts, secret)) {
+    survey.warnings.push_back(std::move(*warning));
+  }
   for (const std::string& name : secret) {
     if (const auto advice = suggest_bins(secret_counts, name)) {
       survey.warnings.push_back(*advice);

@@ -21,6 +21,7 @@ struct Designed {
   Found found;
   std::optional<std::string> output;
   WrittenReports reports;
+  Measurement measurement{};
 };
 
 Record<Designed> design_record() {
@@ -29,7 +30,7 @@ Record<Designed> design_record() {
       .field("holds",
              [](const Designed& it) { return it.found.design.mechanism.certificate().holds; })
       .include(&Designed::found, search_record())
-      .include([](const Designed& it) { return measurement_of(it.found); }, measurement_record())
+      .include(&Designed::measurement, measurement_record())
       .include(&Designed::reports, written_reports_record());
 }
 
@@ -76,7 +77,8 @@ Result<Found> run(const DesignRequest& request, Host& host) {
 
   Summary summary(made.output ? "Wrote the mechanism to " + in_quotes(*made.output) + '.'
                               : "Designed and certified a mechanism.");
-  describe_found(summary, host, made.found);
+  made.measurement = measurement_of(made.found.design.mechanism, made.found.before);
+  describe_found(summary, host, made.found, made.measurement);
   note_disclosure(summary, {made.output ? "mechanism file" : "mechanism"});
   describe_reports(summary, made.reports);
   Outcome outcome = conclude(host, fields_of(host, design_record(), made), summary.str(), warnings);

@@ -21,6 +21,7 @@
 #include "certify/validate.h"
 #include "coding/advice.h"
 #include "coding/rules.h"
+#include "design/core/constant_secret.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
@@ -156,6 +157,9 @@ Outcome inspect_together(const Host& host, const Input& input, Inspected& made) 
   }
 
   std::vector<Message> warnings;
+  if (auto warning = warn_of_constant_secret(counts, secret)) {
+    warnings.push_back(std::move(*warning));
+  }
   for (const std::string& column : columns) {
     if (auto suggestion = suggest_bins(counts, column)) {
       warnings.push_back(std::move(*suggestion));

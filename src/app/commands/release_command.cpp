@@ -183,6 +183,7 @@ class ReleaseRun {
     PendingRelease staged =
         host_.stage_release(request_.output, table_, mechanism, request_.options);
     made.release = std::move(staged.result);
+    withdraw_population_claims(made);
     if (reports_.is_wanted()) {
       const bool is_saved_now = request_.save_mechanism.has_value();
       ReportSubject subject = reports_.subject_of(

@@ -2,14 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
+#include <algorithm>
 
 #include "app/results/outcome.h"
 #include "app/results/shared_records.h"
 #include "app/results/summaries.h"
 #include "base/text.h"
 #include "base/wording.h"
-#include "model/criterion_traits.h"
+#include "design/core/constant_secret.h"
+#include "present/summary/release_facts.h"
 
 namespace leakbound::app {
 namespace {
@@ -29,23 +30,6 @@ std::string release_headline(const Release& result, const std::optional<std::str
   return text;
 }
 
-void describe_realised(Summary& summary, const MechanismSpec& spec, const Release& result) {
-  const Realised& realised = *result.realised;
-  const double leakage = realised.disclosure.leakage.at(spec.criterion.name);
-  std::vector<std::string> lines = {fmt::format(
-      "{} is {}{} in this file's {}{}, the smallest of {}", spec.criterion.name, figure(leakage),
-      unit_suffix(spec.criterion.name), counted(realised.groups, "group"),
-      std::isinf(leakage) ? " (one lacks some secret value)" : "",
-      counted(realised.smallest_group_rows, "row"))};
-  if (draws_at_random(spec)) {
-    lines.push_back(fmt::format("that varies from draw to draw, most in small groups{}",
-                                result.audit->holds
-                                    ? ", and is no breach: the bound is on the chances"
-                                    : "; the bound is on the chances"));
-  }
-  summary.add("As drawn", lines);
-}
-
 void describe_rows(Summary& summary, const Host& host, const ReleaseRequest& request,
                    const Release& result) {
   const ReleaseOptions& options = request.options;
@@ -57,10 +41,6 @@ void describe_rows(Summary& summary, const Host& host, const ReleaseRequest& req
             counted(result.unseen_rows, "row"),
             percent(static_cast<double>(result.unseen_rows) / static_cast<double>(result.rows)),
             option("unseen", options.unseen == Unseen::kBlank ? "blank" : "random"))));
-  }
-  if (options.key) {
-    summary.add("Draws",
-                fmt::format("fixed by the key, for each value of {}", listed({*options.id})));
   }
   if (options.shuffle) {
     summary.add("Order",
@@ -82,18 +62,35 @@ void describe_companions(Summary& summary, const ReleaseRequest& request) {
   note_disclosure(summary, private_files);
 }
 
-/// The mechanism as the release's audit took it.
-MechanismSpec as_audited(MechanismSpec spec, const Release& result) {
+/// The mechanism as the release's audit took it, and with only the claims that still stand.
+MechanismSpec as_audited(MechanismSpec spec, const MadeRelease& release) {
+  const Release& result = release.result;
   if (result.audit &&
       std::ranges::find_first_of(spec.target, result.lacking) != spec.target.end()) {
     spec.target.clear();
   }
+  if (release.voids_confidence()) {
+    spec.confidence.reset();
+  }
   return spec;
+}
+
+/// A new design has already given some of the warnings of its release.
+void add_new_warnings(const Release& result, std::vector<Message>& warnings) {
+  for (const Message& warning : result.remarks.warnings) {
+    const auto says_the_same = [&](const Message& given) {
+      return given == warning || (given.code == kConstantSecretCode && given.code == warning.code);
+    };
+    if (std::ranges::none_of(warnings, says_the_same)) {
+      warnings.push_back(warning);
+    }
+  }
 }
 
 struct MeasuredRelease {
   const Released* released;
   Measurement measurement;
+  bool equals_table_without_secret = false;
 };
 
 Record<Release> rows_record() {
@@ -106,6 +103,10 @@ Record<Release> rows_record() {
       .field("rows", &Release::rows)
       .field("unseen_rows", &Release::unseen_rows)
       .field("repeated_id_rows", &Release::repeated_id_rows)
+      .field("unique_records", &Release::unique_records,
+             "The rows whose kept and useful cells no other row has.")
+      .field("republished_records", &Release::republished_records,
+             "How many of those records stand whole in the release.")
       .field("left_out", &Release::left_out)
       .field("lacking", &Release::lacking)
       .field("grouped_by", &Release::grouped_by)
@@ -128,6 +129,11 @@ Record<MeasuredRelease> release_record() {
   return Record<MeasuredRelease>("ReleaseFields", "The figures of a release.")
       .nullable("output", kAt<kReleased, &Released::output>)
       .include(kAt<kReleased, &Released::release>, rows_record())
+      .one_of("draw",
+              kAt<kReleased, &Released::request, &ReleaseRequest::options, &ReleaseOptions::draw>,
+              {"independent", "exact"})
+      .field("equals_table_without_secret", &MeasuredRelease::equals_table_without_secret,
+             "Whether the release is the true useful columns, in another order.")
       .include(&MeasuredRelease::measurement, measurement_record())
       .include(kAt<kReleased, &Released::found>, search_record())
       .field("mechanism", kAt<kReleased, &Released::request, &ReleaseRequest::save_mechanism>)
@@ -142,10 +148,17 @@ std::shared_ptr<const Schema> release_schema() { return release_record().schema(
 Outcome conclude_release(const Host& host, const Released& released,
                          std::vector<Message> warnings) {
   const Release& result = released.release;
+  const ReleaseRequest& request = *released.request;
   const std::optional<Found>& found = released.found;
-  const MechanismSpec spec = as_audited(released.mechanism.spec(), result);
+  const MadeRelease made{result, request.options, request.table.weight.has_value()};
+  const MechanismSpec spec = as_audited(released.mechanism.spec(), made);
   const Audit& audit = result.audit ? *result.audit : released.mechanism.certificate();
   const Inspection* before = found ? &found->before : nullptr;
+  const auto exposed = find_exposed_people(released.mechanism.counts(), spec);
+  const MeasuredRelease measured{
+      &released,
+      {&spec, &audit, before, exposed, judge_readers(evidence_of(spec, made, exposed))},
+      made.equals_table_without_secret(spec)};
 
   Summary summary(release_headline(result, released.output));
   describe_audit(summary, spec, audit, before);
@@ -153,24 +166,42 @@ Outcome conclude_release(const Host& host, const Released& released,
     describe_search(summary, host, *found);
     append(warnings, found->design.remarks.warnings);
   }
-  if (result.realised) {
-    describe_realised(summary, spec, result);
+  describe_exposed_people(summary, exposed);
+  describe_readers(summary, measured.measurement.readers, host.console().spelling());
+  describe_draw(summary, spec, made);
+  describe_rows(summary, host, request, result);
+  if (measured.equals_table_without_secret) {
+    summary.note(describe_plain_equivalent(spec.useful, codes_useful_columns(spec)));
   }
-  describe_rows(summary, host, *released.request, result);
   describe_limits(summary, spec, audit, result.audit ? "this table" : "that table");
   for (const Message& note : result.remarks.notes) {
     summary.note(host.spell(note));
   }
-  describe_companions(summary, *released.request);
+  describe_companions(summary, request);
   describe_reports(summary, released.reports);
-  for (const Message& warning : result.remarks.warnings) {
-    // A new design has already warned of its small values.
-    if (std::ranges::find(warnings, warning) == warnings.end()) {
-      warnings.push_back(warning);
-    }
+  add_new_warnings(result, warnings);
+  return conclude(host, fields_of(host, release_record(), measured), summary.str(),
+                  std::move(warnings));
+}
+
+void withdraw_population_claims(Released& released) {
+  Release& result = released.release;
+  if (!MadeRelease{result, released.request->options}.voids_confidence()) {
+    return;
   }
-  return conclude(host, fields_of(host, release_record(), {&released, {&spec, &audit, before}}),
-                  summary.str(), std::move(warnings));
+  const auto drop_claims = [](auto& part) {
+    std::erase_if(part.remarks.notes, [](const Message& note) {
+      return note.code.starts_with("confidence-") || note.code == "excess-within-noise";
+    });
+    spell_remarks(part);
+  };
+  drop_claims(result);
+  if (released.found) {
+    drop_claims(released.found->design);
+  }
+  if (result.audit) {
+    result.audit->within_sampling_noise = false;
+  }
 }
 
 }  // namespace leakbound::app

@@ -23,6 +23,10 @@ struct Released {
 
 std::shared_ptr<const Schema> release_schema();
 
+/// Repeated ids break what a confidence assumes. For such a release, this takes out the notes that
+/// state a guarantee for the population, and no longer puts an excess down to sampling noise.
+void withdraw_population_claims(Released& released);
+
 /// The design's and the release's own warnings follow `warnings`.
 Outcome conclude_release(const Host& host, const Released& released, std::vector<Message> warnings);
 

@@ -21,6 +21,7 @@ namespace {
 struct WrittenReport {
   Report report;
   std::optional<std::string> output;
+  ReaderVerdicts readers;
 };
 
 Record<WrittenReport> report_record() {
@@ -32,6 +33,7 @@ Record<WrittenReport> report_record() {
              "False when the bound fails, or its confidence is not certified.")
       .field("cautions", kAt<kReport, &Report::cautions>,
              "The page's sentences that qualify the verdict, and may void it.")
+      .object("readers", &WrittenReport::readers, readers_record())
       .field("public", kAt<kReport, &Report::is_public>);
 }
 
@@ -104,13 +106,15 @@ Result<Report> run(const ReportRequest& request, Host& host) {
                                                      host.held_mechanism(request.mechanism));
   std::vector<Pending> outputs;
   WrittenReport made{stage_report(host, request.output, subject, review, request.options, outputs),
-                     written_path(host, request.output)};
+                     written_path(host, request.output),
+ request.options.is_public ? review.claim.readers : review.readers};
   host.commit(outputs);
 
   const Report& report = made.report;
   Summary summary(
       report.verdict +
       (made.output ? fmt::format(" Wrote the report to {}.", in_quotes(*made.output)) : ""));
+  describe_readers(summary, made.readers, host.console().spelling());
   for (const Message& caution : report.cautions_as_data) {
     summary.note("CAUTION: " + host.spell(caution));
   }

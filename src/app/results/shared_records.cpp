@@ -57,6 +57,13 @@ Record<Measurement> mechanism_record() {
       .one_of("guarantee", [](const Measurement& it) { return it.spec->confidence.has_value(); },
               {"table", "population"})
       .field("confidence", kAt<kSpec, &MechanismSpec::confidence>)
+      .object("readers", &Measurement::readers, readers_record())
+      .nullable(
+          "exposed_rows",
+          [](const Measurement& it) {
+            return it.exposed ? std::optional(it.exposed->all.exposed) : std::nullopt;
+          },
+          "The design's people whose value few rows hold; None when weights count no people.")
       .object("whole_row", kAt<kAudit, &Audit::whole_row>, disclosure_record())
       .object("weighted", kAt<kAudit, &Audit::weighted>, disclosure_record())
       .object(
@@ -92,9 +99,30 @@ std::map<std::string, Json> details_of(const Found& found) {
 
 }  // namespace
 
-Measurement measurement_of(const Found& found) {
-  const Mechanism& mechanism = found.design.mechanism;
-  return {&mechanism.spec(), &mechanism.certificate(), &found.before};
+Measurement measurement_of(const Mechanism& mechanism, const Inspection& before) {
+  const MechanismSpec& spec = mechanism.spec();
+  std::optional<ExposedPeople> exposed = find_exposed_people(mechanism.counts(), spec);
+  Evidence evidence = evidence_of(spec, check_of(mechanism.certificate()), exposed);
+  evidence.on_design_counts = true;
+  return {&spec, &mechanism.certificate(), &before, std::move(exposed), judge_readers(evidence)};
+}
+
+Record<ReaderVerdicts> readers_record() {
+  const auto verdict =
+      Record<ReaderVerdict>("ReaderVerdict", "What the bound is worth against one reader.")
+          .one_of("bound", &ReaderVerdict::bound, {kAssuranceNames.begin(), kAssuranceNames.end()})
+          .field("reason", &ReaderVerdict::reason,
+                 "How far a proof reaches, or why there is none.");
+  return Record<ReaderVerdicts>("ReaderVerdicts",
+                                "For each reader: whether the bound is proven, measured or not "
+                                "given.")
+      .object("row", &ReaderVerdicts::row, verdict, "Has one person's released row.")
+      .object("file", &ReaderVerdicts::file, verdict,
+              "Has every row, and perhaps the counts and the mechanism.")
+      .object("informed", &ReaderVerdicts::informed, verdict,
+              "Knows some of the person's true values.")
+      .object("repeated", &ReaderVerdicts::repeated, verdict,
+              "Has two releases about the same people.");
 }
 
 Record<Criterion> criterion_record() {

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "app/results/shared_records.h"
 #include "base/wording.h"
 #include "certify/unprotected.h"
 
@@ -51,23 +50,28 @@ void describe_search(Summary& summary, const Host& host, const Found& found) {
   }
 }
 
-void describe_found(Summary& summary, const Host& host, const Found& found) {
-  const Mechanism& mechanism = found.design.mechanism;
-  describe_audit(summary, mechanism.spec(), mechanism.certificate(), &found.before);
+void describe_found(Summary& summary, const Host& host, const Found& found,
+                    const Measurement& measurement) {
+  describe_audit(summary, *measurement.spec, *measurement.audit, measurement.before);
   describe_search(summary, host, found);
-  describe_limits(summary, mechanism.spec(), mechanism.certificate());
+  describe_exposed_people(summary, measurement.exposed);
+  describe_readers(summary, measurement.readers, host.console().spelling());
+  describe_limits(summary, *measurement.spec, *measurement.audit);
 }
 
 Outcome describe_mechanism(const Mechanism& mechanism) {
   const MechanismSpec& spec = mechanism.spec();
   const Audit& certificate = mechanism.certificate();
   const Inspection before = inspect_unprotected(mechanism.counts(), spec);
+  const Measurement measurement = measurement_of(mechanism, before);
 
   Json json = {{"holds", certificate.holds}};
-  measurement_record().write({&spec, &certificate, &before}, as_typed, json);
+  measurement_record().write(measurement, as_typed, json);
 
   Summary summary("A mechanism, certified on the counts that it was designed on.");
   describe_audit(summary, spec, certificate, &before);
+  describe_exposed_people(summary, measurement.exposed);
+  describe_readers(summary, measurement.readers, as_typed);
   describe_limits(summary, spec, certificate, "that table");
   note_disclosure(summary, {"mechanism"});
   return {.summary = summary.str(), .json = json_line(json)};

@@ -19,10 +19,6 @@ void add_remarks(const Plan& plan, Design& design) {
   const Problem& problem = plan.problem;
   const NumberedCounts& numbered = plan.numbered;
   const bool unchanged = changes_nothing(design.mechanism.spec());
-  if (numbered.secret_values.size() == 1) {
-    design.remarks.notes.push_back(message(
-        kConstantSecretCode, "The secret is the same in every row, so there is nothing to hide."));
-  }
   if (numbered.useful_values.size() == 1) {
     design.remarks.notes.push_back(message("constant-useful",
                                            "The useful columns are the same in every row, so they "

@@ -10,9 +10,6 @@
 
 namespace leakbound {
 
-/// The code of the note that there is nothing to hide.
-inline constexpr const char* kConstantSecretCode = "constant-secret";
-
 /// No mechanism was found that meets all of a problem's demands. A larger epsilon may allow one.
 class ConflictingDemands : public InputError {
  public:

@@ -8,6 +8,8 @@
 #include "coding/recoder.h"
 #include "coding/rules.h"
 #include "coding/small_values.h"
+#include "design/core/constant_secret.h"
+#include "design/core/shifted_values.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
@@ -140,14 +142,23 @@ CodedProblem code_problem(const Counts& counts, const Problem& problem) {
     restate_orders(coded);
   }
   advise_bins(coded);
+  if (auto warning = warn_of_constant_secret(coded.counts, problem.secret)) {
+    coded.remarks.warnings.push_back(std::move(*warning));
+  }
   return coded;
 }
 
 void add_table_remarks(const CodedProblem& coded, Design& design) {
   append(design.remarks.notes, coded.remarks.notes);
   append(design.remarks.warnings, coded.remarks.warnings);
-  if (auto warning = find_small_values(coded.counts, design.mechanism.spec()).warning) {
+  const MechanismSpec& spec = design.mechanism.spec();
+  if (auto warning = find_small_values(coded.counts, spec).warning) {
     design.remarks.warnings.push_back(std::move(*warning));
+  }
+  if (coded.problem.utility == Utility::kAccuracy && !coded.problem.keep_distribution) {
+    if (auto warning = warn_of_shifted_values(coded.counts, spec)) {
+      design.remarks.warnings.push_back(std::move(*warning));
+    }
   }
   spell_remarks(design);
 }

@@ -229,9 +229,6 @@ Finding find_within_kept(const Plan& plan, DesignPart design_part) {
   add_bounds(plan, solved, found);
   if (auto exposure = describe_kept_exposure(plan.counts, problem.secret, problem.keep)) {
     found.remarks.warnings.insert(found.remarks.warnings.begin(), std::move(*exposure));
-    // Within such a stratum nothing is left to hide, which must not read as good news.
-    std::erase_if(found.remarks.notes,
-                  [](const Message& note) { return note.code == kConstantSecretCode; });
   }
   if (problem.utility == Utility::kAccuracy) {
     found.remarks.notes.push_back(

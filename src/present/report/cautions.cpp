@@ -10,6 +10,7 @@
 #include "model/columns.h"
 #include "present/report/blocks.h"
 #include "present/report/provenance.h"
+#include "present/summary/release_facts.h"
 #include "present/summary/sentences.h"
 #include "release/refusals.h"
 #include "store/secret_key.h"
@@ -56,16 +57,25 @@ std::vector<Message> release_cautions(const ReportSubject& subject) {
   const Release& release = *subject.release;
   const auto& key = subject.release_options.key;
   std::vector<Message> cautions = key ? key_cautions(release, *key) : std::vector<Message>();
-  if (!release.grouped_by.empty()) {
+  if (const Columns followed = union_of({release.grouped_by, release.partitioned_by});
+      !followed.empty()) {
     cautions.emplace_back(fmt::format(
         "the order of the rows follows {}, so a row's position can reveal more than the bound "
         "allows",
-        listed(release.grouped_by)));
+        listed(followed)));
   }
   if (release.repeated_id_rows > 0) {
     cautions.emplace_back(fmt::format(
-        "an earlier row's id is repeated in {}, and several rows of one person can reveal more",
-        counted(release.repeated_id_rows, "row")));
+        "an earlier row's id is repeated in {}, and several rows of one person can reveal more{}",
+        counted(release.repeated_id_rows, "row"),
+        subject.mechanism.spec.confidence
+            ? ". The mechanism's confidence assumes one row for each person, so nothing is "
+              "guaranteed for the population"
+            : ""));
+  }
+  if (release.republished_records > 0) {
+    cautions.emplace_back(fmt::format("{}: {}. No figure here measures that",
+                                      describe_republished(release), kRepublishedHarm));
   }
   return cautions;
 }
@@ -93,6 +103,12 @@ std::vector<Message> confidential_cautions(const ReportSubject& subject, const R
   }
   if (subject.release) {
     std::ranges::move(release_cautions(subject), std::back_inserter(cautions));
+  }
+  if (review.exposed && review.exposed->are_too_many()) {
+    cautions.emplace_back(fmt::format(
+        "{} are exposed: few rows hold their value, so the labels and totals of a release can give "
+        "their secrets away, whatever the bound",
+        describe_exposed(*review.exposed)));
   }
   if (const SmallValues small = find_small_values(review.counts, spec); small.rare_values > 0) {
     cautions.emplace_back(

@@ -14,6 +14,7 @@
 #include "present/report/blocks.h"
 #include "present/report/forms.h"
 #include "present/report/provenance.h"
+#include "present/summary/release_facts.h"
 #include "present/summary/summary.h"
 #include "store/mechanism_format.h"
 
@@ -113,23 +114,26 @@ Markup check_again(const ReportSubject& subject, const Review& review) {
 
 void describe_rows(Summary& summary, const ReportSubject& subject, const Review& review) {
   summary.add("Checked", rows_or_weight(review.counts.total()));
-  if (!subject.release) {
+  describe_exposed_people(summary, review.exposed);
+  const auto release = release_of(subject);
+  if (!release) {
     return;
   }
-  const Release& release = *subject.release;
-  summary.add("Released", counted(release.rows, "row") +
-                              (*review.claim.shuffled ? ", not in the table's order"
-                                                      : ", in the table's order") +
-                              (subject.release_options.key ? ", with draws fixed by a key" : ""));
-  if (release.realised) {
-    const std::string& name = review.spec.criterion.name;
-    summary.add("As drawn", fmt::format("{} is {} in the file's {}, the smallest of {}", name,
-                                        figure(release.realised->disclosure.leakage.at(name)),
-                                        counted(release.realised->groups, "group"),
-                                        counted(release.realised->smallest_group_rows, "row")) +
-                                "; the bound is on the chances, not on one draw");
+  const Release& result = release->result;
+  summary.add("Released",
+              counted(result.rows, "row") +
+                  (release->hides_order() ? ", not in the table's order" : ", in the table's order"));
+  describe_draw(summary, review.spec, *release);
+  summary.add("Left out", result.left_out.empty() ? "no column" : listed(result.left_out));
+}
+
+Markup notes_on_rows(const ReportSubject& subject, const Review& review) {
+  Markup notes = note(kExposureLimit);
+  if (const auto release = release_of(subject);
+      release && release->equals_table_without_secret(review.spec)) {
+    notes += note(describe_plain_equivalent(review.spec.useful, codes_useful_columns(review.spec)));
   }
-  summary.add("Left out", release.left_out.empty() ? "no column" : listed(release.left_out));
+  return notes;
 }
 
 Markup facts(const ReportSubject& subject, const Review& review) {
@@ -185,7 +189,7 @@ Markup certificate_section(const ReportSubject& subject, const Review& review) {
       paragraph(
           "The verdict was decided on the whole-number weights that a release draws from, in "
           "exact or outward-rounded arithmetic, by code that relies on nothing from the search.") +
-          facts(subject, review) + leakage_table(review) + check_again(subject, review));
+          facts(subject, review) + notes_on_rows(subject, review) + leakage_table(review) + check_again(subject, review));
 }
 
 }  // namespace leakbound::reporting

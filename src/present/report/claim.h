@@ -8,6 +8,7 @@
 #include "leakbound/counts.h"
 #include "leakbound/criterion.h"
 #include "present/html/markup.h"
+#include "present/summary/readers.h"
 
 namespace leakbound::reporting {
 
@@ -49,7 +50,16 @@ struct Claim {
   bool has_unseen_rows = false;
   /// Present for a release.
   std::optional<bool> shuffled{};
+  std::optional<DrawMethod> draw{};
   std::optional<std::string> published_id{};
+  Columns released_columns{};
+  bool codes_useful_columns = false;
+  /// Only where it is safe to publish that.
+  bool equals_table_without_secret = false;
+  /// The confidence was certified with survey weights.
+  bool assumes_largest_weight = false;
+  /// Without the reasons that are confidential.
+  ReaderVerdicts readers{};
 };
 
 bool passes(Verdict verdict);
@@ -65,7 +75,10 @@ std::string promise(const Claim& claim);
 markup::Markup verdict_panel(const Claim& claim, const std::string& excess,
                              const std::string& example, const std::vector<std::string>& cautions);
 
-/// Who the bound does and does not protect against.
+/// For each reader, whether the bound is proven, measured or not given.
+markup::Markup readers_section(const ReaderVerdicts& readers);
+
+/// Who else the bound does and does not protect against.
 markup::Markup protection_section(const Claim& claim);
 
 struct ChanceRange {

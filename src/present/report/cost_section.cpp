@@ -8,6 +8,7 @@
 
 #include "base/message.h"
 #include "base/wording.h"
+#include "design/core/shifted_values.h"
 #include "design/curve/epsilons.h"
 #include "leakbound/curve.h"
 #include "leakbound/error.h"
@@ -208,6 +209,13 @@ Markup caveats(const ReportSubject& subject, const Review& review, const Problem
   return notes;
 }
 
+Markup shifted_values(const Review& review, const Problem& problem) {
+  const auto warning = problem.utility == Utility::kAccuracy && !problem.keep_distribution
+                           ? warn_of_shifted_values(review.counts, review.spec)
+                           : std::nullopt;
+  return warning ? paragraph(sentence(spell(*warning))) : Markup();
+}
+
 }  // namespace
 
 Markup cost_section(const ReportSubject& subject, const Review& review, const Flows& flows,
@@ -228,7 +236,7 @@ Markup cost_section(const ReportSubject& subject, const Review& review, const Fl
   }
   const Markup figure = curve_figure(subject, review, problem, options, own);
   return section("cost", "What it costs",
-                 paragraph(achievement(review, problem, own) + " " + gap(subject, own)) + figure +
+                 paragraph(achievement(review, problem, own) + " " + gap(subject, own)) + shifted_values(review, problem) + figure +
                      caveats(subject, review, problem, own.limit && !is_proven(subject, own)));
 }
 

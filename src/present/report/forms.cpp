@@ -7,6 +7,7 @@
 #include "leakbound/version.h"
 #include "present/charts/line_chart.h"
 #include "present/report/blocks.h"
+#include "present/summary/release_facts.h"
 #include "present/summary/sentences.h"
 #include "present/summary/summary.h"
 
@@ -57,13 +58,22 @@ Markup kept_tile(const Audit& audit) {
   return tile("Information kept", percent(std::round(share_kept(audit) * 1e5) / 1e5), details);
 }
 
-Markup key_figures(const Review& review, const Guesses& guesses) {
+Markup guess_tile(const ReportSubject& subject, const Review& review, const Guesses& guesses) {
+  std::vector<std::string> details{review.spec.keep.empty()
+                                       ? "With no data: " + percent(guesses.nothing)
+                                       : "From kept cells: " + percent(guesses.kept),
+                                   "Unprotected: " + percent(guesses.before)};
+  if ((review.exposed && review.exposed->are_too_many()) ||
+      (subject.release && subject.release->republished_records > 0)) {
+    details.emplace_back("Someone who looks people up in the file can do far better");
+  }
+  return tile("Secret guessed right from one row alone", percent(guesses.after), details);
+}
+
+Markup key_figures(const ReportSubject& subject, const Review& review, const Guesses& guesses) {
   const Criterion& criterion = review.spec.criterion;
   const bool has_kept = !review.spec.keep.empty();
-  Markup tiles = tile("Secret guessed right", percent(guesses.after),
-                      {has_kept ? "From kept cells: " + percent(guesses.kept)
-                                : "With no data: " + percent(guesses.nothing),
-                       "Unprotected: " + percent(guesses.before)});
+  Markup tiles = guess_tile(subject, review, guesses);
   tiles += tile(fmt::format("{} ({})", has_kept ? "Added leakage" : "Leakage", criterion.name),
                 released_leakage_text(review, criterion.name),
                 {fmt::format("Bound: {}", criterion.epsilon),
@@ -123,6 +133,15 @@ std::string kept_in_steps(const Claim& claim, double share) {
                                   named(claim.target.empty() ? claim.useful : claim.target));
 }
 
+/// As listed(), but however many there are.
+std::string every_name(const Columns& columns) {
+  std::string names;
+  for (const std::string& column : columns) {
+    names += (names.empty() ? "" : ", ") + listed({column});
+  }
+  return names;
+}
+
 Markup terms_section(const Claim& claim, double share_kept) {
   Markup facts = fact("Secret", prose(listed(claim.secret))) +
                  fact("Useful", prose(listed(claim.useful)) +
@@ -131,6 +150,10 @@ Markup terms_section(const Claim& claim, double share_kept) {
                                                            : ", released as groups of values"));
   if (!claim.keep.empty()) {
     facts += fact("Beside", prose(listed(claim.keep)));
+  }
+  facts += fact("Released", prose(every_name(claim.released_columns)));
+  if (claim.draw) {
+    facts += fact("Draws", claim.draw == DrawMethod::kExact ? "exact" : "independent");
   }
   facts += fact("Bound", describe_bound(claim.criterion));
   if (claim.policy) {
@@ -144,6 +167,9 @@ Markup terms_section(const Claim& claim, double share_kept) {
   return section(
       "certificate", "The terms",
       fact_list(facts) +
+          (claim.equals_table_without_secret
+               ? paragraph(describe_plain_equivalent(claim.useful, claim.codes_useful_columns))
+               : Markup()) +
           note("This form leaves out the counts, the values, the mechanism, the measured chances, "
                "the curve, the files' names and their checksums. Each could say something about "
                "the people in the table, or confirm a guess at it. Whoever holds the table and the "
@@ -177,11 +203,11 @@ std::string full_form(const ReportSubject& subject, const Review& review,
   const std::string excess = review.audit.holds ? "" : describe_excess(review.spec, review.audit);
   const Markup body =
       masthead(false) + verdict_panel(review.claim, excess, example_of(review), cautions) +
-      key_figures(review, flows.guesses) +
+      key_figures(subject, review, flows.guesses) +
       note(
           "Guard this report as you would the table: it shows what true values say about the "
           "secret. To publish one, make its public form.") +
-      protection_section(review.claim) + beliefs_section(review, flows.guesses) +
+      readers_section(review.readers) + protection_section(review.claim) + beliefs_section(review, flows.guesses) +
       cost_section(subject, review, flows, options) + flows_section(review, flows) +
       certificate_section(subject, review);
   return html_page("Confidential disclosure report: " + headline(review.claim),
@@ -195,7 +221,7 @@ std::string public_form(Claim claim, double share_kept, const std::vector<std::s
   }
   return html_page("Disclosure report: " + headline(claim),
                    masthead(true) + verdict_panel(claim, {}, {}, cautions) +
-                       protection_section(claim) + allowed_section(claim) +
+                       readers_section(claim.readers) + protection_section(claim) + allowed_section(claim) +
                        terms_section(claim, share_kept));
 }
 

@@ -6,6 +6,7 @@
 #include "model/criterion_traits.h"
 #include "present/report/blocks.h"
 #include "present/report/claim.h"
+#include "present/summary/summary.h"
 
 namespace leakbound::reporting {
 namespace {
@@ -31,9 +32,9 @@ Markup protected_against(const Claim& claim) {
                     ? fmt::format("What {} adds to their knowledge of that person's {} is bounded.",
                                   claim.keep.empty() ? "it" : "the rest", named(claim.secret))
                     : "But only if these rows are distributed as those behind the design were.");
-  items += item("Someone who also knows the method and the statistics.",
-                "That holds even if they have the whole mechanism and all the table's counts, so "
-                "long as they do not know this person's true values.");
+  items += item("Someone who sees only that row, and knows the method and the statistics.",
+                "They may have the whole mechanism and all the table's counts, so long as they see "
+                "no other row and do not know this person's true values.");
   if (claim.survey_weight) {
     items += item("Someone who thinks of the weighted population.",
                   fmt::format("The bound covers the rows both as they stand and weighted by {}.",
@@ -43,7 +44,8 @@ Markup protected_against(const Claim& claim) {
     items += item("Someone who sees a row from the same population.",
                   fmt::format("That holds with {}, if the design's rows were drawn "
                               "independently, for people whose values those rows showed.",
-                              confidence_level(claim.confidence.value_or(0))));
+                              confidence_level(claim.confidence.value_or(0))) +
+                      (claim.assumes_largest_weight ? std::string(" ") + kLargestWeightAssumption : ""));
   }
   if (!claim.priority.empty()) {
     items += item(fmt::format("Someone who is after {}.", named(claim.priority)),
@@ -93,15 +95,28 @@ Markup gaps_in_rows(const Claim& claim) {
   return items;
 }
 
+std::string explain_known_values(const Claim& claim) {
+  std::string text = fmt::format(
+      "That is not protected, and the release itself can teach them what it says about {}.",
+      named(claim.secret));
+  if (claim.reads_secret) {
+    text += " The mechanism reads the secret, so the released row tells them more still, and "
+            "nothing bounds that.";
+  } else if (claim.draw == DrawMethod::kExact) {
+    text += " An exact draw depends on everyone's secret, so the other rows can tell them more "
+            "still.";
+  }
+  return text;
+}
+
 Markup not_protected_against(const Claim& claim) {
   Markup items = gaps_in_criterion(claim);
-  items +=
-      item(fmt::format("Someone who knows a person's true {}.", named(claim.useful)),
-           claim.reads_secret
-               ? "That is not protected. The mechanism reads the secret, so the released row "
-                 "tells them more still, and nothing bounds that."
-               : fmt::format("That is not protected, and says as much about {} as it ever did.",
-                             named(claim.secret)));
+  items += item(fmt::format("Someone who knows a person's true {}.", named(claim.useful)),
+                explain_known_values(claim));
+  items += item("Someone who studies the labels and the totals.",
+                "The mechanism is computed from the secrets, and a release shows which values it "
+                "joins or moves. Assume that the counts of the secret for each value can be "
+                "learned. Where few people hold a value, those counts are their secrets.");
   if (!claim.keep.empty()) {
     items += item(fmt::format("Someone who reasons from {}.", named(claim.keep)),
                   fmt::format("That is published in each row, and nothing bounds what it reveals. "
@@ -112,7 +127,7 @@ Markup not_protected_against(const Claim& claim) {
     items += item("Someone who wants finer detail.", limit);
   }
   items += item("Someone who links the row to anything else.",
-                "Other columns, a second release or a second row of the same person can reveal "
+                "Other columns, a fresh release or a second row of the same person can reveal "
                 "far more. Bounds do not add up.");
   items += gaps_in_rows(claim);
   items += claim.is_confidence_certified
@@ -126,6 +141,20 @@ Markup not_protected_against(const Claim& claim) {
 
 }  // namespace
 
+Markup readers_section(const ReaderVerdicts& readers) {
+  Markup facts;
+  for (const ReaderVerdict* reader : readers.all()) {
+    facts += fact(reader->name, prose(sentence(spell(describe_verdict(*reader)))));
+  }
+  return section(
+      "readers", "What is proven, and for whom",
+      fact_list(facts) +
+          note("Row has one person's released row. File has every row, label and group size too, "
+               "and perhaps the counts and the mechanism. Informed knows some of the person's true "
+               "values. Repeated has two releases about the same people. Each proof is for that "
+               "reader alone: none covers someone with both the whole file and true values."));
+}
+
 Markup protection_section(const Claim& claim) {
   const auto side = [](std::string_view kind, std::string_view title, const Markup& items) {
     return element("div", {{"class", kind}}, element("h3", title) + element("ul", items));
@@ -136,8 +165,12 @@ Markup protection_section(const Claim& claim) {
               side("yes", "It protects against", protected_against(claim)) +
                   side("no", "It does not protect against", not_protected_against(claim))) +
           note("This is not differential privacy: it does not hide that a person is in the table. "
-               "The bound is on chances, and the shares within one released file scatter around "
-               "them, most in small groups."));
+               "The bound is on chances. " +
+               std::string(claim.draw == DrawMethod::kExact
+                               ? "With this exact draw, each group's count of each secret value is "
+                                 "within one person of what those chances give."
+                               : "With independent draws, the shares within one released file "
+                                 "scatter around them, most in small groups.")));
 }
 
 }  // namespace leakbound::reporting

@@ -6,6 +6,7 @@
 #include "leakbound/error.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
+#include "present/summary/release_facts.h"
 #include "present/summary/summary.h"
 
 namespace leakbound::reporting {
@@ -39,6 +40,31 @@ std::optional<Criterion> policy_of(const ReportSubject& subject, const Criterion
                    alias->is_exact ? asked : to_digits(asked, 12, Round::kNearest)};
 }
 
+/// Every column of the release, in order.
+Columns released_columns(const ReportSubject& subject, const Claim& claim) {
+  const MechanismSpec& spec = subject.mechanism.spec;
+  Columns columns = union_of({spec.keep, spec.columns});
+  if (claim.published_id) {
+    columns.insert(columns.begin(), unused_name(*claim.published_id, columns));
+  }
+  if (const auto& table = subject.table; subject.release && table && table->weight) {
+    columns.push_back(unused_name(table->header ? *table->weight : "count", columns));
+  }
+  return columns;
+}
+
+Evidence evidence_for(const ReportSubject& subject, const Review& review) {
+  const auto release = release_of(subject);
+  Evidence evidence = release ? evidence_of(review.spec, *release, review.exposed)
+                              : evidence_of(review.spec, check_of(review.audit), review.exposed);
+  evidence.on_design_counts = review.claim.on_stored_counts;
+  evidence.has_unseen_rows = review.claim.has_unseen_rows;
+  if (!review.claim.is_confidence_certified) {
+    evidence.confidence.reset();
+  }
+  return evidence;
+}
+
 Claim claim_of(const ReportSubject& subject, const Review& review) {
   const MechanismSpec& spec = review.spec;
   Claim claim{.verdict = verdict_of(subject, review),
@@ -60,13 +86,22 @@ Claim claim_of(const ReportSubject& subject, const Review& review) {
               .coded_secret_limits = spell_each(coded_secret_limits(spec.coding, spec.secret)),
               .on_stored_counts = !subject.counts || is_unchecked(subject),
               .has_unseen_rows = review.unseen != Weight()};
-  if (subject.release) {
-    const ReleaseOptions& options = subject.release_options;
-    claim.has_unseen_rows = subject.release->unseen_rows > 0;
-    // A table of counts is released in the mechanism's order.
-    claim.shuffled = options.shuffle || (subject.table && subject.table->weight);
+  claim.assumes_largest_weight =
+      claim.is_confidence_certified && subject.mechanism.spec.survey_weight;
+  claim.codes_useful_columns = codes_useful_columns(spec);
+  if (const auto release = release_of(subject)) {
+    const ReleaseOptions& options = release->options;
+    claim.has_unseen_rows = release->result.unseen_rows > 0;
+    claim.shuffled = release->hides_order();
     claim.published_id = options.publish_id ? options.id : std::nullopt;
+    claim.draw = options.draw;
+    // To vouch for the counts of a release with small values would give those away.
+    claim.equals_table_without_secret = release->equals_table_without_secret(spec) &&
+                                        options.draw == DrawMethod::kExact &&
+                                        !options.allow_small_values &&
+                                        release->result.unique_records == 0;
   }
+  claim.released_columns = released_columns(subject, claim);
   return claim;
 }
 
@@ -87,6 +122,14 @@ Coverage covered_rows(const Counts& counts, const MechanismSpec& spec,
 }
 
 }  // namespace
+
+std::optional<MadeRelease> release_of(const ReportSubject& subject) {
+  if (!subject.release) {
+    return std::nullopt;
+  }
+  return MadeRelease{*subject.release, subject.release_options,
+                     subject.table && subject.table->weight};
+}
 
 Review review(const ReportSubject& subject, bool skip_unseen, const Mechanism* certified) {
   const std::optional<Counts>& stored = subject.mechanism.counts;
@@ -122,7 +165,16 @@ Review review(const ReportSubject& subject, bool skip_unseen, const Mechanism* c
     // A generalisation does not try to leave rows as they were.
     result.audit.unchanged.reset();
   }
+  if (const auto release = release_of(subject); release && release->voids_confidence()) {
+    result.spec.confidence.reset();
+    result.audit.within_sampling_noise = false;
+  }
+  result.exposed = find_exposed_people(
+      stored ? recode(*stored, result.spec.coding) : result.counts, result.spec);
   result.claim = claim_of(subject, result);
+  const Evidence evidence = evidence_for(subject, result);
+  result.readers = judge_readers(evidence);
+  result.claim.readers = judge_readers(evidence, true);
   return result;
 }
 

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "base/wording.h"
 #include "coding/advice.h"
+#include "coding/small_values.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
 #include "present/summary/sentences.h"
@@ -207,7 +208,23 @@ void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& au
   summary.add("Kept", describe_utility(spec, audit));
 }
 
-// What a reader could wrongly take a bound to promise.
+void describe_exposed_people(Summary& summary, const std::optional<ExposedPeople>& exposed) {
+  if (!exposed) {
+    summary.add("Exposed", "not known, since the weights do not count people");
+    return;
+  }
+  const std::string people = describe_exposed(*exposed);
+  summary.add("Exposed", fmt::format("{}{} by values that few rows hold{}", people,
+                                     people.ends_with(',') ? "" : ",",
+                                     exposed->are_too_many() ? ": TOO MANY" : ""));
+  summary.note(kExposureLimit);
+}
+
+void describe_readers(Summary& summary, const ReaderVerdicts& readers, const Spelling& spelling) {
+  for (const ReaderVerdict* reader : readers.all()) {
+    summary.add(reader->name, spell(describe_verdict(*reader), spelling));
+  }
+}
 
 void describe_limits(Summary& summary, const MechanismSpec& spec, const Audit& audit,
                      std::string_view table) {
@@ -253,12 +270,12 @@ void describe_limits(Summary& summary, const MechanismSpec& spec, const Audit& a
   if (audit.holds || audit.within_sampling_noise) {
     const std::string scope =
         spec.confidence
-            ? fmt::format("the population that the design's rows were drawn from, at {},",
+            ? fmt::format("the population that the design's rows were drawn from, at {}",
                           confidence_level(*spec.confidence))
-            : fmt::format("{}, not its population,", table);
+            : fmt::format("{}, not its population", table);
     summary.note(fmt::format(
-        "The bound is for {} and for one released row; with a second release or other columns, "
-        "a reader can learn much more.",
+        "The bound is for {}. Each proof is for that reader alone: someone with both the whole "
+        "file and true values, or with other columns, can learn much more.",
         scope));
   }
 }

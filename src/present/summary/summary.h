@@ -5,7 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "base/message.h"
+#include "coding/exposed_people.h"
 #include "leakbound/audit.h"
+#include "present/summary/readers.h"
 
 namespace leakbound {
 
@@ -59,6 +62,23 @@ inline constexpr std::string_view kProvenOptimal =
     "proven optimal: no mechanism within the bound does better";
 std::string describe_loss_gap(double loss, double least);
 std::string describe_information_gap(double kept, double most);
+
+/// How many of the design's people are exposed, and what that count does not show. `exposed` is
+/// absent when the weights count no people.
+void describe_exposed_people(Summary& summary, const std::optional<ExposedPeople>& exposed);
+
+/// Why a low count of exposed people is no guarantee.
+inline constexpr const char* kExposureLimit =
+    "Passing the rule on exposed people proves nothing. A release shows which values are joined or "
+    "moved, so what the larger values say about the secret is still disclosed.";
+
+/// A line for each reader.
+void describe_readers(Summary& summary, const ReaderVerdicts& readers, const Spelling& spelling);
+
+/// What a confidence assumes of survey weights.
+inline constexpr const char* kLargestWeightAssumption =
+    "The confidence assumes that no one in the population could have a larger survey weight than "
+    "the largest among the design's rows with the same kept cells, if any are kept.";
 
 /// What a reader could wrongly take the bound to promise. `table` is where `audit` was taken. A
 /// confidence in `spec` is stated as a guarantee, so it must have been certified.

@@ -1,0 +1,245 @@
+#include "present/summary/readers.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/wording.h"
+#include "model/criterion_traits.h"
+
+namespace leakbound {
+namespace {
+
+struct Ruling {
+  Assurance bound;
+  Message reason;
+  /// Whether the reason says something of the people in the table.
+  bool is_confidential = false;
+};
+
+Ruling proven(Message scope) { return {Assurance::kProven, std::move(scope)}; }
+Ruling only_measured(Message why) { return {Assurance::kMeasured, std::move(why)}; }
+Ruling not_given(Message why) { return {Assurance::kNotGiven, std::move(why)}; }
+Ruling not_given_in_private(Message why) { return {Assurance::kNotGiven, std::move(why), true}; }
+
+bool has_warning(const Release& release, std::string_view code) {
+  return std::ranges::any_of(release.remarks.warnings,
+                             [&](const Message& warning) { return warning.code == code; });
+}
+
+/// The limits of the proof for one row, which every other proof inherits.
+std::string inherited_limits(const Evidence& evidence) {
+  return fmt::format("{}{}", evidence.is_average ? ", but only on average" : "",
+                     evidence.has_unseen_rows ? ", except for rows with unseen values" : "");
+}
+
+std::string beyond_kept(const Evidence& evidence) {
+  return evidence.keep.empty() ? ""
+                               : fmt::format(", beyond what is shown by {}", listed(evidence.keep));
+}
+
+Ruling rule_on_row(const Evidence& evidence) {
+  if (evidence.check == BoundCheck::kFails ||
+      (evidence.check == BoundCheck::kWithinNoise && !evidence.confidence)) {
+    return not_given("the bound does not hold on this table");
+  }
+  if (evidence.release && evidence.release->result.unseen_rows == evidence.release->result.rows) {
+    return not_given("the mechanism covers none of these rows");
+  }
+  if (evidence.check == BoundCheck::kOnlyMeasured) {
+    return only_measured("nothing certifies the figures above");
+  }
+  std::string scope = evidence.on_design_counts ? "on the design's table" : "on this table";
+  if (evidence.confidence) {
+    const std::string level = confidence_level(*evidence.confidence);
+    scope = evidence.check == BoundCheck::kHolds
+                ? fmt::format("{} and, at {}, the design's population", scope, level)
+                : fmt::format("at {}, if these rows are from the design's population", level);
+  } else if (evidence.check != BoundCheck::kHolds) {
+    return not_given("the bound could not be checked on this table");
+  }
+  scope += beyond_kept(evidence) + inherited_limits(evidence);
+  if (evidence.release && evidence.release->options.publish_id) {
+    scope += ", leaving aside its id";
+  } else if (evidence.release && !evidence.release->hides_order()) {
+    scope += ", leaving aside its position";
+  }
+  return proven(scope);
+}
+
+/// What lets someone who holds the file go round the bound, however its rows were drawn.
+std::optional<Ruling> find_way_round(const Evidence& evidence) {
+  const std::optional<MadeRelease>& release = evidence.release;
+  if (release && release->options.publish_id) {
+    return not_given("no bound covers the published ids");
+  }
+  if (evidence.exposes_too_many || (release && release->options.allow_small_values &&
+                                    has_warning(release->result, "small-values"))) {
+    return not_given_in_private("values that few rows hold can give secrets away");
+  }
+  if (!release) {
+    return std::nullopt;
+  }
+  if (!release->result.grouped_by.empty() || !release->result.partitioned_by.empty()) {
+    return not_given_in_private("the order of the rows follows a secret or useful column");
+  }
+  if (has_warning(release->result, "index-follows-columns")) {
+    return not_given_in_private("the frame's index follows a secret or useful column");
+  }
+  if (release->result.repeated_id_rows > 0) {
+    return not_given_in_private("some people have several rows");
+  }
+  return std::nullopt;
+}
+
+/// Why the other rows of a file can tell a reader more than a person's own row does.
+Message explain_loose_sizes(const Evidence& evidence) {
+  const ReleaseOptions& options = evidence.release->options;
+  if (options.draw == DrawMethod::kExact) {
+    return "the sizes of its groups could not be fixed beforehand";
+  }
+  if (evidence.confidence) {
+    return "the design saw these very rows";
+  }
+  return compose("group sizes can show who went where{}",
+                 options.key ? Message() : compose("; see {}", option("draw", "exact")));
+}
+
+Ruling rule_on_file(const Evidence& evidence) {
+  if (evidence.is_file_audit) {
+    return only_measured("the shares within its groups, and not what labels or order show");
+  }
+  if (const auto way_round = find_way_round(evidence)) {
+    return *way_round;
+  }
+  if (!evidence.release) {
+    return not_given("that depends on how the rows are released");
+  }
+  if (evidence.has_unseen_rows) {
+    return not_given("some rows have unseen values");
+  }
+  const Release& result = evidence.release->result;
+  const bool has_fixed_sizes =
+      result.internal.has_fixed_sizes && evidence.check == BoundCheck::kHolds;
+  const bool may_be_new_rows = evidence.confidence && !result.internal.is_design_table;
+  const auto unproven = [&](Message why) {
+    return result.realised ? only_measured(std::move(why)) : not_given(std::move(why));
+  };
+  if (!has_fixed_sizes && !may_be_new_rows) {
+    return unproven(explain_loose_sizes(evidence));
+  }
+  // A test that finds no pattern in the order does not prove that there is none.
+  if (!evidence.release->hides_order()) {
+    return unproven(compose("the rows keep the table's order; see {}", option("shuffle")));
+  }
+  const std::string scope =
+      has_fixed_sizes
+          ? "even one who has the mechanism and the counts"
+          : fmt::format("at {}, if its rows are new draws from the design's population",
+                        confidence_level(*evidence.confidence));
+  return proven(scope + beyond_kept(evidence) + inherited_limits(evidence));
+}
+
+Ruling rule_on_informed(const Evidence& evidence, Assurance for_row) {
+  if (evidence.keep.empty()) {
+    return not_given("those values still point to the secret");
+  }
+  if (const auto way_round = find_way_round(evidence)) {
+    return *way_round;
+  }
+  return {for_row, fmt::format("only if all they know is {}, as published{}", listed(evidence.keep),
+                               inherited_limits(evidence))};
+}
+
+Ruling rule_on_repeated(const Evidence& evidence) {
+  if (evidence.together == BoundCheck::kHolds) {
+    return proven("for these mechanisms, at the bound on them together" + beyond_kept(evidence) +
+                  inherited_limits(evidence));
+  }
+  if (evidence.together) {
+    return evidence.together == BoundCheck::kFails
+               ? not_given("the bound on the mechanisms together does not hold")
+               : only_measured("no bound was set on the mechanisms together");
+  }
+  if (!evidence.release || !evidence.release->options.key) {
+    return not_given("together they can reveal far more");
+  }
+  const Release& result = evidence.release->result;
+  if (has_warning(result, "key-reused") || has_warning(result, "key-changed")) {
+    return not_given_in_private("an earlier release drew everyone differently");
+  }
+  if (has_warning(result, "key-guessable")) {
+    return not_given_in_private("the key can be guessed");
+  }
+  if (result.repeated_id_rows > 0) {
+    return not_given_in_private("some people have several rows");
+  }
+  return proven("if both have this key and mechanism, and the same ids and values" +
+                inherited_limits(evidence));
+}
+
+}  // namespace
+
+BoundCheck check_of(const Audit& audit) {
+  if (audit.holds) {
+    return BoundCheck::kHolds;
+  }
+  return audit.within_sampling_noise ? BoundCheck::kWithinNoise : BoundCheck::kFails;
+}
+
+bool MadeRelease::equals_table_without_secret(const MechanismSpec& spec) const {
+  return result.internal.has_true_counts && hides_order() && !options.publish_id &&
+         spec.keep.empty();
+}
+
+Evidence evidence_of(const MechanismSpec& spec, BoundCheck check,
+                     const std::optional<ExposedPeople>& exposed) {
+  return {.check = check,
+          .keep = spec.keep,
+          .is_average = !traits_of(spec.criterion).bounds_each_output,
+          .confidence = spec.confidence,
+          .exposes_too_many = exposed && exposed->are_too_many()};
+}
+
+Evidence evidence_of(const MechanismSpec& spec, const MadeRelease& release,
+                     const std::optional<ExposedPeople>& exposed) {
+  const std::optional<Audit>& audit = release.result.audit;
+  Evidence evidence =
+      evidence_of(spec, audit ? check_of(*audit) : BoundCheck::kImpossible, exposed);
+  evidence.has_unseen_rows = release.result.unseen_rows > 0;
+  evidence.release.emplace(release);
+  if (release.voids_confidence()) {
+    evidence.confidence.reset();
+  }
+  return evidence;
+}
+
+ReaderVerdicts judge_readers(const Evidence& evidence, bool is_public) {
+  const auto verdict = [&](std::string_view name, std::string_view who, Ruling ruling) {
+    return ReaderVerdict{name, who, ruling.bound,
+                         is_public && ruling.is_confidential
+                             ? Message("the confidential form of this report says why")
+                             : std::move(ruling.reason)};
+  };
+  const Ruling row = rule_on_row(evidence);
+  // Each of the other readers sees at least one row.
+  const auto at_best = [&](const Ruling& ruling) {
+    return row.bound == Assurance::kNotGiven ? row : ruling;
+  };
+  return {verdict("Row", "a reader of one row", row),
+          verdict("File", "a reader of the whole file", at_best(rule_on_file(evidence))),
+          verdict("Informed", "a reader who knows some true values",
+                  at_best(rule_on_informed(evidence, row.bound))),
+          verdict("Repeated", "a reader of two releases", at_best(rule_on_repeated(evidence)))};
+}
+
+Message describe_verdict(const ReaderVerdict& verdict) {
+  return compose("{}{} for {}{} {}",
+                 std::string(kAssuranceNames.at(static_cast<std::size_t>(verdict.bound))),
+                 verdict.bound == Assurance::kMeasured ? ", not proven," : "",
+                 std::string(verdict.who), verdict.bound == Assurance::kProven ? "," : ":",
+                 verdict.reason);
+}
+
+}  // namespace leakbound
