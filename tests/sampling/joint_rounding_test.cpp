@@ -55,8 +55,10 @@ TEST(JointRounding, RoundsEveryCellAndEveryTotalDownOrUp) {
     const std::vector<std::uint64_t> counts = round_jointly(table, stream);
     ASSERT_TRUE(sums_are_rounded(table, counts, [](auto e) { return e.cohort; }));
     ASSERT_TRUE(sums_are_rounded(table, counts, [](auto e) { return e.line; }));
-    ASSERT_TRUE(sums_are_rounded(table, counts, [](auto e) { return std::pair(e.cohort, e.line); }));
-    ASSERT_TRUE(sums_are_rounded(table, counts, [](auto e) { return std::pair(e.secret, e.line); }));
+    ASSERT_TRUE(
+        sums_are_rounded(table, counts, [](auto e) { return std::pair(e.cohort, e.line); }));
+    ASSERT_TRUE(
+        sums_are_rounded(table, counts, [](auto e) { return std::pair(e.secret, e.line); }));
   }
 }
 
@@ -81,14 +83,9 @@ TEST(JointRounding, KeepsTheMeanOfEveryCell) {
 TEST(JointRounding, MakesTotalsWholeOnlyWhenTheyNearlyAre) {
   constexpr Uint128 kRow = kKernelDenominator;
   // Line 0 has 7 units too many. Cohort 0 has only 3 to give, so the rest must come by cohort 1.
-  const std::vector<ExpectedCount> near = {{0, 0, 0, 3},
-                                           {0, 0, 1, 2 * kRow - 3},
-                                           {1, 0, 0, kRow + 4},
-                                           {1, 0, 2, kRow - 4},
-                                           {2, 1, 1, kRow / 2},
-                                           {2, 1, 2, kRow / 2},
-                                           {3, 1, 1, kRow / 2},
-                                           {3, 1, 2, kRow / 2}};
+  const std::vector<ExpectedCount> near = {
+      {0, 0, 0, 3},        {0, 0, 1, 2 * kRow - 3}, {1, 0, 0, kRow + 4}, {1, 0, 2, kRow - 4},
+      {2, 1, 1, kRow / 2}, {2, 1, 2, kRow / 2},     {3, 1, 1, kRow / 2}, {3, 1, 2, kRow / 2}};
   std::vector<ExpectedCount> table = near;
   EXPECT_EQ(make_line_totals_whole(table, 6), LineTotals::kFractional);
   EXPECT_TRUE(std::ranges::equal(table, near, {}, &ExpectedCount::mass, &ExpectedCount::mass));

@@ -89,7 +89,8 @@ Record<Checked> verdict_record() {
              "The confidence that the file claims, when that cannot be certified.")
       .include(
           [](const Checked& it) {
-            return Measurement{&it.spec, &it.audit, it.before ? &*it.before : nullptr, it.exposed, it.readers};
+            return Measurement{&it.spec, &it.audit, it.before ? &*it.before : nullptr, it.exposed,
+                               it.readers};
           },
           measurement_record());
 }

@@ -107,7 +107,7 @@ Result<Report> run(const ReportRequest& request, Host& host) {
   std::vector<Pending> outputs;
   WrittenReport made{stage_report(host, request.output, subject, review, request.options, outputs),
                      written_path(host, request.output),
- request.options.is_public ? review.claim.readers : review.readers};
+                     request.options.is_public ? review.claim.readers : review.readers};
   host.commit(outputs);
 
   const Report& report = made.report;

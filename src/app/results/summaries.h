@@ -9,7 +9,7 @@ namespace leakbound::app {
 
 /// What a new mechanism reveals and keeps, how near the best it is, and what its bound leaves open.
 void describe_found(Summary& summary, const Host& host, const Found& found,
- const Measurement& measurement);
+                    const Measurement& measurement);
 
 /// How near the design is to the best possible, and what was special about the problem.
 void describe_search(Summary& summary, const Host& host, const Found& found);

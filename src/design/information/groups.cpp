@@ -63,7 +63,8 @@ MechanismSpec group_spec(const Problem& problem, const NumberedCounts& numbered,
   for (const Sparse& output : mixture) {
     Cells cells{group_code(outputs.size(), mixture.size())};
     for (std::size_t column = 0; column < problem.useful.size(); ++column) {
-      // In byte order, since any order by likelihood would reveal what each value says about the secret.
+      // In byte order, since any order by likelihood would reveal what each value says about the
+      // secret.
       std::set<std::string_view> values;
       for (const Entry& entry : output) {
         values.insert(numbered.useful_values[numbered.useful_of[entry.index]][column]);

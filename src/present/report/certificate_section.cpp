@@ -121,8 +121,8 @@ void describe_rows(Summary& summary, const ReportSubject& subject, const Review&
   }
   const Release& result = release->result;
   summary.add("Released",
-              counted(result.rows, "row") +
-                  (release->hides_order() ? ", not in the table's order" : ", in the table's order"));
+              counted(result.rows, "row") + (release->hides_order() ? ", not in the table's order"
+                                                                    : ", in the table's order"));
   describe_draw(summary, review.spec, *release);
   summary.add("Left out", result.left_out.empty() ? "no column" : listed(result.left_out));
 }
@@ -189,7 +189,8 @@ Markup certificate_section(const ReportSubject& subject, const Review& review) {
       paragraph(
           "The verdict was decided on the whole-number weights that a release draws from, in "
           "exact or outward-rounded arithmetic, by code that relies on nothing from the search.") +
-          facts(subject, review) + notes_on_rows(subject, review) + leakage_table(review) + check_again(subject, review));
+          facts(subject, review) + notes_on_rows(subject, review) + leakage_table(review) +
+          check_again(subject, review));
 }
 
 }  // namespace leakbound::reporting

@@ -236,7 +236,8 @@ Markup cost_section(const ReportSubject& subject, const Review& review, const Fl
   }
   const Markup figure = curve_figure(subject, review, problem, options, own);
   return section("cost", "What it costs",
-                 paragraph(achievement(review, problem, own) + " " + gap(subject, own)) + shifted_values(review, problem) + figure +
+                 paragraph(achievement(review, problem, own) + " " + gap(subject, own)) +
+                     shifted_values(review, problem) + figure +
                      caveats(subject, review, problem, own.limit && !is_proven(subject, own)));
 }
 

@@ -207,9 +207,9 @@ std::string full_form(const ReportSubject& subject, const Review& review,
       note(
           "Guard this report as you would the table: it shows what true values say about the "
           "secret. To publish one, make its public form.") +
-      readers_section(review.readers) + protection_section(review.claim) + beliefs_section(review, flows.guesses) +
-      cost_section(subject, review, flows, options) + flows_section(review, flows) +
-      certificate_section(subject, review);
+      readers_section(review.readers) + protection_section(review.claim) +
+      beliefs_section(review, flows.guesses) + cost_section(subject, review, flows, options) +
+      flows_section(review, flows) + certificate_section(subject, review);
   return html_page("Confidential disclosure report: " + headline(review.claim),
                    element("div", {{"class", "guarded"}}, body));
 }
@@ -221,8 +221,8 @@ std::string public_form(Claim claim, double share_kept, const std::vector<std::s
   }
   return html_page("Disclosure report: " + headline(claim),
                    masthead(true) + verdict_panel(claim, {}, {}, cautions) +
-                       readers_section(claim.readers) + protection_section(claim) + allowed_section(claim) +
-                       terms_section(claim, share_kept));
+                       readers_section(claim.readers) + protection_section(claim) +
+                       allowed_section(claim) + terms_section(claim, share_kept));
 }
 
 }  // namespace leakbound::reporting

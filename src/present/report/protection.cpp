@@ -41,11 +41,12 @@ Markup protected_against(const Claim& claim) {
                               listed({*claim.survey_weight})));
   }
   if (claim.is_confidence_certified) {
-    items += item("Someone who sees a row from the same population.",
-                  fmt::format("That holds with {}, if the design's rows were drawn "
-                              "independently, for people whose values those rows showed.",
-                              confidence_level(claim.confidence.value_or(0))) +
-                      (claim.assumes_largest_weight ? std::string(" ") + kLargestWeightAssumption : ""));
+    items +=
+        item("Someone who sees a row from the same population.",
+             fmt::format("That holds with {}, if the design's rows were drawn "
+                         "independently, for people whose values those rows showed.",
+                         confidence_level(claim.confidence.value_or(0))) +
+                 (claim.assumes_largest_weight ? std::string(" ") + kLargestWeightAssumption : ""));
   }
   if (!claim.priority.empty()) {
     items += item(fmt::format("Someone who is after {}.", named(claim.priority)),
@@ -100,11 +101,13 @@ std::string explain_known_values(const Claim& claim) {
       "That is not protected, and the release itself can teach them what it says about {}.",
       named(claim.secret));
   if (claim.reads_secret) {
-    text += " The mechanism reads the secret, so the released row tells them more still, and "
-            "nothing bounds that.";
+    text +=
+        " The mechanism reads the secret, so the released row tells them more still, and "
+        "nothing bounds that.";
   } else if (claim.draw == DrawMethod::kExact) {
-    text += " An exact draw depends on everyone's secret, so the other rows can tell them more "
-            "still.";
+    text +=
+        " An exact draw depends on everyone's secret, so the other rows can tell them more "
+        "still.";
   }
   return text;
 }

@@ -96,10 +96,9 @@ Claim claim_of(const ReportSubject& subject, const Review& review) {
     claim.published_id = options.publish_id ? options.id : std::nullopt;
     claim.draw = options.draw;
     // To vouch for the counts of a release with small values would give those away.
-    claim.equals_table_without_secret = release->equals_table_without_secret(spec) &&
-                                        options.draw == DrawMethod::kExact &&
-                                        !options.allow_small_values &&
-                                        release->result.unique_records == 0;
+    claim.equals_table_without_secret =
+        release->equals_table_without_secret(spec) && options.draw == DrawMethod::kExact &&
+        !options.allow_small_values && release->result.unique_records == 0;
   }
   claim.released_columns = released_columns(subject, claim);
   return claim;
@@ -169,8 +168,8 @@ Review review(const ReportSubject& subject, bool skip_unseen, const Mechanism* c
     result.spec.confidence.reset();
     result.audit.within_sampling_noise = false;
   }
-  result.exposed = find_exposed_people(
-      stored ? recode(*stored, result.spec.coding) : result.counts, result.spec);
+  result.exposed = find_exposed_people(stored ? recode(*stored, result.spec.coding) : result.counts,
+                                       result.spec);
   result.claim = claim_of(subject, result);
   const Evidence evidence = evidence_for(subject, result);
   result.readers = judge_readers(evidence);

@@ -134,10 +134,9 @@ Ruling rule_on_file(const Evidence& evidence) {
     return unproven(compose("the rows keep the table's order; see {}", option("shuffle")));
   }
   const std::string scope =
-      has_fixed_sizes
-          ? "even one who has the mechanism and the counts"
-          : fmt::format("at {}, if its rows are new draws from the design's population",
-                        confidence_level(*evidence.confidence));
+      has_fixed_sizes ? "even one who has the mechanism and the counts"
+                      : fmt::format("at {}, if its rows are new draws from the design's population",
+                                    confidence_level(*evidence.confidence));
   return proven(scope + beyond_kept(evidence) + inherited_limits(evidence));
 }
 
@@ -235,11 +234,10 @@ ReaderVerdicts judge_readers(const Evidence& evidence, bool is_public) {
 }
 
 Message describe_verdict(const ReaderVerdict& verdict) {
-  return compose("{}{} for {}{} {}",
-                 std::string(kAssuranceNames.at(static_cast<std::size_t>(verdict.bound))),
-                 verdict.bound == Assurance::kMeasured ? ", not proven," : "",
-                 std::string(verdict.who), verdict.bound == Assurance::kProven ? "," : ":",
-                 verdict.reason);
+  return compose(
+      "{}{} for {}{} {}", std::string(kAssuranceNames.at(static_cast<std::size_t>(verdict.bound))),
+      verdict.bound == Assurance::kMeasured ? ", not proven," : "", std::string(verdict.who),
+      verdict.bound == Assurance::kProven ? "," : ":", verdict.reason);
 }
 
 }  // namespace leakbound
