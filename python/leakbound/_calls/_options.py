@@ -102,6 +102,7 @@ class ApplyOptions(TableOptions, total=False):
     codebook: PathLike | None
     partition_by: Columns | None
     shuffle: bool
+    draw: Literal["independent", "exact"] | None
     key: PathLike | None
     id: Column | None
     publish_id: bool

@@ -176,6 +176,27 @@ class Criterion(Record):
     max_outputs: int | None
 
 
+class ReaderVerdict(Record):
+    """What the bound is worth against one reader."""
+
+    bound: Literal["proven", "measured", "not given"]
+    reason: str
+    """How far a proof reaches, or why there is none."""
+
+
+class ReaderVerdicts(Record):
+    """For each reader: whether the bound is proven, measured or not given."""
+
+    row: ReaderVerdict
+    """Has one person's released row."""
+    file: ReaderVerdict
+    """Has every row, and perhaps the counts and the mechanism."""
+    informed: ReaderVerdict
+    """Knows some of the person's true values."""
+    repeated: ReaderVerdict
+    """Has two releases about the same people."""
+
+
 class Priority(Record):
     """What is revealed about the more private part of the secret, and about the rest."""
 
@@ -204,6 +225,9 @@ class Measured(Disclosure):
     method: str
     guarantee: Literal["table", "population"]
     confidence: float | None
+    readers: ReaderVerdicts
+    exposed_rows: int | None
+    """The design's people whose value few rows hold; None when weights count no people."""
     whole_row: Disclosure | None
     weighted: Disclosure | None
     priority: Priority | None
@@ -244,6 +268,10 @@ class ReleasedRows(Record):
     rows: int
     unseen_rows: int
     repeated_id_rows: int
+    unique_records: int
+    """The rows whose kept and useful cells no other row has."""
+    republished_records: int
+    """How many of those records stand whole in the release."""
     left_out: list[str]
     lacking: list[str]
     grouped_by: list[str]
@@ -260,6 +288,9 @@ class ReleaseFields(ReleasedRows, Compared, Searched, WrittenReports):
     """The figures of a release."""
 
     output: str | None
+    draw: Literal["independent", "exact"]
+    equals_table_without_secret: bool
+    """Whether the release is the true useful columns, in another order."""
     codebook: str | None
 
 
@@ -315,6 +346,7 @@ class ReportFields(Record):
     """False when the bound fails, or its confidence is not certified."""
     cautions: list[str]
     """The page's sentences that qualify the verdict, and may void it."""
+    readers: ReaderVerdicts
     public: bool
 
 

@@ -147,7 +147,7 @@ class Releaser:
     #: By partition: the digests of the rehearsal's rows, in any order and in theirs. The frame has
     #: only these partitions, all of which had rows.
     digests: Mapping[int, tuple[int, int]]
-    #: For an exact draw: what the partitions deal out, in rows that begin with a partition's number.
+    #: For an exact draw: what the partitions deal out. Each row begins with a partition's number.
     allotments: Broadcast[NDArray[np.uint64]] | None = None
 
     def __call__(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
