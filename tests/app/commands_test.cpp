@@ -161,7 +161,8 @@ TEST(InspectCommand, WritesJsonOnOneLineThatCannotDisturbATerminal) {
   const TempDir dir;
   const std::string value = "a,\n\x7f\xc2\x9b[\xc3\xb6";
   const Table table{.path = dir.write("t.csv", "s,y\n\"" + value + "\",1\nb,2\n"),
-                    .exact_text = true};
+                    .exact_text = true,
+                    .allow_rows_in_cells = true};
   const std::string json =
       run(InspectRequest{.table = table, .secret = {"s"}, .useful = {"y"}}).outcome.json;
   EXPECT_TRUE(json.starts_with(R"({"secret": ["s"], "alpha": 2, )")) << json;

@@ -22,12 +22,12 @@ Counts outputs_of(const Rows& rows) {
   return counts;
 }
 
-Estimate estimate_of(const Rows& released, const Matrix& kernel) {
+Estimate estimate_of(const Rows& released, const IntegerMatrix& kernel) {
   return estimate(outputs_of(released), codebook_of(spec_of(kernel)));
 }
 
 /// For each value, the share of releases whose interval covers its true frequency.
-std::vector<double> coverage_of(const Rows& rows, const Matrix& kernel, int rounds = 600) {
+std::vector<double> coverage_of(const Rows& rows, const IntegerMatrix& kernel, int rounds = 600) {
   const Codebook book = codebook_of(spec_of(kernel));
   const auto total = static_cast<double>(std::reduce(rows.begin(), rows.end()));
   std::mt19937_64 random(5);
@@ -50,9 +50,9 @@ std::vector<double> coverage_of(const Rows& rows, const Matrix& kernel, int roun
 // 600 rounds measure a coverage of 95% to within 0.027, at three standard deviations.
 
 TEST(Estimate, CoversAtTheStatedRateAndNoMore) {
-  const Matrix more_outputs =
+  const IntegerMatrix more_outputs =
       kernel_of({{0.5, 0.3, 0.1, 0.1}, {0.1, 0.2, 0.7, 0}, {0.2, 0, 0.2, 0.6}});
-  for (const Matrix& kernel : {randomised_response(3, 0.4), more_outputs}) {
+  for (const IntegerMatrix& kernel : {randomised_response(3, 0.4), more_outputs}) {
     for (const double covered : coverage_of({9000, 2500, 6000}, kernel)) {
       EXPECT_NEAR(covered, 0.95, 0.027);
     }
@@ -61,13 +61,13 @@ TEST(Estimate, CoversAtTheStatedRateAndNoMore) {
 
 TEST(Estimate, CoversRareAndAbsentValuesAndRareDraws) {
   EXPECT_GE(std::ranges::min(coverage_of({200, 3, 0, 40}, randomised_response(4, 0.5))), 0.923);
-  const Matrix rarely_kept = kernel_of({{1, 0, 0}, {0.97, 0.03, 0}, {0, 0.01, 0.99}});
+  const IntegerMatrix rarely_kept = kernel_of({{1, 0, 0}, {0.97, 0.03, 0}, {0, 0.01, 0.99}});
   EXPECT_GE(std::ranges::min(coverage_of({300, 50, 100}, rarely_kept)), 0.923);
   EXPECT_GE(std::ranges::min(coverage_of({4, 1}, noisy_copy(3 * kQuarter))), 0.923);
 }
 
 TEST(Estimate, CoversWhatIsNotIdentifiedEvenAtTheEndOfItsRange) {
-  const Matrix kernel = kernel_of({{1, 0}, {0.5, 0.5}, {0.1, 0.9}});
+  const IntegerMatrix kernel = kernel_of({{1, 0}, {0.5, 0.5}, {0.1, 0.9}});
   EXPECT_GE(std::ranges::min(coverage_of({700, 0, 300}, kernel, 100)), 0.95);
 }
 
@@ -100,7 +100,7 @@ TEST(Estimate, StaysAmongRealFrequencies) {
 
 TEST(Estimate, GivesTheRangeOfWhatIsNotIdentified) {
   // y1 looks like an even mixture of y0 and y2. Only y3 can become u2.
-  const Matrix kernel = kernel_of({{1, 0, 0}, {0.5, 0.5, 0}, {0, 1, 0}, {0, 0.5, 0.5}});
+  const IntegerMatrix kernel = kernel_of({{1, 0, 0}, {0.5, 0.5, 0}, {0, 1, 0}, {0, 0.5, 0.5}});
   const Estimate found = estimate_of({5000, 4000, 1000}, kernel);
   EXPECT_EQ(found.inputs, 4);
   EXPECT_EQ(found.rank, 3);
@@ -117,7 +117,7 @@ TEST(Estimate, GivesTheRangeOfWhatIsNotIdentified) {
 
 TEST(Estimate, NeverAllowsMoreRowsThanCouldHaveComeFromAValue) {
   // y0 and y1 are all but alike, and their outputs have 20 of the rows.
-  const Matrix kernel = kernel_of({{0.501, 0.499, 0}, {0.499, 0.501, 0}, {0, 0.001, 0.999}});
+  const IntegerMatrix kernel = kernel_of({{0.501, 0.499, 0}, {0.499, 0.501, 0}, {0, 0.001, 0.999}});
   const Estimate found = estimate_of({10, 10, 980}, kernel);
   EXPECT_TRUE(found.frequencies[0].identified);
   EXPECT_EQ(found.frequencies[0].upper, 0.02);
@@ -140,8 +140,7 @@ TEST(Estimate, AssumesNothingOfTheSecretGivenOnlyAKernelThatReadsIt) {
   EXPECT_NEAR(open.range_lowest, 0.2, 1e-9);
   EXPECT_NEAR(open.range_highest, 1, 1e-9);
 
-  const Codebook averaged =
-      codebook_of(Mechanism::certify(counts_of(Matrix{{1, 2}, {1, 1}}), spec));
+  const Codebook averaged = codebook_of(Mechanism::certify(integer_counts({{1, 2}, {1, 1}}), spec));
   EXPECT_TRUE(averaged.depends_on_table);
   EXPECT_NEAR(estimate(outputs_of({20, 80}), averaged).frequencies[0].share, 0.4, 1e-12);
 }

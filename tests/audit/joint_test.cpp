@@ -40,10 +40,11 @@ TEST(JointAudit, TwoReleasesThatLeakNothingCanRevealAll) {
 }
 
 TEST(JointAudit, IsTheAuditOfTheProductKernel) {
-  const Counts counts = counts_of(Matrix{{5, 1, 9}, {2, 8, 0}, {3, 3, 4}});
-  const Matrix first{{kHalf, kHalf}, {kQuarter, 3 * kQuarter}, {kAll, 0}};
-  const Matrix second{{0, kQuarter, 3 * kQuarter}, {kHalf, kQuarter, kQuarter}, {kHalf, kHalf, 0}};
-  Matrix product(3);
+  const Counts counts = integer_counts({{5, 1, 9}, {2, 8, 0}, {3, 3, 4}});
+  const IntegerMatrix first{{kHalf, kHalf}, {kQuarter, 3 * kQuarter}, {kAll, 0}};
+  const IntegerMatrix second{
+      {0, kQuarter, 3 * kQuarter}, {kHalf, kQuarter, kQuarter}, {kHalf, kHalf, 0}};
+  IntegerMatrix product(3);
   for (std::size_t y = 0; y < 3; ++y) {
     for (const std::uint64_t a : first[y]) {
       for (const std::uint64_t b : second[y]) {
@@ -59,14 +60,14 @@ TEST(JointAudit, IsTheAuditOfTheProductKernel) {
 }
 
 TEST(JointAudit, OneMechanismTwiceIsTwoDrawsHoweverRareTheirProduct) {
-  const Counts counts = counts_of(Matrix{{1, 0}, {0, 1}});
+  const Counts counts = integer_counts({{1, 0}, {0, 1}});
   const std::vector specs(kMostJointMechanisms / 2, spec_of(noisy_copy(kAll - 1)));
   EXPECT_NEAR(audit_jointly(counts, specs).disclosure.leakage.at("ldp"), 8 * 52 * std::log(2),
               1e-9);
 }
 
 TEST(JointAudit, DecidesABoundExactly) {
-  const Counts counts = counts_of(Matrix{{1, 0}, {0, 1}});
+  const Counts counts = integer_counts({{1, 0}, {0, 1}});
   const std::vector specs(2, spec_of(noisy_copy(3 * kQuarter)));
   const auto holds = [&](double epsilon) {
     return audit_jointly(counts, specs, {.bound = criterion_of("l1", epsilon)}).holds;
@@ -99,7 +100,7 @@ TEST(JointAudit, MeasuresWhatTheOutputsAddToAnyKeptColumn) {
 }
 
 TEST(JointAudit, RefusesAProductThatIsTooLarge) {
-  const Counts counts = counts_of(Matrix{{1, 2, 3, 4, 5, 6, 7, 8, 9, 10}});
+  const Counts counts = integer_counts({{1, 2, 3, 4, 5, 6, 7, 8, 9, 10}});
   const MechanismSpec spec = spec_of(randomised_response(10, 0.5));
   EXPECT_TRUE(fails_with([&] { audit_jointly(counts, std::vector(7, spec)); },
                          {"too large", "1e+08 ways", "10000000"}));
@@ -108,10 +109,10 @@ TEST(JointAudit, RefusesAProductThatIsTooLarge) {
 }
 
 TEST(Coverage, SetsApartTheRowsThatAnyMechanismHasNotSeen) {
-  const Counts counts = counts_of(Matrix{{1, 2, 4}, {8, 16, 32}});
+  const Counts counts = integer_counts({{1, 2, 4}, {8, 16, 32}});
   const std::vector specs{spec_of(randomised_response(3, 0.5)), spec_of(noisy_copy(kHalf))};
   const Coverage covered = coverage(counts, specs);
-  EXPECT_EQ(covered.seen, counts_of(Matrix{{1, 2}, {8, 16}}));
+  EXPECT_EQ(covered.seen, integer_counts({{1, 2}, {8, 16}}));
   EXPECT_EQ(covered.unseen.total(), Weight(36));
   EXPECT_EQ(covered.first_unseen, "mechanism 2 has never seen 'y2' in 'y'");
   EXPECT_TRUE(fails_with([&] { audit_jointly(counts, specs); }, {"mechanism 2", "'y2'"}));

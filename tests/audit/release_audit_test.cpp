@@ -15,14 +15,15 @@ ReleaseCheck check_of(std::optional<Criterion> bound = std::nullopt, double conf
   return {.secret = {"s"}, .columns = {"u"}, .bound = std::move(bound), .confidence = confidence};
 }
 
-Counts released_counts(const Matrix& groups) {
+Counts released_counts(const IntegerMatrix& groups) {
   std::mt19937_64 unused;
   return draw_release(groups, randomised_response(groups[0].size(), 1), unused);
 }
 
 /// How many of `rounds` releases have a lower limit above the true leakage, under any criterion.
-int false_alarms(const Matrix& table, const Matrix& kernel, double confidence, int rounds) {
-  const auto truth = audit(counts_of(table), spec_of(kernel)).disclosure.leakage;
+int false_alarms(const IntegerMatrix& table, const IntegerMatrix& kernel, double confidence,
+                 int rounds) {
+  const auto truth = audit(integer_counts(table), spec_of(kernel)).disclosure.leakage;
   std::mt19937_64 random(3);
   int alarms = 0;
   for (int round = 0; round < rounds; ++round) {
@@ -40,10 +41,10 @@ int false_alarms(const Matrix& table, const Matrix& kernel, double confidence, i
 
 TEST(ReleaseAudit, HonestReleasesPassAtTheStatedRate) {
   // Nearly all the noise is in the rare secret value, which is where the limits are tightest.
-  const Matrix lopsided{{300, 100}, {20'000, 20'000}};
+  const IntegerMatrix lopsided{{300, 100}, {20'000, 20'000}};
   EXPECT_LE(false_alarms(lopsided, noisy_copy(3 * kQuarter), 0.95, 200), 10);
   EXPECT_LE(false_alarms({{90, 10}, {10, 90}}, noisy_copy(3 * kQuarter), 0.5, 200), 100);
-  const Matrix varied{{400, 30, 5, 0, 90}, {100, 200, 2, 1, 300}, {3, 9, 0, 0, 4}};
+  const IntegerMatrix varied{{400, 30, 5, 0, 90}, {100, 200, 2, 1, 300}, {3, 9, 0, 0, 4}};
   EXPECT_LE(false_alarms(varied, randomised_response(5, 0.6), 0.95, 100), 5);
 }
 
@@ -52,10 +53,10 @@ TEST(ReleaseAudit, ManyRareOutputsRaiseNoAlarm) {
 }
 
 TEST(ReleaseAudit, TellsNoiseFromALeakUnderEveryCriterion) {
-  const Matrix table{{3000, 500, 1500}, {1000, 2500, 1500}};
-  const Matrix honest = randomised_response(3, 0.25);
-  const Matrix leaky = randomised_response(3, 0.5);
-  const auto truth = audit(counts_of(table), spec_of(honest)).disclosure.leakage;
+  const IntegerMatrix table{{3000, 500, 1500}, {1000, 2500, 1500}};
+  const IntegerMatrix honest = randomised_response(3, 0.25);
+  const IntegerMatrix leaky = randomised_response(3, 0.5);
+  const auto truth = audit(integer_counts(table), spec_of(honest)).disclosure.leakage;
   std::mt19937_64 random(4);
   for (const std::string& name : measured_criteria()) {
     const ReleaseCheck check = check_of(criterion_of(name, truth.at(name)));

@@ -8,8 +8,9 @@
 
 namespace leakbound {
 
-/// Releases `table` of counts_of() through `kernel` of spec_of(), as counts of "s" and "u".
-inline Counts draw_release(const Matrix& table, const Matrix& kernel, std::mt19937_64& random) {
+/// Releases `table` of integer_counts() through `kernel` of spec_of(), as counts of "s" and "u".
+inline Counts draw_release(const IntegerMatrix& table, const IntegerMatrix& kernel,
+                           std::mt19937_64& random) {
   Counts counts({"s", "u"});
   for (std::size_t s = 0; s < table.size(); ++s) {
     for (std::size_t y = 0; y < kernel.size(); ++y) {
@@ -28,8 +29,8 @@ inline Counts draw_release(const Matrix& table, const Matrix& kernel, std::mt199
 }
 
 /// Rows of chances as kernel weights. The last positive entry takes up the rounding.
-inline Matrix kernel_of(const std::vector<std::vector<double>>& chances) {
-  Matrix kernel;
+inline IntegerMatrix kernel_of(const std::vector<std::vector<double>>& chances) {
+  IntegerMatrix kernel;
   for (const std::vector<double>& row : chances) {
     std::vector<std::uint64_t>& weights = kernel.emplace_back();
     std::uint64_t sum = 0;
@@ -45,7 +46,7 @@ inline Matrix kernel_of(const std::vector<std::vector<double>>& chances) {
 }
 
 /// Keeps each of `values` with chance `kept`, and otherwise takes any of them.
-inline Matrix randomised_response(std::size_t values, double kept) {
+inline IntegerMatrix randomised_response(std::size_t values, double kept) {
   std::vector chances(values, std::vector(values, (1 - kept) / static_cast<double>(values)));
   for (std::size_t y = 0; y < values; ++y) {
     chances[y][y] += kept;

@@ -19,7 +19,7 @@ double entropy_bits(double p) { return -p * std::log2(p) - (1 - p) * std::log2(1
 
 TEST(Inspect, MatchesValuesWorkedByHand) {
   // P(s0) is 1/4; it becomes 1/2 after y0, which has chance 2/5, and 1/12 after y1.
-  const Inspection result = inspect(counts_of({{4, 1}, {4, 11}}), {"s"}, {"y"}, 3);
+  const Inspection result = inspect(integer_counts({{4, 1}, {4, 11}}), {"s"}, {"y"}, 3);
   const auto& leakage = result.disclosure.leakage;
   EXPECT_EQ(result.useful_values, 2);
   EXPECT_NEAR(result.useful_bits, entropy_bits(0.4), 1e-15);
@@ -41,24 +41,24 @@ TEST(Inspect, MatchesValuesWorkedByHand) {
 }
 
 TEST(Inspect, ReportsAZeroCellAsAChanceOfZero) {
-  const Disclosure result = inspect(counts_of({{0, 1}, {4, 1}}), {"s"}, {"y"}).disclosure;
+  const Disclosure result = inspect(integer_counts({{0, 1}, {4, 1}}), {"s"}, {"y"}).disclosure;
   EXPECT_EQ(result.beliefs.at(0).lowest, 0);
   EXPECT_EQ(result.beliefs.at(1).highest, 1);
 }
 
 TEST(Inspect, RefusesWhatItCannotMeasure) {
-  const Counts counts = counts_of({{1, 2}});
+  const Counts counts = integer_counts({{1, 2}});
   EXPECT_TRUE(fails_with([&] { inspect(counts, {"s"}, {"s"}); }, {"both secret and useful"}));
   EXPECT_TRUE(fails_with([&] { inspect(counts, {"s"}, {"z"}); }, {"'z'"}));
   EXPECT_TRUE(fails_with([&] { inspect(counts, {"s"}, {"y"}, 1); }, {"alpha is 1"}));
-  EXPECT_TRUE(fails_with([&] { inspect(counts_of({{0}}), {"s"}, {"y"}); }, {"no rows"}));
+  EXPECT_TRUE(fails_with([&] { inspect(integer_counts({{0}}), {"s"}, {"y"}); }, {"no rows"}));
 }
 
 TEST(Audit, IsAccurateNearZero) {
   // Every lift is 1 ± d.
   const double d = std::ldexp(1.0, -51);
   const auto leakage =
-      audit(counts_of({{1, 0}, {0, 1}}), spec_of(noisy_copy(kHalf + 1))).disclosure.leakage;
+      audit(integer_counts({{1, 0}, {0, 1}}), spec_of(noisy_copy(kHalf + 1))).disclosure.leakage;
   const std::map<std::string, double> expected = {{"lift", d},
                                                   {"max-lift", d},
                                                   {"alpha-lift", d * d / 2},
@@ -73,7 +73,7 @@ TEST(Audit, IsAccurateNearZero) {
 }
 
 TEST(Audit, MeasuresASecretValueOfTinyWeight) {
-  Counts counts = counts_of({{1, 1}});
+  Counts counts = integer_counts({{1, 1}});
   counts.add({"s1", "y2"}, Weight::parse("2e-300"));
   const auto leakage = inspect(counts, {"s"}, {"y"}).disclosure.leakage;
   EXPECT_NEAR(leakage.at("max-lift"), 300 * std::log(10), 1e-12);
@@ -89,7 +89,7 @@ TEST(Audit, MeasuresAOneTimePadWithObservedAccess) {
                  {{"s0", "y1"}, {1}, {kAll}},
                  {{"s1", "y0"}, {1}, {kAll}},
                  {{"s1", "y1"}, {0}, {kAll}}};
-  const Counts counts = counts_of({{1, 1}, {1, 1}});
+  const Counts counts = integer_counts({{1, 1}, {1, 1}});
   const Audit result = audit(counts, spec);
   EXPECT_TRUE(result.holds);
   EXPECT_EQ(result.information_bits, 0);
@@ -101,7 +101,7 @@ TEST(Audit, MeasuresAOneTimePadWithObservedAccess) {
     std::swap(row.input[0], row.input[1]);
   }
   EXPECT_EQ(audit(counts, spec).extra_leakage_given_useful_bits, 1);
-  EXPECT_FALSE(audit(counts_of({{2, 1}, {1, 1}}), spec).holds);
+  EXPECT_FALSE(audit(integer_counts({{2, 1}, {1, 1}}), spec).holds);
 }
 
 TEST(Audit, MeasuresInformationAboutATarget) {
@@ -125,7 +125,7 @@ TEST(Audit, MeasuresInformationAboutATarget) {
 }
 
 TEST(Audit, GivesTheUnchangedShareOnlyForRealValues) {
-  const Counts counts = counts_of({{1, 2}, {0, 1}});
+  const Counts counts = integer_counts({{1, 2}, {0, 1}});
   MechanismSpec spec = spec_of({{kHalf, kHalf}, {0, kAll}});
   EXPECT_FALSE(audit(counts, spec).unchanged);
   spec.columns = {"y"};
@@ -135,14 +135,18 @@ TEST(Audit, GivesTheUnchangedShareOnlyForRealValues) {
 
 TEST(Audit, IgnoresInputsThatTheTableLacksAndRefusesTheReverse) {
   const MechanismSpec spec = spec_of({{kAll, 0}, {0, kAll}});
-  const Audit result = audit(counts_of({{1}, {1}}), spec);
+  const Audit result = audit(integer_counts({{1}, {1}}), spec);
   EXPECT_TRUE(result.holds);
   EXPECT_EQ(result.outputs, 1);
-  EXPECT_TRUE(fails_with([&] { audit(counts_of({{1, 1, 1}}), spec); }, {"never seen 'y2' in 'y'"}));
+  EXPECT_TRUE(fails_with(
+      [&] {
+        audit(integer_counts({{1, 1, 1}}), spec);
+      },
+      {"never seen 'y2' in 'y'"}));
 }
 
 /// The definitions, written out plainly on dense matrices.
-std::map<std::string, double> by_definition(const Matrix& table, const Matrix& kernel,
+std::map<std::string, double> by_definition(const IntegerMatrix& table, const IntegerMatrix& kernel,
                                             double alpha) {
   std::vector<double> prior;
   for (const auto& row : table) {
@@ -188,8 +192,8 @@ std::map<std::string, double> by_definition(const Matrix& table, const Matrix& k
 }
 
 /// Many zeros, but none in the first column.
-Matrix random_table(std::mt19937_64& random) {
-  Matrix table(2 + random() % 4, std::vector<std::uint64_t>(2 + random() % 5));
+IntegerMatrix random_table(std::mt19937_64& random) {
+  IntegerMatrix table(2 + random() % 4, std::vector<std::uint64_t>(2 + random() % 5));
   for (auto& row : table) {
     std::ranges::generate(row, [&] { return random() % 3 == 0 ? 0 : random() % 1000; });
     ++row[0];
@@ -197,8 +201,8 @@ Matrix random_table(std::mt19937_64& random) {
   return table;
 }
 
-Matrix random_kernel(std::mt19937_64& random, std::size_t inputs) {
-  Matrix kernel(inputs, std::vector<std::uint64_t>(2 + random() % 4));
+IntegerMatrix random_kernel(std::mt19937_64& random, std::size_t inputs) {
+  IntegerMatrix kernel(inputs, std::vector<std::uint64_t>(2 + random() % 4));
   for (auto& row : kernel) {
     const std::uint64_t part = random() % kAll;
     row[random() % row.size()] += part;
@@ -207,7 +211,7 @@ Matrix random_kernel(std::mt19937_64& random, std::size_t inputs) {
   return kernel;
 }
 
-void expect_turns_at(const Counts& counts, const Matrix& kernel, Criterion criterion) {
+void expect_turns_at(const Counts& counts, const IntegerMatrix& kernel, Criterion criterion) {
   const double expected = criterion.epsilon;
   const auto audit_at = [&](double epsilon) {
     criterion.epsilon = epsilon;
@@ -227,12 +231,12 @@ void expect_turns_at(const Counts& counts, const Matrix& kernel, Criterion crite
 TEST(Audit, AgreesWithTheDefinitionsOnRandomTables) {
   std::mt19937_64 random(1);
   for (int trial = 0; trial < 200; ++trial) {
-    const Matrix table = random_table(random);
-    const Matrix kernel = random_kernel(random, table[0].size());
+    const IntegerMatrix table = random_table(random);
+    const IntegerMatrix kernel = random_kernel(random, table[0].size());
     const double alpha = 1.25 + static_cast<double>(random() % 400) / 8;
     for (const auto& [name, expected] : by_definition(table, kernel, alpha)) {
       SCOPED_TRACE(testing::Message() << "trial " << trial << ", " << name);
-      expect_turns_at(counts_of(table), kernel, criterion_of(name, expected, alpha));
+      expect_turns_at(integer_counts(table), kernel, criterion_of(name, expected, alpha));
     }
   }
 }

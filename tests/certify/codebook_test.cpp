@@ -19,7 +19,7 @@ MechanismSpec half_merged() {
 }
 
 std::string codebook(const MechanismSpec& spec,
-                     const Counts& counts = counts_of({{1, 2}, {1, 1}})) {
+                     const Counts& counts = integer_counts({{1, 2}, {1, 1}})) {
   const TempDir folder;
   const Mechanism mechanism = Mechanism::certify(counts, spec);
   mechanism.save_codebook(folder / "c.csv");
@@ -70,7 +70,7 @@ TEST(Codebook, SumsOverTheSecretWithObservedAccess) {
                  {{"y0", "s1"}, {1}, {kAll}},
                  {{"y1", "s0"}, {1}, {kAll}},
                  {{"y1", "s1"}, {1}, {kAll}}};
-  EXPECT_EQ(codebook(spec, counts_of({{3, 2}, {1, 1}})),
+  EXPECT_EQ(codebook(spec, integer_counts({{3, 2}, {1, 1}})),
             "u,y,probability,release_probability,access,roles\n"
             "u0,y0,1,0.75,observed,released true\n"
             "u1,y0,0.25,0.25,observed,released true\n"

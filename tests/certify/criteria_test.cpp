@@ -29,7 +29,7 @@ TEST(EveryCriterion, HasARegion) {
 }
 
 TEST(EveryCriterion, HasAProofThatAgreesWithItsMeasure) {
-  const Counts counts = counts_of({{3, 1}, {1, 2}});
+  const Counts counts = integer_counts({{3, 1}, {1, 2}});
   for (const CriterionTraits& traits : all_criteria()) {
     const auto audit_at = [&](double epsilon) {
       return audit(counts, spec_of(noisy_copy(3 * kQuarter), complete_criterion(traits, epsilon)));

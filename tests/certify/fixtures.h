@@ -9,7 +9,7 @@
 
 namespace leakbound {
 
-using Matrix = std::vector<std::vector<std::uint64_t>>;
+using IntegerMatrix = std::vector<std::vector<std::uint64_t>>;
 
 inline constexpr std::uint64_t kAll = kKernelDenominator;
 inline constexpr std::uint64_t kHalf = kAll / 2;
@@ -20,7 +20,7 @@ inline std::string label(char letter, std::size_t number) {
 }
 
 /// Columns "s" and "y", with table[i][j] rows of ("si", "yj").
-inline Counts counts_of(const Matrix& table) {
+inline Counts integer_counts(const IntegerMatrix& table) {
   Counts counts({"s", "y"});
   for (std::size_t s = 0; s < table.size(); ++s) {
     for (std::size_t y = 0; y < table[s].size(); ++y) {
@@ -31,7 +31,7 @@ inline Counts counts_of(const Matrix& table) {
 }
 
 /// Turns "yi" into "uj" with weight kernel[i][j].
-inline MechanismSpec spec_of(const Matrix& kernel, Criterion criterion = {}) {
+inline MechanismSpec spec_of(const IntegerMatrix& kernel, Criterion criterion = {}) {
   MechanismSpec spec;
   spec.secret = {"s"};
   spec.useful = spec.reads = {"y"};
@@ -54,7 +54,9 @@ inline MechanismSpec spec_of(const Matrix& kernel, Criterion criterion = {}) {
 }
 
 /// Keeps one of two values with weight `kept`, and swaps it otherwise.
-inline Matrix noisy_copy(std::uint64_t kept) { return {{kept, kAll - kept}, {kAll - kept, kept}}; }
+inline IntegerMatrix noisy_copy(std::uint64_t kept) {
+  return {{kept, kAll - kept}, {kAll - kept, kept}};
+}
 
 /// Fills in what the criterion needs besides epsilon.
 inline Criterion criterion_of(const std::string& name, double epsilon, double alpha = 2) {

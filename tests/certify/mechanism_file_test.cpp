@@ -42,7 +42,7 @@ constexpr std::string_view kSaved = R"({
 )";
 
 Mechanism example() {
-  return Mechanism::certify(counts_of({{7, 0}, {0, 7}}),
+  return Mechanism::certify(integer_counts({{7, 0}, {0, 7}}),
                             spec_of(noisy_copy(3 * kQuarter), criterion_of("l1", 0.5)));
 }
 
@@ -92,7 +92,7 @@ TEST(MechanismFile, LeavesTheOldFileWhenACellIsNotUtf8) {
   const TempDir folder;
   const fs::path path = folder.write("m.json", "old");
   EXPECT_TRUE(
-      fails_with([&] { Mechanism::certify(counts_of({{1}}), spec).save(path); }, {"UTF-8"}));
+      fails_with([&] { Mechanism::certify(integer_counts({{1}}), spec).save(path); }, {"UTF-8"}));
   EXPECT_EQ(read_file(path), "old");
 }
 

@@ -9,7 +9,7 @@ namespace leakbound {
 namespace {
 
 TEST(Mechanism, ExistsOnlyWhenItsBoundHolds) {
-  const Counts counts = counts_of({{1, 0}, {0, 1}});
+  const Counts counts = integer_counts({{1, 0}, {0, 1}});
   const MechanismSpec spec = spec_of(noisy_copy(3 * kQuarter), criterion_of("l1", 0.5));
   const Mechanism mechanism = Mechanism::certify(counts, spec);
   EXPECT_EQ(mechanism.spec(), spec);
@@ -23,7 +23,7 @@ TEST(Mechanism, KeepsNoColumnThatItDoesNotNeed) {
   Counts counts({"name", "y", "s"});
   counts.add({"a", "y0", "s0"});
   counts.add({"b", "y0", "s0"});
-  EXPECT_EQ(Mechanism::certify(counts, spec_of({{kAll}})).counts(), counts_of({{2}}));
+  EXPECT_EQ(Mechanism::certify(counts, spec_of({{kAll}})).counts(), integer_counts({{2}}));
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ testing::AssertionResult refuses_edit(const std::function<void(MechanismSpec&)>&
                                       const std::string& words) {
   MechanismSpec spec = spec_of(noisy_copy(kHalf));
   edit(spec);
-  return fails_with([&] { audit(counts_of({{1, 2}, {3, 4}}), spec); }, {words});
+  return fails_with([&] { audit(integer_counts({{1, 2}, {3, 4}}), spec); }, {words});
 }
 
 TEST(ValidateCriterion, RefusesEachBadParameterByName) {

@@ -10,9 +10,9 @@ namespace {
 
 constexpr double kHuge = std::numeric_limits<double>::max();
 
-Counts fair_bit() { return counts_of({{1, 0}, {0, 1}}); }
+Counts fair_bit() { return integer_counts({{1, 0}, {0, 1}}); }
 
-bool holds(const Counts& counts, const Matrix& kernel, const Criterion& criterion) {
+bool holds(const Counts& counts, const IntegerMatrix& kernel, const Criterion& criterion) {
   return audit(counts, spec_of(kernel, criterion)).holds;
 }
 
@@ -63,10 +63,11 @@ TEST(Verdict, TurnsAtTheLastUnitOfWeight) {
 
 TEST(Verdict, ReadsEpsilonAsTheDecimalThatWasTyped) {
   // Both measures are exactly 0.3 here, and the double nearest to 0.3 lies below it.
-  const Counts exactly = counts_of({{13, 7}, {7, 13}});
+  const Counts exactly = integer_counts({{13, 7}, {7, 13}});
   // Here they are 1e-18 above 0.1, and the double nearest to 0.1 lies further above it.
   const std::uint64_t big = 100'000'000'000'000'000;
-  const Counts barely_above = counts_of({{11 * big + 1, 9 * big - 1}, {9 * big - 1, 11 * big + 1}});
+  const Counts barely_above =
+      integer_counts({{11 * big + 1, 9 * big - 1}, {9 * big - 1, 11 * big + 1}});
   for (const char* name : {"l1", "chi2"}) {
     EXPECT_TRUE(holds(exactly, noisy_copy(kAll), criterion_of(name, 0.3))) << name;
     EXPECT_FALSE(holds(exactly, noisy_copy(kAll), criterion_of(name, below(0.3)))) << name;
@@ -97,7 +98,7 @@ TEST(Verdict, SeesAFractionalWeightFarBeyondADouble) {
 
 TEST(Verdict, CountsAZeroCellHoweverRareTheOutput) {
   // u1 comes once in 2^53 rows, and only from s0.
-  const Matrix kernel = {{kAll - 1, 1}, {kAll, 0}};
+  const IntegerMatrix kernel = {{kAll - 1, 1}, {kAll, 0}};
   for (const char* name : {"lift", "ldp"}) {
     const Audit result = audit(fair_bit(), spec_of(kernel, criterion_of(name, kHuge)));
     EXPECT_FALSE(result.holds);
@@ -114,7 +115,7 @@ TEST(Verdict, CountsAZeroCellHoweverRareTheOutput) {
 
 TEST(Verdict, BoundsEachSideOfLiftOnItsOwn) {
   // The lifts are 1.5 and 0.5, whose logarithms are 0.4055 and -0.6931.
-  const Matrix kernel = noisy_copy(3 * kQuarter);
+  const IntegerMatrix kernel = noisy_copy(3 * kQuarter);
   EXPECT_TRUE(holds(fair_bit(), kernel, {.epsilon = 0.7, .epsilon_upper = 0.41}));
   EXPECT_FALSE(holds(fair_bit(), kernel, {.epsilon = 0.7, .epsilon_upper = 0.4}));
   EXPECT_TRUE(holds(fair_bit(), kernel, {.epsilon = 5, .epsilon_lower = 0.7}));
@@ -124,7 +125,7 @@ TEST(Verdict, BoundsEachSideOfLiftOnItsOwn) {
 
 TEST(Verdict, EnforcesTheCapOfWeightedL1) {
   // Splitting an output lowers its weighted leakage and hides nothing.
-  const Matrix split = {{kHalf, kHalf, 0, 0}, {0, 0, kHalf, kHalf}};
+  const IntegerMatrix split = {{kHalf, kHalf, 0, 0}, {0, 0, kHalf, kHalf}};
   Criterion criterion{.name = "weighted-l1", .epsilon = 0.25, .max_outputs = 4};
   EXPECT_TRUE(holds(fair_bit(), split, criterion));
   criterion.max_outputs = 3;
@@ -157,7 +158,7 @@ TEST(Verdict, SurvivesHugeEpsilonAndAlpha) {
     EXPECT_TRUE(holds(fair_bit(), noisy_copy(kAll - 1), criterion_of(name, kHuge))) << name;
   }
   // As alpha grows, alpha-lift becomes max-lift: ln 1.5 = 0.405465 here.
-  const Matrix kernel = noisy_copy(3 * kQuarter);
+  const IntegerMatrix kernel = noisy_copy(3 * kQuarter);
   for (const double alpha : {1e9, 1e30, kHuge}) {
     const Audit result =
         audit(fair_bit(), spec_of(kernel, criterion_of("alpha-lift", 0.40547, alpha)));
@@ -171,18 +172,18 @@ TEST(Verdict, SurvivesHugeEpsilonAndAlpha) {
 TEST(Verdict, AllowsAConstantSecretEverything) {
   for (const std::string& name : measured_criteria()) {
     const Audit result =
-        audit(counts_of({{3, 5}}), spec_of(noisy_copy(kAll), criterion_of(name, 0)));
+        audit(integer_counts({{3, 5}}), spec_of(noisy_copy(kAll), criterion_of(name, 0)));
     EXPECT_TRUE(result.holds) << name;
     EXPECT_EQ(result.disclosure.leakage.at(name), 0) << name;
   }
 }
 
 TEST(Verdict, ExplainsWhatFails) {
-  const auto explain = [](const Matrix& kernel, const Criterion& criterion) {
+  const auto explain = [](const IntegerMatrix& kernel, const Criterion& criterion) {
     const MechanismSpec spec = spec_of(kernel, criterion);
     return describe_excess(spec, audit(fair_bit(), spec));
   };
-  const Matrix kernel = noisy_copy(3 * kQuarter);
+  const IntegerMatrix kernel = noisy_copy(3 * kQuarter);
   EXPECT_EQ(explain(kernel, {.epsilon = 0.5}), "lift is 0.6931, above the bound of 0.5");
   EXPECT_EQ(explain(kernel, {.epsilon = 0.6931}), "lift is 0.69315, above the bound of 0.6931");
   EXPECT_EQ(explain(kernel, {.epsilon = 1, .epsilon_upper = 0.1}),

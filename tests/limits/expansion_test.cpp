@@ -50,6 +50,7 @@ TEST_P(Expansion, AFaultNearTheStartIsFoundBeforeTheRestIsUnpacked) {
 }
 
 TEST_P(Expansion, TheCutOfTheCheckedStartIsNoFault) {
+  table.allow_rows_in_cells = true;
   for (std::size_t shift = 0; shift < 4; ++shift) {
     const std::string text =
         "s,y" + std::string(3 * shift, 'y') + '\n' + repeated("a,\"b\n\nc,d\"\n", 150'000);

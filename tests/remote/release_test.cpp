@@ -61,7 +61,8 @@ struct Cluster : RemoteSource {
       std::ranges::copy(draw.observations(partitions.size(), plan.most_groups),
                         std::back_inserter(all));
       lines.push_back(draw.lines());
-      EXPECT_EQ(draw.shuffle_tags().size(), partitions[number].size());
+      // An exact draw has no outputs until they are dealt.
+      EXPECT_EQ(draw.shuffle_tags().size(), plan.rules.is_exact ? 0 : partitions[number].size());
     }
     return all;
   }
@@ -72,6 +73,7 @@ struct Cluster : RemoteSource {
       std::ranges::copy_if(allotments, std::back_inserter(own),
                            [&](const Allotment& one) { return one.partition == number; });
       draw.deal(own);
+      EXPECT_EQ(draw.shuffle_tags().size(), partitions[number].size());
       lines[number++] = draw.lines();
     }
   }
@@ -100,6 +102,19 @@ class RemoteRelease : public ReleaseTest {
     return release(remote, certified(noisy_spec()), Destination{.sink = sink}, options);
   }
 
+  /// With a mechanism that is certified on the cluster's rows, which are too many to expose anyone.
+  Release rehearse_with_own_design() {
+    Counts counts({"s", "y"});
+    for (const Partition& rows : cluster->partitions) {
+      for (const Cells& row : rows) {
+        counts.add({row[1], row[2]});
+      }
+    }
+    sink = std::make_shared<TestSink>();
+    return release(remote, Mechanism::certify(counts, noisy_spec()), Destination{.sink = sink},
+                   options);
+  }
+
   std::shared_ptr<Cluster> cluster = std::make_shared<Cluster>();
   Table remote{.path = "<the frame>", .source = cluster};
   std::shared_ptr<TestSink> sink;
@@ -113,7 +128,7 @@ TEST_F(RemoteRelease, ChecksPartitionsAndOrderUnlessShuffled) {
   EXPECT_EQ(sink->rows, noisy_spec().outputs);
 
   options.shuffle = true;
-  EXPECT_EQ(rehearse().warnings, std::vector<std::string>());
+  EXPECT_EQ(rehearse_with_own_design().warnings, std::vector<std::string>());
 }
 
 TEST_F(RemoteRelease, EachReleaseAndEachPartitionDrawsAfresh) {
@@ -145,15 +160,8 @@ TEST_F(RemoteRelease, KeyedDrawsAreThoseOfTheCsvFile) {
 }
 
 TEST_F(RemoteRelease, AnExactDrawDealsEachPartitionItsExpectedRows) {
-  Counts counts({"s", "y"});
-  for (const Partition& rows : cluster->partitions) {
-    for (const Cells& row : rows) {
-      counts.add({row[1], row[2]});
-    }
-  }
   options.draw = DrawMethod::kExact;
-  const Mechanism mechanism = Mechanism::certify(counts, noisy_spec());
-  release(remote, mechanism, Destination{.sink = std::make_shared<TestSink>()}, options);
+  rehearse_with_own_design();
   for (const std::vector<std::uint32_t>& lines : cluster->lines) {
     EXPECT_EQ(std::ranges::count(lines, 0), 125);
     EXPECT_EQ(std::ranges::count(lines, 1), 50 + 75);

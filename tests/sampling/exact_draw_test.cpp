@@ -25,7 +25,8 @@ Mechanism keeping_mechanism() {
   spec.criterion.epsilon = 1;
   spec.outputs = {{"a"}, {"b"}, {"c"}};
   for (std::size_t value = 0; value < 3; ++value) {
-    KernelRow& row = spec.kernel.emplace_back(KernelRow{.input = spec.outputs[value]});
+    KernelRow& row = spec.kernel.emplace_back(
+        KernelRow{.input = spec.outputs[value], .outputs = {}, .weights = {}});
     std::uint64_t left = kKernelDenominator;
     for (std::uint32_t output = 0; output < 3; ++output) {
       if (kChances[value][output] > 0) {

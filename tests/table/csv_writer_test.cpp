@@ -47,7 +47,7 @@ TEST(CsvWriter, WritesWhatReadsBackUnchanged) {
     }
     writer.commit();
     SCOPED_TRACE(printable(read_file(path)));
-    const Table table{.path = path, .exact_text = true};
+    const Table table{.path = path, .exact_text = true, .allow_rows_in_cells = true};
     ASSERT_EQ(read_layout(table).columns, columns);
     ASSERT_EQ(count(table, columns), written);
   }

@@ -30,6 +30,7 @@ TEST_F(Read, AcceptsTheUsualWaysOfSavingATable) {
 }
 
 TEST_F(Read, TakesCellsAsTheyStandOnRequest) {
+  table.allow_rows_in_cells = true;
   table.exact_text = true;
   EXPECT_EQ(totals("a,b\n5'10\", 007 \n\"x,\"\"y\"\"\r\nz\", \"q\"\n"),
             (Totals{{{"5'10\"", " 007 "}, "1"}, {{"x,\"y\"\r\nz", "q"}, "1"}}));
