@@ -5,6 +5,7 @@
 #include "base/message.h"
 #include "io/transcode.h"
 #include "table/read/decoding.h"
+#include "table/read/remote_source.h"
 
 namespace leakbound {
 
@@ -32,7 +33,8 @@ std::shared_ptr<TableText> open_text(const Table& table) {
   const std::scoped_lock lock(state.mutex);
   TableCache::State::Entry& entry = state.entries[table.path];
   if (table.source) {
-    if (entry.source.lock() != table.source) {
+    // The grouped counts of a remote table add to its findings, which its partitions do too.
+    if (entry.source.lock() != table.source && !(entry.text && is_grouped_table(table))) {
       entry = {};
       entry.source = table.source;
       entry.text = std::make_shared<TableText>();
