@@ -63,8 +63,8 @@ namespace detail {
 
 /// What decides which readers a release is proven against.
 struct DrawFacts {
-  /// Whether the table has the very counts that the mechanism was designed on, as far as its
-  /// columns show.
+  /// Whether the table's counts, as far as its columns show, are those that the mechanism was
+  /// designed on, or nearer to them than a new sample's would be.
   bool is_design_table = false;
   /// Whether the number of rows of each output was fixed before the draw, and the bound holds for
   /// the chances that the rows then had. The other rows of the file then tell a reader nothing.

@@ -19,6 +19,8 @@ constexpr std::uint64_t kAlikePercent = 80;
 constexpr std::uint64_t kMostPercentOfTable = 2;
 constexpr std::uint64_t kMostPercentOfSecret = 10;
 constexpr std::uint64_t kFewestRowsOfCommonSecret = 50;
+constexpr double kTellingShare = 0.95;
+constexpr double kTellingLift = 4;
 
 bool is_over_percent(const ExposedShare& share, std::uint64_t percent) {
   return Uint128{share.exposed} * 100 > Uint128{share.people} * percent;
@@ -110,6 +112,37 @@ void judge_value(const Holders& holders, std::vector<SecretPart>& parts, Exposed
   }
 }
 
+/// Replaces `worst` with any value of `secret` that has a greater share of its people in telling
+/// values.
+void keep_worst_told(const Counts& counts, const Columns& value, const Columns& secret,
+                     ExposedShare& worst) {
+  std::map<Cells, double> holders;
+  for (const auto& [cells, rows] : counts.select(value)) {
+    holders[cells] = rows.to_double();
+  }
+  std::map<Cells, ExposedShare> shares;
+  for (const auto& [cells, rows] : counts.select(secret)) {
+    shares[cells] = {
+        .people = rows.count().value(),
+        .who = fmt::format("with {} in {}", describe_cells(cells), describe_cells(secret))};
+  }
+  for (const auto& [cells, rows] : counts.select(union_of({value, secret}))) {
+    const auto divide = cells.begin() + std::ssize(value);
+    ExposedShare& share = shares.at(Cells(divide, cells.end()));
+    const double before = static_cast<double>(share.people) / counts.total().to_double();
+    const double after = rows.to_double() / holders.at(Cells(cells.begin(), divide));
+    if (before <= 0.5 &&
+        (after >= kTellingShare || after >= std::max(0.5, kTellingLift * before))) {
+      share.exposed += rows.count().value();
+    }
+  }
+  for (const auto& [cells, share] : shares) {
+    if (share.people >= kFewestRowsOfCommonSecret) {
+      keep_worse(worst, share);
+    }
+  }
+}
+
 }  // namespace
 
 bool ExposedPeople::are_too_many() const {
@@ -117,11 +150,16 @@ bool ExposedPeople::are_too_many() const {
          is_over_percent(worst_common, kMostPercentOfSecret);
 }
 
-std::optional<ExposedPeople> find_exposed_people(const Counts& counts, const MechanismSpec& spec) {
+std::optional<ExposedPeople> find_exposed_people(const Counts& design, const MechanismSpec& spec,
+                                                 const Counts* batch) {
+  const bool uses_batch = batch != nullptr && batch->size() > 0 && !counts_rows(design) &&
+                          has_columns(batch->columns(), spec.secret);
+  const Counts& counts = uses_batch ? *batch : design;
   if (spec.secret.empty() || !counts_rows(counts)) {
     return std::nullopt;
   }
-  ExposedPeople result{.all = {.people = counts.total().count().value()}};
+  ExposedPeople result{.all = {.people = counts.total().count().value()},
+                       .are_of_batch = uses_batch};
   if (keeps_values_apart(spec)) {
     return result;
   }
@@ -147,6 +185,19 @@ std::optional<ExposedPeople> find_exposed_people(const Counts& counts, const Mec
     part.report_to(result);
   }
   return result;
+}
+
+std::optional<ExposedShare> find_telling_values(const Counts& counts, const MechanismSpec& spec) {
+  if (spec.secret.empty() || !counts_rows(counts) || keeps_values_apart(spec)) {
+    return std::nullopt;
+  }
+  const Columns value = union_of({spec.keep, spec.useful});
+  ExposedShare worst;
+  keep_worst_told(counts, value, spec.secret, worst);
+  for (std::size_t column = 0; spec.secret.size() > 1 && column < spec.secret.size(); ++column) {
+    keep_worst_told(counts, value, {spec.secret[column]}, worst);
+  }
+  return is_over_percent(worst, kMostPercentOfSecret) ? std::optional(worst) : std::nullopt;
 }
 
 bool keeps_values_apart(const MechanismSpec& spec) {

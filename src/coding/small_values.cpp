@@ -110,8 +110,9 @@ std::string explain_exposure(const ExposedPeople& people, const Columns& columns
 
 std::string describe_exposed(const ExposedPeople& people) {
   std::string text =
-      fmt::format("{} of the design's {} people ({})", with_commas(people.all.exposed),
-                  with_commas(people.all.people), percent(exposed_part(people.all), Round::kUp));
+      fmt::format("{} of the {}'s {} people ({})", with_commas(people.all.exposed),
+                  people.are_of_batch ? "table" : "design", with_commas(people.all.people),
+                  percent(exposed_part(people.all), Round::kUp));
   const auto add = [&](const ExposedShare& share) {
     text += fmt::format(", and {} of the {} {},", with_commas(share.exposed),
                         with_commas(share.people), share.who);
@@ -133,7 +134,7 @@ SmallValues find_small_values(const Counts& counts, const MechanismSpec& spec,
   const Columns columns = union_of({spec.keep, spec.useful});
   const Counts values =
       batch == nullptr ? counts.select(columns) : most_holders(counts, *batch, columns);
-  SmallValues small{.exposed = find_exposed_people(counts, spec)};
+  SmallValues small{.exposed = find_exposed_people(counts, spec, batch)};
   std::uint64_t rare_rows = 0;
   for (const auto& [cells, weight] : values) {
     if (const std::uint64_t rows = weight.count().value(); rows < kFewestSafeRows) {
@@ -152,7 +153,7 @@ SmallValues find_small_values(const Counts& counts, const MechanismSpec& spec,
   if (people.are_too_many() || exposed_part(people.worst_rare) > 0.5) {
     faults.push_back(explain_exposure(people, columns));
     small.warning = message("small-values", "{}. {}", fmt::format("{}", fmt::join(faults, ". ")),
-                            way_out(counts.select(columns), spec,
+                            way_out(people.are_of_batch ? values : counts.select(columns), spec,
                                     people.some_are_alike ? kFewestAlikeHolders : kFewestHolders));
   } else if (!faults.empty()) {
     small.warning =

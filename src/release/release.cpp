@@ -1,7 +1,9 @@
 #include "leakbound/release.h"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
+#include <map>
 #include <memory>
 
 #include "base/message.h"
@@ -58,6 +60,25 @@ void warn_of_known_secrets(const MechanismSpec& spec, const Counts& covered, Rel
                 "every row of this table has the same secret, so the check on it shows nothing, "
                 "and whoever learns how its rows were chosen learns their secret"));
   }
+}
+
+/// Whether `counts` are so near the design's that they are the same rows, with a few corrected. Two
+/// samples differ in each cell by about the square root of its count.
+bool nearly_equal_design(const Counts& counts, const Counts& design) {
+  std::map<Cells, double> differences;
+  double noise = 0;
+  for (const auto& [cells, weight] : design) {
+    differences[cells] = weight.to_double();
+    noise += std::sqrt(weight.to_double());
+  }
+  for (const auto& [cells, weight] : counts) {
+    differences[cells] -= weight.to_double();
+  }
+  double distance = 0;
+  for (const auto& [cells, difference] : differences) {
+    distance += std::abs(difference);
+  }
+  return distance < std::min(design.total().to_double() / 100, noise / 4);
 }
 
 /// One release, from its checks to its finished file.
@@ -185,15 +206,18 @@ class Releaser {
 
     const Counts covered = drawn.unseen_rows == 0 ? recode(counts, spec.coding)
                                                   : recode(router_.covered(counts), spec.coding);
-    result.internal.is_design_table =
-        drawn.unseen_rows == 0 && covered == mechanism_.counts().select(covered.columns());
-    if (exact_ && !result.internal.is_design_table) {
+    const Counts design = mechanism_.counts().select(covered.columns());
+    if (exact_ && (drawn.unseen_rows > 0 || covered != design)) {
       refuse_other_table("has other counts");
     }
+    result.internal.is_design_table = nearly_equal_design(covered, design);
     const SmallValues small = find_small_values(mechanism_.counts(), spec, &covered);
     refuse_small_values(file_, small, options_);
     compare_with_table(covered, routes_, drawn, result);
     remark_on_small_values(small, result);
+    if (!small.stop_a_release) {
+      remark_on_exposure(mechanism_, small, options_, file_.table().weight.has_value(), result);
+    }
     formula_ = find_formula(shape_.columns, routes_, drawn);
     if (router_.has_secret() && covered.size() > 0) {
       result.audit = audit(covered, checkable_part(spec, counts.columns()));

@@ -133,6 +133,32 @@ void remark_on_small_values(const SmallValues& small, Release& release) {
   }
 }
 
+void remark_on_exposure(const Mechanism& mechanism, const SmallValues& small,
+                        const ReleaseOptions& options, bool is_counts, Release& release) {
+  const MechanismSpec& spec = mechanism.spec();
+  const bool equals_table_without_secret = release.internal.has_true_counts && spec.keep.empty() &&
+                                           (options.shuffle || is_counts) && !options.publish_id;
+  if (equals_table_without_secret) {
+    return;
+  }
+  if (!small.exposed && !keeps_values_apart(spec)) {
+    release.remarks.warnings.push_back(
+        message("exposure-unknown",
+                "the design's weights do not count people and this table does not give their "
+                "secrets, so nothing "
+                "shows whether values that few rows hold expose anyone"));
+  } else if (const auto told = find_telling_values(mechanism.counts(), spec)) {
+    release.remarks.warnings.push_back(message(
+        "telling-values",
+        "{} of the {} people {} hold a value that all but names their secret, and labels or "
+        "shifted counts can show which values those are{}",
+        with_commas(told->exposed), with_commas(told->people), told->who,
+        spec.keep.empty() ? compose(". {} with {} and {} shows none of that", option("as-values"),
+                                    option("draw", "exact"), option("shuffle"))
+                          : Message()));
+  }
+}
+
 void add_release_remarks(const MechanismSpec& spec, const ReleaseOptions& options,
                          const SecretKey* key, Release& release) {
   if (const auto why = why_revealing(spec.method, spec.criterion)) {

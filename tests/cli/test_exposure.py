@@ -4,7 +4,18 @@ import random
 from pathlib import Path
 
 import pytest
-from harness import ADULT, assert_refused, needs_shared, read_table, run, write_table
+from harness import (
+    ADULT,
+    STAFF,
+    assert_refused,
+    needs_shared,
+    read_table,
+    run,
+    run_json,
+    write_rows,
+    write_table,
+)
+from pages import Page
 
 DESIGN = "t.csv --secret status --useful place --epsilon 0.1"
 
@@ -79,3 +90,41 @@ def test_a_forced_release_counts_the_records_that_it_publishes_whole():
 def test_a_table_of_large_values_goes_through(useful):
     run(f"release {ADULT} --secret sex --useful {useful} --epsilon 0.1 -o out.csv")
     assert Path("out.csv").exists()
+
+
+def test_fractional_weights_in_the_design_do_not_switch_the_rule_off():
+    write_places(SPARSE["households"](random.Random(2)))
+    people = [(row["place"], row["status"]) for row in read_table("t.csv")]
+    write_table("w.csv", [("place", "status", "w"), *((*person, 0.25) for person in people)])
+    run(f"design {DESIGN.replace('t.csv', 'w.csv')} --weight w -o m.json")
+    line = "release t.csv --mechanism m.json --shuffle -o out.csv"
+    assert_refused(line, "1,200 of the table's 1,200 people")
+    forced = run(f"{line} --allow-small-values --report r.html --curve-points 0")
+    assert "Exposed   1,200 of the table's 1,200 people" in forced.stdout
+    assert "1,200 of the table's 1,200 people" in Page("r.html").text("verdict")
+
+    write_table("t.csv", [["place"], *([place] for place, _ in people)])
+    assert "nothing shows whether values that few rows hold expose anyone" in run(line).stderr
+
+
+@pytest.mark.parametrize(
+    ("places", "told"),
+    [
+        ([["pos"] * 30] * 4 + [["neg"] * 30] * 6, "120 of the 120"),
+        ([["pos"] * 9 + ["neg"] * 3] * 10 + [["neg"] * 100] * 10, "90 of the 90"),
+    ],
+)
+def test_large_values_that_name_a_secret_get_a_warning_unless_the_file_hides_them(places, told):
+    write_places(places)
+    line = f"release {DESIGN} --shuffle -o out.csv"
+    assert f"{told} people with 'pos' in 'status' hold a value that all but" in run(line).stderr
+    assert "all but names" not in run(f"{line} --as-values --draw exact").stderr
+
+
+def test_a_mechanism_that_is_designed_on_repeated_ids_is_saved_without_its_confidence():
+    rows = read_table(STAFF)
+    problem = "t.csv --secret sex --useful job --epsilon 0.3 --confidence 0.95"
+    for repeats, guarantee in ((0, "population"), (5, "table")):
+        write_rows(rows + rows[:repeats])
+        run(f"release {problem} --id id --save-mechanism m.json -o out.csv")
+        assert run_json("audit t.csv --mechanism m.json")["guarantee"] == guarantee

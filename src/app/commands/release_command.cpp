@@ -171,11 +171,15 @@ class ReleaseRun {
   void write_files(Released& made) const {
     const Mechanism& mechanism = made.mechanism;
     std::vector<Pending> outputs;
+    // Repeated ids take the confidence from a new mechanism, and only the release finds them.
+    const bool may_change = made.found && mechanism.spec().confidence && request_.options.id;
     if (const auto& path = request_.save_mechanism) {
       if (request_.options.key) {
         protect_saved_mechanism(*path, mechanism);
       }
-      outputs.push_back(host_.stage_mechanism(*path, mechanism));
+      if (!may_change) {
+        outputs.push_back(host_.stage_mechanism(*path, mechanism));
+      }
     }
     if (const auto& path = request_.codebook) {
       outputs.push_back(host_.stage_table(*path, codebook_table(mechanism), Readers::kOwnerOnly));
@@ -184,6 +188,9 @@ class ReleaseRun {
         host_.stage_release(request_.output, table_, mechanism, request_.options);
     made.release = std::move(staged.result);
     withdraw_population_claims(made);
+    if (request_.save_mechanism && may_change) {
+      outputs.insert(outputs.begin(), host_.stage_mechanism(*request_.save_mechanism, mechanism));
+    }
     if (reports_.is_wanted()) {
       const bool is_saved_now = request_.save_mechanism.has_value();
       ReportSubject subject = reports_.subject_of(

@@ -9,7 +9,11 @@
 #include "app/results/summaries.h"
 #include "base/text.h"
 #include "base/wording.h"
+#include "certify/later_table.h"
+#include "coding/rules.h"
 #include "design/core/constant_secret.h"
+#include "design/core/shifted_values.h"
+#include "leakbound/joint_audit.h"
 #include "present/summary/release_facts.h"
 
 namespace leakbound::app {
@@ -73,6 +77,17 @@ MechanismSpec as_audited(MechanismSpec spec, const MadeRelease& release) {
     spec.confidence.reset();
   }
   return spec;
+}
+
+std::optional<ExposedPeople> exposed_by(const Released& released, const MechanismSpec& spec) {
+  const Counts& design = released.mechanism.counts();
+  const std::optional<Counts>& rows = released.release.counts;
+  if (!rows || counts_rows(design)) {
+    return find_exposed_people(design, spec);
+  }
+  const Counts covered =
+      recode(coverage(*rows, {checkable_part(spec, rows->columns())}).seen, spec.coding);
+  return find_exposed_people(design, spec, &covered);
 }
 
 /// A new design has already given some of the warnings of its release.
@@ -154,7 +169,7 @@ Outcome conclude_release(const Host& host, const Released& released,
   const MechanismSpec spec = as_audited(released.mechanism.spec(), made);
   const Audit& audit = result.audit ? *result.audit : released.mechanism.certificate();
   const Inspection* before = found ? &found->before : nullptr;
-  const auto exposed = find_exposed_people(released.mechanism.counts(), spec);
+  const auto exposed = exposed_by(released, spec);
   const MeasuredRelease measured{
       &released,
       {&spec, &audit, before, exposed, judge_readers(evidence_of(spec, made, exposed))},
@@ -165,6 +180,10 @@ Outcome conclude_release(const Host& host, const Released& released,
   if (found) {
     describe_search(summary, host, *found);
     append(warnings, found->design.remarks.warnings);
+  } else if (releases_real_values(spec)) {
+    if (auto warning = warn_of_shifted_values(released.mechanism.counts(), spec)) {
+      warnings.push_back(std::move(*warning));
+    }
   }
   describe_exposed_people(summary, exposed);
   describe_readers(summary, measured.measurement.readers, host.console().spelling());
@@ -198,6 +217,12 @@ void withdraw_population_claims(Released& released) {
   drop_claims(result);
   if (released.found) {
     drop_claims(released.found->design);
+    if (MechanismSpec spec = released.mechanism.spec(); spec.confidence) {
+      // It was designed on these very rows, so it must not carry the claim to a later report.
+      spec.confidence.reset();
+      released.mechanism = Mechanism::certify(released.mechanism.counts(), std::move(spec));
+      released.found->design.mechanism = released.mechanism;
+    }
   }
   if (result.audit) {
     result.audit->within_sampling_noise = false;

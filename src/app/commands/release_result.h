@@ -24,7 +24,8 @@ struct Released {
 std::shared_ptr<const Schema> release_schema();
 
 /// Repeated ids break what a confidence assumes. For such a release, this takes out the notes that
-/// state a guarantee for the population, and no longer puts an excess down to sampling noise.
+/// state a guarantee for the population, and no longer puts an excess down to sampling noise. A
+/// mechanism that the release designed loses its confidence.
 void withdraw_population_claims(Released& released);
 
 /// The design's and the release's own warnings follow `warnings`.

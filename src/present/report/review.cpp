@@ -169,7 +169,7 @@ Review review(const ReportSubject& subject, bool skip_unseen, const Mechanism* c
     result.audit.within_sampling_noise = false;
   }
   result.exposed = find_exposed_people(stored ? recode(*stored, result.spec.coding) : result.counts,
-                                       result.spec);
+                                       result.spec, subject.release ? &result.counts : nullptr);
   result.claim = claim_of(subject, result);
   const Evidence evidence = evidence_for(subject, result);
   result.readers = judge_readers(evidence);

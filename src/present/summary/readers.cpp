@@ -34,6 +34,13 @@ std::string inherited_limits(const Evidence& evidence) {
                      evidence.has_unseen_rows ? ", except for rows with unseen values" : "");
 }
 
+/// For a proof that rests on the confidence alone, since no check on these rows supports it.
+std::string borrowed_confidence(const Evidence& evidence) {
+  return evidence.confidence && evidence.check != BoundCheck::kHolds
+             ? ", at " + confidence_level(*evidence.confidence)
+             : "";
+}
+
 std::string beyond_kept(const Evidence& evidence) {
   return evidence.keep.empty() ? ""
                                : fmt::format(", beyond what is shown by {}", listed(evidence.keep));
@@ -97,7 +104,11 @@ std::optional<Ruling> find_way_round(const Evidence& evidence) {
 Message explain_loose_sizes(const Evidence& evidence) {
   const ReleaseOptions& options = evidence.release->options;
   if (options.draw == DrawMethod::kExact) {
-    return "the sizes of its groups could not be fixed beforehand";
+    return compose(
+        "the sizes of its groups could not be fixed beforehand{}",
+        has_warning(evidence.release->result, "sizes-not-fixed")
+            ? Message()
+            : compose("; see {} or {}", option("as-values"), option("keep-distribution")));
   }
   if (evidence.confidence) {
     return "the design saw these very rows";
@@ -133,10 +144,12 @@ Ruling rule_on_file(const Evidence& evidence) {
   if (!evidence.release->hides_order()) {
     return unproven(compose("the rows keep the table's order; see {}", option("shuffle")));
   }
-  const std::string scope =
-      has_fixed_sizes ? "even one who has the mechanism and the counts"
-                      : fmt::format("at {}, if its rows are new draws from the design's population",
-                                    confidence_level(*evidence.confidence));
+  const std::string scope = has_fixed_sizes
+                                ? "even one who has the mechanism and the counts"
+                                : fmt::format(
+                                      "at {}, if its rows are new draws from the design's "
+                                      "population and the reader lacks their counts",
+                                      confidence_level(*evidence.confidence));
   return proven(scope + beyond_kept(evidence) + inherited_limits(evidence));
 }
 
@@ -147,14 +160,17 @@ Ruling rule_on_informed(const Evidence& evidence, Assurance for_row) {
   if (const auto way_round = find_way_round(evidence)) {
     return *way_round;
   }
-  return {for_row, fmt::format("only if all they know is {}, as published{}", listed(evidence.keep),
-                               inherited_limits(evidence))};
+  return {for_row,
+          fmt::format("only if all they know is {}, as published{}{}", listed(evidence.keep),
+                      borrowed_confidence(evidence), inherited_limits(evidence))};
 }
 
 Ruling rule_on_repeated(const Evidence& evidence) {
+  // Whoever has two releases has one whole file.
+  const std::optional<Ruling> way_round = find_way_round(evidence);
   if (evidence.together == BoundCheck::kHolds) {
-    return proven("for these mechanisms, at the bound on them together" + beyond_kept(evidence) +
-                  inherited_limits(evidence));
+    return way_round.value_or(proven("for these mechanisms, at the bound on them together" +
+                                     beyond_kept(evidence) + inherited_limits(evidence)));
   }
   if (evidence.together) {
     return evidence.together == BoundCheck::kFails
@@ -171,11 +187,9 @@ Ruling rule_on_repeated(const Evidence& evidence) {
   if (has_warning(result, "key-guessable")) {
     return not_given_in_private("the key can be guessed");
   }
-  if (result.repeated_id_rows > 0) {
-    return not_given_in_private("some people have several rows");
-  }
-  return proven("if both have this key and mechanism, and the same ids and values" +
-                inherited_limits(evidence));
+  return way_round.value_or(
+      proven("if both have this key and mechanism, and the same ids and values" +
+             borrowed_confidence(evidence) + beyond_kept(evidence) + inherited_limits(evidence)));
 }
 
 }  // namespace
