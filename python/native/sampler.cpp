@@ -114,7 +114,8 @@ void bind_sampler(nb::module_& module) {
               allotments.push_back({rows(i, 0), rows(i, 1), rows(i, 2), rows(i, 3)});
             }
             drawn.deal(allotments);
-          })
+          },
+          nb::sig("def deal(self, allotments: numpy.ndarray, /) -> None"))
       .def("lines",
            [](const PartitionDraw& drawn) { return flat_array<std::int32_t>(drawn.lines()); })
       .def("ids",

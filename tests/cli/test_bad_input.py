@@ -228,7 +228,7 @@ def test_no_room_for_the_release_keeps_the_old_mechanism_too():
 
 def test_no_room_for_the_mechanism_keeps_the_old_release_too():
     write_table("t.csv", [["s", "y"], *[[0, "a"], [1, "b"]] * 5])
-    line = f"release t.csv --secret s --useful y --epsilon 1 {OUTPUTS}"
+    line = f"release t.csv --secret s --useful y --epsilon 1 --allow-small-values {OUTPUTS}"
     assert_refused(line, "cannot write 'm.json'", status=3, **room_for(200))
 
 

@@ -25,11 +25,11 @@ from harness import (
 PAY = "pay.csv --secret sex --useful pay --epsilon 0.1"
 
 
-def write_pay(path="pay.csv", style=str, order=list):
+def write_pay(path="pay.csv", style=str, order=list, couples=200):
     """Pay runs from 500 to 3,000 in halves, and women's is lower."""
     draw = random.Random(1)
     rows = []
-    for sex in "FM" * 200:
+    for sex in "FM" * couples:
         pay = draw.randrange(1000, 5000 if sex == "F" else 6000) / 2
         rows.append([sex, style(pay) if draw.random() > 0.05 else "NA"])
     write_table(path, [["sex", "pay"], *order(rows)])
@@ -97,7 +97,7 @@ def test_distance_knows_the_order_of_bins():
 
 
 def test_the_suggested_flags_work_and_silence_the_warnings():
-    write_pay()
+    write_pay(couples=600)
     warnings = run(f"design {PAY} -o m.json").stderr
     assert "fewer than 5 rows" in warnings
     suggested = re.findall(r"--[a-z-]+ pay=\d+", warnings)

@@ -61,7 +61,7 @@ def test_a_table_of_probabilities_identifies_nobody():
 
 
 def test_skips_a_column_that_it_cannot_read():
-    Path("t.csv").write_text("s,x,x,y\n0,1,2,3\n")
+    Path("t.csv").write_text("s,x,x,y\n0,1,2,3\n1,1,2,3\n")
     result = run_json("inspect t.csv --secret s")
     assert [column["column"] for column in result["columns"]] == ["y"]
     assert "'x' was skipped" in result["warnings"][0]

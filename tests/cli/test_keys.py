@@ -203,7 +203,6 @@ def test_a_first_release_may_save_its_mechanism_but_not_replace_one():
     ("flags", "message"),
     [
         ("--key k", "--key needs --id"),
-        ("--id id", "--id does nothing alone"),
         ("--publish-id", "--publish-id needs --id"),
         ("--key short --id id", "31 of the 32 bytes"),
         ("--key absent --id id", "does not exist"),

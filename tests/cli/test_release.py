@@ -28,7 +28,8 @@ def test_one_step_writes_the_mechanisms_columns_and_nothing_else():
 
     designed = run_json(f"design {PROBLEM} -o designed.json")
     assert Path("m.json").read_bytes() == Path("designed.json").read_bytes()
-    del designed["output"]
+    # A release knows more than a design of what its readers will see.
+    del designed["output"], designed["readers"]
     assert {name: result[name] for name in designed} == designed
 
     for true, released in zip(read_table(STAFF), read_table("out.csv"), strict=True):

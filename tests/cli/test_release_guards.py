@@ -162,13 +162,14 @@ def test_a_value_is_small_only_if_neither_table_shows_more_holders():
     write_rows(rare_table(0), "d.csv")
     run(design)
     write_rows([{"sex": "f", "job": "a"}])
-    assert run_json(SAVED)["warnings"] == []
+    (warning,) = run_json(SAVED)["warnings"]
+    assert "has the same secret" in warning
 
     write_rows(rare_table(20), "d.csv")
     run(design)
     assert_refused(SAVED, "--allow-small-values")
     write_rows(rare_table(20, times=5))
-    assert run_json(SAVED)["warnings"] == []
+    assert run_json(SAVED)["warnings"] == [warning]
 
 
 def staff_with_years():

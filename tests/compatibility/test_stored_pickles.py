@@ -16,6 +16,16 @@ STORED = [
 ]
 
 
+def without_newer_fields(now, then):
+    """A mechanism is certified again when it loads, and so gains the fields of this version."""
+    if not isinstance(now, dict) or not isinstance(then, dict):
+        return now
+    kept = {name: without_newer_fields(part, then.get(name)) for name, part in now.items()}
+    if now.get("class") == "Mechanism":
+        kept["fields"] = {name: kept["fields"][name] for name in then["fields"]}
+    return kept
+
+
 def test_each_public_name_has_a_stored_pickle():
     assert {case.id for case in STORED} >= set(leakbound.__all__) - {"__version__"}
 
@@ -23,8 +33,8 @@ def test_each_public_name_has_a_stored_pickle():
 @pytest.mark.parametrize(("data", "seen"), STORED)
 def test_a_stored_pickle_loads_whole(data, seen):
     loaded = pickle.loads(data)
-    assert described(loaded) == seen
-    assert described(pickle.loads(pickle.dumps(loaded))) == seen
+    assert without_newer_fields(described(loaded), seen) == seen
+    assert described(pickle.loads(pickle.dumps(loaded))) == described(loaded)
 
 
 def test_a_former_module_is_found_before_the_package_is_imported():

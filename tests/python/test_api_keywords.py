@@ -93,8 +93,8 @@ def test_columns_by_number_and_new_names():
 @pytest.mark.parametrize("kind", [pd.DataFrame, pl.DataFrame, pa.table])
 @pytest.mark.filterwarnings("ignore:the order of the rows")
 def test_values_match_however_the_frame_writes_them(kind):
-    size = [1.0, 2.0, -99.0, None, 2.0, 1.0] * 10
-    frame = kind({"s": ["a", "b"] * 30, "size": size, "flag": [True, True, True, False] * 15})
+    size = [1.0, 2.0, -99.0, None, 2.0, 1.0] * 20
+    frame = kind({"s": ["a", "b"] * 60, "size": size, "flag": [True, True, True, False] * 30})
     for marker in (-99, -99.0):
         assert leakbound.count(frame, "size", missing=marker).combinations == 3
     options = {"secret": "s", "epsilon": 0.1}
@@ -225,7 +225,7 @@ def test_messages_name_keywords(frame, options, message):
         ("s,y\na,1\n", {"skip_after_header": 1, "no_header": True}, "with `no_header=True`, use"),
         ("s,y\na,1\n", {"useful": "it's --skip"}, "no column 'it's --skip'"),
         (
-            "s,a b\n" + "".join(f"a,{n}\n" for n in range(200)),
+            "s,a b\n" + "".join(f"{n % 2},{n}\n" for n in range(200)),
             {"useful": "a b"},
             '`quantiles={"a b": 10}`, `bin_width={"a b": 20}` or `bins={"a b": ...}`',
         ),
