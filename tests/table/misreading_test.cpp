@@ -43,7 +43,7 @@ TEST_F(Read, FindsStrayQuotesWhereverTheChunksAreCut) {
   std::string text = "id,a,b\n";
   for (int line = 2; line <= 9000; ++line) {
     const bool is_stray = line == 5000 || line == 5600;
-    const char* honest = line % 7 == 0 ? "\"said, \"\"no\"\"\"" : "x";
+    const char* honest = line % 7 == 0 ? R"("said, ""no""")" : "x";
     text += fmt::format("{},F,{}\n", line, is_stray ? "\"" : line < 5000 ? honest : "x");
   }
   holding(text);

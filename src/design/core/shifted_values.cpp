@@ -100,7 +100,7 @@ std::optional<std::string> describe_shifts(std::vector<ShiftedValue> shifts, con
     sum += shift.frequency.change();
     greatest = std::max(greatest, shift.frequency.change());
   }
-  if (sum < kLeastShiftedShare * total && !(has_rows && greatest >= kFewestShiftedRows)) {
+  if (sum < kLeastShiftedShare * total && (!has_rows || greatest < kFewestShiftedRows)) {
     return std::nullopt;
   }
   const auto amount = [&](double weight) {

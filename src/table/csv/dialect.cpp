@@ -102,6 +102,9 @@ std::size_t count_titles(Sample rows, const Body& body, bool header) {
 /// The same, for a table that may have been said to have row names. Its header is no title, short
 /// though it is.
 std::size_t count_titles_of(const Table& table, Sample rows, const Body& body) {
+  if (table.skip_lines || body.width == 0) {
+    return 0;
+  }
   const std::size_t titles = count_titles(rows, body, table.header);
   const bool took_header = table.row_names.value_or(false) && titles > 0 &&
                            !has_short_header(rows.subspan(titles)) &&
@@ -142,8 +145,7 @@ Trial try_separator(std::string_view text, std::size_t start, char separator, co
     return trial;
   }
   const Body body(rows);
-  const bool seek_titles = !table.skip_lines && body.width > 0;
-  const std::size_t titles = seek_titles ? count_titles_of(table, rows, body) : 0;
+  const std::size_t titles = count_titles_of(table, rows, body);
   const Sample kept = Sample(rows).subspan(titles);
   const bool has_row_names = row_names_explain_header(text, kept, table);
   // A short header counts neither way, so a separator that fits the header too does better.
