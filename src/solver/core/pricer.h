@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/mixing.h"
 #include "model/source.h"
 #include "solver/core/control.h"
 #include "solver/regions/region.h"
@@ -62,25 +63,6 @@ class Pricer {
   /// A local search begins at `starts`. `stalls` counts the rounds in a row that found nothing;
   /// when it is positive, the search should stray further.
   virtual Offer price(const Prices& prices, const Mixture& starts, int stalls, Budget& budget) = 0;
-};
-
-/// A small generator (SplitMix64) that gives the same numbers with every standard library. It
-/// varies searches, and has nothing to do with the randomness of a release.
-class SearchRandom {
- public:
-  explicit SearchRandom(std::uint64_t seed) : state_(seed) {}
-
-  std::uint64_t next() {
-    std::uint64_t z = state_ += 0x9E3779B97F4A7C15U;
-    z = (z ^ (z >> 30U)) * 0xBF58476D1CE4E5B9U;
-    z = (z ^ (z >> 27U)) * 0x94D049BB133111EBU;
-    return z ^ (z >> 31U);
-  }
-  std::size_t below(std::size_t limit) { return next() % limit; }
-  double uniform() { return static_cast<double>(next() >> 11U) * 0x1p-53; }
-
- private:
-  std::uint64_t state_;
 };
 
 /// A pricer that improves each start on its own. It spreads the starts over threads in a way that

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/texts.h"
 #include "table/arrow/arrow_stream.h"
 
 namespace leakbound {
@@ -19,14 +20,6 @@ enum class FieldType { kLabel, kText, kCount };
 
 Owned<ArrowSchema> export_field(FieldType type, std::string name, const Metadata& metadata = {});
 Owned<ArrowSchema> export_schema(std::vector<Owned<ArrowSchema>> fields, const Metadata& metadata);
-
-/// Texts as Arrow lays them out.
-struct Texts {
-  std::vector<std::int64_t> offsets{0};
-  std::string bytes;
-
-  void add(std::string_view text) { offsets.push_back(std::ssize(bytes += text)); }
-};
 
 // One for each FieldType.
 Owned<ArrowArray> export_labels(std::vector<std::int32_t> indices,
