@@ -15,6 +15,7 @@
 #include "leakbound/design.h"
 #include "leakbound/error.h"
 #include "leakbound/estimate.h"
+#include "leakbound/grouped.h"
 #include "leakbound/joint_audit.h"
 #include "leakbound/key.h"
 #include "leakbound/l1_tradeoff.h"

@@ -18,6 +18,9 @@ inline constexpr std::uint64_t kMaxCombinations = 10'000'000;
 inline constexpr std::uint64_t kMaxCombinationBytes = 512 * kMebibyte;
 inline constexpr std::uint64_t kLeastCellBytes = 16;
 
+/// A grouped release holds its table in memory, and numbers the rows in 31 bits.
+inline constexpr std::uint64_t kMaxHeldRows = 2'000'000'000;
+
 /// Ranking reads the table once for each column.
 inline constexpr std::size_t kMaxRankedColumns = 5000;
 

@@ -1,8 +1,10 @@
 // Rows as points, and how far apart they are.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <span>
 #include <vector>
 
@@ -26,6 +28,16 @@ struct Points {
 
   [[nodiscard]] std::span<const std::uint8_t> operator[](std::size_t row) const {
     return {bytes.data() + row * columns, columns};
+  }
+
+  /// The sum over the columns. Distances has the quick way to the same numbers.
+  [[nodiscard]] std::size_t distance(std::size_t first, std::size_t second) const {
+    std::size_t sum = 0;
+    for (std::size_t column = 0; column < columns; ++column) {
+      const int apart = std::abs((*this)[first][column] - (*this)[second][column]);
+      sum += column < ranked_columns || apart == 0 ? std::min<int>(apart, kColumnDistance) : kColumnDistance;
+    }
+    return sum;
   }
 };
 

@@ -19,7 +19,7 @@ namespace {
 
 /// The most rows of any one value by which the rest may differ from the table's mix. More allows
 /// smaller groups at first, and can need a large one at the end, so each of these is tried.
-constexpr std::array<double, 4> kSurplusLimits = {1, 2, 4, 8};
+constexpr std::array<double, 3> kSurplusLimits = {1, 2, 4};
 /// How much of the surplus a group tries to use up. All of it may take the group past its bound.
 constexpr std::array<double, 4> kSurplusShares = {1, 0.5, 0.2, 0};
 
@@ -43,11 +43,16 @@ class ShapeCutter {
   /// Null when the rest cannot be divided. The shape lasts until the next call.
   const GroupShape* cut() {
     for (std::size_t size = rule_.least_size(); size + rule_.least_size() <= rest_rows_; ++size) {
-      if (set_limits(size) && find_shape(size)) {
+      if (!set_limits(size)) {
+        continue;
+      }
+      if (find_shape(size)) {
         rest_.swap(after_);
         rest_rows_ -= size;
         return &shape_;
       }
+      // A few rows more hardly matter to a large group, and each try costs time.
+      size += size / 256;
     }
     return nullptr;
   }
@@ -189,7 +194,7 @@ std::optional<double> least_epsilon_to_divide(const GroupShape& rows, Criterion 
   criterion.epsilon_upper.reset();
   const auto divides = [&](double epsilon) {
     criterion.epsilon = epsilon;
-    const ShapeRule rule(rows, criterion, least_size);
+    const ShapeRule rule(rows, canonical(criterion), least_size);
     return ShapeCutter(rule, kSurplusLimits.back()).cut() != nullptr;
   };
   double low = kSmallestExactBound;

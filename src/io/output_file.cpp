@@ -23,7 +23,7 @@ std::string link_to(const Descriptor& file) {
 /// A file without a name vanishes with the process, so even a kill leaves nothing behind.
 Descriptor open_unnamed([[maybe_unused]] const fs::path& folder, [[maybe_unused]] unsigned mode) {
 #ifdef O_TMPFILE
-  Descriptor file(::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode));
+  Descriptor file(::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode));
   if (file.is_open() && ::access(link_to(file).c_str(), F_OK) == 0) {
     return file;
   }
@@ -102,7 +102,7 @@ void OutputFile::open_temporary(unsigned mode) {
     return;
   }
   Temporary name(destination_);
-  file_ = Descriptor(::open(name.path(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+  file_ = Descriptor(::open(name.path(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode));
   if (!file_.is_open()) {
     fail_to_write(path_, errno);
   }
@@ -151,6 +151,10 @@ void OutputFile::finish() {
     fail_to_write(path_, errno);
   }
   finished_ = true;
+}
+
+Descriptor OutputFile::read_back() const {
+  return is_direct() ? Descriptor() : Descriptor(::fcntl(file_.number(), F_DUPFD_CLOEXEC, 0));
 }
 
 bool OutputFile::link_as(const char* name) const {

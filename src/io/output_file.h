@@ -36,6 +36,8 @@ class OutputFile {
   void write_unbuffered(std::string_view bytes);
   /// Ends the writing and waits for the disk, which leaves commit() only the naming to do.
   void finish();
+  /// For between finish() and commit(): what was written. It is not open for a direct file.
+  [[nodiscard]] Descriptor read_back() const;
   /// Finishes first, if that has not been done.
   void commit();
   /// As commit(), but never replaces anything. Returns false when the name is taken.

@@ -37,6 +37,7 @@ class Codes {
   }
   /// Makes room for the number, if there is none.
   void push_back(std::uint32_t code);
+  [[nodiscard]] std::span<const std::uint8_t> bytes() const { return bytes_; }
 
  private:
   /// Every number is read as four bytes, so three more follow the last.

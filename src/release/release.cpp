@@ -107,12 +107,7 @@ class Releaser {
     ReleaseFile writer(output, shape_, routes_);
     Release result = file_.table().weight ? write_counts(writer) : write_rows(writer);
     if (formula_ && !output.sink) {
-      result.remarks.warnings.push_back(message(
-          "cells-run-as-formulas",
-          "the release has cells, such as {}, that a spreadsheet runs as formulas when it opens a "
-          "CSV file. They are written as they stand. Rename those values in the table, or tell "
-          "readers to import the columns as text",
-          in_quotes(*formula_)));
+      result.remarks.warnings.push_back(warn_of_formula(*formula_));
     }
     if (const auto rows = rows_by_index(output.sink.get())) {
       check_index(rows, result);
@@ -168,17 +163,10 @@ class Releaser {
 
   /// Shuffled rows can keep an index from before, which a reader can sort by.
   void check_index(const std::shared_ptr<const ArrowSource>& rows_by_index, Release& result) const {
-    Table sorted = file_.table();
-    sorted.source = rows_by_index;
-    sorted.path = "<the frame in the order of its index>";
     const Columns followed =
-        release_rows(OpenTable(sorted), router_, seed_, {.checks_order = true}).grouped_by;
+        release_rows(in_order_of_index(file_, rows_by_index), router_, seed_, {.checks_order = true}).grouped_by;
     if (!followed.empty()) {
-      result.remarks.warnings.push_back(message(
-          "index-follows-columns",
-          "the index of the frame follows {}. The release keeps that index, so it can reveal more "
-          "than the bound allows. Publish the release without its index, or release again with {}",
-          describe_cells(followed), option("shuffle")));
+      result.remarks.warnings.push_back(warn_of_index(followed));
     }
   }
 

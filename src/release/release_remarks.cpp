@@ -119,6 +119,23 @@ void remark_on_key(const SecretKey& key, Release& release) {
 
 }  // namespace
 
+Message warn_of_formula(const std::string& cell) {
+  return message(
+      "cells-run-as-formulas",
+      "the release has cells, such as {}, that a spreadsheet runs as formulas when it opens a "
+      "CSV file. They are written as they stand. Rename those values in the table, or tell "
+      "readers to import the columns as text",
+      in_quotes(cell));
+}
+
+Message warn_of_index(const Columns& followed) {
+  return message(
+      "index-follows-columns",
+      "the index of the frame follows {}. The release keeps that index, so it can reveal more "
+      "than the bound allows. Publish the release without its index, or release again with {}",
+      describe_cells(followed), option("shuffle"));
+}
+
 void remark_on_small_values(const SmallValues& small, Release& release) {
   if (small.warning) {
     release.remarks.warnings.push_back(*small.warning);

@@ -21,4 +21,9 @@ void remark_on_exposure(const Mechanism& mechanism, const SmallValues& small,
 void add_release_remarks(const MechanismSpec& spec, const ReleaseOptions& options,
                          const SecretKey* key, Release& release);
 
+/// For a CSV file with a cell that a spreadsheet would run.
+Message warn_of_formula(const std::string& cell);
+/// For a frame whose index follows these columns.
+Message warn_of_index(const Columns& followed);
+
 }  // namespace leakbound

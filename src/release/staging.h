@@ -29,6 +29,14 @@ inline std::shared_ptr<const ArrowSource> rows_by_index(const ArrowSink* sink) {
   return indexed == nullptr ? nullptr : indexed->rows_by_index();
 }
 
+/// `file`, with the rows that rows_by_index() gave.
+inline OpenTable in_order_of_index(const OpenTable& file, std::shared_ptr<const ArrowSource> rows) {
+  Table sorted = file.table();
+  sorted.source = std::move(rows);
+  sorted.path = "<the frame in the order of its index>";
+  return OpenTable(std::move(sorted));
+}
+
 struct StagedRelease {
   Release result;
   ReleaseFile file;

@@ -39,6 +39,12 @@ RandomStream::~RandomStream() {
 }
 
 // Lemire's method: the high word of a product, redrawn in the 2^64 mod bound cases that bias it.
+void RandomStream::shuffle(std::span<std::uint32_t> items) {
+  for (std::size_t left = items.size(); left > 1; --left) {
+    std::swap(items[left - 1], items[below(left)]);
+  }
+}
+
 std::uint64_t RandomStream::below(std::uint64_t bound) {
   for (;;) {
     const Uint128 product = Uint128{next()} * bound;

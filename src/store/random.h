@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace leakbound {
 
@@ -33,6 +34,8 @@ class RandomStream {
 
   /// Exactly uniform on 0 to bound - 1.
   std::uint64_t below(std::uint64_t bound);
+  /// Gives each order the same chance.
+  void shuffle(std::span<std::uint32_t> items);
 
  private:
   static constexpr std::size_t kWords = 512;

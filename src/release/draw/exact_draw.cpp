@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
-#include <set>
 
 #include "base/text.h"
+#include "certify/groups.h"
 #include "coding/rules.h"
 #include "design/accuracy/certifier.h"
 #include "leakbound/error.h"
@@ -117,41 +117,18 @@ bool ExactDraw::meets_bound(const std::vector<ExpectedCount>& table) const {
   const MechanismSpec& spec = routes_.spec();
   Columns columns = union_of({spec.keep, spec.secret, survey_weight_of(spec)});
   const std::vector<std::size_t> positions = find_columns(columns_, columns);
-  const std::string output_column = unused_name("output", columns);
-  columns.push_back(output_column);
-
-  MechanismSpec published{.secret = spec.secret,
-                          .useful = {output_column},
-                          .target = {},
-                          .criterion = spec.criterion,
-                          .reads = union_of({spec.keep, {output_column}}),
-                          .columns = {output_column},
-                          .outputs = {},
-                          .kernel = {},
-                          .keep = spec.keep,
-                          .survey_weight = spec.survey_weight,
-                          .priority = spec.priority};
-  for (std::size_t output = 0; output < spec.outputs.size(); ++output) {
-    published.outputs.push_back({std::to_string(output)});
-  }
+  columns.push_back(unused_name("output", columns));
   std::map<Cells, Uint128> masses;
-  std::set<std::uint32_t> lines;
   for (const ExpectedCount& entry : table) {
-    const std::uint32_t output = routes_.lines()[entry.line].output;
     Cells cells = pick(cohorts_[entry.cohort], positions);
-    cells.push_back(std::to_string(output));
+    cells.push_back(std::to_string(routes_.lines()[entry.line].output));
     masses[std::move(cells)] += entry.mass;
-    if (lines.insert(entry.line).second) {
-      Cells input = routes_.kept_cells(entry.line);
-      input.push_back(std::to_string(output));
-      published.kernel.push_back({std::move(input), {output}, {kKernelDenominator}});
-    }
   }
   Counts counts(columns);
   for (const auto& [cells, mass] : masses) {
     counts.add(cells, rows_of_mass(mass));
   }
-  return audit(counts, published).holds;
+  return audit_as_published(counts, spec).holds;
 }
 
 std::size_t ExactDraw::cohort_of(const Cells& cells) const {

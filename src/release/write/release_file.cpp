@@ -16,24 +16,6 @@ constexpr std::size_t kPieceBytes = std::size_t{1} << 20U;
 /// fixed size has no branch on the length to mispredict.
 constexpr std::size_t kCopyBytes = 64;
 
-/// Enough for a sink in Python to spend its time on the rows, and not on the call.
-constexpr std::size_t kBatchRows = std::size_t{128} << 10U;
-
-Owned<ArrowSchema> schema_of(const ReleaseShape& shape) {
-  std::vector<Owned<ArrowSchema>> fields;
-  for (std::size_t i = 0; i < shape.columns.size(); ++i) {
-    FieldType type = shape.with_ids && i == 0 ? FieldType::kText : FieldType::kLabel;
-    type = shape.with_counts && i + 1 == shape.columns.size() ? FieldType::kCount : type;
-    Metadata metadata;
-    if (const auto origin = shape.origins[i]) {
-      metadata["leakbound.origin"] = std::to_string(*origin);
-    }
-    fields.push_back(export_field(type, shape.columns[i], metadata));
-  }
-  return export_schema(std::move(fields),
-                       {{"leakbound.in_order", shape.in_order ? "true" : "false"}});
-}
-
 }  // namespace
 
 ReleaseFile::ReleaseFile(const Destination& destination, const ReleaseShape& shape,
@@ -116,7 +98,10 @@ void ReleaseFile::write_count(std::uint32_t line, const Cells& cells, std::uint6
 
 void ReleaseFile::finish() { csv_ ? csv_->file().finish() : batches_->finish(); }
 
-void ReleaseFile::commit() { csv_ ? csv_->commit() : batches_->commit(); }
+void ReleaseFile::commit() { csv_ ? csv_->commit() : batches_->sink().commit(); }
+
+Descriptor ReleaseFile::read_back() {
+ return csv_ ? csv_->file().read_back() : batches_->sink().read_back(); }
 
 ReleaseShape shape_of(const OpenTable& file, const MechanismSpec& spec,
                       const ReleaseOptions& options) {
@@ -159,7 +144,7 @@ Columns columns_left_out(const OpenTable& file, const MechanismSpec& spec,
 
 ReleaseBatches::ReleaseBatches(std::shared_ptr<ArrowSink> sink, const ReleaseShape& shape,
                                const Routes& routes)
-    : sink_(std::move(sink)), with_ids_(shape.with_ids), with_counts_(shape.with_counts) {
+    : sink_(std::move(sink), shape, false), with_ids_(shape.with_ids), with_counts_(shape.with_counts) {
   const std::size_t kept = routes.spec().keep.size();
   for (std::size_t column = 0; column < kept + routes.spec().columns.size(); ++column) {
     const auto cell_of = [&](std::uint32_t line) -> std::string_view {
@@ -179,18 +164,6 @@ ReleaseBatches::ReleaseBatches(std::shared_ptr<ArrowSink> sink, const ReleaseSha
     for (std::uint32_t line = 0; line < routes.lines().size(); ++line) {
       columns_.back().index_by_line.push_back(indices.at(cell_of(line)));
     }
-  }
-  try {
-    sink_->begin(*schema_of(shape), false);
-  } catch (...) {
-    sink_->abandon();
-    throw;
-  }
-}
-
-ReleaseBatches::~ReleaseBatches() {
-  if (!is_committed_) {
-    sink_->abandon();
   }
 }
 
@@ -232,19 +205,14 @@ void ReleaseBatches::flush() {
   }
   lines_.clear();
   has_written_ = true;
-  sink_->write(*export_batch(std::move(arrays)));
+  sink_.write(std::move(arrays));
 }
 
 void ReleaseBatches::finish() {
   if (!lines_.empty() || !has_written_) {
     flush();
   }
-  sink_->finish();
-}
-
-void ReleaseBatches::commit() {
-  sink_->commit();
-  is_committed_ = true;
+  sink_.finish();
 }
 
 }  // namespace leakbound

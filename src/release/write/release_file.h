@@ -9,7 +9,7 @@
 
 #include "leakbound/arrow.h"
 #include "release/route/router.h"
-#include "table/arrow/arrow_export.h"
+#include "release/write/begun_sink.h"
 #include "table/csv/csv_writer.h"
 #include "table/read/open_table.h"
 
@@ -23,17 +23,6 @@ struct Batch {
   /// The text of some rows, and how many rows have been turned into text.
   std::string piece;
   std::size_t formatted = 0;
-};
-
-/// The columns of a release: perhaps an id, then the cells of a line, then perhaps a count.
-struct ReleaseShape {
-  Columns columns{};
-  /// For each, the position of the table's column whose values it holds, if there is one.
-  std::vector<std::optional<std::size_t>> origins{};
-  bool with_ids = false;
-  bool with_counts = false;
-  /// Whether each row stands where it stood in the table.
-  bool in_order = false;
 };
 
 class ReleaseBatches;
@@ -54,6 +43,8 @@ class ReleaseFile {
 
   /// Does all that can fail.
   void finish();
+  /// As OutputFile::read_back().
+  [[nodiscard]] Descriptor read_back();
   void commit();
 
   /// Whether rows can reach a reader before commit(), and so cannot be taken back.
@@ -77,18 +68,15 @@ ReleaseShape shape_of(const OpenTable& file, const MechanismSpec& spec,
 Columns columns_left_out(const OpenTable& file, const MechanismSpec& spec,
                          const ReleaseOptions& options);
 
-/// Hands a release to a sink, as record batches. Unless it is committed, it abandons the sink.
+/// Hands a release to a sink, as record batches.
 class ReleaseBatches {
  public:
   ReleaseBatches(std::shared_ptr<ArrowSink> sink, const ReleaseShape& shape, const Routes& routes);
-  ReleaseBatches(const ReleaseBatches&) = delete;
-  ReleaseBatches& operator=(const ReleaseBatches&) = delete;
-  ~ReleaseBatches();
 
   void add(const Batch& batch);
   void add_count(std::uint32_t line, std::uint64_t rows);
   void finish();
-  void commit();
+  [[nodiscard]] BegunSink& sink() { return sink_; }
 
  private:
   struct LabelColumn {
@@ -99,7 +87,7 @@ class ReleaseBatches {
 
   void flush();
 
-  std::shared_ptr<ArrowSink> sink_;
+  BegunSink sink_;
   bool with_ids_;
   bool with_counts_;
   std::vector<LabelColumn> columns_;
@@ -108,7 +96,6 @@ class ReleaseBatches {
   Texts ids_;
   std::vector<std::int64_t> counts_;
   bool has_written_ = false;
-  bool is_committed_ = false;
 };
 
 }  // namespace leakbound

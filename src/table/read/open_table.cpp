@@ -262,7 +262,7 @@ std::optional<std::string> OpenTable::decoded(std::string bytes) const {
   return from_windows_1252(bytes);
 }
 
-std::string OpenTable::cell_text(std::string_view raw) const {
+std::string OpenTable::checked_text(std::string_view raw) const {
   std::optional<std::string> text = decoded(unquote(raw));
   if (!text && table_.source) {
     throw InputError(
@@ -281,11 +281,21 @@ std::string OpenTable::cell_text(std::string_view raw) const {
                              "the cell is a formula with no saved result; open the workbook in a "
                              "spreadsheet program, recalculate it and save it"));
   }
+  return std::move(*text);
+}
+
+std::string OpenTable::written_text(std::string_view raw) const {
+  const bool is_whole = table_.exact_text || table_.source || raw.starts_with('"');
+  return is_whole ? checked_text(raw) : std::string(without_padding(checked_text(raw)));
+}
+
+std::string OpenTable::cell_text(std::string_view raw) const {
+  std::string text = checked_text(raw);
   if (table_.exact_text) {
-    return std::move(*text);
+    return text;
   }
-  std::string tidy = tidied(*text);
-  if (tidy != *text && !findings().tidied_cells) {
+  std::string tidy = tidied(text);
+  if (tidy != text && !findings().tidied_cells) {
     findings().tidied_cells = true;
   }
   return tidy;

@@ -66,7 +66,10 @@ class OpenTable {
   /// The text that a cell stands for, as it is counted. Throws an InputError without the
   /// file's name for bytes that are not text, and for kUnsavedFormula.
   [[nodiscard]] std::string cell_text(std::string_view raw) const;
-  /// The same, as the known values of the column at `position` spell it.
+  /// The same, but as it was written: it loses only its quotes, or else the padding that some files
+  /// put beside their separators.
+  [[nodiscard]] std::string written_text(std::string_view raw) const;
+  /// As cell_text(), as the known values of the column at `position` spell it.
   [[nodiscard]] std::string value_in(std::size_t position, std::string_view raw) const;
   /// For the end of a pass. Throws InputError if value_in() made one value of two.
   void check_respellings() const;
@@ -100,6 +103,7 @@ class OpenTable {
   void name_columns(std::string_view top, const std::vector<CellSpan>& first_row);
   /// `rows` begins with the header, if there is one.
   void describe(std::string_view top, const Dialect& dialect, Sample rows);
+  [[nodiscard]] std::string checked_text(std::string_view raw) const;
   [[nodiscard]] std::optional<std::string> decoded(std::string bytes) const;
   [[nodiscard]] std::vector<std::size_t> answering_to(const std::string& name) const;
   [[noreturn]] void refuse_unknown(const std::string& name) const;

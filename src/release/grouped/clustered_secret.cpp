@@ -1,0 +1,193 @@
+#include "release/grouped/clustered_secret.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "base/mixing.h"
+#include "base/wording.h"
+#include "coding/exposed_people.h"
+#include "release/checks/partition_evidence.h"
+
+namespace leakbound {
+namespace {
+
+/// So many small values of a number or a date, in order, are compared with each other.
+constexpr std::size_t kNeighbourValues = 12;
+/// The most that the chance can be of refusing a table whose secrets are dealt at random.
+constexpr double kClusterFalseAlarms = 0.001;
+/// Clusters matter from this agreement on, when they account for as many people as the rule on
+/// exposed people allows.
+constexpr double kLeastAgreement = 0.1;
+constexpr double kShareOfTable = 0.02;
+constexpr double kShareOfSecret = 0.1;
+/// In standard deviations of the distance between any two rows.
+constexpr double kLeastResemblance = 0.5;
+
+/// Sums over the rows of one secret value whose useful value is small.
+struct Agreement {
+  double rows = 0;
+  /// The share of a row's fellows that have its secret, less what chance would give.
+  double excess = 0;
+  /// What that would be if all of them had it.
+  double most = 0;
+
+  [[nodiscard]] double share() const { return most > 0 ? excess / most : 0; }
+  [[nodiscard]] bool matters(double of_rows) const {
+    return share() >= kLeastAgreement && share() * rows > of_rows;
+  }
+};
+
+/// The secrets of the rows of each value, in sets of values that are compared with each other.
+class ClusterTest {
+ public:
+  ClusterTest(const HeldTable& table, const RowSets& holders)
+      : table_(table), holders_(holders), by_secret_(table.secrets.cells.size()) {}
+
+  /// The large values among them serve only to say what chance would give.
+  void compare(std::span<const std::uint32_t> values) {
+    constexpr std::uint64_t kLarge = 0;
+    // By kept cells, then by value and secret.
+    std::map<std::uint32_t, std::map<std::pair<std::uint64_t, std::uint32_t>, std::uint64_t>> counts;
+    for (const std::uint32_t value : values) {
+      const std::uint64_t part = is_small(value) ? value + std::uint64_t{1} : kLarge;
+      for (const std::uint32_t row : holders_[value]) {
+        ++counts[table_.kept.codes[row]][{part, table_.secrets.codes[row]}];
+      }
+    }
+    for (const auto& [kept, stratum] : counts) {
+      std::vector<PartitionCell>& cells = strata_.emplace_back();
+      std::map<std::uint64_t, double> of_part;
+      std::map<std::uint64_t, double> of_secret;
+      double all = 0;
+      for (const auto& [key, rows] : stratum) {
+        cells.push_back({key.first, key.second, rows});
+        for (double* sum : {&of_part[key.first], &of_secret[key.second], &all}) {
+          *sum += static_cast<double>(rows);
+        }
+      }
+      for (const PartitionCell& cell : cells) {
+        if (cell.partition != kLarge && of_part[cell.partition] > 1) {
+          const auto rows = static_cast<double>(cell.rows);
+          add(cell.value, rows, (rows - 1) / (of_part[cell.partition] - 1),
+              (of_secret[cell.value] - 1) / (all - 1));
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] bool is_small(std::uint32_t value) const {
+    return holders_[value].size() < kFewestAlikeHolders;
+  }
+  [[nodiscard]] const Agreement& overall() const { return all_; }
+
+  /// Call it once. `rows_by_secret` are those of the whole table.
+  bool finds_clusters(const std::vector<double>& rows_by_secret) {
+    bool matters = all_.matters(kShareOfTable * static_cast<double>(table_.rows));
+    for (std::size_t secret = 0; secret < by_secret_.size(); ++secret) {
+      matters = matters || by_secret_[secret].matters(kShareOfSecret * rows_by_secret[secret]);
+    }
+    return matters && evidence_of_partitioning(std::move(strata_)) >=
+                          std::log(static_cast<double>(table_.useful.size()) / kClusterFalseAlarms);
+  }
+
+ private:
+  void add(std::size_t secret, double rows, double alike, double by_chance) {
+    for (Agreement* sums : {&by_secret_[secret], &all_}) {
+      sums->rows += rows;
+      sums->excess += rows * (alike - by_chance);
+      sums->most += rows * (1 - by_chance);
+    }
+  }
+
+  const HeldTable& table_;
+  const RowSets& holders_;
+  std::vector<std::vector<PartitionCell>> strata_;
+  std::vector<Agreement> by_secret_;
+  Agreement all_;
+};
+
+void compare_values(const ColumnScale& scale, const RowSets& holders, ClusterTest& test) {
+  std::vector<std::uint32_t> in_order;
+  std::vector<std::uint32_t> categories;
+  for (std::uint32_t value = 0; value < holders.size(); ++value) {
+    if (!scale.is_ranked || scale.ranks[value] == ColumnScale::kUnranked) {
+      categories.push_back(value);
+    } else if (test.is_small(value) && holders[value].size() > 1) {
+      in_order.push_back(value);
+    }
+  }
+  test.compare(categories);
+  std::ranges::sort(in_order, {}, [&](std::uint32_t value) { return scale.ranks[value]; });
+  const std::size_t sets = std::max<std::size_t>(in_order.size() / kNeighbourValues, 1);
+  for (std::size_t set = 0; set < sets; ++set) {
+    const std::size_t first = set * in_order.size() / sets;
+    test.compare(std::span(in_order).subspan(first, (set + 1) * in_order.size() / sets - first));
+  }
+}
+
+/// How much nearer two rows are for sharing a small value, than any two rows.
+double resemblance(const HeldTable& table, const HeldColumn& column, const RowSets& holders) {
+  constexpr std::size_t kPairs = 20'000;
+  const auto distance = [&](std::size_t first, std::size_t second) {
+    const Points two = points_of(table.useful, table.scales,
+                                 std::array{static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(second)});
+    return static_cast<double>(two.distance(0, 1));
+  };
+  SearchRandom random(0);
+  double sum = 0;
+  double squares = 0;
+  double sum_of_fellows = 0;
+  double fellows = 0;
+  for (std::size_t pair = 0; pair < kPairs; ++pair) {
+    const std::size_t row = random.below(table.rows);
+    const double apart = distance(row, random.below(table.rows));
+    sum += apart;
+    squares += apart * apart;
+    const std::span<const std::uint32_t> same = holders[column.codes[row]];
+    if (const std::size_t fellow = same[random.below(same.size())];
+        fellow != row && same.size() < kFewestAlikeHolders) {
+      sum_of_fellows += distance(row, fellow);
+      ++fellows;
+    }
+  }
+  const double mean = sum / kPairs;
+  return (mean - sum_of_fellows / fellows) / std::sqrt(squares / kPairs - mean * mean);
+}
+
+}  // namespace
+
+std::vector<ClusteredColumn> find_clustered_columns(const HeldTable& table,
+                                                    const std::optional<std::string>& survey_weight) {
+  std::vector<double> rows_by_secret(table.secrets.cells.size());
+  for (std::size_t row = 0; row < table.rows; ++row) {
+    ++rows_by_secret[table.secrets.codes[row]];
+  }
+  std::vector<ClusteredColumn> found;
+  for (std::size_t number = 0; number < table.useful.size(); ++number) {
+    const HeldColumn& column = table.useful[number];
+    if (std::ranges::none_of(rows_by_value(column), [](std::uint32_t rows) {
+          return rows > 1 && rows < kFewestAlikeHolders;
+        })) {
+      continue;
+    }
+    const RowSets holders(column.codes, column.values->size());
+    ClusterTest test(table, holders);
+    compare_values(table.scales[number], holders, test);
+    if (test.finds_clusters(rows_by_secret) &&
+        !(column.name == survey_weight && resemblance(table, column, holders) < kLeastResemblance)) {
+      found.push_back({column.name, static_cast<std::uint64_t>(test.overall().rows)});
+    }
+  }
+  return found;
+}
+
+std::string describe_clustering(const ClusteredColumn& column) {
+  return fmt::format(
+      "the few people who share a value of it often share their secret too, as households may ({})",
+      counted(column.rows, "row"));
+}
+
+}  // namespace leakbound

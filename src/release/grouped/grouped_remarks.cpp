@@ -1,0 +1,115 @@
+#include "release/grouped/grouped_remarks.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/wording.h"
+#include "coding/small_values.h"
+#include "design/core/constant_secret.h"
+#include "design/kept/kept_exposure.h"
+#include "leakbound/error.h"
+#include "release/checks/published_cells.h"
+#include "release/grouped/clustered_secret.h"
+#include "release/grouped/column_kinds.h"
+#include "release/release_remarks.h"
+
+namespace leakbound {
+namespace {
+
+void check_clusters(const HeldTable& table, GroupedRelease& made) {
+  const std::vector<ClusteredColumn> clustered = find_clustered_columns(table, made.survey_weight);
+  if (clustered.empty()) {
+    return;
+  }
+  Columns names;
+  for (const ClusteredColumn& column : clustered) {
+    names.push_back(column.name);
+  }
+  const Message harm = message(
+      "small-values",
+      "the small values of {} cluster the secret: in {}, {}. Balanced groups scatter such people, "
+      "and a reader who counts how widely can find their secret, whatever the bound",
+      describe_cells(names), in_quotes(names.front()), describe_clustering(clustered.front()));
+  if (!made.options.allow_small_values) {
+    throw InputError(compose(
+        "{}. Nothing was released. Leave {} out, or pool or bin {} until {} rows hold each value, "
+        "as with {}; {} releases {} all the same",
+        harm, names.size() > 1 ? "those columns" : "that column", names.size() > 1 ? "them" : "it",
+        kFewestAlikeHolders,
+        option_for_column("pool-below", names.front(), std::to_string(kFewestAlikeHolders)),
+        option("allow-small-values"), names.size() > 1 ? "them" : "it"));
+  }
+  made.release.remarks.warnings.push_back(harm);
+}
+
+/// Whether few rows hold one of the column's categories, or its least or its greatest value.
+bool has_rare_value(const HeldColumn& column, const ColumnScale& scale) {
+  const std::vector<std::uint32_t> rows = rows_by_value(column);
+  const std::size_t ranked = rows.size() - std::ranges::count(scale.ranks, ColumnScale::kUnranked);
+  for (std::size_t value = 0; value < rows.size(); ++value) {
+    const std::uint32_t rank = scale.ranks[value];
+    if (rows[value] < kFewestSafeRows && (!scale.is_ranked || rank == 0 || rank + std::size_t{1} >= ranked)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+std::optional<Message> warn_of_rare_values(const HeldTable& table) {
+  Columns categories;
+  Columns amounts;
+  for (std::size_t column = 0; column < table.useful.size(); ++column) {
+    if (has_rare_value(table.useful[column], table.scales[column])) {
+      (table.scales[column].is_ranked ? amounts : categories).push_back(table.useful[column].name);
+    }
+  }
+  const Message rare = compose("rare categories of {}, which {} would pool", listed(categories),
+                               option("pool-below", std::to_string(kFewestSafeRows)));
+  const Message extreme =
+      compose("the extreme values of {}, which {} or {} would hide", listed(amounts), option("bins"), option("quantiles"));
+  if (categories.empty() && amounts.empty()) {
+    return std::nullopt;
+  }
+  return message("rare-values-appear",
+                 "every true value still appears, and one that few people have shows that they are "
+                 "in the table: {}",
+                 amounts.empty() ? rare : categories.empty() ? extreme : compose("{}; and {}", rare, extreme));
+}
+
+}  // namespace
+
+void check_held_table(const HeldTable& table, GroupedRelease& made) {
+  check_clusters(table, made);
+  std::vector<Message>& warnings = made.release.remarks.warnings;
+  for (std::size_t column = 0; column < table.useful.size(); ++column) {
+    if (const auto reason = why_identifying(table.useful[column], table.scales[column])) {
+      warnings.push_back(message("identifying-column",
+                                 "the column {} is released, though {}. Each of its cells points a "
+                                 "reader to the few rows of one group",
+                                 in_quotes(table.useful[column].name), *reason));
+    }
+  }
+  const Counts secrets = table.count_secrets();
+  for (auto warning : {warn_of_constant_secret(secrets, table.roles.secret),
+                       describe_kept_exposure(secrets, table.roles.secret, table.roles.keep),
+                       warn_of_rare_values(table)}) {
+    if (warning) {
+      warnings.push_back(std::move(*warning));
+    }
+  }
+}
+
+void check_for_formulas(const std::vector<const HeldColumn*>& written, Release& release) {
+  for (const HeldColumn* column : written) {
+    std::string_view cell = column->name;
+    for (std::size_t value = 0; value < column->values->size() && !runs_as_formula(cell); ++value) {
+      cell = (*column->values)[value];
+    }
+    if (runs_as_formula(cell)) {
+      release.remarks.warnings.push_back(warn_of_formula(std::string(cell)));
+      return;
+    }
+  }
+}
+
+}  // namespace leakbound

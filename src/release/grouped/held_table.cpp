@@ -1,0 +1,108 @@
+#include "release/grouped/held_table.h"
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <utility>
+
+#include "base/parallel.h"
+#include "coding/labels.h"
+#include "coding/recoder.h"
+#include "coding/rules.h"
+#include "model/columns.h"
+#include "model/criterion_traits.h"
+#include "table/count/tally.h"
+#include "table/read/hold_columns.h"
+
+namespace leakbound {
+namespace {
+
+bool has_rule(const CodingRules& rules, const std::string& column) {
+  return rules.bins.contains(column) || rules.pool_below.contains(column) || rules.merge_spellings ||
+         rules.merge_numbers || !given_markers(rules, column).empty();
+}
+
+/// Codes the column as `rules` say, and adds how to `coding`.
+void apply_rules(const CodingRules& rules, HeldColumn& column, Coding& coding) {
+  if (!has_rule(rules, column.name)) {
+    return;
+  }
+  Counts counts({column.name});
+  const std::vector<std::uint32_t> rows = rows_by_value(column);
+  for (std::size_t value = 0; value < rows.size(); ++value) {
+    counts.add({std::string((*column.values)[value])}, Weight(rows[value]));
+  }
+  coding.merge(fit_columns(counts, rules, {column.name}));
+  const Recoder recoder(coding, {column.name});
+  column = make_column(column.name, *column.values, column.codes, [&](std::string_view cell) {
+    return recoder.apply({std::string(cell)}).front();
+  });
+}
+
+}  // namespace
+
+void HeldTable::drop(const Columns& names) {
+  for (std::size_t column = useful.size(); column-- > 0;) {
+    if (has_column(names, useful[column].name)) {
+      roles.coding.erase(useful[column].name);
+      useful.erase(useful.begin() + static_cast<std::ptrdiff_t>(column));
+      scales.erase(scales.begin() + static_cast<std::ptrdiff_t>(column));
+    }
+  }
+  roles.useful = roles.columns = names_of(useful);
+}
+
+Counts HeldTable::count_secrets() const {
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint64_t> rows_by_cells;
+  for (std::size_t row = 0; row < rows; ++row) {
+    ++rows_by_cells[{kept.codes[row], secrets.codes[row]}];
+  }
+  Counts counts(union_of({roles.keep, roles.secret}));
+  for (const auto& [codes, count] : rows_by_cells) {
+    Cells cells = kept.cells[codes.first];
+    std::ranges::copy(secrets.cells[codes.second], std::back_inserter(cells));
+    counts.add(cells, Weight(count));
+  }
+  return counts;
+}
+
+HeldTable hold_table(const OpenTable& file, const Problem& problem,
+                     const std::optional<std::string>& id) {
+  // Counting refuses a secret or a kept value that is written in two ways.
+  static_cast<void>(Tally(file, union_of({problem.secret, problem.keep})).count_all());
+  std::vector<WantedColumn> wanted;
+  for (const std::string& name :
+       union_of({problem.secret, problem.keep, problem.useful, id ? Columns{*id} : Columns{}})) {
+    wanted.push_back({file.find({name}).front(),
+                      has_column(problem.useful, name) && !has_rule(problem.coding, name)});
+  }
+  HeldTable table;
+  for (HeldColumn& column : hold_columns(file, wanted)) {
+    table.rows = column.rows();
+    if (column.name == id) {
+      table.id = std::move(column);
+      continue;
+    }
+    apply_rules(problem.coding, column, table.roles.coding);
+    (has_column(problem.secret, column.name) ? table.secret
+     : has_column(problem.keep, column.name) ? table.keep
+                                             : table.useful)
+        .push_back(std::move(column));
+  }
+  table.roles.secret = problem.secret;
+  table.roles.keep = problem.keep;
+  table.roles.useful = table.roles.columns = problem.useful;
+  table.roles.criterion = canonical(problem.criterion);
+  table.secrets = combine(table.secret, table.rows);
+  table.kept = combine(table.keep, table.rows);
+  table.scales.resize(table.useful.size());
+  parallel_for(table.useful.size(), thread_count(file.table().threads), [&](std::size_t number) {
+    const HeldColumn& column = table.useful[number];
+    const auto coded = table.roles.coding.find(column.name);
+    table.scales[number] = scale_of(column, problem.coding,
+                                    coded == table.roles.coding.end() ? Cells() : coded->second.labels);
+  });
+  return table;
+}
+
+}  // namespace leakbound
