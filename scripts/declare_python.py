@@ -25,6 +25,7 @@ TYPES = {
     Takes.NUMBERS: "Sequence[float]",
     Takes.COLUMN: "Column",
     Takes.COLUMNS: "Columns",
+    Takes.COLUMN_SETS: "Sequence[Column] | Sequence[Sequence[Column]]",
     Takes.TABLE: "TableLike",
     Takes.MATRIX: "MatrixLike",
     Takes.PATH: "PathLike",
@@ -46,7 +47,7 @@ WIDER_TYPES = {
 }
 NAMED_CHOICES = {"criterion": "CriterionName", "method": "MethodName"}
 # Each function has these as parameters of its own, and takes the rest as **options.
-PARAMETERS = {"count": {"columns"}, "estimate": {"released"}}
+PARAMETERS = {"count": {"columns"}, "estimate": {"released"}, "release": {"group_size"}}
 COMMON_PARAMETERS = {"table", "output", "mechanism"}
 
 
@@ -75,12 +76,13 @@ def options_module() -> str:
     """A TypedDict for each command, and for the sets of keywords that the package also needs."""
     problem_groups = ("The problem", "Bins", "With", "The search")
     problem = keywords_of("design", problem_groups)
+    made_anew = problem | keywords_of("release", ("In groups",))
     shared = {
         "TableOptions": keywords_of("count", ("Reading",)),
         "CodingOptions": keywords_of("count", ("Bins",)),
         "BoundedOptions": keywords_of("curve", problem_groups),
         "ProblemOptions": problem,
-        "ApplyOptions": {k: v for k, v in keywords_of("release").items() if k not in problem},
+        "ApplyOptions": {k: v for k, v in keywords_of("release").items() if k not in made_anew},
     }
     own = {f"{command.title()}Options": keywords_of(command) for command in all_keywords()}
     lines = [

@@ -27,7 +27,17 @@ struct ReportOptions {
 
 namespace detail {
 
+/// What ties a report to the release that was made with it.
+struct ReleaseRecord {
+  /// In UTC, as "2024-01-31".
+  std::string date{};
+  /// The name of the released file and its SHA-256. Both are empty unless it is one file.
+  std::string file{};
+  std::string sha256{};
+};
+
 struct ReportInternals {
+  std::optional<ReleaseRecord> record{};
   /// The mechanism is about to be saved at its path, so what is there now is not read.
   bool mechanism_is_new = false;
 };

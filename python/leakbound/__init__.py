@@ -1,5 +1,7 @@
 """Publish a table's useful columns with a certified bound on what they reveal of a secret.
 
+>>> public = leakbound.protect(frame, secret="sex").table
+
 >>> mechanism = leakbound.design(frame, secret=["sex"], useful=["job"], epsilon=0.1)
 >>> mechanism.information_bits
 >>> released = mechanism.release(frame)
@@ -37,6 +39,7 @@ if TYPE_CHECKING:
         figures,
         inspect,
         key,
+        protect,
         release,
         report,
     )
@@ -48,8 +51,10 @@ if TYPE_CHECKING:
         Curve,
         Estimate,
         Figures,
+        GroupedRelease,
         Inspection,
         Key,
+        Protection,
         Report,
     )
 
@@ -63,12 +68,14 @@ __all__ = [
     "Estimate",
     "ExcessWarning",
     "Figures",
+    "GroupedRelease",
     "InputError",
     "Inspection",
     "Key",
     "LeakboundWarning",
     "Mechanism",
     "MissingFileError",
+    "Protection",
     "Release",
     "Report",
     "__version__",
@@ -83,6 +90,7 @@ __all__ = [
     "inspect",
     "key",
     "load",
+    "protect",
     "release",
     "report",
 ]

@@ -1,7 +1,7 @@
 """The commands, as functions."""
 
 from collections.abc import Sequence
-from typing import Unpack, cast
+from typing import Unpack, cast, overload
 
 from leakbound._base._errors import InputError
 from leakbound._base._values import PathLike
@@ -13,6 +13,7 @@ from leakbound._calls._options import (
     DesignOptions,
     EstimateOptions,
     InspectOptions,
+    ProtectOptions,
     ReleaseOptions,
     ReportOptions,
 )
@@ -28,11 +29,36 @@ from leakbound._results._classes import (
     Curve,
     Estimate,
     Figures,
+    GroupedRelease,
     Inspection,
     Key,
+    Protection,
     Report,
 )
 from leakbound.frames._kinds import pairing_warnings
+
+
+@with_keywords("protect")
+def protect(
+    table: TableLike, *, output: PathLike | None = None, **options: Unpack[ProtectOptions]
+) -> Protection:
+    """Publish a whole table without its secret, with safe settings.
+
+    It leaves out columns that look like names, ids or free text, and chooses between the optimal
+    mechanism and groups of 10.
+
+    >>> result = leakbound.protect(frame, secret="sex")
+    >>> result.table, result.omitted, result.command
+
+    Parameters
+    ----------
+    table
+        A frame, or a path.
+    output
+        A path to write the rows to. By default they are the result's `table`.
+    """
+    outcome = run("protect", {"table": table, "output": or_memory(output), **options})
+    return Protection(outcome.fields, outcome.summary, outcome.outputs.get("output"))
 
 
 @with_keywords("inspect")
@@ -112,14 +138,36 @@ def best_so_far(interrupt: BaseException) -> Mechanism | None:
     return None if best is None else Mechanism(best[0])._made_from(best[1])
 
 
+@overload
+def release(
+    table: TableLike,
+    *,
+    mechanism: Mechanism | PathLike | None = None,
+    output: PathLike | None = None,
+    group_size: None = None,
+    **options: Unpack[ReleaseOptions],
+) -> Release: ...
+
+
+@overload
+def release(
+    table: TableLike,
+    *,
+    output: PathLike | None = None,
+    group_size: int,
+    **options: Unpack[ReleaseOptions],
+) -> GroupedRelease: ...
+
+
 @with_keywords("release")
 def release(
     table: TableLike,
     *,
     mechanism: Mechanism | PathLike | None = None,
     output: PathLike | None = None,
+    group_size: int | None = None,
     **options: Unpack[ReleaseOptions],
-) -> Release:
+) -> Release | GroupedRelease:
     """Replace the useful columns by outputs that reveal no more than the bound.
 
     >>> result = leakbound.release(frame, secret="sex", useful="job", epsilon=0.1)
@@ -133,13 +181,20 @@ def release(
         A Mechanism or its file. Without one, the keywords of `design` say what to design.
     output
         A path to write the rows to. By default they are the result's `table`.
+    group_size
+        In place of a mechanism: form groups of at least so many similar rows, and permute each
+        column within them. Without `useful`, every column is released but those in `drop`.
 
     Raises
     ------
     BoundError
         If the bound of `mechanism` does not hold on this table, unless `accept_excess`.
     """
-    return release_rows(table, mechanism, output, dict(options))
+    if group_size is None:
+        return release_rows(table, mechanism, output, dict(options))
+    given = {"table": table, "mechanism": mechanism, "output": or_memory(output)}
+    outcome = run("release", {**given, "group_size": group_size, **options})
+    return GroupedRelease(outcome.fields, outcome.summary, outcome.outputs.get("output"))
 
 
 @with_keywords("audit")

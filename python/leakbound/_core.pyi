@@ -24,6 +24,7 @@ class Takes(Enum):
     NUMBERS = 4
     COLUMN = 5
     COLUMNS = 6
+    COLUMN_SETS = ...
     BY_COLUMN = 7
     TABLE = 8
     MATRIX = 9

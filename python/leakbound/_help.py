@@ -25,6 +25,7 @@ _OWN_HELP = {
     "distance",
     "costs": "The loss: {(from, to): cost}, or a frame or file with from, to and cost; other moves "
     "are forbidden",
+    "together": 'Permute these columns as one: ["town", "region"], or a list of such lists',
     "rename": 'New names by position, from 1: {3: "job"}',
     "released": "A frame or file made by any tool, with a row for each row of the table",
     "reverse_channel": "For singular-vector: P(U|U') as two rows, when the adversary sees only U'",

@@ -112,7 +112,7 @@ class PythonSource : public ArrowSource {
   Columns columns_;
 };
 
-class PythonSink : public IndexedSink {
+class PythonSink : public IndexedSink, public WritesOneFile {
  public:
   explicit PythonSink(nb::handle sink) : sink_(sink) {}
 
@@ -135,6 +135,13 @@ class PythonSink : public IndexedSink {
     }
     const nb::object source = sink_.get().attr("rows_by_index")();
     return source.is_none() ? nullptr : source_from_python(source);
+  }
+
+  [[nodiscard]] Descriptor read_back() const override {
+    const nb::gil_scoped_acquire gil;
+    return nb::hasattr(sink_.get(), "staged_file")
+               ? nb::cast<const OutputFile&>(sink_.get().attr("staged_file")()).read_back()
+               : Descriptor();
   }
 
   void finish() override { call("finish"); }

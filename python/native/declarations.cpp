@@ -35,7 +35,11 @@ nb::list result_schemas() {
     schemas.append(schema_dict(*schema));
   }
   for (const app::Command& command : app::commands()) {
-    schemas.append(schema_dict(*command.result_schema()));
+    for (const auto schema : {command.result_schema, command.other_result_schema}) {
+      if (schema != nullptr) {
+        schemas.append(schema_dict(*schema()));
+      }
+    }
   }
   return schemas;
 }
@@ -68,6 +72,7 @@ void bind_declarations(nb::module_& module) {
       .value("NUMBERS", Kind::kNumbers)
       .value("COLUMN", Kind::kColumn)
       .value("COLUMNS", Kind::kColumns)
+      .value("COLUMN_SETS", Kind::kColumnSets)
       .value("BY_COLUMN", Kind::kByColumn)
       .value("TABLE", Kind::kTable)
       .value("MATRIX", Kind::kMatrix)

@@ -6,8 +6,6 @@
 #include "arrow_objects.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
-#include "release/staging.h"
-#include "store/table_for.h"
 #include "texts.h"
 
 namespace leakbound::python {
@@ -182,20 +180,13 @@ app::Pending PythonHost::stage_rows(const std::string& name, const TextTable& ta
   return Host::stage_rows(name, table, readers);
 }
 
-app::PendingRelease PythonHost::stage_release(const std::string& name, const Table& table,
-                                              const Mechanism& mechanism,
-                                              const ReleaseOptions& options) {
+Destination PythonHost::destination_of(const std::string& name, Readers readers) {
   Destination destination{.path = is_file(name) ? name : ""};
-  {
-    const nb::gil_scoped_acquire gil;
-    if (const nb::object sink = open_sink(name, Readers::kUsual); !sink.is_none()) {
-      destination.sink = sink_from_python(sink);
-    }
+  const nb::gil_scoped_acquire gil;
+  if (const nb::object sink = open_sink(name, readers); !sink.is_none()) {
+    destination.sink = sink_from_python(sink);
   }
-  const OpenTable input(table_for(table, {mechanism.spec()}));
-  const auto staged = std::make_shared<StagedRelease>(
-      leakbound::stage_release(input, mechanism, destination, options));
-  return {staged->result, [staged] { staged->file.commit(); }};
+  return destination;
 }
 
 }  // namespace leakbound::python

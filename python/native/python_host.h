@@ -47,9 +47,7 @@ class PythonHost final : public app::Host {
   void check_output(const std::string& name, const Columns& partition_by) override;
   [[nodiscard]] app::Pending stage_mechanism(const std::string& name,
                                              const Mechanism& mechanism) override;
-  [[nodiscard]] app::PendingRelease stage_release(const std::string& name, const Table& table,
-                                                  const Mechanism& mechanism,
-                                                  const ReleaseOptions& options) override;
+  [[nodiscard]] Destination destination_of(const std::string& name, Readers readers) override;
 
  protected:
   void connect(Table& table) override;

@@ -32,7 +32,9 @@ bool is_same_throughout(const Codes& codes, std::span<const std::uint32_t> rows)
 
 void check_column(const GroupedTable& table, const HeldColumn& useful, const HeldColumn& released) {
   const std::string fault = "the released column " + in_quotes(useful.name) + " is not its group's";
-  require_of_groups(released.rows() == useful.rows() && (table.as_ranges || released.values == useful.values), fault);
+  require_of_groups(
+      released.rows() == useful.rows() && (table.as_ranges || released.values == useful.values),
+      fault);
   std::vector<std::uint32_t> before;
   std::vector<std::uint32_t> after;
   for (std::size_t group = 0; group < table.groups.size(); ++group) {
@@ -99,7 +101,8 @@ Audit audit_as_published(const Counts& counts, const MechanismSpec& roles) {
   return audit(counts, unchanged);
 }
 
-Audit certify_groups(const GroupedTable& table, const MechanismSpec& roles, std::size_t least_size) {
+Audit certify_groups(const GroupedTable& table, const MechanismSpec& roles,
+                     std::size_t least_size) {
   for (std::size_t group = 0; group < table.groups.size(); ++group) {
     const std::span<const std::uint32_t> rows = table.groups[group];
     require_of_groups(!rows.empty() && rows.size() >= least_size, "one is too small");

@@ -55,8 +55,9 @@ void measure_from(const Points& points, const std::uint8_t* by_column, std::size
     const std::size_t count = std::min(kColumnsPerByte, columns - first);
     const std::size_t ranked_count = std::clamp(ranked, first, first + count) - first;
     for (std::size_t others = 0; others < stride; others += hn::Lanes(Bytes())) {
-      hn::Store(partial_distances(by_column + first * stride, stride, ranked_count, count, row, others),
-                Bytes(), parts.data());
+      hn::Store(
+          partial_distances(by_column + first * stride, stride, ranked_count, count, row, others),
+          Bytes(), parts.data());
       for (std::size_t part = 0; part < hn::Lanes(Bytes()); part += hn::Lanes(words)) {
         std::uint16_t* const out = distances + others + part;
         const auto more = hn::PromoteTo(words, hn::LoadU(narrow, parts.data() + part));

@@ -26,7 +26,8 @@ float exponential(std::uint64_t bits) {
 
 class ExchangeBlock {
  public:
-  ExchangeBlock(const GroupingRows& rows, std::span<GroupRows* const> groups, SearchRandom random, Distances& room)
+  ExchangeBlock(const GroupingRows& rows, std::span<GroupRows* const> groups, SearchRandom random,
+                Distances& room)
       : rule_(rows.rule), random_(random), distances_(room) {
     for (GroupRows* group : groups) {
       take_in(*group, rows.secrets);
@@ -152,10 +153,12 @@ class ExchangeBlock {
         best = back;
       }
     }
-    if (may_reshape && own.seats.size() > rule_.least_size() && own.absent->empty() && theirs.seats.size() < kMostRowsOfGroup) {
+    if (may_reshape && own.seats.size() > rule_.least_size() && own.absent->empty() &&
+        theirs.seats.size() < kMostRowsOfGroup) {
       const float cost =
           (own.spread - static_cast<float>(leaving)) / static_cast<float>(own.seats.size() - 1) +
-          (theirs.spread + static_cast<float>(joining)) / static_cast<float>(theirs.seats.size() + 1) -
+          (theirs.spread + static_cast<float>(joining)) /
+              static_cast<float>(theirs.seats.size() + 1) -
           own.spread * own_share - theirs.spread * their_share;
       if (cost < allowance && keeps_shapes(seat, to, distances_.empty_seat())) {
         best = distances_.empty_seat();

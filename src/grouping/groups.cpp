@@ -1,5 +1,5 @@
-// A table is halved into parts, and each part into its groups. Blocks of nearby groups then exchange
-// rows, for many rounds, with new blocks and less heat in each.
+// A table is halved into parts, and each part into its groups. Blocks of nearby groups then
+// exchange rows, for many rounds, with new blocks and less heat in each.
 
 #include "grouping/groups.h"
 
@@ -53,7 +53,8 @@ class GroupSearch {
  public:
   GroupSearch(const DesignOptions& options, std::size_t rows)
       : control_(options),
-        rounds_(static_cast<std::size_t>(std::min(std::ceil(kRounds * options.effort), kMostRounds))),
+        rounds_(
+            static_cast<std::size_t>(std::min(std::ceil(kRounds * options.effort), kMostRounds))),
         formed_{.groups = std::vector<std::uint32_t>(rows)} {}
 
   FormedGroups run(std::span<const GroupingRows> sets, std::span<const ShapePlan> plans) && {
@@ -79,7 +80,8 @@ class GroupSearch {
     return static_cast<double>(rows) / static_cast<double>(formed_.groups.size());
   }
 
-  std::vector<GroupingPart> cut_parts(std::span<const GroupingRows> sets, std::span<const ShapePlan> plans) {
+  std::vector<GroupingPart> cut_parts(std::span<const GroupingRows> sets,
+                                      std::span<const ShapePlan> plans) {
     std::vector<GroupingPart> parts;
     std::size_t rows_done = 0;
     for (std::size_t number = 0; number < sets.size(); ++number) {
@@ -120,12 +122,14 @@ class GroupSearch {
     std::vector<Distances> rooms(threads);
     for (std::size_t round = 1; round <= rounds_ && !control_.should_stop(); ++round) {
       const std::vector<std::span<GroupRows*>> blocks = cut_blocks(order, axis, random);
-      const double heat = kFirstHeat * (1 - static_cast<double>(round) / static_cast<double>(rounds_));
+      const double heat =
+          kFirstHeat * (1 - static_cast<double>(round) / static_cast<double>(rounds_));
       const std::uint64_t seed = random.next();
       std::atomic<std::size_t> taken = 0;
       parallel_for(std::min(rooms.size(), blocks.size()), threads, [&](std::size_t worker) {
         for (std::size_t block = taken++; block < blocks.size(); block = taken++) {
-          exchange_rows(rows, blocks[block], heat, SearchRandom(mixed(seed + block)), rooms[worker]);
+          exchange_rows(rows, blocks[block], heat, SearchRandom(mixed(seed + block)),
+                        rooms[worker]);
         }
       });
       control_.report("improving the groups", share_of_rows(offered_ += rows.secrets.size()) /

@@ -20,6 +20,7 @@ struct FormedGroups {
 
 /// Each set has its rows in order of their secret, and a plan. Unless the search is cut
 /// short, the same sets and effort give the same groups, on any number of threads.
-FormedGroups form_groups(std::span<const GroupingRows> sets, std::span<const ShapePlan> plans, const DesignOptions& options);
+FormedGroups form_groups(std::span<const GroupingRows> sets, std::span<const ShapePlan> plans,
+                         const DesignOptions& options);
 
 }  // namespace leakbound

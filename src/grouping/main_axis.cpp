@@ -18,8 +18,7 @@ float along_scale(std::uint8_t place) {
 
 MainAxis::MainAxis(const Points& points) : points_(points), weights_(points.columns * kBytes) {}
 
-std::span<const float> MainAxis::places(std::span<const std::uint32_t> rows,
-                                        int steps,
+std::span<const float> MainAxis::places(std::span<const std::uint32_t> rows, int steps,
                                         SearchRandom& random) {
   places_.resize(rows.size());
   std::ranges::generate(places_, [&] { return static_cast<float>(random.below(kBytes)); });

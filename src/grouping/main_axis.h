@@ -17,7 +17,8 @@ class MainAxis {
 
   /// Where each of `rows` lies along the axis. Fewer `steps` leave more of the random start. The
   /// result lasts until the next call.
-  std::span<const float> places(std::span<const std::uint32_t> rows, int steps, SearchRandom& random);
+  std::span<const float> places(std::span<const std::uint32_t> rows, int steps,
+                                SearchRandom& random);
 
  private:
   void centre();

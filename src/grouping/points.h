@@ -35,7 +35,8 @@ struct Points {
     std::size_t sum = 0;
     for (std::size_t column = 0; column < columns; ++column) {
       const int apart = std::abs((*this)[first][column] - (*this)[second][column]);
-      sum += column < ranked_columns || apart == 0 ? std::min<int>(apart, kColumnDistance) : kColumnDistance;
+      sum += column < ranked_columns || apart == 0 ? std::min<int>(apart, kColumnDistance)
+                                                   : kColumnDistance;
     }
     return sum;
   }

@@ -39,7 +39,8 @@ std::vector<CellReader> readers_for(const CodingRules& rules, const Cells& bins)
                          }});
     }
   }
-  for (const std::string& order : rules.date_order ? Cells{*rules.date_order} : Cells{"dmy", "mdy"}) {
+  for (const std::string& order :
+       rules.date_order ? Cells{*rules.date_order} : Cells{"dmy", "mdy"}) {
     readers.push_back({ColumnScale::Kind::kDates, [order](std::string_view cell) {
                          return std::optional<double>(read_date(cell, order));
                        }});
@@ -56,7 +57,8 @@ const CellReader* best_reader(const Texts& values, const std::vector<CellReader>
   for (const CellReader& reader : readers) {
     std::vector<std::optional<double>> readings;
     std::size_t read = 0;
-    for (std::size_t value = 0; value < values.size(); value += 1 + values.size() / kSampledValues) {
+    for (std::size_t value = 0; value < values.size();
+         value += 1 + values.size() / kSampledValues) {
       read += readings.emplace_back(reader.read(values[value])) ? 1 : 0;
     }
     if (read > most && 2 * read > readings.size()) {
@@ -114,10 +116,11 @@ ColumnScale scale_of(const HeldColumn& column, const CodingRules& rules, const C
   ColumnScale scale;
   const std::vector<CellReader> readers = readers_for(rules, bins);
   const CellReader* reader = best_reader(values, readers, scale.is_order_in_doubt);
-  std::vector<std::uint32_t> order =
-      reader == nullptr ? commonest_first() : values_in_order(values.size(), [&](std::uint32_t value) {
-        return reader->read(values[value]);
-      });
+  std::vector<std::uint32_t> order = reader == nullptr
+                                         ? commonest_first()
+                                         : values_in_order(values.size(), [&](std::uint32_t value) {
+                                             return reader->read(values[value]);
+                                           });
   scale.kind = reader == nullptr ? ColumnScale::Kind::kCategories : reader->kind;
   scale.ranks.assign(values.size(), ColumnScale::kUnranked);
   for (std::uint32_t rank = 0; rank < order.size(); ++rank) {
@@ -140,8 +143,8 @@ ColumnScale scale_of(const HeldColumn& column, const CodingRules& rules, const C
 Points points_of(std::span<const HeldColumn> columns, std::span<const ColumnScale> scales,
                  std::span<const std::uint32_t> rows) {
   Points points{.columns = columns.size(),
-                .ranked_columns =
-                    static_cast<std::size_t>(std::ranges::count_if(scales, &ColumnScale::is_ranked)),
+                .ranked_columns = static_cast<std::size_t>(
+                    std::ranges::count_if(scales, &ColumnScale::is_ranked)),
                 .bytes = std::vector<std::uint8_t>(rows.size() * columns.size())};
   std::size_t next_ranked = 0;
   std::size_t next_category = points.ranked_columns;

@@ -23,7 +23,8 @@ struct ColumnScale {
   std::vector<std::uint32_t> ranks{};
   /// For each value, its byte in Points.
   std::vector<std::uint8_t> places{};
-  /// Whether near values count as alike. A dozen numbers or fewer are more often codes than amounts.
+  /// Whether near values count as alike. A dozen numbers or fewer are more often codes than
+  /// amounts.
   bool is_ranked = false;
   /// Whether another notation reads as many cells, and some of them otherwise, as with 01/02/2020.
   bool is_order_in_doubt = false;

@@ -141,7 +141,8 @@ ShapePlan cut_all(const ShapeRule& rule, double most_surplus) {
   return plan;
 }
 
-/// The sum over the rows of the root of their group's size. What a row loses grows slowly with that.
+/// The sum over the rows of the root of their group's size. What a row loses grows slowly with
+/// that.
 double coarseness(const ShapePlan& plan) {
   double sum = 0;
   for (const std::uint32_t shape : plan.groups) {

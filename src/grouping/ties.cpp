@@ -40,8 +40,8 @@ std::vector<std::vector<std::size_t>> tie_columns(std::span<const HeldColumn> co
   };
   for (std::size_t column = 0; column < columns.size(); ++column) {
     const std::size_t values = columns[column].values->size();
-    if (values < 2 ||
-        static_cast<double>(values) > kMostTiedValues * static_cast<double>(columns[column].rows())) {
+    if (values < 2 || static_cast<double>(values) >
+                          kMostTiedValues * static_cast<double>(columns[column].rows())) {
       continue;
     }
     for (std::size_t earlier = 0; earlier < column; ++earlier) {

@@ -121,6 +121,16 @@ Combinations combine(std::span<const HeldColumn> columns, std::size_t rows) {
   return all;
 }
 
+Counts count_rows(std::span<const HeldColumn> columns) {
+  const Combinations all = combine(columns, columns.front().rows());
+  const RowSets rows(all.codes, all.cells.size());
+  Counts counts(names_of(columns));
+  for (std::size_t number = 0; number < rows.size(); ++number) {
+    counts.add(all.cells[number], Weight(rows[number].size()));
+  }
+  return counts;
+}
+
 void hash_rows(std::span<const HeldColumn> columns, std::vector<std::uint64_t>& hashes) {
   for (const HeldColumn& column : columns) {
     for (std::size_t row = 0; row < hashes.size(); ++row) {

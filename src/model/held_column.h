@@ -97,6 +97,9 @@ struct Combinations {
 
 Combinations combine(std::span<const HeldColumn> columns, std::size_t rows);
 
+/// There must be at least one column.
+Counts count_rows(std::span<const HeldColumn> columns);
+
 /// Mixes each row's cells in `columns` into its number in `hashes`. Rows with the same cells get
 /// the same number, and others do with a chance of about 2^-64.
 void hash_rows(std::span<const HeldColumn> columns, std::vector<std::uint64_t>& hashes);

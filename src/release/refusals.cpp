@@ -110,14 +110,7 @@ void refuse_small_values(const OpenTable& file, const SmallValues& small,
   }
 }
 
-Counts count_for_release(const Table& table, const Problem& problem,
-                         const ReleaseOptions& options) {
-  return count_before_design(table, problem, options, false);
-}
-
-Counts count_before_design(const Table& table, const Problem& problem,
-                           const ReleaseOptions& options, bool searches_for_epsilon) {
-  validate(problem);
+MechanismSpec roles_of(const Problem& problem) {
   MechanismSpec roles;
   roles.secret = problem.secret;
   roles.useful = problem.useful;
@@ -127,6 +120,18 @@ Counts count_before_design(const Table& table, const Problem& problem,
   roles.criterion = problem.criterion;
   roles.confidence = problem.confidence;
   roles.method = problem.method;
+  return roles;
+}
+
+Counts count_for_release(const Table& table, const Problem& problem,
+                         const ReleaseOptions& options) {
+  return count_before_design(table, problem, options, false);
+}
+
+Counts count_before_design(const Table& table, const Problem& problem,
+                           const ReleaseOptions& options, bool searches_for_epsilon) {
+  validate(problem);
+  MechanismSpec roles = roles_of(problem);
   refuse_options(roles, options);
   // A pipe can be read only once, and the release needs it.
   if (std::error_code error; options.key && !std::filesystem::is_fifo(*options.key, error)) {

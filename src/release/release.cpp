@@ -163,8 +163,9 @@ class Releaser {
 
   /// Shuffled rows can keep an index from before, which a reader can sort by.
   void check_index(const std::shared_ptr<const ArrowSource>& rows_by_index, Release& result) const {
-    const Columns followed =
-        release_rows(in_order_of_index(file_, rows_by_index), router_, seed_, {.checks_order = true}).grouped_by;
+    const Columns followed = release_rows(in_order_of_index(file_, rows_by_index), router_, seed_,
+                                          {.checks_order = true})
+                                 .grouped_by;
     if (!followed.empty()) {
       result.remarks.warnings.push_back(warn_of_index(followed));
     }

@@ -100,7 +100,7 @@ class Request:
 
         from leakbound._tables._small_tables import TableSink
 
-        is_release = self._command == "release" and name == self.outputs.get("output")
+        is_release = self._command in ("release", "protect") and name == self.outputs.get("output")
         sink: Sink = _kinds.FrameSink(self.main_source) if is_release else TableSink()
         self.sinks[name] = sink
         return sink
@@ -115,6 +115,10 @@ class Request:
         elif option.takes == Takes.BY_COLUMN:
             self._add_by_column(keyword, option, value)
             return
+        elif option.takes == Takes.COLUMN_SETS:
+            items = _values.items_of(keyword, value)
+            sets = items if all(map(_values.is_list, items)) else [items]
+            texts = [_values.list_text(self._texts(keyword, names)) for names in sets]
         elif option.takes == Takes.COLUMNS or (
             option.placeholder != "COL" and _values.is_list(value)
         ):

@@ -16,8 +16,10 @@ from leakbound._results._fields import (
     CurveFields,
     EstimateFields,
     FiguresFields,
+    GroupedReleaseFields,
     InspectFields,
     KeyFields,
+    ProtectFields,
     ReportFields,
     TablesRead,
     Warned,
@@ -106,6 +108,21 @@ class TableResult(Result):
 
 class Count(TableResult, CountFields):
     """How often each combination of some columns occurs, as `table`."""
+
+    __module__ = "leakbound"
+
+
+class GroupedRelease(TableResult, GroupedReleaseFields):
+    """Rows that were released in groups, as `table`, and the figures of that release."""
+
+    __module__ = "leakbound"
+
+
+class Protection(TableResult, ProtectFields):
+    """The rows that `protect` released, as `table`, and what it chose.
+
+    It also has the fields of a `GroupedRelease` or of a `Release`, as `way` says.
+    """
 
     __module__ = "leakbound"
 

@@ -40,7 +40,8 @@ def file_sink(path: str, kind: FileKind, private: bool, like: Source | None) -> 
     _core.OutputFile(os.fsencode(path), private)
     file = _FileSink(path, _WRITERS[kind], private)
     # An IPC file cannot change a dictionary from one batch to the next.
-    return Regrouped(TypedSink(file, like, categoricals=kind != FileKind.ARROW_FILE))
+    typed = Regrouped(TypedSink(file, like, categoricals=kind != FileKind.ARROW_FILE))
+    return _OneFile(typed, like, file)
 
 
 class TypedByName:
@@ -73,6 +74,14 @@ class TypedByName:
             return field
         origin = {"leakbound.origin": str(self._names.index(field.name))}
         return pa.field(field.name, pa.dictionary(pa.int32(), pa.string()), metadata=origin)
+
+
+class _OneFile(TypedByName):
+    """Also lets the core read the file before it is committed, for a report's checksum."""
+
+    def __init__(self, sink: Sink, like: Source | None, file: "_FileSink") -> None:
+        super().__init__(sink, like)
+        self.staged_file = file.staged_file
 
 
 class _Stream:
@@ -110,10 +119,10 @@ class _FileSink:
 
     def finish(self) -> None:
         self._writer.close()
-        self._file().finish()
+        self.staged_file().finish()
 
     def commit(self) -> None:
-        self._file().commit()
+        self.staged_file().commit()
 
     def abandon(self) -> None:
         if self._stream is not None:
@@ -122,7 +131,7 @@ class _FileSink:
             with contextlib.suppress(Exception):
                 self._writer.close()
 
-    def _file(self) -> _core.OutputFile:
+    def staged_file(self) -> _core.OutputFile:
         assert self._stream is not None
         assert self._stream.file is not None
         return self._stream.file

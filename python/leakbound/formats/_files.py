@@ -100,9 +100,9 @@ def open_sink(
     if kind in (FileKind.TEXT, FileKind.WORKBOOK):
         return None
 
-    from leakbound.formats._file_sink import TypedByName, file_sink
+    from leakbound.formats._file_sink import file_sink
 
-    return TypedByName(file_sink(path, kind, private, like), like)
+    return file_sink(path, kind, private, like)
 
 
 class Files:

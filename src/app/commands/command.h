@@ -22,8 +22,11 @@ struct Command {
   /// Reads the arguments into the command's request, and runs that.
   Outcome (*run)(const Arguments& arguments, Host& host) = nullptr;
   std::shared_ptr<const Schema> (*result_schema)() = nullptr;
+  /// For a command that has a second kind of result.
+  std::shared_ptr<const Schema> (*other_result_schema)() = nullptr;
 };
 
+Command protect_command();
 Command inspect_command();
 Command count_command();
 Command design_command();

@@ -21,6 +21,8 @@ auto run_on_files(const Request& request) {
 
 InspectResult run(const InspectRequest& request) { return run_on_files(request); }
 ReleaseResult run(const ReleaseRequest& request) { return run_on_files(request); }
+GroupedResult run(const GroupedRequest& request) { return run_on_files(request); }
+ProtectResult run(const ProtectRequest& request) { return run_on_files(request); }
 AuditResult run(const AuditRequest& request) { return run_on_files(request); }
 
 }  // namespace leakbound

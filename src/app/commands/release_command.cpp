@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "app/commands/command.h"
+#include "app/commands/grouped_command.h"
 #include "app/commands/release_result.h"
 #include "app/commands/requests.h"
 #include "app/options/problem_options.h"
@@ -200,6 +201,7 @@ class ReleaseRun {
       subject.counts = made.release.counts;
       subject.release = made.release;
       subject.release_options = request_.options;
+      subject.internal.record = record_of_release(request_.output, std::move(staged.written));
       reports_.stage(subject, mechanism, outputs);
     }
     // The release goes last, so that it never stands beside the codebook of an older one.
@@ -286,6 +288,10 @@ Outcome run_release(const Arguments& arguments, Host& host) {
   drawing_rows().read(arguments, request.options);
   override_rows().read(arguments, request.options);
   report_file_rows().read(arguments, request.reports);
+  if (arguments.has("group-size")) {
+    return run(read_grouped_request(arguments, request), host).outcome;
+  }
+  arguments.forbid_without(names_in(grouping_options()), option("group-size"));
   if (arguments.has("mechanism")) {
     for (const OptionGroup& group : problem_options()) {
       arguments.forbid_beside(group, "mechanism");
@@ -311,13 +317,16 @@ Command release_command() {
       "release",
       "Write a table whose useful columns reveal no more than the bound",
       around(release_file_rows().group(), problem_options(),
-             {drawing_rows().group(), override_rows().group(), report_file_rows().group(),
-              table_options()}),
+             {grouping_options(), drawing_rows().group(), override_rows().group(),
+              report_file_rows().group(), table_options()}),
       {"leakbound release examples/staff.csv --secret sex --useful job --epsilon 0.1 -o "
        "released.csv --save-mechanism mechanism.json",
-       "leakbound release examples/staff.csv --mechanism mechanism.json --shuffle -o released.csv"},
+       "leakbound release examples/staff.csv --mechanism mechanism.json --shuffle -o released.csv",
+       "leakbound release examples/survey.csv --secret sex --drop id,comment --epsilon 0.1 "
+       "--group-size 10 -o released.csv"},
       run_release,
-      release_schema};
+      release_schema,
+      grouped_schema};
 }
 
 }  // namespace leakbound::app

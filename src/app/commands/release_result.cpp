@@ -19,21 +19,6 @@
 namespace leakbound::app {
 namespace {
 
-std::string release_headline(const Release& result, const std::optional<std::string>& output) {
-  std::string text = "Released " + counted(result.rows, "row");
-  if (output) {
-    text += " to " + (output == "-" ? "standard output" : in_quotes(*output));
-  }
-  text += '.';
-  if (!result.audit) {
-    text += fmt::format(
-        " The bound could not be checked on this table, which {}; the figures are for the table "
-        "that the mechanism was designed on.",
-        result.unseen_rows == result.rows ? "has no row that it covers" : "lacks the secret");
-  }
-  return text;
-}
-
 void describe_rows(Summary& summary, const Host& host, const ReleaseRequest& request,
                    const Release& result) {
   const ReleaseOptions& options = request.options;
@@ -108,6 +93,40 @@ struct MeasuredRelease {
   bool equals_table_without_secret = false;
 };
 
+Record<MeasuredRelease> release_record() {
+  constexpr auto kReleased = &MeasuredRelease::released;
+  return Record<MeasuredRelease>("ReleaseFields", "The figures of a release.")
+      .nullable("output", kAt<kReleased, &Released::output>)
+      .include(kAt<kReleased, &Released::release>, rows_record())
+      .one_of("draw",
+              kAt<kReleased, &Released::request, &ReleaseRequest::options, &ReleaseOptions::draw>,
+              {"independent", "exact"})
+      .field("equals_table_without_secret", &MeasuredRelease::equals_table_without_secret,
+             "Whether the release is the true useful columns, in another order.")
+      .include(&MeasuredRelease::measurement, measurement_record())
+      .include(kAt<kReleased, &Released::found>, search_record())
+      .field("mechanism", kAt<kReleased, &Released::request, &ReleaseRequest::save_mechanism>)
+      .field("codebook", kAt<kReleased, &Released::request, &ReleaseRequest::codebook>)
+      .include(kAt<kReleased, &Released::reports>, written_reports_record());
+}
+
+}  // namespace
+
+std::string release_headline(const Release& result, const std::optional<std::string>& output) {
+  std::string text = "Released " + counted(result.rows, "row");
+  if (output) {
+    text += " to " + (output == "-" ? "standard output" : in_quotes(*output));
+  }
+  text += '.';
+  if (!result.audit) {
+    text += fmt::format(
+        " The bound could not be checked on this table, which {}; the figures are for the table "
+        "that the mechanism was designed on.",
+        result.unseen_rows == result.rows ? "has no row that it covers" : "lacks the secret");
+  }
+  return text;
+}
+
 Record<Release> rows_record() {
   const auto from_audit = [](bool Audit::*member) {
     return [member](const Release& it) {
@@ -138,25 +157,6 @@ Record<Release> rows_record() {
               .field("groups", &Realised::groups)
               .field("smallest_group_rows", &Realised::smallest_group_rows));
 }
-
-Record<MeasuredRelease> release_record() {
-  constexpr auto kReleased = &MeasuredRelease::released;
-  return Record<MeasuredRelease>("ReleaseFields", "The figures of a release.")
-      .nullable("output", kAt<kReleased, &Released::output>)
-      .include(kAt<kReleased, &Released::release>, rows_record())
-      .one_of("draw",
-              kAt<kReleased, &Released::request, &ReleaseRequest::options, &ReleaseOptions::draw>,
-              {"independent", "exact"})
-      .field("equals_table_without_secret", &MeasuredRelease::equals_table_without_secret,
-             "Whether the release is the true useful columns, in another order.")
-      .include(&MeasuredRelease::measurement, measurement_record())
-      .include(kAt<kReleased, &Released::found>, search_record())
-      .field("mechanism", kAt<kReleased, &Released::request, &ReleaseRequest::save_mechanism>)
-      .field("codebook", kAt<kReleased, &Released::request, &ReleaseRequest::codebook>)
-      .include(kAt<kReleased, &Released::reports>, written_reports_record());
-}
-
-}  // namespace
 
 std::shared_ptr<const Schema> release_schema() { return release_record().schema(); }
 

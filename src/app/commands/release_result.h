@@ -21,6 +21,10 @@ struct Released {
   WrittenReports reports;
 };
 
+/// These two serve every kind of release. `output` is absent when the rows stay in memory.
+std::string release_headline(const Release& result, const std::optional<std::string>& output);
+Record<Release> rows_record();
+
 std::shared_ptr<const Schema> release_schema();
 
 /// Repeated ids break what a confidence assumes. For such a release, this takes out the notes that

@@ -1,9 +1,13 @@
 #include "app/commands/report_files.h"
 
+#include <chrono>
+
 #include "app/commands/command.h"
 #include "app/results/shared_records.h"
 #include "base/text.h"
+#include "coding/dates.h"
 #include "leakbound/error.h"
+#include "present/report/provenance.h"
 
 namespace leakbound::app {
 
@@ -41,6 +45,16 @@ Report stage_report(Host& host, const std::string& name, const ReportSubject& su
   outputs.push_back(
       host.stage_document(name, made.html, made.is_public ? Readers::kUsual : Readers::kOwnerOnly));
   return made;
+}
+
+detail::ReleaseRecord record_of_release(const std::string& name, Descriptor written) {
+  const auto today = std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now());
+  detail::ReleaseRecord record{iso_date(static_cast<Day>(today.time_since_epoch().count()))};
+  if (written.is_open()) {
+    record.file = name;
+    record.sha256 = reporting::sha256_of_file(InputFile(name, std::move(written)));
+  }
+  return record;
 }
 
 Record<WrittenReports> written_reports_record() {
@@ -99,6 +113,17 @@ void ReportWriter::stage(const ReportSubject& subject, const Mechanism& mechanis
       stage_report(*host_, *name, subject, review, options, outputs);
     }
     options.is_public = true;
+  }
+}
+
+void ReportWriter::stage(const reporting::GroupedSubject& subject,
+                         std::vector<Pending>& outputs) const {
+  if (const auto& name = files_.report) {
+    outputs.push_back(
+        host_->stage_document(*name, grouped_report(subject, false), Readers::kOwnerOnly));
+  }
+  if (const auto& name = files_.public_report) {
+    outputs.push_back(host_->stage_document(*name, grouped_report(subject, true)));
   }
 }
 

@@ -9,6 +9,7 @@
 #include "app/options/arguments.h"
 #include "app/results/record.h"
 #include "leakbound/report.h"
+#include "present/report/grouped_report.h"
 #include "present/report/review.h"
 #include "present/summary/summary.h"
 
@@ -28,6 +29,9 @@ void name_input(ReportSubject& subject, const Host& host, const Input& input);
 Report stage_report(Host& host, const std::string& name, const ReportSubject& subject,
                     const reporting::Review& review, ReportOptions options,
                     std::vector<Pending>& outputs);
+
+/// Today's date, and the checksum of what was `written` under `name`, if that is open.
+detail::ReleaseRecord record_of_release(const std::string& name, Descriptor written);
 
 /// The reports that were written to files.
 struct WrittenReports {
@@ -53,6 +57,7 @@ class ReportWriter {
                                          const FilePlan::Name& saved_as, bool is_new) const;
   void stage(const ReportSubject& subject, const Mechanism& mechanism,
              std::vector<Pending>& outputs) const;
+  void stage(const reporting::GroupedSubject& subject, std::vector<Pending>& outputs) const;
   [[nodiscard]] WrittenReports written() const;
 
  private:

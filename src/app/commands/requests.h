@@ -12,6 +12,7 @@
 #include "leakbound/commands.h"
 #include "leakbound/curve.h"
 #include "leakbound/estimate.h"
+#include "leakbound/grouped.h"
 #include "leakbound/report.h"
 
 // Each command is a request, a result and one run(). Those that C++ programs can call too are
@@ -31,6 +32,8 @@ struct Result {
 InspectResult run(const InspectRequest& request, Host& host);
 ReleaseResult run(const ReleaseRequest& request, Host& host);
 AuditResult run(const AuditRequest& request, Host& host);
+GroupedResult run(const GroupedRequest& request, Host& host);
+ProtectResult run(const ProtectRequest& request, Host& host);
 
 struct CountRequest {
   Table table{};

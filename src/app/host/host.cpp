@@ -11,11 +11,6 @@
 namespace leakbound::app {
 namespace {
 
-template <typename File>
-Pending pending(File file) {
-  return [file = std::make_shared<File>(std::move(file))] { file->commit(); };
-}
-
 std::string fingerprint_of(const std::filesystem::path& path) {
   Descriptor file = open_regular_file(path);
   return file.is_open() ? InputFile(path, std::move(file)).fingerprint() : "";
@@ -79,9 +74,11 @@ Pending Host::stage_mechanism(const std::string& name, const Mechanism& mechanis
 
 PendingRelease Host::stage_release(const std::string& name, const Table& table,
                                    const Mechanism& mechanism, const ReleaseOptions& options) {
+  const Destination destination = destination_of(name, Readers::kUsual);
   const OpenTable input(table_for(table, {mechanism.spec()}));
-  StagedRelease staged = leakbound::stage_release(input, mechanism, name, options);
-  return {std::move(staged.result), pending(std::move(staged.file))};
+  StagedRelease staged = leakbound::stage_release(input, mechanism, destination, options);
+  Descriptor written = staged.file.read_back();
+  return {std::move(staged.result), pending(std::move(staged.file)), std::move(written)};
 }
 
 Pending Host::stage_rows(const std::string& name, const TextTable& table, Readers readers) {

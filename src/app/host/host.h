@@ -3,6 +3,7 @@
 #include <concepts>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -10,6 +11,7 @@
 
 #include "app/host/console.h"
 #include "app/options/arguments.h"
+#include "leakbound/arrow.h"
 #include "leakbound/release.h"
 #include "table/csv/csv_writer.h"
 #include "table/read/table_cache.h"
@@ -26,9 +28,17 @@ struct Pending {
   std::optional<std::string> file;
 };
 
+/// For anything that has a commit().
+template <typename File>
+Pending pending(File file) {
+  return [file = std::make_shared<File>(std::move(file))] { file->commit(); };
+}
+
 struct PendingRelease {
   Release result;
   Pending output;
+  /// What was written, if it is one file.
+  Descriptor written;
 };
 
 /// Everything that one run of a command takes from its surroundings or leaves in them. Inputs and
@@ -84,9 +94,15 @@ class Host {
                                        Readers readers = Readers::kUsual) {
     return named(name, stage_text(name, text, readers));
   }
-  [[nodiscard]] virtual PendingRelease stage_release(const std::string& name, const Table& table,
-                                                     const Mechanism& mechanism,
-                                                     const ReleaseOptions& options);
+  /// Where released rows of this name go.
+  [[nodiscard]] virtual Destination destination_of(const std::string& name, Readers /*readers*/) {
+    return {name};
+  }
+  [[nodiscard]] PendingRelease stage_release(const std::string& name, const Table& table,
+                                             const Mechanism& mechanism,
+                                             const ReleaseOptions& options);
+  /// The same output, which commit() will take back if a later one fails.
+  [[nodiscard]] Pending named(const std::string& name, Pending output) const;
   /// Has commit() throw if one of these files has changed since now.
   void vouch_for(const std::vector<std::string>& paths);
   /// Makes the outputs appear in this order, with no interruption between them. If one cannot,
@@ -102,8 +118,6 @@ class Host {
                                            Readers readers);
 
  private:
-  [[nodiscard]] Pending named(const std::string& name, Pending output) const;
-
   Console& console_;
   TableCache cache_;
   std::map<std::string, std::string> fingerprints_;

@@ -24,8 +24,9 @@ struct Takes {
     kNumbers,
     kColumn,
     kColumns,
-    kByColumn,  ///< A setting for each of some columns.
-    kTable,     ///< A table to read, which Python may hold in memory. So may it the next two.
+    kColumnSets,  ///< Several lists of columns, which stay apart.
+    kByColumn,    ///< A setting for each of some columns.
+    kTable,       ///< A table to read, which Python may hold in memory. So may it the next two.
     kMatrix,
     kMechanism,
     kPath,    ///< Any other file to read.

@@ -131,7 +131,8 @@ Options<DesignTask> problem_rows() {
         into<kProblem, &Problem::keep>},
        {{"priority", takes::columns(), "For mi: the more private part of the secret"},
         into<kProblem, &Problem::priority>},
-       {{"survey-weight", takes::column(), "Meet the bound for the weighted population too"},
+       {{"survey-weight", takes::column(),
+         "Meet the bound for the weighted population too; groups only report its shares"},
         into<kProblem, &Problem::survey_weight>},
        {{"confidence", takes::number("P"), "Meet the bound for the population, with probability P"},
         into<kProblem, &Problem::confidence>}}};
@@ -253,6 +254,15 @@ std::vector<std::string> goal_options() { return {"min-information", "min-unchan
 bool names_a_bound(const Arguments& arguments) {
   return arguments.has("epsilon") || arguments.has("epsilon-lower") ||
          arguments.has("epsilon-upper");
+}
+
+DesignTask read_roles_and_bound(const Arguments& arguments) {
+  DesignTask task;
+  problem_rows().read(arguments, task);
+  search_rows().read(arguments, task);
+  arguments.require("secret");
+  settle_sides(arguments, task.problem.criterion);
+  return task;
 }
 
 DesignTask read_design_task(const Arguments& arguments) {

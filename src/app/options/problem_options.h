@@ -19,6 +19,10 @@ std::vector<std::string> goal_options();
 /// Whether the options bound the leakage, on both sides or on one.
 bool names_a_bound(const Arguments& arguments);
 
+/// Reads only the options of the problem itself and of the search. The useful columns may be
+/// absent.
+DesignTask read_roles_and_bound(const Arguments& arguments);
+
 /// The problem is validated later, once any table of costs has been read.
 DesignTask read_design_task(const Arguments& arguments);
 

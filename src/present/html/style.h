@@ -59,6 +59,7 @@ strong{font-weight:600}
 .facts>div{display:grid;grid-template-columns:7.5em minmax(0,1fr);padding:6px 0;border-bottom:1px solid var(--rule)}
 .facts dd>div+div{margin-top:6px}
 .facts dt{color:var(--muted)}
+.blank{height:3.2em}
 code{font:13px/1.5 ui-monospace,Menlo,Consolas,DejaVu Sans Mono,monospace}
 pre{margin:0 0 12px;padding:12px 14px;border-radius:6px;background:var(--wash);white-space:pre-wrap}
 @media screen and (max-width:660px){

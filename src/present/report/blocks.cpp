@@ -1,6 +1,7 @@
 #include "present/report/blocks.h"
 
 #include "base/wording.h"
+#include "model/columns.h"
 #include "present/charts/svg.h"
 
 namespace leakbound::reporting {
@@ -61,6 +62,54 @@ Markup fact(std::string_view label, const Markup& value) {
 }
 
 Markup fact_list(const Markup& facts) { return element("dl", {{"class", "facts"}}, facts); }
+
+Markup facts_of(const Summary& summary, const Columns& skipped) {
+  Markup all;
+  for (const auto& [label, lines] : summary.facts()) {
+    Markup value;
+    for (const std::string& line : lines) {
+      // Lines that wrap would run into each other.
+      value += element("div", prose(lines.size() > 1 ? line + '.' : line));
+    }
+    all += has_column(skipped, label) ? Markup() : fact(label, value);
+  }
+  return all;
+}
+
+Markup tile(std::string_view label, std::string_view number,
+            const std::vector<std::string>& details) {
+  Markup lines;
+  for (const std::string& detail : details) {
+    lines += element("div", detail);
+  }
+  return element("div",
+                 element("dt", label) + element("dd", element("b", number)) + element("dd", lines));
+}
+
+Markup tiles(const Markup& each) { return element("dl", {{"class", "tiles"}}, each); }
+
+Markup checksum(const std::string& of_what, const std::string& sum) {
+  return element("div", prose(of_what)) + element("code", sum);
+}
+
+Markup sign_off_section(const detail::ReleaseRecord& record) {
+  Markup facts =
+      fact("Date", record.date + " (UTC)") +
+      fact("Release", record.sha256.empty() ? Markup("No checksum: it is not one file")
+                                            : checksum("SHA-256 of " + record.file, record.sha256));
+  for (const char* const label : {"Purpose", "Recipient", "Approver"}) {
+    facts += fact(label, element("div", {{"class", "blank"}}));
+  }
+  return section("sign-off", "Sign-off", fact_list(facts));
+}
+
+std::string every_name(const Columns& columns) {
+  std::string names;
+  for (const std::string& column : columns) {
+    names += (names.empty() ? "" : ", ") + listed({column});
+  }
+  return names;
+}
 
 std::string capitalised(std::string clause) {
   if (!clause.empty() && clause.front() >= 'a' && clause.front() <= 'z') {

@@ -5,8 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "leakbound/counts.h"
+#include "leakbound/report.h"
 #include "present/html/markup.h"
+#include "present/summary/summary.h"
 
 namespace leakbound::reporting {
 
@@ -22,6 +23,24 @@ markup::Markup masthead(bool is_public);
 /// One entry of fact_list().
 markup::Markup fact(std::string_view label, const markup::Markup& value);
 markup::Markup fact_list(const markup::Markup& facts);
+
+/// The entries for the facts of a summary, but for those with the `skipped` labels.
+markup::Markup facts_of(const Summary& summary, const Columns& skipped = {});
+
+/// One of the key figures, for tiles().
+markup::Markup tile(std::string_view label, std::string_view number,
+                    const std::vector<std::string>& details);
+markup::Markup tiles(const markup::Markup& each);
+
+/// A checksum under the words that say what it is of.
+markup::Markup checksum(const std::string& of_what, const std::string& sum);
+
+/// The date and the checksum of a release, and lines on which to write why it was made, for whom,
+/// and who approved it.
+markup::Markup sign_off_section(const detail::ReleaseRecord& record);
+
+/// As listed(), but however many there are.
+std::string every_name(const Columns& columns);
 
 /// A clause as a sentence: with a capital and a full stop.
 std::string sentence(std::string clause);

@@ -84,12 +84,8 @@ std::vector<Message> release_cautions(const ReportSubject& subject) {
 std::vector<Message> confidential_cautions(const ReportSubject& subject, const Review& review) {
   const MechanismSpec& spec = review.spec;
   std::vector<Message> cautions;
-  const std::vector<Belief>& beliefs = review.audit.disclosure.beliefs;
-  const auto certain = std::ranges::find_if(
-      beliefs, [](const Belief& belief) { return belief.highest == 1 && belief.prior < 1; });
-  if (certain != beliefs.end()) {
-    cautions.emplace_back(fmt::format(
-        "some released values give the secret away: one makes {} certain", subject_of(*certain)));
+  if (const auto certain = describe_certainty(review.audit.disclosure)) {
+    cautions.emplace_back(*certain);
   }
   if (const double raw = review.before.disclosure.leakage.at("mi");
       raw > kSmallestExactBound && review.audit.disclosure.leakage.at("mi") >= raw * (1 - 1e-9)) {
@@ -136,6 +132,17 @@ std::string unseen_caution(const ReportSubject& subject, const Review& review) {
 
 }  // namespace
 
+std::optional<std::string> describe_certainty(const Disclosure& disclosure) {
+  const auto certain = std::ranges::find_if(disclosure.beliefs, [](const Belief& belief) {
+    return belief.highest == 1 && belief.prior < 1;
+  });
+  if (certain == disclosure.beliefs.end()) {
+    return std::nullopt;
+  }
+  return fmt::format("some released values give the secret away: one makes {} certain",
+                     subject_of(*certain));
+}
+
 std::vector<Message> cautions_of(const ReportSubject& subject, const Review& review,
                                  bool is_public) {
   std::vector<Message> cautions = standing_cautions(review.claim);
@@ -157,6 +164,11 @@ std::vector<Message> cautions_of(const ReportSubject& subject, const Review& rev
                                     : unseen_caution(subject, review));
   }
   std::ranges::move(confidential_cautions(subject, review), std::back_inserter(confidential));
+  return worded_cautions(std::move(cautions), std::move(confidential), is_public);
+}
+
+std::vector<Message> worded_cautions(std::vector<Message> cautions,
+                                     std::vector<Message> confidential, bool is_public) {
   if (!is_public) {
     std::ranges::move(confidential, std::back_inserter(cautions));
   } else if (!confidential.empty()) {

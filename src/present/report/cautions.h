@@ -15,4 +15,11 @@ namespace leakbound::reporting {
 std::vector<Message> cautions_of(const ReportSubject& subject, const Review& review,
                                  bool is_public);
 
+/// A clause, if some output makes a secret value certain.
+std::optional<std::string> describe_certainty(const Disclosure& disclosure);
+
+/// Clauses as the sentences of a page. The public form only says whether any are `confidential`.
+std::vector<Message> worded_cautions(std::vector<Message> cautions,
+                                     std::vector<Message> confidential, bool is_public);
+
 }  // namespace leakbound::reporting

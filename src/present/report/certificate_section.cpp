@@ -40,10 +40,6 @@ std::optional<fs::path> mechanism_path(const ReportSubject& subject) {
              : std::nullopt;
 }
 
-Markup checksum(const std::string& of_what, const std::string& sum) {
-  return element("div", prose(of_what)) + element("code", sum);
-}
-
 Markup table_checksum(const ReportSubject& subject, const Review& review) {
   if (const auto path = table_path(subject, review); path && fs::is_regular_file(*path)) {
     return checksum("SHA-256 of " + path->native(), sha256_of_file(*path));
@@ -148,18 +144,8 @@ Markup facts(const ReportSubject& subject, const Review& review) {
                 spell(describe_confidence(*review.spec.confidence, review.certification)));
   }
   describe_rows(summary, subject, review);
-  Markup all;
-  for (const auto& [label, lines] : summary.facts()) {
-    // The charts have shown these.
-    if (label != "Before" && label != "Now") {
-      Markup value;
-      for (const std::string& line : lines) {
-        // Lines that wrap would run into each other.
-        value += element("div", prose(lines.size() > 1 ? line + '.' : line));
-      }
-      all += fact(label, value);
-    }
-  }
+  // The charts have shown these two.
+  const Markup all = facts_of(summary, {"Before", "Now"});
   return fact_list(all + fact("Table", table_checksum(subject, review)) +
                    fact("Mechanism", mechanism_checksum(subject, review)) +
                    fact("Version", fmt::format("leakbound {}", version())));

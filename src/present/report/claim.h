@@ -51,6 +51,9 @@ struct Claim {
   /// Present for a release.
   std::optional<bool> shuffled{};
   std::optional<DrawMethod> draw{};
+  std::optional<std::string> date{};
+  /// For a grouped release, the fewest rows that a group was allowed.
+  std::optional<std::uint64_t> group_size{};
   std::optional<std::string> published_id{};
   Columns released_columns{};
   bool codes_useful_columns = false;

@@ -33,16 +33,6 @@ std::string example_of(const Review& review) {
                      percent(widest.lowest, Round::kDown), percent(widest.highest, Round::kUp));
 }
 
-Markup tile(std::string_view label, std::string_view number,
-            const std::vector<std::string>& details) {
-  Markup lines;
-  for (const std::string& detail : details) {
-    lines += element("div", detail);
-  }
-  return element("div",
-                 element("dt", label) + element("dd", element("b", number)) + element("dd", lines));
-}
-
 Markup kept_tile(const Audit& audit) {
   const std::string kept = figure(audit.information_bits);
   const std::string raw = figure(audit.raw_information_bits);
@@ -73,13 +63,13 @@ Markup guess_tile(const ReportSubject& subject, const Review& review, const Gues
 Markup key_figures(const ReportSubject& subject, const Review& review, const Guesses& guesses) {
   const Criterion& criterion = review.spec.criterion;
   const bool has_kept = !review.spec.keep.empty();
-  Markup tiles = guess_tile(subject, review, guesses);
-  tiles += tile(fmt::format("{} ({})", has_kept ? "Added leakage" : "Leakage", criterion.name),
-                released_leakage_text(review, criterion.name),
-                {fmt::format("Bound: {}", criterion.epsilon),
-                 "Unprotected: " + leakage_text(review.before.disclosure, criterion.name)});
-  tiles += kept_tile(review.audit);
-  return element("dl", {{"class", "tiles"}}, tiles);
+  Markup each = guess_tile(subject, review, guesses);
+  each += tile(fmt::format("{} ({})", has_kept ? "Added leakage" : "Leakage", criterion.name),
+               released_leakage_text(review, criterion.name),
+               {fmt::format("Bound: {}", criterion.epsilon),
+                "Unprotected: " + leakage_text(review.before.disclosure, criterion.name)});
+  each += kept_tile(review.audit);
+  return tiles(each);
 }
 
 /// An epsilon that a search found has many digits, which would identify the table. The cap on
@@ -128,18 +118,10 @@ std::string kept_in_steps(const Claim& claim, double share) {
   const int steps = static_cast<int>(std::floor(20 * share));
   return fmt::format(
       "{} {}", steps > 0 ? fmt::format("at least {}%", 5 * std::min(steps, 20)) : "under 5%",
-      claim.releases_values ? "of rows are expected to stay unchanged"
-                            : "of the information about " +
-                                  named(claim.target.empty() ? claim.useful : claim.target));
-}
-
-/// As listed(), but however many there are.
-std::string every_name(const Columns& columns) {
-  std::string names;
-  for (const std::string& column : columns) {
-    names += (names.empty() ? "" : ", ") + listed({column});
-  }
-  return names;
+      claim.group_size        ? "of the cells are unchanged"
+      : claim.releases_values ? "of rows are expected to stay unchanged"
+                              : "of the information about " +
+                                    named(claim.target.empty() ? claim.useful : claim.target));
 }
 
 Markup terms_section(const Claim& claim, double share_kept) {
@@ -152,6 +134,9 @@ Markup terms_section(const Claim& claim, double share_kept) {
     facts += fact("Beside", prose(listed(claim.keep)));
   }
   facts += fact("Released", prose(every_name(claim.released_columns)));
+  if (claim.group_size) {
+    facts += fact("Groups", "of at least " + counted(*claim.group_size, "row"));
+  }
   if (claim.draw) {
     facts += fact("Draws", claim.draw == DrawMethod::kExact ? "exact" : "independent");
   }
@@ -164,16 +149,24 @@ Markup terms_section(const Claim& claim, double share_kept) {
   }
   facts += fact("Kept", prose(kept_in_steps(claim, share_kept))) +
            fact("Version", fmt::format("leakbound {}", version()));
+  if (claim.date) {
+    facts += fact("Date", *claim.date);
+  }
   return section(
       "certificate", "The terms",
       fact_list(facts) +
           (claim.equals_table_without_secret
                ? paragraph(describe_plain_equivalent(claim.useful, claim.codes_useful_columns))
                : Markup()) +
-          note("This form leaves out the counts, the values, the mechanism, the measured chances, "
-               "the curve, the files' names and their checksums. Each could say something about "
-               "the people in the table, or confirm a guess at it. Whoever holds the table and the "
-               "mechanism can check this page with leakbound audit."));
+          note(
+              std::string(
+                  "This form leaves out the counts, the values, the mechanism, the measured "
+                  "chances, "
+                  "the curve, the files' names and their checksums. Each could say something about "
+                  "the people in the table, or confirm a guess at it.") +
+              (claim.group_size ? ""
+                                : " Whoever holds the table and the "
+                                  "mechanism can check this page with leakbound audit.")));
 }
 
 }  // namespace
@@ -201,17 +194,23 @@ std::string full_form(const ReportSubject& subject, const Review& review,
                       const ReportOptions& options, const std::vector<std::string>& cautions) {
   const Flows flows = flows_of(review.counts, review.spec);
   const std::string excess = review.audit.holds ? "" : describe_excess(review.spec, review.audit);
-  const Markup body =
-      masthead(false) + verdict_panel(review.claim, excess, example_of(review), cautions) +
-      key_figures(subject, review, flows.guesses) +
-      note(
-          "Guard this report as you would the table: it shows what true values say about the "
-          "secret. To publish one, make its public form.") +
+  return confidential_page(
+      review.claim,
+      verdict_panel(review.claim, excess, example_of(review), cautions) +
+          key_figures(subject, review, flows.guesses),
       readers_section(review.readers) + protection_section(review.claim) +
-      beliefs_section(review, flows.guesses) + cost_section(subject, review, flows, options) +
-      flows_section(review, flows) + certificate_section(subject, review);
-  return html_page("Confidential disclosure report: " + headline(review.claim),
-                   element("div", {{"class", "guarded"}}, body));
+          beliefs_section(review, flows.guesses) + cost_section(subject, review, flows, options) +
+          flows_section(review, flows) + certificate_section(subject, review) +
+          (subject.internal.record ? sign_off_section(*subject.internal.record) : Markup()));
+}
+
+std::string confidential_page(const Claim& claim, const Markup& top, const Markup& sections) {
+  const Markup reminder = note(
+      "Guard this report as you would the table: it shows what true values say about the "
+      "secret. To publish one, make its public form.");
+  return html_page(
+      "Confidential disclosure report: " + headline(claim),
+      element("div", {{"class", "guarded"}}, masthead(false) + top + reminder + sections));
 }
 
 std::string public_form(Claim claim, double share_kept, const std::vector<std::string>& cautions) {

@@ -27,6 +27,10 @@ markup::Markup cost_section(const ReportSubject& subject, const Review& review, 
 markup::Markup flows_section(const Review& review, const Flows& flows);
 markup::Markup certificate_section(const ReportSubject& subject, const Review& review);
 
+/// `top` is the first screen, which the reminder to guard the page follows.
+std::string confidential_page(const Claim& claim, const markup::Markup& top,
+                              const markup::Markup& sections);
+
 std::string full_form(const ReportSubject& subject, const Review& review,
                       const ReportOptions& options, const std::vector<std::string>& cautions);
 

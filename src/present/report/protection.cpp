@@ -6,7 +6,7 @@
 #include "model/criterion_traits.h"
 #include "present/report/blocks.h"
 #include "present/report/claim.h"
-#include "present/summary/summary.h"
+#include "present/summary/grouped_facts.h"
 
 namespace leakbound::reporting {
 namespace {
@@ -100,7 +100,9 @@ std::string explain_known_values(const Claim& claim) {
   std::string text = fmt::format(
       "That is not protected, and the release itself can teach them what it says about {}.",
       named(claim.secret));
-  if (claim.reads_secret) {
+  if (claim.group_size) {
+    text += std::string(" ") + kGroupingDiscloses;
+  } else if (claim.reads_secret) {
     text +=
         " The mechanism reads the secret, so the released row tells them more still, and "
         "nothing bounds that.";
@@ -116,10 +118,15 @@ Markup not_protected_against(const Claim& claim) {
   Markup items = gaps_in_criterion(claim);
   items += item(fmt::format("Someone who knows a person's true {}.", named(claim.useful)),
                 explain_known_values(claim));
-  items += item("Someone who studies the labels and the totals.",
-                "The mechanism is computed from the secrets, and a release shows which values it "
-                "joins or moves. Assume that the counts of the secret for each value can be "
-                "learned. Where few people hold a value, those counts are their secrets.");
+  items +=
+      claim.group_size
+          ? item("Someone who looks for a rare value.",
+                 "Every true value is published, so a rare one shows that its holder is in the "
+                 "table, and points to their group.")
+          : item("Someone who studies the labels and the totals.",
+                 "The mechanism is computed from the secrets, and a release shows which values it "
+                 "joins or moves. Assume that the counts of the secret for each value can be "
+                 "learned. Where few people hold a value, those counts are their secrets.");
   if (!claim.keep.empty()) {
     items += item(fmt::format("Someone who reasons from {}.", named(claim.keep)),
                   fmt::format("That is published in each row, and nothing bounds what it reveals. "
@@ -162,18 +169,25 @@ Markup protection_section(const Claim& claim) {
   const auto side = [](std::string_view kind, std::string_view title, const Markup& items) {
     return element("div", {{"class", kind}}, element("h3", title) + element("ul", items));
   };
+  std::string limit =
+      "This is not differential privacy: it does not hide that a person is in the table. ";
+  if (claim.group_size) {
+    limit += "The bound holds exactly for the people in each group.";
+  } else if (claim.draw == DrawMethod::kExact) {
+    limit +=
+        "The bound is on chances. With this exact draw, each group's count of each secret value is "
+        "within one person of what those chances give.";
+  } else {
+    limit +=
+        "The bound is on chances. With independent draws, the shares within one released file "
+        "scatter around them, most in small groups.";
+  }
   return section(
       "protection", "Who it protects against",
       element("div", {{"class", "sides"}},
               side("yes", "It protects against", protected_against(claim)) +
                   side("no", "It does not protect against", not_protected_against(claim))) +
-          note("This is not differential privacy: it does not hide that a person is in the table. "
-               "The bound is on chances. " +
-               std::string(claim.draw == DrawMethod::kExact
-                               ? "With this exact draw, each group's count of each secret value is "
-                                 "within one person of what those chances give."
-                               : "With independent draws, the shares within one released file "
-                                 "scatter around them, most in small groups.")));
+          note(limit));
 }
 
 }  // namespace leakbound::reporting

@@ -7,7 +7,7 @@
 #include <array>
 #include <system_error>
 
-#include "io/input_file.h"
+#include "base/cell_text.h"
 #include "present/html/markup.h"
 
 namespace leakbound::reporting {
@@ -32,14 +32,18 @@ class Sha256 {
   crypto_hash_sha256_state state_{};
 };
 
+std::string in_double_quotes(const std::string& cell) {
+  std::string text = "\"";
+  for (const char byte : cell) {
+    text.append(byte == '"' ? 2 : 1, byte);
+  }
+  return text + '"';
+}
+
 std::string quoted_row(const Cells& cells, const std::string& last) {
   std::string row;
   for (const std::string& cell : cells) {
-    row += '"';
-    for (const char byte : cell) {
-      row.append(byte == '"' ? 2 : 1, byte);
-    }
-    row += "\",";
+    row += in_double_quotes(cell) + ',';
   }
   return fmt::format("{}\"{}\"\n", row, last);
 }
@@ -83,7 +87,10 @@ std::string sha256_of_text(std::string_view text) {
 }
 
 std::string sha256_of_file(const std::filesystem::path& path) {
-  const InputFile file(path);
+  return sha256_of_file(InputFile(path));
+}
+
+std::string sha256_of_file(const InputFile& file) {
   Sha256 sum;
   std::string buffer(std::size_t{1} << 18U, '\0');
   std::uint64_t offset = 0;
@@ -134,6 +141,43 @@ std::vector<MessagePart> reading_options(const Table& table) {
   add(table.decimal_mark.has_value(),
       option("weight-decimal", table.decimal_mark == ',' ? "comma" : "point"));
   return options;
+}
+
+std::vector<MessagePart> coding_options_for(const CodingRules& rules) {
+  std::vector<MessagePart> options;
+  for (const auto& [column, bins] : rules.bins) {
+    options.push_back(bins.width ? option("bin-width", column + '=' + *bins.width)
+                      : bins.quantiles
+                          ? option("quantiles", fmt::format("{}={}", column, *bins.quantiles))
+                          : option("bins", column + '=' + list_value(bins.edges)));
+  }
+  if (rules.missing) {
+    options.push_back(
+        option("missing", list_value(rules.missing->empty() ? Cells{""} : *rules.missing)));
+  }
+  for (const auto& [column, markers] : rules.missing_in) {
+    options.push_back(option("missing", column + '=' + list_value(markers)));
+  }
+  for (const auto& [column, rows] : rules.pool_below) {
+    options.push_back(option("pool-below", fmt::format("{}={}", column, rows)));
+  }
+  if (rules.decimal_mark) {
+    options.push_back(option("decimal-mark", rules.decimal_mark == ',' ? "comma" : "point"));
+  }
+  if (rules.date_order) {
+    options.push_back(option("date-order", *rules.date_order));
+  }
+  return options;
+}
+
+std::string list_value(const Cells& items) {
+  Cells written;
+  for (const std::string& item : items) {
+    const bool is_plain = !item.empty() && item.find_first_of(",\"=\r\n") == std::string::npos &&
+                          without_padding(item) == item;
+    written.push_back(is_plain ? item : in_double_quotes(item));
+  }
+  return fmt::format("{}", fmt::join(written, ","));
 }
 
 std::vector<std::string> words_of(const std::vector<MessagePart>& options) {

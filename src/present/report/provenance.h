@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "base/message.h"
+#include "io/input_file.h"
+#include "leakbound/coding.h"
 #include "leakbound/counts.h"
 #include "leakbound/table.h"
 
@@ -18,12 +20,19 @@ bool can_be_read_again(const std::filesystem::path& path);
 /// Each in hexadecimal, as sha256sum prints it.
 std::string sha256_of_text(std::string_view text);
 std::string sha256_of_file(const std::filesystem::path& path);
+std::string sha256_of_file(const InputFile& file);
 /// Of the counts as CSV: the columns and `count`, then the rows in byte order, with every cell in
 /// double quotes and every line ending in LF.
 std::string sha256_of_counts(const Counts& counts);
 
 /// The options with which a command reads a table as `table` says.
 std::vector<MessagePart> reading_options(const Table& table);
+
+/// The options that give these rules, but for those on merging, which are about reading.
+std::vector<MessagePart> coding_options_for(const CodingRules& rules);
+
+/// Items as the value of one option.
+std::string list_value(const Cells& items);
 
 /// The words of a command line that give these options.
 std::vector<std::string> words_of(const std::vector<MessagePart>& options);

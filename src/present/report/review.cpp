@@ -100,6 +100,9 @@ Claim claim_of(const ReportSubject& subject, const Review& review) {
         release->equals_table_without_secret(spec) && options.draw == DrawMethod::kExact &&
         !options.allow_small_values && release->result.unique_records == 0;
   }
+  if (const auto& record = subject.internal.record) {
+    claim.date = record->date;
+  }
   claim.released_columns = released_columns(subject, claim);
   return claim;
 }

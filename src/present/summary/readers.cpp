@@ -140,17 +140,20 @@ Ruling rule_on_file(const Evidence& evidence) {
   if (!has_fixed_sizes && !may_be_new_rows) {
     return unproven(explain_loose_sizes(evidence));
   }
-  // A test that finds no pattern in the order does not prove that there is none.
-  if (!evidence.release->hides_order()) {
-    return unproven(compose("the rows keep the table's order; see {}", option("shuffle")));
+  std::string scope = evidence.is_grouped ? "even one who has the groups"
+                                          : "even one who has the mechanism and the counts";
+  if (!has_fixed_sizes) {
+    scope = fmt::format(
+        "at {}, if its rows are new draws from the design's population and the reader lacks their "
+        "counts",
+        confidence_level(*evidence.confidence));
   }
-  const std::string scope = has_fixed_sizes
-                                ? "even one who has the mechanism and the counts"
-                                : fmt::format(
-                                      "at {}, if its rows are new draws from the design's "
-                                      "population and the reader lacks their counts",
-                                      confidence_level(*evidence.confidence));
-  return proven(scope + beyond_kept(evidence) + inherited_limits(evidence));
+  // A test that finds no pattern in the order does not prove that there is none.
+  return proven(
+      compose("{}{}{}{}", scope, beyond_kept(evidence), inherited_limits(evidence),
+              evidence.release->hides_order()
+                  ? Message()
+                  : compose(", if the order of the rows says nothing; see {}", option("shuffle"))));
 }
 
 Ruling rule_on_informed(const Evidence& evidence, Assurance for_row) {
@@ -176,6 +179,13 @@ Ruling rule_on_repeated(const Evidence& evidence) {
     return evidence.together == BoundCheck::kFails
                ? not_given("the bound on the mechanisms together does not hold")
                : only_measured("no bound was set on the mechanisms together");
+  }
+  if (evidence.is_grouped) {
+    return way_round.value_or(
+        evidence.has_repeatable_groups
+            ? proven("if both are of this same file, with the same options and version" +
+                     beyond_kept(evidence))
+            : not_given("the search was stopped, so another run forms other groups"));
   }
   if (!evidence.release || !evidence.release->options.key) {
     return not_given("together they can reveal far more");

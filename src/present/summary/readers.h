@@ -84,6 +84,9 @@ struct Evidence {
   bool exposes_too_many = false;
   /// Absent for a mechanism by itself.
   std::optional<MadeRelease> release{};
+  /// The release permutes within groups. They are repeatable unless their search was stopped.
+  bool is_grouped = false;
+  bool has_repeatable_groups = false;
   /// The groups of a file that any tool released were measured.
   bool is_file_audit = false;
   /// For several mechanisms: the check of their outputs together.

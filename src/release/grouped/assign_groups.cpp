@@ -87,9 +87,10 @@ struct KeptRows {
 };
 
 std::string among(const HeldTable& table, const KeptRows& part) {
-  return table.keep.empty() ? ""
-                            : fmt::format(" with {} in {}", describe_cells(table.kept.cells[part.kept]),
-                                          describe_cells(table.roles.keep));
+  return table.keep.empty()
+             ? ""
+             : fmt::format(" with {} in {}", describe_cells(table.kept.cells[part.kept]),
+                           describe_cells(table.roles.keep));
 }
 
 /// Names the rarest secret value, and what would let groups be smaller.
@@ -104,11 +105,12 @@ Message explain_rarest(const HeldTable& table, const KeptRows& part) {
   return compose(
       "{} of the {}{} {} {} in {}, and the bound limits its share of every group. Smaller groups "
       "need a larger {}{}{}",
-      with_commas(*rarest), counted(part.rows, "row"), among(table, part), *rarest == 1 ? "has" : "have",
-      describe_cells(value), describe_cells(table.roles.secret), option("epsilon"), pooling,
-      table.roles.criterion.name == "l1"
-          ? Message()
-          : compose(", or {}, which protects a rare value less", option("criterion", "t-closeness")));
+      with_commas(*rarest), counted(part.rows, "row"), among(table, part),
+      *rarest == 1 ? "has" : "have", describe_cells(value), describe_cells(table.roles.secret),
+      option("epsilon"), pooling,
+      table.roles.criterion.name == "l1" ? Message()
+                                         : compose(", or {}, which protects a rare value less",
+                                                   option("criterion", "t-closeness")));
 }
 
 [[noreturn]] void refuse_bound(const HeldTable& table, const KeptRows& part, const Criterion& asked,
@@ -186,10 +188,9 @@ AssignedGroups assign_groups(const HeldTable& table, const Criterion& asked, std
   const double mean_size = static_cast<double>(table.rows) / static_cast<double>(groups);
   if (mean_size >= kLargeGroupFactor * static_cast<double>(least_size) &&
       spare_rows(worst) >= least_size) {
-    assigned.warning =
-        message("large-groups",
-                "the groups have {} on average, not {}, so more cells change: {}",
-                counted(std::llround(mean_size), "row"), least_size, explain_rarest(table, parts[worst]));
+    assigned.warning = message(
+        "large-groups", "the groups have {} on average, not {}, so more cells change: {}",
+        counted(std::llround(mean_size), "row"), least_size, explain_rarest(table, parts[worst]));
   }
   return assigned;
 }

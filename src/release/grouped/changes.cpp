@@ -26,7 +26,8 @@ std::uint8_t class_of(const ColumnScale& scale, std::uint32_t value) {
       std::min(scale.is_ranked ? place * kTenths / (kLastRankPlace + 1) : place, kClasses - 1));
 }
 
-void compare_cells(const HeldTable& table, const std::vector<HeldColumn>& released, Changes& changes) {
+void compare_cells(const HeldTable& table, const std::vector<HeldColumn>& released,
+                   Changes& changes) {
   for (const Cells& secret : table.secrets.cells) {
     changes.secrets.push_back({secret});
   }
@@ -43,16 +44,19 @@ void compare_cells(const HeldTable& table, const std::vector<HeldColumn>& releas
     double same = 0;
     double near = 0;
     for (std::size_t row = 0; row < table.rows; ++row) {
-      const bool is_same = is_permuted ? before.codes[row] == after.codes[row] : before.cell(row) == after.cell(row);
+      const bool is_same =
+          is_permuted ? before.codes[row] == after.codes[row] : before.cell(row) == after.cell(row);
       same += is_same ? 1 : 0;
       changes.secrets[table.secrets.codes[row]].changed += is_same ? 0 : 1;
       if (is_permuted && scale.is_ranked) {
-        const int moved = std::abs(scale.places[before.codes[row]] - scale.places[after.codes[row]]);
+        const int moved =
+            std::abs(scale.places[before.codes[row]] - scale.places[after.codes[row]]);
         near += moved * kTenths <= kLastRankPlace ? 1 : 0;
       }
     }
-    changes.columns.push_back({before.name, same / rows,
-                               is_permuted && scale.is_ranked ? std::optional(near / rows) : std::nullopt});
+    changes.columns.push_back(
+        {before.name, same / rows,
+         is_permuted && scale.is_ranked ? std::optional(near / rows) : std::nullopt});
     changes.unchanged += same;
   }
   changes.unchanged /= rows * width;
@@ -61,7 +65,8 @@ void compare_cells(const HeldTable& table, const std::vector<HeldColumn>& releas
   }
 }
 
-void count_republished(const HeldTable& table, const std::vector<HeldColumn>& released, Changes& changes) {
+void count_republished(const HeldTable& table, const std::vector<HeldColumn>& released,
+                       Changes& changes) {
   const auto sorted_records = [&](const std::vector<HeldColumn>& columns) {
     std::vector<std::uint64_t> hashes(table.rows);
     hash_rows(table.keep, hashes);
@@ -74,7 +79,8 @@ void count_republished(const HeldTable& table, const std::vector<HeldColumn>& re
   const bool is_permuted = released.front().values == table.useful.front().values;
   const auto after = is_permuted ? sorted_records(released) : std::vector<std::uint64_t>();
   for (std::size_t at = 0; at < before.size(); ++at) {
-    if ((at == 0 || before[at - 1] != before[at]) && (at + 1 == before.size() || before[at + 1] != before[at])) {
+    if ((at == 0 || before[at - 1] != before[at]) &&
+        (at + 1 == before.size() || before[at + 1] != before[at])) {
       ++changes.unique_records;
       changes.republished_records += std::ranges::binary_search(after, before[at]) ? 1 : 0;
     }
@@ -103,16 +109,20 @@ double cramers_v(const std::vector<std::uint8_t>& first, const std::vector<std::
   return freedom > 0 ? std::sqrt(std::max(sum - 1, 0.0) / freedom) : 0;
 }
 
-void compare_associations(const HeldTable& table, const std::vector<HeldColumn>& released, Changes& changes) {
+void compare_associations(const HeldTable& table, const std::vector<HeldColumn>& released,
+                          Changes& changes) {
   struct Classes {
     std::string name;
     std::vector<std::uint8_t> before{};
     std::vector<std::uint8_t> after{};
   };
-  const auto width = static_cast<double>(std::min(released.size() + table.keep.size(), kMostPairedColumns));
-  const auto step = static_cast<std::size_t>(std::ceil(width * width * static_cast<double>(table.rows) / kMostPairCells));
+  const auto width =
+      static_cast<double>(std::min(released.size() + table.keep.size(), kMostPairedColumns));
+  const auto step = static_cast<std::size_t>(
+      std::ceil(width * width * static_cast<double>(table.rows) / kMostPairCells));
   std::vector<Classes> columns;
-  const auto add = [&](const HeldColumn& before, const HeldColumn& after, const ColumnScale& scale) {
+  const auto add = [&](const HeldColumn& before, const HeldColumn& after,
+                       const ColumnScale& scale) {
     Classes& classes = columns.emplace_back(before.name);
     for (std::size_t row = 0; row < table.rows; row += step) {
       classes.before.push_back(class_of(scale, before.codes[row]));
@@ -122,7 +132,8 @@ void compare_associations(const HeldTable& table, const std::vector<HeldColumn>&
   for (const HeldColumn& column : table.keep) {
     add(column, column, scale_of(column, {}));
   }
-  for (std::size_t number = 0; number < released.size() && columns.size() < kMostPairedColumns; ++number) {
+  for (std::size_t number = 0; number < released.size() && columns.size() < kMostPairedColumns;
+       ++number) {
     add(table.useful[number], released[number], table.scales[number]);
   }
   for (auto first = columns.begin(); first != columns.end(); ++first) {
@@ -133,7 +144,8 @@ void compare_associations(const HeldTable& table, const std::vector<HeldColumn>&
       }
     }
   }
-  std::ranges::stable_sort(changes.weakened, {}, [](const auto& pair) { return pair.after - pair.before; });
+  std::ranges::stable_sort(changes.weakened, {},
+                           [](const auto& pair) { return pair.after - pair.before; });
   changes.weakened.resize(std::min(changes.weakened.size(), kMostWeakenedListed));
 }
 
@@ -146,7 +158,8 @@ std::vector<double> weights_of(const HeldColumn& column) {
       by_mark[mark == '.' ? 0 : 1].push_back(number ? std::max(number->value.to_double(), 0.0) : 0);
     }
   }
-  return std::ranges::min(by_mark, {}, [](const auto& weights) { return std::ranges::count(weights, 0); });
+  return std::ranges::min(by_mark, {},
+                          [](const auto& weights) { return std::ranges::count(weights, 0); });
 }
 
 /// By class for numbers and dates, and otherwise by value.
@@ -169,7 +182,8 @@ void compare_weighted(const HeldTable& table, const std::vector<HeldColumn>& rel
                       const std::string& name, Changes& changes) {
   const auto weight_among = [&](const std::vector<HeldColumn>& columns) -> const HeldColumn& {
     const auto found = std::ranges::find(columns, name, &HeldColumn::name);
-    return found != columns.end() ? *found : *std::ranges::find(table.keep, name, &HeldColumn::name);
+    return found != columns.end() ? *found
+                                  : *std::ranges::find(table.keep, name, &HeldColumn::name);
   };
   const std::vector<double> weights = weights_of(weight_among(released));
   for (std::size_t number = 0; number < released.size(); ++number) {
@@ -182,7 +196,8 @@ void compare_weighted(const HeldTable& table, const std::vector<HeldColumn>& rel
     const auto after = weighted_shares(released[number], scale, weight_among(released), weights);
     std::size_t most = 0;
     for (std::size_t value = 0; value < before.size(); ++value) {
-      most = std::abs(after[value] - before[value]) > std::abs(after[most] - before[most]) ? value : most;
+      most = std::abs(after[value] - before[value]) > std::abs(after[most] - before[most]) ? value
+                                                                                           : most;
     }
     changes.weighted.push_back({column.name,
                                 !scale.is_ranked ? std::string((*column.values)[most])

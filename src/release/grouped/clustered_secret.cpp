@@ -50,7 +50,8 @@ class ClusterTest {
   void compare(std::span<const std::uint32_t> values) {
     constexpr std::uint64_t kLarge = 0;
     // By kept cells, then by value and secret.
-    std::map<std::uint32_t, std::map<std::pair<std::uint64_t, std::uint32_t>, std::uint64_t>> counts;
+    std::map<std::uint32_t, std::map<std::pair<std::uint64_t, std::uint32_t>, std::uint64_t>>
+        counts;
     for (const std::uint32_t value : values) {
       const std::uint64_t part = is_small(value) ? value + std::uint64_t{1} : kLarge;
       for (const std::uint32_t row : holders_[value]) {
@@ -132,8 +133,9 @@ void compare_values(const ColumnScale& scale, const RowSets& holders, ClusterTes
 double resemblance(const HeldTable& table, const HeldColumn& column, const RowSets& holders) {
   constexpr std::size_t kPairs = 20'000;
   const auto distance = [&](std::size_t first, std::size_t second) {
-    const Points two = points_of(table.useful, table.scales,
-                                 std::array{static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(second)});
+    const Points two = points_of(
+        table.useful, table.scales,
+        std::array{static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(second)});
     return static_cast<double>(two.distance(0, 1));
   };
   SearchRandom random(0);
@@ -159,8 +161,8 @@ double resemblance(const HeldTable& table, const HeldColumn& column, const RowSe
 
 }  // namespace
 
-std::vector<ClusteredColumn> find_clustered_columns(const HeldTable& table,
-                                                    const std::optional<std::string>& survey_weight) {
+std::vector<ClusteredColumn> find_clustered_columns(
+    const HeldTable& table, const std::optional<std::string>& survey_weight) {
   std::vector<double> rows_by_secret(table.secrets.cells.size());
   for (std::size_t row = 0; row < table.rows; ++row) {
     ++rows_by_secret[table.secrets.codes[row]];
@@ -177,7 +179,8 @@ std::vector<ClusteredColumn> find_clustered_columns(const HeldTable& table,
     ClusterTest test(table, holders);
     compare_values(table.scales[number], holders, test);
     if (test.finds_clusters(rows_by_secret) &&
-        !(column.name == survey_weight && resemblance(table, column, holders) < kLeastResemblance)) {
+        !(column.name == survey_weight &&
+          resemblance(table, column, holders) < kLeastResemblance)) {
       found.push_back({column.name, static_cast<std::uint64_t>(test.overall().rows)});
     }
   }

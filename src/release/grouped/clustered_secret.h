@@ -24,8 +24,8 @@ struct ClusteredColumn {
 /// Numbers and dates are compared with their neighbours, so a trend in the secret is no cluster.
 /// `survey_weight` is spared while rows that share a weight are otherwise hardly more alike than
 /// any two, since the grouping then makes no effort to keep them together.
-std::vector<ClusteredColumn> find_clustered_columns(const HeldTable& table,
-                                                    const std::optional<std::string>& survey_weight);
+std::vector<ClusteredColumn> find_clustered_columns(
+    const HeldTable& table, const std::optional<std::string>& survey_weight);
 
 /// A clause, for a list of the reasons why columns were left out.
 std::string describe_clustering(const ClusteredColumn& column);

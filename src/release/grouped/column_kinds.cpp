@@ -33,7 +33,8 @@ Cells words_of_name(const std::string& name) {
 }
 
 bool has_any(const Cells& words, std::initializer_list<std::string_view> wanted) {
-  return std::ranges::any_of(wanted, [&](std::string_view word) { return has_column(words, word); });
+  return std::ranges::any_of(wanted,
+                             [&](std::string_view word) { return has_column(words, word); });
 }
 
 /// What the cells that are not missing have in common.
@@ -64,7 +65,9 @@ struct CellTraits {
     ++values;
     sentences += std::ranges::count(cell, ' ') >= 4 ? 1 : 0;
     const std::size_t at = cell.find('@');
-    email_addresses += at > 0 && at != std::string_view::npos && cell.find('.', at) != std::string_view::npos ? 1 : 0;
+    email_addresses +=
+        at > 0 && at != std::string_view::npos && cell.find('.', at) != std::string_view::npos ? 1
+                                                                                               : 0;
     if (double number = 0; cell.find_first_not_of("0123456789") == std::string_view::npos) {
       std::from_chars(cell.data(), cell.data() + cell.size(), number);
       ++whole_numbers;
@@ -79,11 +82,13 @@ struct CellTraits {
     return values >= kFewestTellingValues && rows < holders * values;
   }
 
-  /// Amounts repeat by chance, once there are enough of them for their range. Serial numbers do not.
+  /// Amounts repeat by chance, once there are enough of them for their range. Serial numbers do
+  /// not.
   [[nodiscard]] bool are_serial_numbers() const {
     constexpr double kTellingRepeats = 4.5;
     return whole_numbers == values && is_held_by_fewer_than(1.001) &&
-           (long_numbers == values || values * values / 2 >= kTellingRepeats * (greatest - least + 1));
+           (long_numbers == values ||
+            values * values / 2 >= kTellingRepeats * (greatest - least + 1));
   }
 };
 
@@ -103,7 +108,8 @@ std::optional<std::string> why_by_name(const Cells& words, const CellTraits& cel
       cells.is_held_by_fewer_than(5)) {
     return "it looks like contact details";
   }
-  if (has_any(words, {"id", "uid", "uuid", "guid", "identifier", "ssn", "mrn", "passport", "iban", "caseid", "userid", "pid", "hhid", "serial"}) &&
+  if (has_any(words, {"id", "uid", "uuid", "guid", "identifier", "ssn", "mrn", "passport", "iban",
+                      "caseid", "userid", "pid", "hhid", "serial"}) &&
       (cells.is_held_by_fewer_than(10) || cells.rows == cells.values)) {
     return "it looks like an id";
   }

@@ -13,7 +13,6 @@
 #include "leakbound/error.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
-#include "release/grouped/assign_groups.h"
 #include "release/grouped/column_kinds.h"
 #include "release/grouped/grouped_remarks.h"
 #include "release/grouped/held_order.h"
@@ -59,7 +58,9 @@ void check_rows(const OpenTable& file, const HeldTable& table, const GroupedRequ
     release.repeated_id_rows = table.rows - table.id->values->size();
   }
   if (const auto rows = rows_by_index(output.sink.get())) {
-    const Problem same{.secret = table.roles.secret, .useful = table.roles.useful, .criterion = {},
+    const Problem same{.secret = table.roles.secret,
+                       .useful = table.roles.useful,
+                       .criterion = {},
                        .keep = table.roles.keep};
     const Columns followed = columns_followed(hold_table(in_order_of_index(file, rows), same));
     if (!followed.empty()) {
@@ -69,11 +70,14 @@ void check_rows(const OpenTable& file, const HeldTable& table, const GroupedRequ
 }
 
 /// By their positions in the table.
-std::map<std::size_t, const HeldColumn*> columns_to_write(const OpenTable& file, const HeldTable& table,
+std::map<std::size_t, const HeldColumn*> columns_to_write(const OpenTable& file,
+                                                          const HeldTable& table,
                                                           const std::vector<HeldColumn>& released,
                                                           bool publishes_id) {
   std::map<std::size_t, const HeldColumn*> columns;
-  const auto add = [&](const HeldColumn& column) { columns[file.find({column.name}).front()] = &column; };
+  const auto add = [&](const HeldColumn& column) {
+    columns[file.find({column.name}).front()] = &column;
+  };
   std::ranges::for_each(table.keep, add);
   std::ranges::for_each(released, add);
   if (publishes_id) {
@@ -100,22 +104,25 @@ void validate_grouping(const GroupedRequest& request) {
                              request.group_size));
   }
   if (const CriterionTraits* traits = find_criterion(request.task.criterion.name)) {
-    refuse_beside_groups(!traits->bounds_each_output, option("criterion", request.task.criterion.name),
+    refuse_beside_groups(!traits->bounds_each_output,
+                         option("criterion", request.task.criterion.name),
                          "it bounds only an average, so some groups could give the secret away");
   }
-  refuse_beside_groups(options.key.has_value(), option("key"),
-                       "the same table always gets the same groups, so a second release adds nothing");
+  refuse_beside_groups(
+      options.key.has_value(), option("key"),
+      "the same table always gets the same groups, so a second release adds nothing");
   refuse_beside_groups(options.draw != DrawMethod::kIndependent, option("draw"),
                        "every column keeps its exact counts already");
   for (const auto& [is_given, name] : {std::pair(options.accept_excess, "accept-excess"),
-                                      std::pair(options.allow_revealing, "allow-revealing"),
-                                      std::pair(options.unseen != Unseen::kStop, "unseen")}) {
+                                       std::pair(options.allow_revealing, "allow-revealing"),
+                                       std::pair(options.unseen != Unseen::kStop, "unseen")}) {
     refuse_beside_groups(is_given, option(name), "it is for a mechanism, and groups have none");
   }
   refuse_beside_groups(request.reports.curve_points.has_value(), option("curve-points"),
                        "the report on groups has no curve");
   if (request.as_ranges && !request.together.empty()) {
-    throw InputError(message("options-conflict", "{} cannot be combined with {}, which moves no cell",
+    throw InputError(message("options-conflict",
+                             "{} cannot be combined with {}, which moves no cell",
                              option("together"), option("as-ranges")));
   }
   refuse_options({}, options);
@@ -126,18 +133,21 @@ void require_rows_to_group(const OpenTable& file) {
   refuse_beside_groups(file.table().weight.has_value(), option("weight"),
                        "groups are made of people, so the table needs a row for each");
   if (remote_source_of(file.table()) != nullptr) {
-    throw InputError(message("groups-need-local-rows",
-                             "groups are formed on one machine, so a Spark frame cannot be released "
-                             "in groups. Pass frame.toArrow(), or save it as Parquet and name that"));
+    throw InputError(
+        message("groups-need-local-rows",
+                "groups are formed on one machine, so a Spark frame cannot be released "
+                "in groups. Pass frame.toArrow(), or save it as Parquet and name that"));
   }
 }
 
-std::optional<std::string> survey_weight_in(const HeldTable& table, const std::optional<std::string>& named) {
+std::optional<std::string> survey_weight_in(const HeldTable& table,
+                                            const std::optional<std::string>& named) {
   if (named) {
     if (!has_column(union_of({table.roles.useful, table.roles.keep}), *named)) {
-      throw InputError(message("weight-not-released",
-                               "with {}, {} names one of the released columns, and {} is not among them",
-                               option("group-size"), option("survey-weight"), in_quotes(*named)));
+      throw InputError(
+          message("weight-not-released",
+                  "with {}, {} names one of the released columns, and {} is not among them",
+                  option("group-size"), option("survey-weight"), in_quotes(*named)));
     }
     return named;
   }
@@ -149,40 +159,48 @@ std::optional<std::string> survey_weight_in(const HeldTable& table, const std::o
   return std::nullopt;
 }
 
-StagedGroups stage_groups(const OpenTable& file, const HeldTable& table, const GroupedRequest& request,
-                          const Destination& output, const std::optional<Destination>& groups_output,
-                          const RandomKey& key) {
-  const ReleaseOptions& options = request.options;
-  const TableCache& cache = file.table().internal.cache;
+PlannedGroups plan_groups(const HeldTable& table, const GroupedRequest& request) {
   GroupedRelease made{.release = {},
                       .roles = table.roles,
                       .asked = request.task.criterion,
-                      .options = options,
+                      .options = request.options,
                       .as_ranges = request.as_ranges,
                       .group_size = request.group_size,
                       .survey_weight = survey_weight_in(table, request.survey_weight)};
-  Release& release = made.release;
   check_held_table(table, made);
+  std::vector<Message>& warnings = made.release.remarks.warnings;
   if (request.survey_weight) {
-    release.remarks.warnings.push_back(
-        message("bound-not-weighted", "groups meet the bound for the rows as they stand, and not for "
-                "the population weighted by {}", in_quotes(*request.survey_weight)));
+    warnings.push_back(message("bound-not-weighted",
+                               "groups meet the bound for the rows as they stand, and not for "
+                               "the population weighted by {}",
+                               in_quotes(*request.survey_weight)));
   }
-  const auto ties = request.as_ranges ? std::vector<std::vector<std::size_t>>()
-                                      : tie_columns(table.useful, request.together);
   AssignedGroups assigned = assign_groups(table, made.asked, request.group_size, request.search);
-  allow_interruption(cache);
   made.cut_short = assigned.cut_short;
   if (assigned.warning) {
-    release.remarks.warnings.push_back(std::move(*assigned.warning));
+    warnings.push_back(*assigned.warning);
   }
+  return {std::move(made), std::move(assigned)};
+}
+
+StagedGroups stage_groups(const OpenTable& file, const HeldTable& table, PlannedGroups planned,
+                          const GroupedRequest& request, const Destination& output,
+                          const std::optional<Destination>& groups_output) {
+  auto& [made, assigned] = planned;
+  Release& release = made.release;
+  const ReleaseOptions& options = request.options;
+  const TableCache& cache = file.table().internal.cache;
+  const RandomKey key = key_from_system();
+  const auto ties = request.as_ranges ? std::vector<std::vector<std::size_t>>()
+                                      : tie_columns(table.useful, request.together);
   const RowSets groups(assigned.group_of, assigned.count);
   describe_groups(groups, table, ties, made);
   const std::vector<HeldColumn> released =
       request.as_ranges ? ranges_within(groups, table)
-                        : permute_within(groups, table.useful, ties, key, request.search.threads);
-  release.audit = certify_groups({table.secrets, table.kept, groups, table.useful, released, request.as_ranges},
-                                 table.roles, request.group_size);
+                        : permute_within(groups, table.useful, ties, key, file.table().threads);
+  release.audit =
+      certify_groups({table.secrets, table.kept, groups, table.useful, released, request.as_ranges},
+                     table.roles, request.group_size);
   made.changes = measure_changes(table, released, made.survey_weight);
   release.rows = table.rows;
   release.unique_records = made.changes.unique_records;
@@ -192,7 +210,8 @@ StagedGroups stage_groups(const OpenTable& file, const HeldTable& table, const G
 
   ReleaseShape shape{.in_order = !options.shuffle};
   std::vector<const HeldColumn*> written;
-  for (const auto& [position, column] : columns_to_write(file, table, released, options.publish_id)) {
+  for (const auto& [position, column] :
+       columns_to_write(file, table, released, options.publish_id)) {
     shape.columns.push_back(column->name);
     shape.origins.emplace_back(position);
     written.push_back(column);
@@ -210,7 +229,8 @@ StagedGroups stage_groups(const OpenTable& file, const HeldTable& table, const G
   std::iota(order.begin(), order.end(), 0);
   if (groups_output) {
     const HeldColumn column = column_of_groups(assigned);
-    staged.groups_file.emplace(*groups_output, ReleaseShape{{column.name}, {std::nullopt}}, Readers::kOwnerOnly)
+    staged.groups_file
+        .emplace(*groups_output, ReleaseShape{{column.name}, {std::nullopt}}, Readers::kOwnerOnly)
         .write({&column}, order, cache);
   }
   if (options.shuffle) {

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "leakbound/grouped.h"
+#include "release/grouped/assign_groups.h"
 #include "release/grouped/changes.h"
 #include "release/write/columns_file.h"
-#include "store/random.h"
 
 namespace leakbound {
 
@@ -47,17 +47,26 @@ void require_rows_to_group(const OpenTable& file);
 std::optional<std::string> survey_weight_in(const HeldTable& table,
                                             const std::optional<std::string>& named);
 
+struct PlannedGroups {
+  /// So far it has the roles and the warnings.
+  GroupedRelease made;
+  AssignedGroups assigned;
+};
+
+/// Checks the table and forms its groups. `table` takes the place of the request's `task`, whose
+/// criterion alone is read. The request must name columns as the table does.
+PlannedGroups plan_groups(const HeldTable& table, const GroupedRequest& request);
+
 struct StagedGroups {
   GroupedRelease made;
   ColumnsFile file;
   std::optional<ColumnsFile> groups_file{};
 };
 
-/// Forms, certifies and writes the groups, and leaves each commit() to the caller. `table` holds
-/// the rows of `file`, and has taken the place of the request's `task`, whose criterion alone is
-/// read. The request must name columns as the table does. Tests give a key in order to repeat.
-StagedGroups stage_groups(const OpenTable& file, const HeldTable& table, const GroupedRequest& request,
-                          const Destination& output, const std::optional<Destination>& groups_output,
-                          const RandomKey& key = key_from_system());
+/// Permutes, certifies and writes, and leaves each commit() to the caller. `table` holds the rows
+/// of `file`.
+StagedGroups stage_groups(const OpenTable& file, const HeldTable& table, PlannedGroups planned,
+                          const GroupedRequest& request, const Destination& output,
+                          const std::optional<Destination>& groups_output);
 
 }  // namespace leakbound

@@ -8,6 +8,7 @@
 #include "design/core/constant_secret.h"
 #include "design/kept/kept_exposure.h"
 #include "leakbound/error.h"
+#include "model/columns.h"
 #include "release/checks/published_cells.h"
 #include "release/grouped/clustered_secret.h"
 #include "release/grouped/column_kinds.h"
@@ -48,7 +49,8 @@ bool has_rare_value(const HeldColumn& column, const ColumnScale& scale) {
   const std::size_t ranked = rows.size() - std::ranges::count(scale.ranks, ColumnScale::kUnranked);
   for (std::size_t value = 0; value < rows.size(); ++value) {
     const std::uint32_t rank = scale.ranks[value];
-    if (rows[value] < kFewestSafeRows && (!scale.is_ranked || rank == 0 || rank + std::size_t{1} >= ranked)) {
+    if (rows[value] < kFewestSafeRows &&
+        (!scale.is_ranked || rank == 0 || rank + std::size_t{1} >= ranked)) {
       return true;
     }
   }
@@ -65,15 +67,17 @@ std::optional<Message> warn_of_rare_values(const HeldTable& table) {
   }
   const Message rare = compose("rare categories of {}, which {} would pool", listed(categories),
                                option("pool-below", std::to_string(kFewestSafeRows)));
-  const Message extreme =
-      compose("the extreme values of {}, which {} or {} would hide", listed(amounts), option("bins"), option("quantiles"));
+  const Message extreme = compose("the extreme values of {}, which {} or {} would hide",
+                                  listed(amounts), option("bins"), option("quantiles"));
   if (categories.empty() && amounts.empty()) {
     return std::nullopt;
   }
   return message("rare-values-appear",
                  "every true value still appears, and one that few people have shows that they are "
                  "in the table: {}",
-                 amounts.empty() ? rare : categories.empty() ? extreme : compose("{}; and {}", rare, extreme));
+                 amounts.empty()      ? rare
+                 : categories.empty() ? extreme
+                                      : compose("{}; and {}", rare, extreme));
 }
 
 }  // namespace
@@ -89,7 +93,7 @@ void check_held_table(const HeldTable& table, GroupedRelease& made) {
                                  in_quotes(table.useful[column].name), *reason));
     }
   }
-  const Counts secrets = table.count_secrets();
+  const Counts secrets = table.count(union_of({table.roles.keep, table.roles.secret}));
   for (auto warning : {warn_of_constant_secret(secrets, table.roles.secret),
                        describe_kept_exposure(secrets, table.roles.secret, table.roles.keep),
                        warn_of_rare_values(table)}) {

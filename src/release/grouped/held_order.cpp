@@ -14,7 +14,8 @@ namespace {
 /// The share of the secret's entropy that the order must account for.
 constexpr double kSortedShare = 0.2;
 
-bool order_follows(const HeldTable& table, const std::function<std::uint32_t(std::size_t)>& value_of) {
+bool order_follows(const HeldTable& table,
+                   const std::function<std::uint32_t(std::size_t)>& value_of) {
   constexpr std::size_t kRowsAtOnce = 4096;
   std::unordered_map<std::uint64_t, std::size_t> numbers;
   // For each number, the value as text and the kept cells.
@@ -24,7 +25,8 @@ bool order_follows(const HeldTable& table, const std::function<std::uint32_t(std
   for (std::size_t row = 0; row < table.rows; ++row) {
     const std::uint32_t value = value_of(row);
     const std::uint32_t kept = table.kept.codes[row];
-    const auto [entry, is_new] = numbers.try_emplace(std::uint64_t{kept} << 32U | value, tuples.size());
+    const auto [entry, is_new] =
+        numbers.try_emplace(std::uint64_t{kept} << 32U | value, tuples.size());
     if (is_new) {
       tuples.emplace_back(std::to_string(value), kept);
     }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <iterator>
-#include <map>
 #include <utility>
 
 #include "base/parallel.h"
@@ -18,8 +17,8 @@ namespace leakbound {
 namespace {
 
 bool has_rule(const CodingRules& rules, const std::string& column) {
-  return rules.bins.contains(column) || rules.pool_below.contains(column) || rules.merge_spellings ||
-         rules.merge_numbers || !given_markers(rules, column).empty();
+  return rules.bins.contains(column) || rules.pool_below.contains(column) ||
+         rules.merge_spellings || rules.merge_numbers || !given_markers(rules, column).empty();
 }
 
 /// Codes the column as `rules` say, and adds how to `coding`.
@@ -27,12 +26,7 @@ void apply_rules(const CodingRules& rules, HeldColumn& column, Coding& coding) {
   if (!has_rule(rules, column.name)) {
     return;
   }
-  Counts counts({column.name});
-  const std::vector<std::uint32_t> rows = rows_by_value(column);
-  for (std::size_t value = 0; value < rows.size(); ++value) {
-    counts.add({std::string((*column.values)[value])}, Weight(rows[value]));
-  }
-  coding.merge(fit_columns(counts, rules, {column.name}));
+  coding.merge(fit_columns(count_rows({&column, 1}), rules, {column.name}));
   const Recoder recoder(coding, {column.name});
   column = make_column(column.name, *column.values, column.codes, [&](std::string_view cell) {
     return recoder.apply({std::string(cell)}).front();
@@ -52,18 +46,13 @@ void HeldTable::drop(const Columns& names) {
   roles.useful = roles.columns = names_of(useful);
 }
 
-Counts HeldTable::count_secrets() const {
-  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint64_t> rows_by_cells;
-  for (std::size_t row = 0; row < rows; ++row) {
-    ++rows_by_cells[{kept.codes[row], secrets.codes[row]}];
+Counts HeldTable::count(const Columns& names) const {
+  std::vector<HeldColumn> counted;
+  for (const auto* columns : {&secret, &keep, &useful}) {
+    std::ranges::copy_if(*columns, std::back_inserter(counted),
+                         [&](const HeldColumn& column) { return has_column(names, column.name); });
   }
-  Counts counts(union_of({roles.keep, roles.secret}));
-  for (const auto& [codes, count] : rows_by_cells) {
-    Cells cells = kept.cells[codes.first];
-    std::ranges::copy(secrets.cells[codes.second], std::back_inserter(cells));
-    counts.add(cells, Weight(count));
-  }
-  return counts;
+  return count_rows(counted).select(names);
 }
 
 HeldTable hold_table(const OpenTable& file, const Problem& problem,
@@ -99,8 +88,8 @@ HeldTable hold_table(const OpenTable& file, const Problem& problem,
   parallel_for(table.useful.size(), thread_count(file.table().threads), [&](std::size_t number) {
     const HeldColumn& column = table.useful[number];
     const auto coded = table.roles.coding.find(column.name);
-    table.scales[number] = scale_of(column, problem.coding,
-                                    coded == table.roles.coding.end() ? Cells() : coded->second.labels);
+    table.scales[number] = scale_of(
+        column, problem.coding, coded == table.roles.coding.end() ? Cells() : coded->second.labels);
   });
   return table;
 }

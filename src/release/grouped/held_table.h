@@ -29,8 +29,8 @@ struct HeldTable {
 
   /// Takes these useful columns out.
   void drop(const Columns& names);
-  /// The counts of the kept and the secret columns.
-  [[nodiscard]] Counts count_secrets() const;
+  /// The counts of some of the secret, kept and useful columns.
+  [[nodiscard]] Counts count(const Columns& names) const;
 };
 
 /// Only the roles, the criterion and the coding of `problem` are used. It must name each column as

@@ -63,7 +63,8 @@ class RangeLabels {
 
 }  // namespace
 
-std::vector<HeldColumn> permute_within(const RowSets& groups, const std::vector<HeldColumn>& columns,
+std::vector<HeldColumn> permute_within(const RowSets& groups,
+                                       const std::vector<HeldColumn>& columns,
                                        const std::vector<std::vector<std::size_t>>& ties,
                                        const RandomKey& key, unsigned threads) {
   std::vector<HeldColumn> released = columns;
@@ -96,7 +97,8 @@ std::vector<HeldColumn> ranges_within(const RowSets& groups, const HeldTable& ta
         codes.set(row, number);
       }
     }
-    released.push_back(make_column(table.useful[column].name, std::move(numbers).take_texts(), codes));
+    released.push_back(
+        make_column(table.useful[column].name, std::move(numbers).take_texts(), codes));
   }
   return released;
 }

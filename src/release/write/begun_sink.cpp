@@ -22,7 +22,8 @@ Owned<ArrowSchema> schema_of(const ReleaseShape& shape) {
 
 }  // namespace
 
-BegunSink::BegunSink(std::shared_ptr<ArrowSink> sink, const ReleaseShape& shape, bool is_confidential)
+BegunSink::BegunSink(std::shared_ptr<ArrowSink> sink, const ReleaseShape& shape,
+                     bool is_confidential)
     : sink_(std::move(sink)) {
   try {
     sink_->begin(*schema_of(shape), is_confidential);

@@ -41,7 +41,9 @@ class BegunSink {
   BegunSink& operator=(const BegunSink&) = delete;
   ~BegunSink();
 
-  void write(std::vector<Owned<ArrowArray>> columns) { sink_->write(*export_batch(std::move(columns))); }
+  void write(std::vector<Owned<ArrowArray>> columns) {
+    sink_->write(*export_batch(std::move(columns)));
+  }
   void finish() { sink_->finish(); }
   /// It is not open unless the sink writes one file.
   [[nodiscard]] Descriptor read_back() const;

@@ -6,8 +6,8 @@
 namespace leakbound {
 namespace {
 
-void write_as_text(const std::vector<const HeldColumn*>& columns, std::span<const std::uint32_t> rows,
-                   CsvWriter& csv) {
+void write_as_text(const std::vector<const HeldColumn*>& columns,
+                   std::span<const std::uint32_t> rows, CsvWriter& csv) {
   Cells cells(columns.size());
   for (const std::uint32_t row : rows) {
     for (std::size_t column = 0; column < columns.size(); ++column) {
@@ -17,8 +17,8 @@ void write_as_text(const std::vector<const HeldColumn*>& columns, std::span<cons
   }
 }
 
-void write_as_batch(const std::vector<const HeldColumn*>& columns, std::span<const std::uint32_t> rows,
-                    BegunSink& sink) {
+void write_as_batch(const std::vector<const HeldColumn*>& columns,
+                    std::span<const std::uint32_t> rows, BegunSink& sink) {
   std::vector<Owned<ArrowArray>> arrays;
   for (const HeldColumn* column : columns) {
     std::vector<std::int32_t> indices(rows.size());
@@ -32,7 +32,8 @@ void write_as_batch(const std::vector<const HeldColumn*>& columns, std::span<con
 
 }  // namespace
 
-ColumnsFile::ColumnsFile(const Destination& destination, const ReleaseShape& shape, Readers readers) {
+ColumnsFile::ColumnsFile(const Destination& destination, const ReleaseShape& shape,
+                         Readers readers) {
   if (destination.sink) {
     sink_ = std::make_unique<BegunSink>(destination.sink, shape, readers == Readers::kOwnerOnly);
   } else {

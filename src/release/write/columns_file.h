@@ -22,7 +22,9 @@ class ColumnsFile {
   void write(const std::vector<const HeldColumn*>& columns, std::span<const std::uint32_t> rows,
              const TableCache& cache);
   /// As OutputFile::read_back().
-  [[nodiscard]] Descriptor read_back() { return csv_ ? csv_->file().read_back() : sink_->read_back(); }
+  [[nodiscard]] Descriptor read_back() {
+    return csv_ ? csv_->file().read_back() : sink_->read_back();
+  }
   void commit() { csv_ ? csv_->commit() : sink_->commit(); }
 
  private:

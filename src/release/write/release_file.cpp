@@ -101,7 +101,8 @@ void ReleaseFile::finish() { csv_ ? csv_->file().finish() : batches_->finish(); 
 void ReleaseFile::commit() { csv_ ? csv_->commit() : batches_->sink().commit(); }
 
 Descriptor ReleaseFile::read_back() {
- return csv_ ? csv_->file().read_back() : batches_->sink().read_back(); }
+  return csv_ ? csv_->file().read_back() : batches_->sink().read_back();
+}
 
 ReleaseShape shape_of(const OpenTable& file, const MechanismSpec& spec,
                       const ReleaseOptions& options) {
@@ -144,7 +145,9 @@ Columns columns_left_out(const OpenTable& file, const MechanismSpec& spec,
 
 ReleaseBatches::ReleaseBatches(std::shared_ptr<ArrowSink> sink, const ReleaseShape& shape,
                                const Routes& routes)
-    : sink_(std::move(sink), shape, false), with_ids_(shape.with_ids), with_counts_(shape.with_counts) {
+    : sink_(std::move(sink), shape, false),
+      with_ids_(shape.with_ids),
+      with_counts_(shape.with_counts) {
   const std::size_t kept = routes.spec().keep.size();
   for (std::size_t column = 0; column < kept + routes.spec().columns.size(); ++column) {
     const auto cell_of = [&](std::uint32_t line) -> std::string_view {

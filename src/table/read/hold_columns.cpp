@@ -41,7 +41,8 @@ void add_cell(const OpenTable& file, const WantedColumn& wanted, const Rows& row
 
 }  // namespace
 
-std::vector<HeldColumn> hold_columns(const OpenTable& file, const std::vector<WantedColumn>& wanted) {
+std::vector<HeldColumn> hold_columns(const OpenTable& file,
+                                     const std::vector<WantedColumn>& wanted) {
   std::vector<std::size_t> positions(wanted.size());
   std::ranges::transform(wanted, positions.begin(), &WantedColumn::position);
   std::vector<RawColumn> raw(wanted.size());

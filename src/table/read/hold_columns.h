@@ -15,6 +15,7 @@ struct WantedColumn {
 };
 
 /// Reads whole columns into memory, in one pass. Throws InputError for a table without rows.
-std::vector<HeldColumn> hold_columns(const OpenTable& file, const std::vector<WantedColumn>& wanted);
+std::vector<HeldColumn> hold_columns(const OpenTable& file,
+                                     const std::vector<WantedColumn>& wanted);
 
 }  // namespace leakbound
