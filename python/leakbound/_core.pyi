@@ -24,13 +24,13 @@ class Takes(Enum):
     NUMBERS = 4
     COLUMN = 5
     COLUMNS = 6
-    COLUMN_SETS = ...
     BY_COLUMN = 7
     TABLE = 8
     MATRIX = 9
     MECHANISM = 10
     PATH = 11
     OUTPUT = 12
+    COLUMN_SETS = 13
 
 def command_table() -> dict[str, list[tuple[str, Takes, str, list[str], bool, str, str]]]:
     """By command, the fields of a `_calls._keywords.Keyword` for each of its options."""

@@ -100,8 +100,8 @@ class ProtectRun {
                                "the order of a Spark frame may follow the secret, so give {}",
                                option("shuffle")));
     }
-    const CodedProblem coded =
-        code_problem(count(file.table(), counted_columns(problem_)), problem_);
+    const Counts counts = count(file.table(), counted_columns(problem_));
+    const CodedProblem coded = code_problem(counts, problem_);
     require_varied_secret(coded.counts, problem_.secret);
     if (const SmallValues small = find_small_values(coded.counts, roles_of(problem_));
         small.stop_a_release) {
