@@ -84,6 +84,16 @@ def read_adult(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file, delimiter=";"))
 
 
+def read_uci_adult(path: Path) -> list[dict[str, str]]:
+    """The rows of adult.data as UCI publishes it, without the survey weight."""
+    names = ["age", "workclass", "fnlwgt", "education", "education-num", "marital-status"]
+    names += ["occupation", "relationship", "race", "sex", "capital-gain", "capital-loss"]
+    names += ["hours-per-week", "native-country", "income"]
+    with path.open(newline="", encoding="utf-8") as file:
+        rows = csv.DictReader(file, names, skipinitialspace=True)
+        return [{name: row[name] for name in names if name != "fnlwgt"} for row in rows]
+
+
 def print_row(*cells: object) -> None:
     """One row of a Markdown table, at once, since the next may take minutes."""
     print("|", " | ".join(map(str, cells)), "|", flush=True)

@@ -90,6 +90,8 @@ install_python_tools() {
   if ! cmp -s "$wanted" "$venv/requirements.txt"; then
     quietly python3 -m venv "$venv"
     quietly "$venv/bin/pip" install -r "$wanted"
+    # It pins old versions of pandas and NumPy, and its checks run as well on ours.
+    quietly "$venv/bin/pip" install --no-deps pycanon==1.3.6
     cp "$wanted" "$venv/requirements.txt"
   fi
 }

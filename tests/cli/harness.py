@@ -34,7 +34,7 @@ def run(line, *more, status=0, **options):
     """Runs `line`, split as a shell would, then `more` as it is. Asserts the exit status."""
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
     result = subprocess.run(words(line, *more), encoding="utf-8", timeout=900, **options)
-    assert result.returncode == status, result.stderr
+    assert result.returncode in (status if isinstance(status, tuple) else [status]), result.stderr
     return result
 
 

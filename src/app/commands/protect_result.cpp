@@ -185,7 +185,9 @@ std::string equivalent_command(const Host& host, const ProtectRequest& request,
       options.push_back(option(name, *written));
     }
   }
-  options.push_back(option("o", written_path(host, request.output).value_or("OUTPUT")));
+  const std::string output = written_path(host, request.output).value_or("OUTPUT");
+  // Only a long flag can be joined to a value that begins with a dash.
+  options.push_back(option(output.starts_with('-') ? "output" : "o", output));
   const std::string table = written_path(host, request.table.path).value_or("TABLE");
   std::vector<std::string> words = {"leakbound", "release",
                                     table == kStandardStream ? table : reporting::path_word(table)};

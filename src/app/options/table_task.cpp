@@ -52,10 +52,10 @@ Problem settle_task(const OpenTable& file, const TableTask& task,
     throw InputError(message("options-conflict", "{} cannot be combined with {}", option("drop"),
                              option("useful")));
   }
-  Problem problem{.secret = names_in_table(file, task.secret),
-                  .useful = {},
-                  .criterion = task.criterion,
-                  .keep = names_in_table(file, task.keep)};
+  Problem problem;
+  problem.secret = names_in_table(file, task.secret);
+  problem.keep = names_in_table(file, task.keep);
+  problem.criterion = task.criterion;
   const Columns dropped = names_in_table(file, task.drop);
   for (const std::string& name : problem.keep) {
     if (has_column(dropped, name)) {

@@ -58,10 +58,10 @@ void check_rows(const OpenTable& file, const HeldTable& table, const GroupedRequ
     release.repeated_id_rows = table.rows - table.id->values->size();
   }
   if (const auto rows = rows_by_index(output.sink.get())) {
-    const Problem same{.secret = table.roles.secret,
-                       .useful = table.roles.useful,
-                       .criterion = {},
-                       .keep = table.roles.keep};
+    Problem same;
+    same.secret = table.roles.secret;
+    same.useful = table.roles.useful;
+    same.keep = table.roles.keep;
     const Columns followed = columns_followed(hold_table(in_order_of_index(file, rows), same));
     if (!followed.empty()) {
       release.remarks.warnings.push_back(warn_of_index(followed));
