@@ -45,7 +45,9 @@ def main() -> None:
             maker.join()
             done = run("protect", table, "--secret", "sex", "-o", Path(folder, "public.csv"))
         counts = (f"{done.result[name]:,}" for name in ("rows", "groups"))
-        print_row(*counts, f"{done.wall_seconds:.1f}", f"{done.cpu_seconds:.1f}", f"{done.peak_mb:.0f} MB")
+        print_row(
+            *counts, f"{done.wall_seconds:.1f}", f"{done.cpu_seconds:.1f}", f"{done.peak_mb:.0f} MB"
+        )
 
 
 if __name__ == "__main__":

@@ -35,7 +35,10 @@ def features(true: pd.DataFrame, released: pd.DataFrame, homes: pd.Series) -> pd
             found[f"beside the home {name}"] = homes.map(beside)
     changed = (true[list(released)] != released).sum(axis=1)
     by_home = changed.groupby(homes)
-    return pd.DataFrame(found | {"cells": changed, "mean": by_home.transform("mean"), "size": by_home.transform("size")})
+    return pd.DataFrame(
+        found
+        | {"cells": changed, "mean": by_home.transform("mean"), "size": by_home.transform("size")}
+    )
 
 
 def auc(table: pd.DataFrame, by_home: bool, dropped: list[str], seed: int) -> float:
@@ -51,7 +54,9 @@ def auc(table: pd.DataFrame, by_home: bool, dropped: list[str], seed: int) -> fl
         run("release", source, *problem, "--group-size", 10, "--allow-small-values", "-o", output)
         seen = features(pd.read_csv(source), pd.read_csv(output), homes)
     model = HistGradientBoostingClassifier(max_iter=60, max_leaf_nodes=12, early_stopping=False)
-    guessed = cross_val_predict(model, seen, secret, groups=homes, cv=GroupKFold(3), method="predict_proba")
+    guessed = cross_val_predict(
+        model, seen, secret, groups=homes, cv=GroupKFold(3), method="predict_proba"
+    )
     return float(roc_auc_score(secret, guessed[:, 1]))
 
 
@@ -63,7 +68,9 @@ def main() -> None:
     draw = np.random.default_rng(0)
     # Invented households of three, with ten of them to a street.
     adult["home"] = draw.permutation(len(adult)) // 3
-    adult["street"] = "street " + (draw.permutation(len(adult) // 3 + 1)[adult["home"]] // 10).astype(str).astype(object)
+    adult["street"] = "street " + (
+        draw.permutation(len(adult) // 3 + 1)[adult["home"]] // 10
+    ).astype(str).astype(object)
     others = [name for name in adult if name not in ("home", "street", "age", "education")]
     print_header("released columns", "secret by person", "secret by household")
     for title, dropped in {
@@ -72,7 +79,10 @@ def main() -> None:
         "Age, education and the street": [*others, "home"],
         "Those and the home": others,
     }.items():
-        means = [np.mean([auc(adult, by_home, dropped, seed) for seed in range(DRAWS)]) for by_home in (False, True)]
+        means = [
+            np.mean([auc(adult, by_home, dropped, seed) for seed in range(DRAWS)])
+            for by_home in (False, True)
+        ]
         print_row(title, *(f"{mean:.2f}" for mean in means))
 
 

@@ -73,6 +73,8 @@ def first_steps(options: argparse.Namespace) -> Iterator[tuple[str, Any]]:
                 access=access,
                 supervised=True,
                 unseen="random",
+                # Many combinations are rare, so a steward would be refused. This only measures.
+                allow_small_values=True,
             )
             yield f"ε = {epsilon:g}, {access}", releaser
     yield "Majority guess", FunctionTransformer(lambda rows: np.zeros((len(rows), 1)))

@@ -36,9 +36,13 @@ def person(number: int, rng: random.Random) -> dict[str, object]:
     age = int(rng.triangular(19, 67, 38))
     education = pick(EDUCATION, rng)
     level = list(EDUCATION).index(education)
-    weights = {job: w[0 if is_woman else 1] * (w[2] / 30_000) ** (2 * level - 2) for job, w in JOBS.items()}
+    weights = {
+        job: w[0 if is_woman else 1] * (w[2] / 30_000) ** (2 * level - 2) for job, w in JOBS.items()
+    }
     job = pick(weights, rng)
-    hours = rng.randint(16, 32) if rng.random() < (0.4 if is_woman else 0.1) else rng.randint(35, 45)
+    hours = (
+        rng.randint(16, 32) if rng.random() < (0.4 if is_woman else 0.1) else rng.randint(35, 45)
+    )
     pay = JOBS[job][2] * hours / 40 * (0.7 + age / 130) * rng.uniform(0.85, 1.15)
     days_in_job = int(rng.uniform(0, 0.6) * (age - 18) * 365)
     comment = f"I would like {rng.choice(WISHES)} {rng.choice(TOPICS)} {rng.choice(TIMES)}"

@@ -1,4 +1,5 @@
-// The executors' side of a Spark frame: drawing a partition, and reading its weights.
+// The executors' side of a Spark frame: drawing a partition, reading its weights, and forming
+// groups.
 
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/array.h>     // IWYU pragma: keep
@@ -14,6 +15,7 @@
 
 #include "arrow_objects.h"
 #include "bindings.h"
+#include "grouping/part.h"
 #include "release/remote/partition_draw.h"
 #include "table/count/weight_digits.h"
 
@@ -79,6 +81,16 @@ nb::tuple digits_of(nb::handle source, std::optional<char> decimal_mark, bool wh
                         flat_array<std::int64_t>(std::move(runs.digits)), runs.invalid);
 }
 
+nb::bytes groups_of(const nb::bytes& part) {
+  const std::string_view bytes(part.c_str(), part.size());
+  std::string solved;
+  {
+    const nb::gil_scoped_release released;
+    solved = solve_packed_part(bytes);
+  }
+  return nb::bytes(solved.data(), solved.size());
+}
+
 }  // namespace
 
 void bind_sampler(nb::module_& module) {
@@ -138,6 +150,7 @@ void bind_sampler(nb::module_& module) {
 
   module.def("weight_digits", digits_of, nb::arg("source"), nb::arg("decimal_mark").none(),
              nb::arg("whole_only"));
+  module.def("solve_part", groups_of);
 }
 
 }  // namespace leakbound::python

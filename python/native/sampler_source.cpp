@@ -57,12 +57,16 @@ class SparkSource : public RemoteSource {
 
   [[nodiscard]] Columns columns() const override { return columns_; }
 
-  void open(const std::vector<std::size_t>& /*positions*/,
-            ArrowArrayStream& /*stream*/) const override {
-    throw InputError(
-        "this needs the rows themselves, in order, and those of a Spark frame stay on the "
-        "executors. If they fit one machine, pass frame.toArrow()");
+  void open(const std::vector<std::size_t>& positions, ArrowArrayStream& stream) const override {
+    if (!fetched_) {
+      throw InputError(
+          "this needs the rows themselves, in order, and those of a Spark frame stay on the "
+          "executors. If they fit one machine, pass frame.toArrow()");
+    }
+    fetched_->open(positions, stream);
   }
+
+  void throw_cause(ArrowArrayStream& stream) const override { fetched_->throw_cause(stream); }
 
   [[nodiscard]] std::shared_ptr<const ArrowSource> grouped(const RemoteCount& request,
                                                            const TableCache& cache) const override {
@@ -97,9 +101,32 @@ class SparkSource : public RemoteSource {
     source_.attr("allot")(nb::bytes(allotments.data(), allotments.size() * sizeof(Allotment)));
   }
 
+  void fetch(const std::vector<std::size_t>& positions, const TableCache& cache) const override {
+    fetched_ = interruptibly(cache, [&](const nb::object& interrupted) {
+      return source_from_python(source_.attr("fetch")(positions, interrupted));
+    });
+  }
+
+  [[nodiscard]] std::vector<std::string> solve_parts(const std::vector<std::string>& parts,
+                                                     const TableCache& cache) const override {
+    return interruptibly(cache, [&](const nb::object& interrupted) {
+      nb::list packed;
+      for (const std::string& part : parts) {
+        packed.append(nb::bytes(part.data(), part.size()));
+      }
+      std::vector<std::string> solved;
+      for (const nb::handle each : source_.attr("solve_parts")(packed, interrupted)) {
+        const auto bytes = nb::cast<nb::bytes>(each);
+        solved.emplace_back(bytes.c_str(), bytes.size());
+      }
+      return solved;
+    });
+  }
+
  private:
   nb::object source_;
   Columns columns_;
+  mutable std::shared_ptr<const ArrowSource> fetched_;
 };
 
 }  // namespace

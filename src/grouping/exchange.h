@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -21,6 +22,12 @@ struct GroupingRows {
   /// The secret value of each row, numbered as in `rule`.
   std::vector<std::uint32_t> secrets;
   ShapeRule rule;
+
+  [[nodiscard]] GroupRows all() const {
+    GroupRows rows(secrets.size());
+    std::iota(rows.begin(), rows.end(), 0);
+    return rows;
+  }
 };
 
 /// Of a larger group, only so many rows take part at a time.

@@ -1,16 +1,17 @@
-// A table is halved into parts, and each part into its groups. Blocks of nearby groups then
-// exchange rows, for many rounds, with new blocks and less heat in each.
+// A table is halved into parts, which are solved one by one: on threads, or on other machines.
 
 #include "grouping/groups.h"
 
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <numeric>
+#include <map>
 #include <utility>
 
 #include "base/parallel.h"
 #include "grouping/halving.h"
+#include "grouping/part.h"
+#include "leakbound/error.h"
 #include "solver/core/control.h"
 
 namespace leakbound {
@@ -20,9 +21,9 @@ namespace {
 constexpr std::size_t kPartRows = 50'000;
 constexpr double kRounds = 64;
 constexpr double kMostRounds = 1e6;
-constexpr double kFirstHeat = 0.15;
 
-struct GroupingPart {
+/// Where a part lies in the table.
+struct PartPlace {
   const GroupingRows* set = nullptr;
   const ShapePlan* plan = nullptr;
   TablePiece piece{};
@@ -30,24 +31,6 @@ struct GroupingPart {
   std::size_t first_row = 0;
   std::size_t first_group = 0;
 };
-
-/// A copy of the part's rows, which then lie together in memory.
-GroupingRows rows_of(const GroupingPart& part) {
-  const GroupingRows& set = *part.set;
-  GroupingRows own{{set.points.columns, set.points.ranked_columns}, {}, set.rule};
-  for (const std::uint32_t row : part.piece.rows) {
-    const std::span<const std::uint8_t> point = set.points[row];
-    own.points.bytes.insert(own.points.bytes.end(), point.begin(), point.end());
-    own.secrets.push_back(set.secrets[row]);
-  }
-  return own;
-}
-
-GroupRows every_row(const GroupingRows& set) {
-  GroupRows rows(set.secrets.size());
-  std::iota(rows.begin(), rows.end(), 0);
-  return rows;
-}
 
 class GroupSearch {
  public:
@@ -57,20 +40,10 @@ class GroupSearch {
             static_cast<std::size_t>(std::min(std::ceil(kRounds * options.effort), kMostRounds))),
         formed_{.groups = std::vector<std::uint32_t>(rows)} {}
 
-  FormedGroups run(std::span<const GroupingRows> sets, std::span<const ShapePlan> plans) && {
-    const std::vector<GroupingPart> parts = cut_parts(sets, plans);
-    // Large parts share their blocks between the threads, unless there are parts enough for all.
-    const unsigned threads = thread_count(control_.threads());
-    const auto takes_all_threads = [&](const GroupingPart& part) {
-      return part.piece.rows.size() * threads * 2 > formed_.groups.size();
-    };
-    for (const bool is_large : {true, false}) {
-      parallel_for(parts.size(), is_large ? 1 : threads, [&](std::size_t number) {
-        if (takes_all_threads(parts[number]) == is_large) {
-          solve(parts[number], is_large ? threads : 1, SearchRandom(mixed(number)));
-        }
-      });
-    }
+  FormedGroups run(std::span<const GroupingRows> sets, std::span<const ShapePlan> plans,
+                   const SolveElsewhere& elsewhere) && {
+    cut_parts(sets, plans);
+    elsewhere ? solve_with(elsewhere) : solve_here();
     formed_.cut_short = control_.was_stopped();
     return std::move(formed_);
   }
@@ -80,65 +53,96 @@ class GroupSearch {
     return static_cast<double>(rows) / static_cast<double>(formed_.groups.size());
   }
 
-  std::vector<GroupingPart> cut_parts(std::span<const GroupingRows> sets,
-                                      std::span<const ShapePlan> plans) {
-    std::vector<GroupingPart> parts;
+  void cut_parts(std::span<const GroupingRows> sets, std::span<const ShapePlan> plans) {
     std::size_t rows_done = 0;
     for (std::size_t number = 0; number < sets.size(); ++number) {
       const GroupingRows& set = sets[number];
       const ShapePlan& plan = plans[number];
       const std::size_t first_row = rows_done;
       Halver(set, plan.shapes, SearchRandom(0))
-          .divide({plan.groups, every_row(set)}, kPartRows, [&](TablePiece piece) {
+          .divide({plan.groups, set.all()}, kPartRows, [&](TablePiece piece) {
             rows_done += piece.rows.size();
             control_.report("dividing the table", share_of_rows(rows_done));
-            parts.push_back({&set, &plan, std::move(piece), first_row, formed_.count});
-            formed_.count += parts.back().piece.groups.size();
+            places_.push_back({&set, &plan, std::move(piece), first_row, formed_.count});
+            formed_.count += places_.back().piece.groups.size();
           });
     }
-    return parts;
   }
 
-  void solve(const GroupingPart& part, unsigned threads, SearchRandom random) {
-    const GroupingRows rows = rows_of(part);
-    std::vector<GroupRows> groups;
-    Halver(rows, part.plan->shapes, SearchRandom(random.next()))
-        .divide({part.piece.groups, every_row(rows)}, 0,
-                [&](TablePiece piece) { groups.push_back(std::move(piece.rows)); });
-    improve(rows, groups, threads, random);
-    for (std::size_t group = 0; group < groups.size(); ++group) {
-      for (const std::uint32_t row : groups[group]) {
-        formed_.groups[part.first_row + part.piece.rows[row]] =
-            static_cast<std::uint32_t>(part.first_group + group);
+  /// It has a copy of its rows, which then lie together in memory, and only its own shapes.
+  [[nodiscard]] GroupingPart part_at(std::size_t number) const {
+    const PartPlace& place = places_[number];
+    const GroupingRows& set = *place.set;
+    GroupingPart part{.rows = {{set.points.columns, set.points.ranked_columns}, {}, set.rule},
+                      .plan = {},
+                      .seed = mixed(number),
+                      .rounds = rounds_};
+    std::vector<std::uint8_t>& bytes = part.rows.points.bytes;
+    for (const std::uint32_t row : place.piece.rows) {
+      bytes.insert(bytes.end(), set.points[row].begin(), set.points[row].end());
+      part.rows.secrets.push_back(set.secrets[row]);
+    }
+    std::map<std::uint32_t, std::uint32_t> own_numbers;
+    for (const std::uint32_t shape : place.piece.groups) {
+      const auto [own, is_new] = own_numbers.emplace(shape, own_numbers.size());
+      if (is_new) {
+        part.plan.shapes.push_back(place.plan->shapes[shape]);
       }
+      part.plan.groups.push_back(own->second);
+    }
+    return part;
+  }
+
+  void take_groups(const PartPlace& place, const std::vector<std::uint32_t>& groups) {
+    if (groups.size() != place.piece.rows.size() ||
+        std::ranges::max(groups) >= place.piece.groups.size()) {
+      throw Error("the groups that came back for a part of the table are not that part's");
+    }
+    for (std::size_t row = 0; row < groups.size(); ++row) {
+      formed_.groups[place.first_row + place.piece.rows[row]] =
+          static_cast<std::uint32_t>(place.first_group + groups[row]);
     }
   }
 
-  void improve(const GroupingRows& rows, std::vector<GroupRows>& groups, unsigned threads,
-               SearchRandom& random) {
-    std::vector<GroupRows*> order(groups.size());
-    std::iota(order.begin(), order.end(), groups.data());
-    MainAxis axis(rows.points);
-    std::vector<Distances> rooms(threads);
-    for (std::size_t round = 1; round <= rounds_ && !control_.should_stop(); ++round) {
-      const std::vector<std::span<GroupRows*>> blocks = cut_blocks(order, axis, random);
-      const double heat =
-          kFirstHeat * (1 - static_cast<double>(round) / static_cast<double>(rounds_));
-      const std::uint64_t seed = random.next();
-      std::atomic<std::size_t> taken = 0;
-      parallel_for(std::min(rooms.size(), blocks.size()), threads, [&](std::size_t worker) {
-        for (std::size_t block = taken++; block < blocks.size(); block = taken++) {
-          exchange_rows(rows, blocks[block], heat, SearchRandom(mixed(seed + block)),
-                        rooms[worker]);
+  void solve_with(const SolveElsewhere& elsewhere) {
+    std::vector<std::string> parts(places_.size());
+    for (std::size_t number = 0; number < parts.size(); ++number) {
+      parts[number] = pack_part(part_at(number));
+    }
+    const std::vector<std::string> solved = elsewhere(parts);
+    for (std::size_t number = 0; number < parts.size(); ++number) {
+      take_groups(places_[number], unpack_groups(solved.at(number)));
+    }
+  }
+
+  void solve_here() {
+    // Large parts share their blocks between the threads, unless there are parts enough for all.
+    const unsigned threads = thread_count(control_.threads());
+    for (const bool is_large : {true, false}) {
+      parallel_for(places_.size(), is_large ? 1 : threads, [&](std::size_t number) {
+        if ((places_[number].piece.rows.size() * threads * 2 > formed_.groups.size()) == is_large) {
+          solve_one(number, is_large ? threads : 1);
         }
       });
-      control_.report("improving the groups", share_of_rows(offered_ += rows.secrets.size()) /
-                                                  static_cast<double>(rounds_));
     }
+  }
+
+  void solve_one(std::size_t number, unsigned threads) {
+    GroupingPart part = part_at(number);
+    if (control_.should_stop()) {
+      part.rounds = 0;
+    }
+    take_groups(places_[number], solve_part(part, threads, [&] {
+                  control_.report("improving the groups",
+                                  share_of_rows(offered_ += part.rows.secrets.size()) /
+                                      static_cast<double>(rounds_));
+                  return !control_.should_stop();
+                }));
   }
 
   Control control_;
   std::size_t rounds_;
+  std::vector<PartPlace> places_;
   /// The rows of every round so far.
   std::atomic<std::size_t> offered_ = 0;
   FormedGroups formed_;
@@ -147,12 +151,12 @@ class GroupSearch {
 }  // namespace
 
 FormedGroups form_groups(std::span<const GroupingRows> sets, std::span<const ShapePlan> plans,
-                         const DesignOptions& options) {
+                         const DesignOptions& options, const SolveElsewhere& elsewhere) {
   std::size_t rows = 0;
   for (const GroupingRows& set : sets) {
     rows += set.secrets.size();
   }
-  return GroupSearch(options, rows).run(sets, plans);
+  return GroupSearch(options, rows).run(sets, plans, elsewhere);
 }
 
 }  // namespace leakbound

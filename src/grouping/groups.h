@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "grouping/exchange.h"
@@ -18,9 +20,12 @@ struct FormedGroups {
   bool cut_short = false;
 };
 
+/// Has other machines call solve_packed_part() on each part, and gives the results in order.
+using SolveElsewhere = std::function<std::vector<std::string>(const std::vector<std::string>&)>;
+
 /// Each set has its rows in order of their secret, and a plan. Unless the search is cut
-/// short, the same sets and effort give the same groups, on any number of threads.
+/// short, the same sets and effort give the same groups, on any number of threads or machines.
 FormedGroups form_groups(std::span<const GroupingRows> sets, std::span<const ShapePlan> plans,
-                         const DesignOptions& options);
+                         const DesignOptions& options, const SolveElsewhere& elsewhere = {});
 
 }  // namespace leakbound

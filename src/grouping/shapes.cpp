@@ -155,7 +155,10 @@ double coarseness(const ShapePlan& plan) {
 }  // namespace
 
 ShapeRule::ShapeRule(const GroupShape& rows, const Criterion& criterion, std::size_t least_size)
-    : rows_(rows), region_(regions_of(criterion).accepted), least_size_(least_size) {
+    : rows_(rows),
+      criterion_(criterion),
+      region_(regions_of(criterion).accepted),
+      least_size_(least_size) {
   const auto total = static_cast<double>(rows_in(rows));
   for (const std::uint32_t count : rows) {
     shares_.push_back(count / total);

@@ -25,12 +25,14 @@ class ShapeRule {
   [[nodiscard]] bool allows(std::span<const std::uint32_t> shape) const;
 
   [[nodiscard]] const GroupShape& rows() const { return rows_; }
+  [[nodiscard]] const Criterion& criterion() const { return criterion_; }
   [[nodiscard]] const std::vector<double>& shares() const { return shares_; }
   [[nodiscard]] const Region& region() const { return region_; }
   [[nodiscard]] std::size_t least_size() const { return least_size_; }
 
  private:
   GroupShape rows_;
+  Criterion criterion_;
   std::vector<double> shares_;
   Region region_;
   std::size_t least_size_;

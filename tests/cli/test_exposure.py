@@ -118,6 +118,8 @@ def test_large_values_that_name_a_secret_get_a_warning_unless_the_file_hides_the
     write_places(places)
     line = f"release {DESIGN} --shuffle -o out.csv"
     assert f"{told} people with 'pos' in 'status' hold a value that all but" in run(line).stderr
+    run(f"{line} --report r.html --curve-points 0")
+    assert "hold a value that all but names" in Path("r.html").read_text()
     assert "all but names" not in run(f"{line} --as-values --draw exact").stderr
 
 

@@ -24,16 +24,24 @@ def test_every_other_column_is_permuted_within_balanced_groups():
     columns = [name for name in read_table(SURVEY)[0] if name not in ("id", "sex", "comment")]
     assert list(read_table("out.csv")[0]) == columns == result["useful"]
     sizes = [len(true) for true, _ in groups]
-    assert (result["groups"], result["smallest_group_rows"], result["largest_group_rows"]) == (len(sizes), min(sizes), max(sizes))
+    assert (result["groups"], result["smallest_group_rows"], result["largest_group_rows"]) == (
+        len(sizes),
+        min(sizes),
+        max(sizes),
+    )
     assert result["holds"]
     assert stat.S_IMODE(Path("groups.csv").stat().st_mode) == 0o600
 
 
-@pytest.mark.parametrize("criterion", ["max-lift", "ldp", "l1", "chi2", "alpha-lift", "t-closeness", "beta-likeness"])
+@pytest.mark.parametrize(
+    "criterion", ["max-lift", "ldp", "l1", "chi2", "alpha-lift", "t-closeness", "beta-likeness"]
+)
 def test_every_criterion_that_bounds_each_output_holds_within_kept_values(criterion):
     order = "--alpha 2" if criterion == "alpha-lift" else ""
     roles = "--secret sex,union --useful age,job,pay --keep region"
-    run(f"release {SURVEY} {roles} --criterion {criterion} {order} --epsilon 0.23 --group-size 7 {OUTPUTS}")
+    run(
+        f"release {SURVEY} {roles} --criterion {criterion} {order} --epsilon 0.23 --group-size 7 {OUTPUTS}"
+    )
     groups = check_groups(SURVEY, ["sex", "union"], 7, criterion, 0.23, ["region"])
     assert len(groups) > 50
     assert list(read_table("out.csv")[0]) == ["age", "region", "job", "pay"]
@@ -42,10 +50,17 @@ def test_every_criterion_that_bounds_each_output_holds_within_kept_values(criter
 def random_table(draw):
     """Tiny, constant, duplicated and many-secret tables."""
     rows, secrets = draw.choice([3, 5, 11, 40, 300]), draw.choice([1, 2, 2, 3, 30])
-    makers = [lambda: "same", lambda: draw.choice("ab"), lambda: draw.choice(["", "NA", draw.random()]),
-              lambda: f"2020-{draw.randint(1, 12):02}-{draw.randint(1, 28):02}"]
+    makers = [
+        lambda: "same",
+        lambda: draw.choice("ab"),
+        lambda: draw.choice(["", "NA", draw.random()]),
+        lambda: f"2020-{draw.randint(1, 12):02}-{draw.randint(1, 28):02}",
+    ]
     columns = draw.choices(makers, k=draw.randint(1, 4))
-    table = [{"s": draw.randrange(secrets)} | {f"c{n}": make() for n, make in enumerate(columns)} for _ in range(rows)]
+    table = [
+        {"s": draw.randrange(secrets)} | {f"c{n}": make() for n, make in enumerate(columns)}
+        for _ in range(rows)
+    ]
     return table * draw.choice([1, 1, 4])
 
 
@@ -71,20 +86,45 @@ def test_odd_tables_are_certified_or_refused_with_a_reason(seed):
 
 
 def test_cells_are_written_as_they_were_spelled():
-    cells = ["007", "1.50", "1.5", "+3", "1e3", "", "NA", 'a "b", c', "x\ny", "Clerk", "clerk", "e\u0301", " p, q "]
+    cells = [
+        "007",
+        "1.50",
+        "1.5",
+        "+3",
+        "1e3",
+        "",
+        "NA",
+        'a "b", c',
+        "x\ny",
+        "Clerk",
+        "clerk",
+        "e\u0301",
+        " p, q ",
+    ]
     draw = random.Random(1)
-    write_table("t.csv", [["s", "y", "z"], *([draw.choice("ab"), *draw.choices(cells, k=2)] for _ in range(400))])
+    write_table(
+        "t.csv",
+        [["s", "y", "z"], *([draw.choice("ab"), *draw.choices(cells, k=2)] for _ in range(400))],
+    )
     run(OWN)
     check_groups("t.csv", ["s"])
 
 
 def test_similar_numbers_and_dates_share_groups():
     draw = random.Random(2)
-    days = [(draw.randint(1, 28), draw.randint(1, 12), draw.randint(1990, 2019)) for _ in range(1200)]
+    days = [
+        (draw.randint(1, 28), draw.randint(1, 12), draw.randint(1990, 2019)) for _ in range(1200)
+    ]
     for cell in ("{0:02}/{1:02}/{2}", "{2}-{1:02}-{0:02}", "{2},{1:02}"):
-        write_rows([{"s": draw.choice("ab"), "y": cell.format(*day), "year": day[2]} for day in days])
+        write_rows(
+            [{"s": draw.choice("ab"), "y": cell.format(*day), "year": day[2]} for day in days]
+        )
         run(f"{OWN} --useful y")
-        spans = [max(years) - min(years) for true, _ in groups_of("t.csv") for years in [[int(row["year"]) for row in true]]]
+        spans = [
+            max(years) - min(years)
+            for true, _ in groups_of("t.csv")
+            for years in [[int(row["year"]) for row in true]]
+        ]
         # Groups that were formed at random would span about 25 years.
         assert sum(spans) / len(spans) < 2
 
@@ -130,7 +170,9 @@ def test_a_code_and_its_label_move_together_and_so_do_named_columns():
 
 def test_unique_amounts_tie_nothing():
     draw = random.Random(4)
-    write_rows([{"s": draw.choice("ab"), "x": draw.random(), "y": draw.random()} for _ in range(300)])
+    write_rows(
+        [{"s": draw.choice("ab"), "x": draw.random(), "y": draw.random()} for _ in range(300)]
+    )
     result = run_json(OWN)
     assert result["together"] == []
     assert result["republished_records"] < 60 < result["unique_records"]
@@ -143,14 +185,18 @@ def test_small_values_that_cluster_the_secret_are_refused(home):
     assert_refused(line, "small values of 'home' cluster the secret", "--allow-small-values")
     run(f"{line} --drop home")
     forced = run_json(f"{line} --allow-small-values")
-    assert forced["readers"]["file"]["bound"] == forced["readers"]["repeated"]["bound"] == "not given"
+    assert (
+        forced["readers"]["file"]["bound"] == forced["readers"]["repeated"]["bound"] == "not given"
+    )
     write_households(shared=False, home=home)
     assert run_json(line)["readers"]["file"]["bound"] == "proven"
 
 
 def test_a_weight_that_households_share_is_refused_too():
     write_households(shared=True, weight=lambda home: random.Random(home).random())
-    assert_refused(f"release t.csv --secret status --epsilon 0.1 --group-size 10 {OUTPUTS}", "'weight' cluster")
+    assert_refused(
+        f"release t.csv --secret status --epsilon 0.1 --group-size 10 {OUTPUTS}", "'weight' cluster"
+    )
 
 
 def test_amounts_that_follow_the_secret_are_no_cluster():
@@ -166,7 +212,12 @@ def test_a_rare_secret_forces_large_groups_and_says_what_would_help():
     secrets = ["rare"] * 10 + ["a", "b"] * 495
     write_rows([{"s": s, "y": draw.random()} for s in draw.sample(secrets, len(secrets))])
     (warning,) = [text for text in run_json(OWN)["warnings"] if "on average" in text]
-    for part in ("100 rows on average, not 10", "10 of the 1,000 rows have 'rare'", "--pool-below s=", "t-closeness"):
+    for part in (
+        "100 rows on average, not 10",
+        "10 of the 1,000 rows have 'rare'",
+        "--pool-below s=",
+        "t-closeness",
+    ):
         assert part in warning
     assert run_json(f"{OWN} --criterion t-closeness")["groups"] > 90
 
@@ -186,7 +237,12 @@ def test_ranges_are_true_of_every_row_and_alike_in_a_group():
 
 def test_dates_of_doubtful_order_become_sets_and_not_ranges():
     draw = random.Random(8)
-    write_rows([{"s": draw.choice("ab"), "y": f"{draw.randint(1, 12):02}/{draw.randint(1, 12):02}/2020"} for _ in range(300)])
+    write_rows(
+        [
+            {"s": draw.choice("ab"), "y": f"{draw.randint(1, 12):02}/{draw.randint(1, 12):02}/2020"}
+            for _ in range(300)
+        ]
+    )
     run(f"{OWN} --as-ranges")
     assert not any("[" in row["y"] for row in read_table("out.csv"))
     run(f"{OWN} --as-ranges --date-order dmy")
@@ -201,7 +257,9 @@ def test_bins_and_pools_apply_before_the_groups():
 
 
 def test_a_shuffle_moves_whole_rows_and_their_ids():
-    result = run_json(f"release {SURVEY} --secret sex --useful age --keep region --epsilon 0.1 --group-size 10 --id id --publish-id --shuffle {OUTPUTS}")
+    result = run_json(
+        f"release {SURVEY} --secret sex --useful age --keep region --epsilon 0.1 --group-size 10 --id id --publish-id --shuffle {OUTPUTS}"
+    )
     true, rows = read_table(SURVEY), read_table("out.csv")
     assert [row["id"] for row in rows] != [row["id"] for row in true]
     assert pairs("out.csv", "id", "region") == pairs(SURVEY, "id", "region")

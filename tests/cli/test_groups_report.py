@@ -37,13 +37,17 @@ def test_the_figures_are_those_of_the_file():
         assert share(shown[column["name"]][0]) == pytest.approx(column["unchanged"], abs=6e-4)
         assert ("near" in column) == (column["name"] in ("age", "hours", "pay", "started"))
     for each in result["changed_by_secret"]:
-        own = [pair for pair in zip(true, released, strict=True) if [pair[0]["sex"]] == each["secret"]]
+        own = [
+            pair for pair in zip(true, released, strict=True) if [pair[0]["sex"]] == each["secret"]
+        ]
         assert each["changed"] == pytest.approx(1 - same_cells(*zip(*own, strict=True), columns))
 
 
 def test_associations_and_whole_records_are_counted_as_a_recipient_would():
     columns = ["region", "education", "job", "union"]
-    result = run_json(f"release {SURVEY} --secret sex --useful {','.join(columns)} --epsilon 0.1 --group-size 10 -o out.csv")
+    result = run_json(
+        f"release {SURVEY} --secret sex --useful {','.join(columns)} --epsilon 0.1 --group-size 10 -o out.csv"
+    )
     true, released = read_table(SURVEY), read_table("out.csv")
     assert result["weakened"]
     for pair in result["weakened"]:
@@ -58,14 +62,25 @@ def test_associations_and_whole_records_are_counted_as_a_recipient_would():
 @pytest.mark.parametrize(("name", "more"), [("weight", ""), ("factor", "--survey-weight factor")])
 def test_weighted_shares_are_shown_for_a_survey_weight(name, more):
     draw = random.Random(1)
-    write_rows([{"sex": row["sex"], "job": row["job"], name: draw.uniform(0.2, 5)} for row in read_table(SURVEY)])
-    result = run_json(f"release t.csv --secret sex --epsilon 0.1 --group-size 10 {more} -o out.csv --report r.html")
+    write_rows(
+        [
+            {"sex": row["sex"], "job": row["job"], name: draw.uniform(0.2, 5)}
+            for row in read_table(SURVEY)
+        ]
+    )
+    result = run_json(
+        f"release t.csv --secret sex --epsilon 0.1 --group-size 10 {more} -o out.csv --report r.html"
+    )
     (shift,) = result["weighted_shares"]
     for path, field in (("t.csv", "before"), ("out.csv", "after")):
         weights = [(float(row[name]), row["job"] == shift["value"]) for row in read_table(path)]
-        assert shift[field] == pytest.approx(sum(w * has for w, has in weights) / sum(w for w, _ in weights))
+        assert shift[field] == pytest.approx(
+            sum(w * has for w, has in weights) / sum(w for w, _ in weights)
+        )
     assert Page("r.html").table(f"weighted by {name}")["job"][0] == shift["value"]
-    assert any("not for the population weighted" in text for text in result["warnings"]) == bool(more)
+    assert any("not for the population weighted" in text for text in result["warnings"]) == bool(
+        more
+    )
 
 
 def test_rare_categories_and_extremes_get_a_warning_that_its_advice_ends():
@@ -80,7 +95,9 @@ def test_rare_categories_and_extremes_get_a_warning_that_its_advice_ends():
     assert run_json(f"{line} --pool-below job=5 --quantiles pay=20")["warnings"] == []
 
 
-@pytest.mark.parametrize("line", [f"release {WIDE} --group-size 10", f"release {PROBLEM} --curve-points 0"])
+@pytest.mark.parametrize(
+    "line", [f"release {WIDE} --group-size 10", f"release {PROBLEM} --curve-points 0"]
+)
 @pytest.mark.parametrize("output", ["out.csv", "out.csv.gz"])
 def test_a_report_has_the_date_the_checksum_and_room_to_sign(line, output):
     days = [datetime.datetime.now(datetime.UTC).date().isoformat()]
@@ -96,7 +113,9 @@ def test_a_report_has_the_date_the_checksum_and_room_to_sign(line, output):
 def test_the_public_form_names_the_columns_and_nothing_of_the_people():
     run(f"{GROUPED} --public-report p.html")
     page = Page("p.html")
-    assert "age, region, education, level, job, hours, pay, started, union" in page.text("certificate")
+    assert "age, region, education, level, job, hours, pay, started, union" in page.text(
+        "certificate"
+    )
     assert "of at least 10 rows" in page.text("certificate")
     assert "Proven for a reader of the whole file" in page.text("readers")
     for confidential in ("Female", "Carer", "2,000", "survey.csv"):
@@ -113,8 +132,20 @@ def test_a_warning_is_a_caution_in_both_forms():
 def test_hostile_text_stays_text():
     draw = random.Random(2)
     header = [HOSTILE[0], HOSTILE[1], HOSTILE[2], "weight"]
-    write_table("t.csv", [header, *([*draw.choices(HOSTILE[:3], k=2), draw.choice([*HOSTILE, "=1+1"]), draw.random()] for _ in range(600))])
-    result = run("release t.csv --epsilon 0.3 --group-size 10 -o out.csv --report r.html --public-report p.html --secret", HOSTILE[0])
+    write_table(
+        "t.csv",
+        [
+            header,
+            *(
+                [*draw.choices(HOSTILE[:3], k=2), draw.choice([*HOSTILE, "=1+1"]), draw.random()]
+                for _ in range(600)
+            ),
+        ],
+    )
+    result = run(
+        "release t.csv --epsilon 0.3 --group-size 10 -o out.csv --report r.html --public-report p.html --secret",
+        HOSTILE[0],
+    )
     assert "runs as formulas" in result.stderr
     assert "\x07" not in result.stdout
     for page in (Page("r.html"), Page("p.html")):

@@ -3,7 +3,17 @@ import shlex
 from collections import Counter
 
 import pytest
-from harness import SHARED, STAFF, assert_refused, needs_shared, read_table, run, run_json, write_rows, write_staff
+from harness import (
+    SHARED,
+    STAFF,
+    assert_refused,
+    needs_shared,
+    read_table,
+    run,
+    run_json,
+    write_rows,
+    write_staff,
+)
 from wide_tables import SURVEY, write_households
 
 
@@ -19,18 +29,33 @@ def records(path, columns):
 
 def test_a_wide_table_goes_in_groups_of_ten_without_its_ids_and_free_text():
     result = run_json(f"protect {SURVEY} --secret sex -o out.csv")
-    assert (result["way"], result["group_size"], result["criterion"]["epsilon"]) == ("groups", 10, 0.1)
-    assert {each["column"]: each["reason"] for each in result["omitted"]} == {"id": "it looks like an id", "comment": "it looks like free text"}
+    assert (result["way"], result["group_size"], result["criterion"]["epsilon"]) == (
+        "groups",
+        10,
+        0.1,
+    )
+    assert {each["column"]: each["reason"] for each in result["omitted"]} == {
+        "id": "it looks like an id",
+        "comment": "it looks like free text",
+    }
     assert list(read_table("out.csv")[0]) == result["useful"]
     for name in result["useful"]:
         assert records("out.csv", [name]) == records(SURVEY, [name])
-    assert [reader["bound"] for reader in result["readers"].values()] == ["proven", "proven", "not given", "proven"]
+    assert [reader["bound"] for reader in result["readers"].values()] == [
+        "proven",
+        "proven",
+        "not given",
+        "proven",
+    ]
 
 
 def test_the_summary_fits_a_screen_and_ends_with_the_command():
     lines = run(f"protect {SURVEY} --secret sex -o out.csv --report r.html").stdout.splitlines()
     assert len(lines) <= 24
-    assert lines[-1].split() == f"leakbound release {SURVEY} --secret sex --drop id,comment --epsilon 0.1 --group-size 10 --report r.html -o out.csv".split()
+    assert (
+        lines[-1].split()
+        == f"leakbound release {SURVEY} --secret sex --drop id,comment --epsilon 0.1 --group-size 10 --report r.html -o out.csv".split()
+    )
 
 
 def test_a_narrow_table_gets_the_optimal_kernel_and_an_exact_draw():
@@ -58,7 +83,16 @@ def test_a_narrow_table_gets_the_optimal_kernel_and_an_exact_draw():
 def test_the_command_that_it_prints_does_the_same(more):
     first = run_json(f"protect {SURVEY} --secret sex {more} --output='-odd name.csv'")
     again = run_equivalent(first)
-    for field in ("output", "useful", "keep", "criterion", "leakage", "beliefs", "readers", "left_out"):
+    for field in (
+        "output",
+        "useful",
+        "keep",
+        "criterion",
+        "leakage",
+        "beliefs",
+        "readers",
+        "left_out",
+    ):
         assert again[field] == first[field]
     assert again.get("groups") == first.get("groups")
 
@@ -96,7 +130,10 @@ def test_it_tells_what_says_who_a_row_is_from_amounts_and_categories():
 def test_a_column_that_clusters_the_secret_is_left_out_with_the_reason():
     write_households(shared=True, home=lambda home: f"h{home}")
     result = run("protect t.csv --secret status -o out.csv")
-    assert "home, since the few people who share a value of it often share their secret" in result.stdout
+    assert (
+        "home, since the few people who share a value of it often share their secret"
+        in result.stdout
+    )
     assert list(read_table("out.csv")[0]) == ["street", "age", "pay"]
     assert_refused("protect t.csv --secret status --useful home -o out.csv", "no column is safe")
 
@@ -131,7 +168,11 @@ def test_a_table_may_come_and_go_by_pipes(useful):
 @needs_shared
 @pytest.mark.parametrize(
     ("name", "secret", "rows", "left_out"),
-    [("nonvoters.csv", "race", 5836, ["RespId", "race"]), ("bank.csv", "marital", 4521, ["marital"]), ("bank.csv", "y", 4521, ["y"])],
+    [
+        ("nonvoters.csv", "race", 5836, ["RespId", "race"]),
+        ("bank.csv", "marital", 4521, ["marital"]),
+        ("bank.csv", "y", 4521, ["y"]),
+    ],
 )
 def test_real_tables_go_through_whole(name, secret, rows, left_out):
     result = run_json(f"protect {SHARED}/data/{name} --secret {secret} -o out.csv")

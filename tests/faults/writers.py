@@ -11,6 +11,12 @@ RELEASE = f"release {STAFF} {KEYED} -o out/released.csv {SIDE_FILES}"
 # Each command, and the files that it finds there. Its other outputs are new.
 COMMANDS = {
     "release": (f"{RELEASE} --public-report out/p.html", ["m.json", "p.html", "released.csv"]),
+    # Ranges are not drawn, so they repeat.
+    "groups": (
+        f"release {PROBLEM} --group-size 10 --as-ranges --threads 1 -o out/released.csv "
+        "--save-groups out/groups.csv",
+        ["groups.csv", "released.csv"],
+    ),
     "design": (f"design {PROBLEM} -o out/m.json --report out/r.html --curve-points 0", ["m.json"]),
     "count": (f"count {STAFF} --columns sex,job -o out/counts.csv.gz", ["counts.csv.gz"]),
     "report": (f"report {STAFF} --mechanism m.json --public -o out/p.html", ["p.html"]),

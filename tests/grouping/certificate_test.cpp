@@ -38,9 +38,12 @@ struct GroupsCase {
     roles.secret = {"s"};
     roles.keep = {"k"};
     roles.criterion.epsilon = 0.1;
-    EXPECT_TRUE(certify_groups({combine(std::vector{letters("s", secret)}, 8), combine(std::vector{letters("k", kept)}, 8),
-                    RowSets(group_of.codes, group_of.values->size()), useful, after, as_ranges},
-                   roles, least_size).holds);
+    EXPECT_TRUE(
+        certify_groups({combine(std::vector{letters("s", secret)}, 8),
+                        combine(std::vector{letters("k", kept)}, 8),
+                        RowSets(group_of.codes, group_of.values->size()), useful, after, as_ranges},
+                       roles, least_size)
+            .holds);
   }
 };
 
@@ -62,10 +65,12 @@ TEST(Permutation, IsUniformAndIndependentButForTiedColumns) {
   const RowSets one_group(Codes(3, 1), 1);
   std::vector<double> seen(81);
   for (unsigned trial = 0; trial < 4000; ++trial) {
-    const RandomKey key{{static_cast<unsigned char>(trial), static_cast<unsigned char>(trial / 256)}};
+    const RandomKey key{
+        {static_cast<unsigned char>(trial), static_cast<unsigned char>(trial / 256)}};
     const auto after = permute_within(one_group, columns, {{0, 2}, {1}}, key, 1);
     ASSERT_TRUE(std::ranges::equal(after[0].codes.bytes(), after[2].codes.bytes()));
-    ++seen[27 * after[0].codes[0] + 9 * after[0].codes[1] + 3 * after[1].codes[0] + after[1].codes[1]];
+    ++seen[27 * after[0].codes[0] + 9 * after[0].codes[1] + 3 * after[1].codes[0] +
+           after[1].codes[1]];
   }
   std::vector<double> law(81);
   for (std::size_t cell = 0; cell < law.size(); ++cell) {
@@ -94,10 +99,14 @@ TEST(WholeTable, IsReleasedByAProgram) {
   const ProtectResult chosen = run(ProtectRequest{table, {.secret = {"sex"}}, folder / "a.csv"});
   EXPECT_TRUE(chosen.is_grouped);
   EXPECT_EQ(chosen.omitted.at("id"), "it looks like an id");
-  EXPECT_NE(chosen.command.find("--drop id,comment --epsilon 0.1 --group-size 10"), std::string::npos);
+  EXPECT_NE(chosen.command.find("--drop id,comment --epsilon 0.1 --group-size 10"),
+            std::string::npos);
 
-  const GroupedResult grouped = run(GroupedRequest{.table = table, .task = {.secret = {"sex"}, .useful = {"pay", "age"}},
-                                                   .output = folder / "b.csv", .group_size = 500});
+  const GroupedResult grouped =
+      run(GroupedRequest{.table = table,
+                         .task = {.secret = {"sex"}, .useful = {"pay", "age"}},
+                         .output = folder / "b.csv",
+                         .group_size = 500});
   EXPECT_EQ(grouped.groups, 4);
   EXPECT_TRUE(grouped.release.audit.value().holds);
   EXPECT_EQ(count({.path = folder / "b.csv"}, {"pay"}), count(table, {"pay"}));

@@ -10,10 +10,12 @@
 namespace leakbound {
 namespace {
 
-Points random_points(std::size_t rows, std::size_t columns, std::size_t ranked, SearchRandom& random) {
+Points random_points(std::size_t rows, std::size_t columns, std::size_t ranked,
+                     SearchRandom& random) {
   Points points{columns, ranked};
   for (std::size_t cell = 0; cell < rows * columns; ++cell) {
-    points.bytes.push_back(static_cast<std::uint8_t>(random.below(cell % columns < ranked ? 256 : 3) * 127));
+    points.bytes.push_back(
+        static_cast<std::uint8_t>(random.below(cell % columns < ranked ? 256 : 3) * 127));
   }
   return points;
 }
@@ -63,7 +65,8 @@ TEST(Distances, CountACategoryAsOneAndARankUpToThat) {
 
 constexpr std::size_t kTestGroups = 12;
 
-void expect_sums_and_nearest(const Points& points, const std::vector<std::vector<Seat>>& groups, Distances& distances) {
+void expect_sums_and_nearest(const Points& points, const std::vector<std::vector<Seat>>& groups,
+                             Distances& distances) {
   std::vector<float> per_member;
   per_member.reserve(groups.size());
   for (const std::vector<Seat>& members : groups) {

@@ -29,7 +29,8 @@ TEST(Shapes, UseUpTheTableWithinEveryBound) {
   const std::array names = {"lift", "max-lift", "alpha-lift", "chi2", "l1", "ldp"};
   for (std::size_t trial = 0; trial < 240; ++trial) {
     SCOPED_TRACE(trial);
-    Criterion criterion{names[trial % names.size()], std::array{0.0, 0.02, 0.1, 0.5, 3.0}[trial % 5]};
+    Criterion criterion{names[trial % names.size()],
+                        std::array{0.0, 0.02, 0.1, 0.5, 3.0}[trial % 5]};
     criterion.alpha = criterion.name == "alpha-lift" ? std::optional(3.0) : std::nullopt;
     const std::size_t least_size = 2 + random.below(12);
     GroupShape rows = {static_cast<std::uint32_t>(least_size + random.below(400))};

@@ -33,7 +33,9 @@ def test_a_pandas_frame_keeps_its_types_its_index_and_every_value(frame):
     assert result.table.index.equals(frame.index)
     assert not result.table.equals(true)
     for name in true:
-        pd.testing.assert_series_equal(*(table[name].sort_values(ignore_index=True) for table in (result.table, true)))
+        pd.testing.assert_series_equal(
+            *(table[name].sort_values(ignore_index=True) for table in (result.table, true))
+        )
     assert (result.way, result.holds, result.omitted[0].column) == ("groups", True, "comment")
     assert result.command.startswith("leakbound release TABLE --secret sex --drop id,comment")
 
@@ -50,7 +52,11 @@ def test_a_polars_frame_comes_back_as_one():
     assert isinstance(result, leakbound.GroupedRelease)
     assert result.table.schema == frame.drop("id", "sex", "comment").schema
     assert result.together == [["age", "pay"], ["education", "level"], ["job", "union"]]
-    assert result.table.select("age", "pay").sort("age", "pay").equals(frame.select("age", "pay").sort("age", "pay"))
+    assert (
+        result.table.select("age", "pay")
+        .sort("age", "pay")
+        .equals(frame.select("age", "pay").sort("age", "pay"))
+    )
     assert leakbound.release(frame, together=["age", "pay"], **GROUPS).together[0] == ["age", "pay"]
 
 
@@ -62,11 +68,15 @@ def test_an_index_that_follows_the_secret_is_noticed(frame):
 
 def test_parquet_has_its_types_and_the_report_its_checksum(frame):
     frame.to_parquet("t.parquet")
-    leakbound.release("t.parquet", output="out.parquet", save_groups="g.parquet", report="r.html", **GROUPS)
+    leakbound.release(
+        "t.parquet", output="out.parquet", save_groups="g.parquet", report="r.html", **GROUPS
+    )
     assert pq.read_schema("out.parquet").field("age").type == pa.int64()
     assert pq.read_table("g.parquet").shape == (2000, 1)
     assert Path("g.parquet").stat().st_mode & 0o077 == 0
-    assert hashlib.sha256(Path("out.parquet").read_bytes()).hexdigest() in Path("r.html").read_text()
+    assert (
+        hashlib.sha256(Path("out.parquet").read_bytes()).hexdigest() in Path("r.html").read_text()
+    )
 
 
 def test_errors_name_keywords(frame):
@@ -90,7 +100,9 @@ def test_the_separate_judge_finds_adult_useful_and_its_secret_hidden():
     run("protect t.csv --secret sex -o out.csv")
     assert pd.read_csv("out.csv").shape == (32561, 13)
     judge = [sys.executable, SHARED / "judge-release", "t.csv", "out.csv", "--secret", "sex"]
-    found = json.loads(subprocess.check_output([*judge, "--known", "age,education,race,native-country,workclass"]))
+    found = json.loads(
+        subprocess.check_output([*judge, "--known", "age,education,race,native-country,workclass"])
+    )
     assert found["unchanged"] >= 0.795
     assert found["pair_error"] <= 0.0185
     assert found["margin_error"] == 0

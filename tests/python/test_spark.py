@@ -14,6 +14,7 @@ from pathlib import Path
 import leakbound
 import leakbound.spark
 import pyarrow as pa
+import pyarrow.csv
 import pytest
 from harness import ROOT, STAFF, read_table, run, run_json, write_table
 from leakbound.spark._source import SparkSource
@@ -385,6 +386,41 @@ def test_the_guards_refuse_before_a_frame_is_returned(spark, staff, mechanism, m
     monkeypatch.delattr(DataFrame, "toArrow")
     with pytest.raises(leakbound.InputError, match="16 combinations"):
         leakbound.design(staff, **PROBLEM)
+
+
+def test_the_executors_find_the_same_groups_as_one_machine(spark, monkeypatch):
+    table = pyarrow.csv.read_csv(ROOT / "examples/survey.csv")
+    options = {"secret": "sex", "drop": ["id", "comment"], "keep": "region", "group_size": 10}
+    options |= {"epsilon_lower": 0.2, "epsilon_upper": 0.1, "as_ranges": True}
+    here = leakbound.release(table, **options)
+    monkeypatch.delattr(leakbound._core, "solve_part")
+    sent = []
+    solve = SparkSource.solve_parts
+    monkeypatch.setattr(
+        SparkSource, "solve_parts", lambda *given: sent.extend(given[1]) or solve(*given)
+    )
+    there = leakbound.release(frame_of(spark, table), **options)
+    assert len(sent) == len(table["region"].unique()) > 1
+    assert rows_of(there.table) == [tuple(row.values()) for row in here.table.to_pylist()]
+    assert there.to_dict() == here.to_dict()
+
+
+def test_protect_takes_a_spark_frame_either_way(spark, staff, monkeypatch):
+    survey = frame_of(spark, pyarrow.csv.read_csv(ROOT / "examples/survey.csv"))
+    result = leakbound.protect(survey, secret="sex")
+    assert (result.way, result.left_out) == ("groups", ["id", "sex", "comment"])
+    assert result.table.dtypes == survey.drop(*result.left_out).dtypes
+    assert rows_of(result.table) == rows_of(result.table)
+    assert Counter(rows_of(result.table.select("pay"))) == Counter(rows_of(survey.select("pay")))
+    assert leakbound.protect(staff, secret="sex", useful="job").way == "kernel"
+
+    with pytest.raises(leakbound.InputError, match="sorted or bunched"):
+        leakbound.protect(survey.sort("sex"), secret="sex")
+    with pytest.raises(leakbound.InputError, match="time_limit"):
+        leakbound.release(staff, **PROBLEM, group_size=10, time_limit=1)
+    monkeypatch.setattr(leakbound.spark, "MAX_GROUPED_ROWS", 1999)
+    with pytest.raises(leakbound.InputError, match="2,000 rows.*MAX_GROUPED_ROWS"):
+        leakbound.protect(survey, secret="sex")
 
 
 def test_ctrl_c_cancels_the_job(staff, tmp_path):

@@ -78,6 +78,15 @@ struct Cluster : RemoteSource {
     }
   }
 
+  void fetch(const std::vector<std::size_t>& /*positions*/,
+             const TableCache& /*cache*/) const override {
+    throw Error("the rows were fetched");
+  }
+  [[nodiscard]] std::vector<std::string> solve_parts(const std::vector<std::string>& /*parts*/,
+                                                     const TableCache& /*cache*/) const override {
+    throw Error("groups were formed");
+  }
+
   std::vector<Partition> partitions;
   /// Rows that are gone by the rehearsal.
   Partition only_counted;

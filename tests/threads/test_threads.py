@@ -146,3 +146,11 @@ def test_the_blocks_of_a_survey():
     write_table("t.csv", [["s", "y", "w"], *rows])
     line = "design t.csv --secret s --useful y --survey-weight w --epsilon 0.1 --effort 0.02"
     assert_same_on_more_threads(f"{line} -o out.json")
+
+
+@pytest.mark.parametrize("keep", ["", "--keep region"])
+def test_groups_of_one_part_and_of_several(keep):
+    roles = f"examples/survey.csv --secret sex --useful age,job,pay {keep}"
+    assert_same_on_more_threads(
+        f"release {roles} --epsilon 0.1 --group-size 10 --as-ranges --effort 0.1 -o out.csv"
+    )

@@ -10,7 +10,14 @@ from leakbound._base._paths import quoted
 from leakbound._base._values import is_path, path_text
 
 _KEYWORDS = ("table", "matrix", "costs", "key")
-_OUTPUT_KEYWORDS = ("output", "report", "public_report", "save_mechanism", "codebook", "save_groups")
+_OUTPUT_KEYWORDS = (
+    "output",
+    "report",
+    "public_report",
+    "save_mechanism",
+    "codebook",
+    "save_groups",
+)
 
 
 def _paths_of(value: object) -> Iterator[str]:

@@ -7,7 +7,10 @@ DataFrame as it is. Spark counts the rows, the driver designs, and the executors
 >>> mechanism.release(spark_frame, shuffle=True).write.parquet("released")
 """
 
-__all__ = ["MAX_COMBINATIONS"]
+__all__ = ["MAX_COMBINATIONS", "MAX_GROUPED_ROWS"]
 
 MAX_COMBINATIONS: int = 2_000_000
 """The most combinations of values whose counts are brought to the driver. It may be assigned to."""
+
+MAX_GROUPED_ROWS: int = 20_000_000
+"""The most rows that `protect` or `group_size=` brings to the driver. It may be assigned to."""

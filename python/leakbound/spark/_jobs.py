@@ -38,7 +38,7 @@ class Jobs:
         try:
             return cast("T", result.result())
         except PythonException as error:
-            if "No module named 'leakbound.spark._tasks'" in str(error):
+            if "No module named 'leakbound.spark." in str(error):
                 raise Error(
                     f"the driver has leakbound {_core.version} and an executor has an older one; "
                     "install one version on both"

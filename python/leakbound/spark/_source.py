@@ -13,6 +13,7 @@ from leakbound import _core, spark
 from leakbound._base._errors import InputError
 from leakbound._tables._protocols import FrameSource
 from leakbound.spark._counts import sum_by
+from leakbound.spark._groups import FetchedRows, fetch_streams, solve_on_executors
 from leakbound.spark._jobs import Interrupted, Jobs, Pinned
 from leakbound.spark._release import Rehearsal
 from leakbound.spark._tasks import Batches, WeightSplitter
@@ -100,6 +101,23 @@ class SparkSource(FrameSource):
         """Keep what each partition is to deal out, as `RemoteSource::allot` describes it."""
         if self._rehearsal is not None:
             self._rehearsal.allot(allotments)
+
+    def fetch(self, positions: list[int], interrupted: Interrupted) -> FetchedRows:
+        """Bring these columns to the driver, as `RemoteSource::fetch` describes it."""
+        rows = self._select(positions)
+        if (size := self._jobs.run(rows.count, interrupted)) > spark.MAX_GROUPED_ROWS:
+            raise InputError(
+                f"the frame has {size:,} rows, and at most {spark.MAX_GROUPED_ROWS:,} are brought to "
+                "the driver to be put in groups. Release a few columns through a mechanism, which "
+                "leaves the rows on the executors, or raise leakbound.spark.MAX_GROUPED_ROWS"
+            )
+        streams = self._jobs.run(lambda: fetch_streams(rows), interrupted)
+        return FetchedRows(self.name, self.columns, positions, streams)
+
+    def solve_parts(self, parts: list[bytes], interrupted: Interrupted) -> list[bytes]:
+        """Search for groups on the executors, as `RemoteSource::solve_parts` describes it."""
+        session = self._frame.sparkSession
+        return self._jobs.run(lambda: solve_on_executors(session, parts), interrupted)
 
     def frame_of(self, table: pa.Table, origins: Sequence[int | None], in_order: bool) -> DataFrame:
         """The command's table as a Spark frame. After a rehearsal it has a row for each line."""

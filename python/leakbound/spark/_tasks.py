@@ -76,6 +76,15 @@ class WeightSplitter:
             )
 
 
+def require_version(of_driver: str) -> None:
+    """What the driver sends is meant for its own version alone."""
+    if of_driver != _core.version:
+        raise Error(
+            f"the driver has leakbound {of_driver} and an executor has {_core.version}; "
+            "install one version on both"
+        )
+
+
 @functools.lru_cache(maxsize=2)
 def _certified(text: str) -> _core.Mechanism:
     """Each worker process certifies a mechanism for itself, and once."""
@@ -97,11 +106,7 @@ class Drawer:
 
         Where some partitions have been left out, `numbers` has those that the rest had before.
         """
-        if self.version != _core.version:
-            raise Error(
-                f"the driver has leakbound {self.version} and an executor has {_core.version}; "
-                "install one version on both"
-            )
+        require_version(self.version)
         filled = (batch for batch in batches if batch.num_rows > 0)
         first = next(filled, None)
         if first is None:

@@ -128,7 +128,7 @@ ReleasedGroups write_groups(const OpenTable& file, const HeldTable& table, Group
           : std::nullopt;
   PlannedGroups planned = [&] {
     const Watched watched(host, file.table().threads, request.search);
-    return plan_groups(table, request);
+    return plan_groups(file, table, request);
   }();
   host.require_wanted();
   StagedGroups staged =

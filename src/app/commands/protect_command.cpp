@@ -22,7 +22,6 @@
 #include "release/grouped/column_kinds.h"
 #include "release/grouped/held_order.h"
 #include "release/refusals.h"
-#include "table/read/remote_source.h"
 
 namespace leakbound::app {
 namespace {
@@ -76,7 +75,7 @@ class ProtectRun {
     const OpenTable file(grouped_.table);
     problem_ = settle_task(file, request_.task);
     std::optional<HeldTable> table;
-    if (file.table().weight || remote_source_of(file.table()) != nullptr) {
+    if (file.table().weight) {
       check_counts(file);
     } else {
       table = hold_table(file, problem_);
@@ -93,22 +92,16 @@ class ProtectRun {
   }
 
  private:
-  /// For a table whose rows are not at hand, which can only have a kernel.
+  /// For a table of counts, which can only have a kernel.
   void check_counts(const OpenTable& file) const {
-    if (!file.table().weight && !request_.shuffle) {
-      throw InputError(message("order-unknown",
-                               "the order of a Spark frame may follow the secret, so give {}",
-                               option("shuffle")));
-    }
     const Counts counts = count(file.table(), counted_columns(problem_));
     const CodedProblem coded = code_problem(counts, problem_);
     require_varied_secret(coded.counts, problem_.secret);
     if (const SmallValues small = find_small_values(coded.counts, roles_of(problem_));
         small.stop_a_release) {
-      throw InputError(
-          compose("{}. Nothing was released. Groups would do, but need {}", small.warning.value(),
-                  file.table().weight ? "a table with a row for each person"
-                                      : "the rows on one machine, as frame.toArrow() gives them"));
+      throw InputError(compose(
+          "{}. Nothing was released. Groups would do, but need a table with a row for each person",
+          small.warning.value()));
     }
   }
 

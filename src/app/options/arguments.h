@@ -24,12 +24,12 @@ struct Takes {
     kNumbers,
     kColumn,
     kColumns,
-    kByColumn,    ///< A setting for each of some columns.
-    kTable,       ///< A table to read, which Python may hold in memory. So may it the next two.
+    kByColumn,  ///< A setting for each of some columns.
+    kTable,     ///< A table to read, which Python may hold in memory. So may it the next two.
     kMatrix,
     kMechanism,
-    kPath,    ///< Any other file to read.
-    kOutput,  ///< A file or a folder to write.
+    kPath,        ///< Any other file to read.
+    kOutput,      ///< A file or a folder to write.
     kColumnSets,  ///< Several lists of columns, which stay apart.
   };
 

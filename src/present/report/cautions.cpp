@@ -73,6 +73,10 @@ std::vector<Message> release_cautions(const ReportSubject& subject) {
               "guaranteed for the population"
             : ""));
   }
+  std::ranges::copy_if(
+      release.remarks.warnings, std::back_inserter(cautions), [](const Message& warning) {
+        return warning.code == "telling-values" || warning.code == "exposure-unknown";
+      });
   if (release.republished_records > 0) {
     cautions.emplace_back(fmt::format("{}: {}. No figure here measures that",
                                       describe_republished(release), kRepublishedHarm));

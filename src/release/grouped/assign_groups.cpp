@@ -10,7 +10,6 @@
 
 #include "base/text.h"
 #include "base/wording.h"
-#include "grouping/groups.h"
 #include "leakbound/error.h"
 #include "store/random.h"
 
@@ -142,7 +141,7 @@ void require_one_group(const HeldTable& table, const KeptRows& part, std::size_t
 }  // namespace
 
 AssignedGroups assign_groups(const HeldTable& table, const Criterion& asked, std::size_t least_size,
-                             const DesignOptions& search) {
+                             const DesignOptions& search, const SolveElsewhere& elsewhere) {
   const std::vector<std::uint32_t> order = rows_in_fixed_order(table);
   std::vector<KeptRows> parts;
   std::vector<GroupingRows> sets;
@@ -180,7 +179,7 @@ AssignedGroups assign_groups(const HeldTable& table, const Criterion& asked, std
     refuse_bound(table, parts[worst], asked, least_size);
   }
 
-  const FormedGroups formed = form_groups(sets, plans, search);
+  const FormedGroups formed = form_groups(sets, plans, search, elsewhere);
   AssignedGroups assigned{Codes(table.rows, formed.count), formed.count, formed.cut_short};
   for (std::size_t place = 0; place < order.size(); ++place) {
     assigned.group_of.set(order[place], formed.groups[place]);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/message.h"
+#include "grouping/groups.h"
 #include "leakbound/design.h"
 #include "release/grouped/held_table.h"
 
@@ -21,6 +22,6 @@ struct AssignedGroups {
 /// threads, and the same table always gets the same groups. `asked` is the bound as the user gave
 /// it. Throws InputError when the rows are too few, or cannot be divided within the bound.
 AssignedGroups assign_groups(const HeldTable& table, const Criterion& asked, std::size_t least_size,
-                             const DesignOptions& search);
+                             const DesignOptions& search, const SolveElsewhere& elsewhere);
 
 }  // namespace leakbound

@@ -86,6 +86,22 @@ std::map<std::size_t, const HeldColumn*> columns_to_write(const OpenTable& file,
   return columns;
 }
 
+/// Empty for a table that is read here.
+SolveElsewhere executors_of(const OpenTable& file, const DesignOptions& search) {
+  const RemoteSource* remote = remote_source_of(file.table());
+  if (remote == nullptr) {
+    return {};
+  }
+  if (search.time_limit_seconds) {
+    throw InputError(message("options-conflict",
+                             "{} cannot end a search that runs on Spark's executors; lower {}",
+                             option("time-limit"), option("effort")));
+  }
+  return [remote, &file](const std::vector<std::string>& parts) {
+    return remote->solve_parts(parts, file.table().internal.cache);
+  };
+}
+
 /// The group of each row, counted from 1.
 HeldColumn column_of_groups(const AssignedGroups& assigned) {
   Texts numbers;
@@ -132,12 +148,6 @@ void validate_grouping(const GroupedRequest& request) {
 void require_rows_to_group(const OpenTable& file) {
   refuse_beside_groups(file.table().weight.has_value(), option("weight"),
                        "groups are made of people, so the table needs a row for each");
-  if (remote_source_of(file.table()) != nullptr) {
-    throw InputError(
-        message("groups-need-local-rows",
-                "groups are formed on one machine, so a Spark frame cannot be released "
-                "in groups. Pass frame.toArrow(), or save it as Parquet and name that"));
-  }
 }
 
 std::optional<std::string> survey_weight_in(const HeldTable& table,
@@ -159,7 +169,8 @@ std::optional<std::string> survey_weight_in(const HeldTable& table,
   return std::nullopt;
 }
 
-PlannedGroups plan_groups(const HeldTable& table, const GroupedRequest& request) {
+PlannedGroups plan_groups(const OpenTable& file, const HeldTable& table,
+                          const GroupedRequest& request) {
   GroupedRelease made{.release = {},
                       .roles = table.roles,
                       .asked = request.task.criterion,
@@ -175,7 +186,8 @@ PlannedGroups plan_groups(const HeldTable& table, const GroupedRequest& request)
                                "the population weighted by {}",
                                in_quotes(*request.survey_weight)));
   }
-  AssignedGroups assigned = assign_groups(table, made.asked, request.group_size, request.search);
+  AssignedGroups assigned = assign_groups(table, made.asked, request.group_size, request.search,
+                                          executors_of(file, request.search));
   made.cut_short = assigned.cut_short;
   if (assigned.warning) {
     warnings.push_back(*assigned.warning);

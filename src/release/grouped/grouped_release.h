@@ -40,7 +40,7 @@ struct GroupedRelease {
 /// Throws InputError for what is wrong with the request on any table.
 void validate_grouping(const GroupedRequest& request);
 
-/// Throws InputError for a table whose rows are not people in this process's reach.
+/// Throws InputError for a table of counts, whose rows are not people.
 void require_rows_to_group(const OpenTable& file);
 
 /// The column that the request names, or else the first that looks like a survey weight.
@@ -55,7 +55,8 @@ struct PlannedGroups {
 
 /// Checks the table and forms its groups. `table` takes the place of the request's `task`, whose
 /// criterion alone is read. The request must name columns as the table does.
-PlannedGroups plan_groups(const HeldTable& table, const GroupedRequest& request);
+PlannedGroups plan_groups(const OpenTable& file, const HeldTable& table,
+                          const GroupedRequest& request);
 
 struct StagedGroups {
   GroupedRelease made;

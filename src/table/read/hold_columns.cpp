@@ -1,6 +1,7 @@
 #include "table/read/hold_columns.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "base/limits.h"
@@ -8,6 +9,7 @@
 #include "base/wording.h"
 #include "leakbound/error.h"
 #include "table/read/pass.h"
+#include "table/read/remote_source.h"
 
 namespace leakbound {
 namespace {
@@ -45,6 +47,10 @@ std::vector<HeldColumn> hold_columns(const OpenTable& file,
                                      const std::vector<WantedColumn>& wanted) {
   std::vector<std::size_t> positions(wanted.size());
   std::ranges::transform(wanted, positions.begin(), &WantedColumn::position);
+  if (const RemoteSource* remote = remote_source_of(file.table())) {
+    const std::set<std::size_t> in_order(positions.begin(), positions.end());
+    remote->fetch({in_order.begin(), in_order.end()}, file.table().internal.cache);
+  }
   std::vector<RawColumn> raw(wanted.size());
   std::vector<Rows> chunks(worker_count(file));
   const auto add_chunk = [&](std::size_t worker) {

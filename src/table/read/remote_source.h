@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "leakbound/arrow.h"
@@ -28,7 +29,8 @@ struct RemoteCount {
   bool whole_weights_only = false;
 };
 
-/// A table whose rows stay on other machines, as a Spark frame's do. Its open() throws. While it
+/// A table whose rows stay on other machines, as a Spark frame's do. Its open() throws, but for
+/// columns that have been fetched. While it
 /// waits for those machines it allows the interruptions of `cache`.
 class RemoteSource : public ArrowSource {
  public:
@@ -43,6 +45,12 @@ class RemoteSource : public ArrowSource {
                                                           const TableCache& cache) const = 0;
   /// Follows rehearse() for an exact draw, with what each partition is to deal out.
   virtual void allot(const std::vector<Allotment>& allotments) const = 0;
+
+  /// Brings these columns here, for a release in groups. The positions ascend.
+  virtual void fetch(const std::vector<std::size_t>& positions, const TableCache& cache) const = 0;
+  /// Has those machines find the groups of each packed part, and gives the results in order.
+  [[nodiscard]] virtual std::vector<std::string> solve_parts(const std::vector<std::string>& parts,
+                                                             const TableCache& cache) const = 0;
 };
 
 /// Null for a table that is read here.
