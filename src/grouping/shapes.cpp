@@ -17,9 +17,15 @@
 namespace leakbound {
 namespace {
 
-/// The most rows of any one value by which the rest may differ from the table's mix. More allows
-/// smaller groups at first, and can need a large one at the end, so each of these is tried.
-constexpr std::array<double, 3> kSurplusLimits = {1, 2, 4};
+/// How far the rest may drift from the table's mix. More allows smaller groups at first, and can
+/// need a large one at the end, so each of kDrifts is tried.
+struct Drift {
+  /// In rows of any one value.
+  double most_surplus;
+  /// The rest must still be allowed if it is taken so many times as far from the table's mix.
+  double stretch;
+};
+constexpr std::array<Drift, 4> kDrifts = {{{1, 2}, {1, 1}, {2, 1}, {4, 1}}};
 /// How much of the surplus a group tries to use up. All of it may take the group past its bound.
 constexpr std::array<double, 4> kSurplusShares = {1, 0.5, 0.2, 0};
 
@@ -29,8 +35,8 @@ std::size_t rows_in(std::span<const std::uint32_t> shape) {
 
 class ShapeCutter {
  public:
-  ShapeCutter(const ShapeRule& rule, double most_surplus)
-      : rule_(rule), most_surplus_(most_surplus), rest_(rule.rows()), rest_rows_(rows_in(rest_)) {
+  ShapeCutter(const ShapeRule& rule, Drift drift)
+      : rule_(rule), drift_(drift), rest_(rule.rows()), rest_rows_(rows_in(rest_)) {
     for (const double share : rule.shares()) {
       const auto [lowest, highest] = rule.region().lift_range(share);
       least_shares_.push_back(share * lowest);
@@ -67,8 +73,8 @@ class ShapeCutter {
     const auto rows = static_cast<double>(size);
     for (std::size_t value = 0; value < rest_.size(); ++value) {
       const double due = surplus(value, rest_, rest_rows_ - size);
-      const double least = std::max({least_shares_[value] * rows, due - most_surplus_, 0.0});
-      const double most = std::min(most_shares_[value] * rows, due + most_surplus_);
+      const double least = std::max({least_shares_[value] * rows, due - drift_.most_surplus, 0.0});
+      const double most = std::min(most_shares_[value] * rows, due + drift_.most_surplus);
       if (std::ceil(least) > std::min<double>(most, rest_[value])) {
         return false;
       }
@@ -83,7 +89,7 @@ class ShapeCutter {
       for (const bool is_relative : {false, true}) {
         apportion(size, surplus_share, is_relative);
         std::ranges::transform(rest_, shape_, after_.begin(), std::minus());
-        if (rule_.allows(shape_) && rule_.allows(after_)) {
+        if (rule_.allows(shape_) && rule_.allows(after_) && rule_.allows(after_, drift_.stretch)) {
           return true;
         }
       }
@@ -110,7 +116,7 @@ class ShapeCutter {
   }
 
   const ShapeRule& rule_;
-  double most_surplus_;
+  Drift drift_;
   GroupShape rest_;
   std::size_t rest_rows_;
   std::vector<double> least_shares_;
@@ -123,7 +129,7 @@ class ShapeCutter {
   std::vector<std::pair<double, std::size_t>> wants_;
 };
 
-ShapePlan cut_all(const ShapeRule& rule, double most_surplus) {
+ShapePlan cut_all(const ShapeRule& rule, Drift drift) {
   ShapePlan plan;
   std::map<GroupShape, std::uint32_t> numbers;
   const auto add = [&](const GroupShape& shape) {
@@ -133,7 +139,7 @@ ShapePlan cut_all(const ShapeRule& rule, double most_surplus) {
     }
     plan.groups.push_back(entry->second);
   };
-  ShapeCutter cutter(rule, most_surplus);
+  ShapeCutter cutter(rule, drift);
   while (const GroupShape* shape = cutter.cut()) {
     add(*shape);
   }
@@ -165,7 +171,7 @@ ShapeRule::ShapeRule(const GroupShape& rows, const Criterion& criterion, std::si
   }
 }
 
-bool ShapeRule::allows(std::span<const std::uint32_t> shape) const {
+bool ShapeRule::allows(std::span<const std::uint32_t> shape, double stretch) const {
   const std::size_t size = rows_in(shape);
   if (size < least_size_) {
     return false;
@@ -173,15 +179,16 @@ bool ShapeRule::allows(std::span<const std::uint32_t> shape) const {
   thread_local std::vector<double> lifts;
   lifts.resize(shape.size());
   for (std::size_t value = 0; value < shape.size(); ++value) {
-    lifts[value] = shape[value] / (static_cast<double>(size) * shares_[value]);
+    const double lift = shape[value] / (static_cast<double>(size) * shares_[value]);
+    lifts[value] = std::max(lift + (stretch - 1) * (lift - 1), 0.0);
   }
   return region_.allows(lifts, shares_);
 }
 
 ShapePlan plan_shapes(const ShapeRule& rule) {
   ShapePlan best;
-  for (const double most_surplus : kSurplusLimits) {
-    ShapePlan plan = cut_all(rule, most_surplus);
+  for (const Drift drift : kDrifts) {
+    ShapePlan plan = cut_all(rule, drift);
     if (best.groups.empty() || coarseness(plan) < coarseness(best)) {
       best = std::move(plan);
     }
@@ -199,7 +206,7 @@ std::optional<double> least_epsilon_to_divide(const GroupShape& rows, Criterion 
   const auto divides = [&](double epsilon) {
     criterion.epsilon = epsilon;
     const ShapeRule rule(rows, canonical(criterion), least_size);
-    return ShapeCutter(rule, kSurplusLimits.back()).cut() != nullptr;
+    return ShapeCutter(rule, kDrifts.back()).cut() != nullptr;
   };
   double low = kSmallestExactBound;
   double high = kLoosest;

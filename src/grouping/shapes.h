@@ -22,7 +22,8 @@ class ShapeRule {
   /// must be canonical, and bound each output.
   ShapeRule(const GroupShape& rows, const Criterion& criterion, std::size_t least_size);
 
-  [[nodiscard]] bool allows(std::span<const std::uint32_t> shape) const;
+  /// `stretch` first multiplies the distance of the shape's mix from the table's.
+  [[nodiscard]] bool allows(std::span<const std::uint32_t> shape, double stretch = 1) const;
 
   [[nodiscard]] const GroupShape& rows() const { return rows_; }
   [[nodiscard]] const Criterion& criterion() const { return criterion_; }

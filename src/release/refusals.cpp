@@ -102,11 +102,15 @@ void refuse_small_values(const OpenTable& file, const SmallValues& small,
                          const ReleaseOptions& options) {
   if (small.stop_a_release && !options.allow_small_values) {
     const bool may_be_counts = !file.table().weight && file.has({"count"});
+    const Message other_way =
+        may_be_counts
+            ? compose(". If this is a table of counts, give {}", option("weight", "count"))
+        : file.table().weight
+            ? Message()
+            : compose(". To publish many columns or numbers as they are, use protect or {}",
+                      option("group-size", "10"));
     throw InputError(compose("{}. Nothing was released; {} releases them all the same{}",
-                             small.warning.value(), option("allow-small-values"),
-                             may_be_counts ? compose(". If this is a table of counts, give {}",
-                                                     option("weight", "count"))
-                                           : ""));
+                             small.warning.value(), option("allow-small-values"), other_way));
   }
 }
 

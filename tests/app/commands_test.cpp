@@ -38,6 +38,22 @@ TEST(ReleaseCommand, WritesTheReleaseItsMechanismAndItsCodebook) {
   EXPECT_EQ(json["codebook"], (dir / "codebook.csv").native());
 }
 
+TEST(ProtectCommand, PublishesWhatAGroupedReleaseOfTheSameColumnsWould) {
+  const TempDir dir;
+  const Table survey{.path = std::filesystem::path(kSourceFolder) / "examples/survey.csv"};
+  const ProtectResult chosen =
+      run(ProtectRequest{.table = survey, .task = {.secret = {"sex"}}, .output = dir / "a.csv"});
+  EXPECT_TRUE(chosen.is_grouped);
+  EXPECT_EQ(chosen.omitted.at("id"), "it looks like an id");
+  const GroupedResult named =
+      run(GroupedRequest{.table = survey,
+                         .task = {.secret = {"sex"}, .drop = {"id", "comment"}},
+                         .output = dir / "b.csv"});
+  EXPECT_EQ(nlohmann::json::parse(chosen.outcome.json)["groups"], named.groups);
+  EXPECT_EQ(count({.path = dir / "a.csv"}, {"job"}), count(survey, {"job"}));
+  EXPECT_EQ(named.release.left_out, chosen.release.left_out);
+}
+
 TEST(ReleaseCommand, LeavesEveryOldFileWhenTheReleaseIsRefused) {
   const TempDir dir;
   ReleaseRequest request = release_into(dir);

@@ -40,7 +40,8 @@ def test_every_criterion_that_bounds_each_output_holds_within_kept_values(criter
     order = "--alpha 2" if criterion == "alpha-lift" else ""
     roles = "--secret sex,union --useful age,job,pay --keep region"
     run(
-        f"release {SURVEY} {roles} --criterion {criterion} {order} --epsilon 0.23 --group-size 7 {OUTPUTS}"
+        f"release {SURVEY} {roles} --criterion {criterion} {order} "
+        f"--epsilon 0.23 --group-size 7 {OUTPUTS}"
     )
     groups = check_groups(SURVEY, ["sex", "union"], 7, criterion, 0.23, ["region"])
     assert len(groups) > 50
@@ -71,7 +72,8 @@ def test_odd_tables_are_certified_or_refused_with_a_reason(seed):
     write_rows(rows)
     size, epsilon = draw.choice([2, 3, 10]), draw.choice([0, 0.11, 0.7])
     criterion = draw.choice(["lift", "l1", "max-lift", "chi2"])
-    line = f"release t.csv --secret s --criterion {criterion} --group-size {size} --allow-small-values {OUTPUTS}"
+    line = f"release t.csv --secret s --criterion {criterion} --group-size {size} {OUTPUTS}"
+    line += " --allow-small-values"
     result = run(f"{line} --epsilon {epsilon}", status=(0, 2))
     if result.returncode == 0:
         check_groups("t.csv", ["s"], size, criterion, epsilon)
@@ -199,6 +201,15 @@ def test_a_weight_that_households_share_is_refused_too():
     )
 
 
+def test_a_weight_that_was_computed_from_the_secret_and_wide_classes_is_released():
+    draw = random.Random(9)
+    people = [(draw.choice("ab"), draw.choice("xyz"), draw.randrange(60)) for _ in range(2000)]
+    weights = {person: draw.random() for person in people}
+    write_rows([{"s": each[0], "y": each[1], "weight": weights[each]} for each in people])
+    assert run_json(OWN)["survey_weight"] == "weight"
+    assert_refused(f"{OWN} --rename 3=class", "'class' cluster the secret")
+
+
 def test_amounts_that_follow_the_secret_are_no_cluster():
     draw = random.Random(6)
     secrets = draw.choices([0, 1], k=3000)
@@ -258,7 +269,8 @@ def test_bins_and_pools_apply_before_the_groups():
 
 def test_a_shuffle_moves_whole_rows_and_their_ids():
     result = run_json(
-        f"release {SURVEY} --secret sex --useful age --keep region --epsilon 0.1 --group-size 10 --id id --publish-id --shuffle {OUTPUTS}"
+        f"release {SURVEY} --secret sex --useful age --keep region --epsilon 0.1 --group-size 10 "
+        f"--id id --publish-id --shuffle {OUTPUTS}"
     )
     true, rows = read_table(SURVEY), read_table("out.csv")
     assert [row["id"] for row in rows] != [row["id"] for row in true]

@@ -46,7 +46,8 @@ def test_the_figures_are_those_of_the_file():
 def test_associations_and_whole_records_are_counted_as_a_recipient_would():
     columns = ["region", "education", "job", "union"]
     result = run_json(
-        f"release {SURVEY} --secret sex --useful {','.join(columns)} --epsilon 0.1 --group-size 10 -o out.csv"
+        f"release {SURVEY} --secret sex --useful {','.join(columns)} "
+        "--epsilon 0.1 --group-size 10 -o out.csv"
     )
     true, released = read_table(SURVEY), read_table("out.csv")
     assert result["weakened"]
@@ -69,7 +70,8 @@ def test_weighted_shares_are_shown_for_a_survey_weight(name, more):
         ]
     )
     result = run_json(
-        f"release t.csv --secret sex --epsilon 0.1 --group-size 10 {more} -o out.csv --report r.html"
+        f"release t.csv --secret sex --epsilon 0.1 --group-size 10 {more} "
+        "-o out.csv --report r.html"
     )
     (shift,) = result["weighted_shares"]
     for path, field in (("t.csv", "before"), ("out.csv", "after")):
@@ -143,7 +145,8 @@ def test_hostile_text_stays_text():
         ],
     )
     result = run(
-        "release t.csv --epsilon 0.3 --group-size 10 -o out.csv --report r.html --public-report p.html --secret",
+        "release t.csv --epsilon 0.3 --group-size 10 -o out.csv "
+        "--report r.html --public-report p.html --secret",
         HOSTILE[0],
     )
     assert "runs as formulas" in result.stderr

@@ -7,6 +7,7 @@ from harness import ROOT, assert_refused, run
 from manual import examples_in
 
 COMMANDS = [
+    "protect",
     "inspect",
     "count",
     "design",

@@ -14,7 +14,7 @@ from harness import (
     write_rows,
     write_staff,
 )
-from wide_tables import SURVEY, write_households
+from wide_tables import SURVEY, WIDE, write_households
 
 
 def run_equivalent(result):
@@ -54,7 +54,7 @@ def test_the_summary_fits_a_screen_and_ends_with_the_command():
     assert len(lines) <= 24
     assert (
         lines[-1].split()
-        == f"leakbound release {SURVEY} --secret sex --drop id,comment --epsilon 0.1 --group-size 10 --report r.html -o out.csv".split()
+        == f"leakbound release {WIDE} --group-size 10 --report r.html -o out.csv".split()
     )
 
 

@@ -99,13 +99,13 @@ def write_new_sample():
         ("--utility accuracy --keep-distribution --draw exact --shuffle", PROVEN, "the counts"),
         ("--method subset-merging --shuffle", PROVEN, "the counts"),
         ("--as-values --shuffle", MEASURED, "group sizes can show who went where"),
-        ("--as-values --draw exact", MEASURED, "--shuffle"),
+        ("--as-values --draw exact", PROVEN, "if the order of the rows says nothing"),
         ("--draw exact --shuffle", MEASURED, "could not be fixed"),
         ("--confidence 0.95 --shuffle", MEASURED, "the design saw these very rows"),
         (f"{SAFEST} --id id --publish-id", NOT_GIVEN, "published ids"),
     ],
 )
-def test_the_whole_file_is_proven_only_with_fixed_sizes_and_a_shuffle(flags, for_file, why):
+def test_the_whole_file_is_proven_only_with_fixed_sizes(flags, for_file, why):
     expected = (PROVEN, for_file, NOT_GIVEN, NOT_GIVEN)
     result = assert_all_say(f"release {PROBLEM} {flags} {OUTPUTS}", expected)
     assert why in reason(result, "file")

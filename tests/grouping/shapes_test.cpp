@@ -50,8 +50,8 @@ TEST(Shapes, UseUpTheTableWithinEveryBound) {
 }
 
 TEST(Shapes, AreAsSmallAsTheBoundAllows) {
-  // Of the small shapes only 3 in 10 and 4 in 11 are within the bound: 100 and 200 of those.
-  EXPECT_EQ(plan_shapes(ShapeRule({1100, 2100}, {.epsilon = 0.1}, 10)).groups.size(), 300);
+  // Of the small shapes only 3 in 10 and 4 in 11 are within the bound: 220 and 180 of those.
+  EXPECT_EQ(plan_shapes(ShapeRule({1380, 2800}, {.epsilon = 0.1}, 10)).groups.size(), 400);
   // At zero each group must have the very shares of the table.
   const ShapePlan exact = plan_shapes(ShapeRule({30, 40}, {.epsilon = 0}, 5));
   EXPECT_EQ(exact.shapes, (std::vector<GroupShape>{{3, 4}}));

@@ -64,4 +64,43 @@ static_assert(kIsWritable<decltype(AuditResult{.mechanisms = a<vector<Audit>>(),
                                                .outcome = a<Outcome>()})>);
 static_assert(same_as<decltype(run(a<AuditRequest>())), AuditResult>);
 
+static_assert(kIsWritable<decltype(ReleaseOptions{.draw = DrawMethod::kExact})>);
+static_assert(same_as<decltype(DrawMethod::kIndependent), DrawMethod>);
+
+static_assert(kIsWritable<decltype(TableTask{.secret = a<Columns>(),
+                                             .useful = a<Columns>(),
+                                             .drop = a<Columns>(),
+                                             .keep = a<Columns>(),
+                                             .criterion = a<Criterion>(),
+                                             .coding = a<CodingRules>(),
+                                             .pool_below = a<optional<uint64_t>>()})>);
+static_assert(kIsWritable<decltype(GroupedRequest{.table = a<Table>(),
+                                                  .task = a<TableTask>(),
+                                                  .output = a<Path>(),
+                                                  .group_size = a<size_t>(),
+                                                  .together = a<vector<Columns>>(),
+                                                  .as_ranges = a<bool>(),
+                                                  .survey_weight = a<optional<Text>>(),
+                                                  .options = a<ReleaseOptions>(),
+                                                  .search = a<DesignOptions>(),
+                                                  .save_groups = a<optional<Path>>(),
+                                                  .reports = a<ReportFiles>()})>);
+static_assert(kIsWritable<decltype(GroupedResult{.release = a<Release>(),
+                                                 .groups = a<uint64_t>(),
+                                                 .unchanged = a<double>(),
+                                                 .outcome = a<Outcome>()})>);
+static_assert(same_as<decltype(run(a<GroupedRequest>())), GroupedResult>);
+
+static_assert(kIsWritable<decltype(ProtectRequest{.table = a<Table>(),
+                                                  .task = a<TableTask>(),
+                                                  .output = a<Path>(),
+                                                  .shuffle = a<bool>(),
+                                                  .reports = a<ReportFiles>()})>);
+static_assert(kIsWritable<decltype(ProtectResult{.release = a<Release>(),
+                                                 .is_grouped = a<bool>(),
+                                                 .omitted = a<std::map<Text, Text>>(),
+                                                 .command = a<Text>(),
+                                                 .outcome = a<Outcome>()})>);
+static_assert(same_as<decltype(run(a<ProtectRequest>())), ProtectResult>);
+
 }  // namespace leakbound::promise

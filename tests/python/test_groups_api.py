@@ -94,7 +94,8 @@ def test_pycanon_finds_ranges_k_anonymous_and_t_close(frame):
 
 @needs_shared
 def test_the_separate_judge_finds_adult_useful_and_its_secret_hidden():
-    names = "age workclass fnlwgt education education-num marital-status occupation relationship race sex capital-gain capital-loss hours-per-week native-country income"
+    names = """age workclass fnlwgt education education-num marital-status occupation relationship
+        race sex capital-gain capital-loss hours-per-week native-country income"""
     adult = pd.read_csv(SHARED / "data/adult.data", names=names.split(), skipinitialspace=True)
     adult.drop(columns="fnlwgt").to_csv("t.csv", index=False)
     run("protect t.csv --secret sex -o out.csv")

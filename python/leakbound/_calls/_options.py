@@ -115,6 +115,19 @@ class ApplyOptions(TableOptions, total=False):
     curve_points: int | None
 
 
+class ProtectOptions(CodingOptions, TableOptions, total=False):
+    secret: Columns | None
+    useful: Columns | None
+    drop: Columns | None
+    epsilon: float | None
+    shuffle: bool
+    report: PathLike | None
+    public_report: PathLike | None
+    criterion: CriterionName | None
+    alpha: float | None
+    keep: Columns | None
+
+
 class InspectOptions(CodingOptions, TableOptions, total=False):
     secret: Columns | None
     useful: Columns | None
@@ -135,7 +148,10 @@ class DesignOptions(ProblemOptions, TableOptions, total=False):
 
 
 class ReleaseOptions(ApplyOptions, ProblemOptions, total=False):
-    pass
+    drop: Columns | None
+    together: Sequence[Column] | Sequence[Sequence[Column]] | None
+    as_ranges: bool
+    save_groups: PathLike | None
 
 
 class AuditOptions(CodingOptions, TableOptions, total=False):

@@ -14,10 +14,13 @@ TEXT_FIELDS = {
     "chart",
     "codebook",
     "column",
+    "command",
     "compression",
     "criterion_name",
     "encoding",
     "file",
+    "first",
+    "groups_file",
     "mechanism",
     "method",
     "name",
@@ -29,9 +32,12 @@ TEXT_FIELDS = {
     "public_report_file",
     "reason",
     "report_file",
+    "second",
     "separator",
+    "survey_weight",
     "title",
     "unit",
+    "value",
     "verdict",
     "weight",
 }
@@ -59,6 +65,76 @@ class Warned(Record):
     """What may have been misread, or may undo the guarantee."""
 
     warnings: list[str]
+
+
+class Realised(Record):
+    """What the groups of one release show, as drawn."""
+
+    leakage: dict[str, float]
+    groups: int
+    smallest_group_rows: int
+
+
+class ReleasedRows(Record):
+    """What became of the rows."""
+
+    rows: int
+    unseen_rows: int
+    repeated_id_rows: int
+    unique_records: int
+    """The rows whose kept and useful cells no other row has."""
+    republished_records: int
+    """How many of those records stand whole in the release."""
+    left_out: list[str]
+    lacking: list[str]
+    grouped_by: list[str]
+    partitioned_by: list[str]
+    release_notes: list[str]
+    checked_on_table: bool
+    holds: bool | None
+    """Whether the bound holds on these rows; None when they lack the secret."""
+    within_sampling_noise: bool | None
+    realised: Realised | None
+
+
+class Omission(Record):
+    """A column that was left out without being named, and why."""
+
+    column: str
+    reason: str
+
+
+class ReaderVerdict(Record):
+    """What the bound is worth against one reader."""
+
+    bound: Literal["proven", "measured", "not given"]
+    reason: str
+    """How far a proof reaches, or why there is none."""
+
+
+class ReaderVerdicts(Record):
+    """For each reader: whether the bound is proven, measured or not given."""
+
+    row: ReaderVerdict
+    """Has one person's released row."""
+    file: ReaderVerdict
+    """Has every row, and perhaps the counts and the mechanism."""
+    informed: ReaderVerdict
+    """Knows some of the person's true values."""
+    repeated: ReaderVerdict
+    """Has two releases about the same people."""
+
+
+class ProtectFields(ReleasedRows):
+    """What was chosen. The other fields are those of the release."""
+
+    way: Literal["kernel", "groups"]
+    omitted: list[Omission]
+    command: str
+    """The release command that does the same."""
+    secret: list[str]
+    useful: list[str]
+    readers: ReaderVerdicts
 
 
 class Belief(Record):
@@ -176,27 +252,6 @@ class Criterion(Record):
     max_outputs: int | None
 
 
-class ReaderVerdict(Record):
-    """What the bound is worth against one reader."""
-
-    bound: Literal["proven", "measured", "not given"]
-    reason: str
-    """How far a proof reaches, or why there is none."""
-
-
-class ReaderVerdicts(Record):
-    """For each reader: whether the bound is proven, measured or not given."""
-
-    row: ReaderVerdict
-    """Has one person's released row."""
-    file: ReaderVerdict
-    """Has every row, and perhaps the counts and the mechanism."""
-    informed: ReaderVerdict
-    """Knows some of the person's true values."""
-    repeated: ReaderVerdict
-    """Has two releases about the same people."""
-
-
 class Priority(Record):
     """What is revealed about the more private part of the secret, and about the rest."""
 
@@ -254,36 +309,6 @@ class DesignFields(Searched, Compared, WrittenReports):
     holds: bool
 
 
-class Realised(Record):
-    """What the groups of one release show, as drawn."""
-
-    leakage: dict[str, float]
-    groups: int
-    smallest_group_rows: int
-
-
-class ReleasedRows(Record):
-    """What became of the rows."""
-
-    rows: int
-    unseen_rows: int
-    repeated_id_rows: int
-    unique_records: int
-    """The rows whose kept and useful cells no other row has."""
-    republished_records: int
-    """How many of those records stand whole in the release."""
-    left_out: list[str]
-    lacking: list[str]
-    grouped_by: list[str]
-    partitioned_by: list[str]
-    release_notes: list[str]
-    checked_on_table: bool
-    holds: bool | None
-    """Whether the bound holds on these rows; None when they lack the secret."""
-    within_sampling_noise: bool | None
-    realised: Realised | None
-
-
 class ReleaseFields(ReleasedRows, Compared, Searched, WrittenReports):
     """The figures of a release."""
 
@@ -292,6 +317,78 @@ class ReleaseFields(ReleasedRows, Compared, Searched, WrittenReports):
     equals_table_without_secret: bool
     """Whether the release is the true useful columns, in another order."""
     codebook: str | None
+
+
+class Grouping(Disclosure):
+    """The columns, the groups and their certificate."""
+
+    secret: list[str]
+    useful: list[str]
+    keep: list[str]
+    criterion: Criterion
+    readers: ReaderVerdicts
+    group_size: int
+    groups: int
+    smallest_group_rows: int
+    largest_group_rows: int
+    together: list[list[str]]
+    """The sets of columns that were permuted as one."""
+    as_ranges: bool
+    cut_short: bool
+    survey_weight: str | None
+
+
+class ColumnChange(Record):
+    """How much of one column stayed."""
+
+    name: str
+    unchanged: float
+    near: float | None
+    """The share that moved past at most a tenth of the rows."""
+
+
+class AssociationChange(Record):
+    """Cramer's V between two columns."""
+
+    first: str
+    second: str
+    before: float
+    after: float
+
+
+class WeightedShareChange(Record):
+    """The value of a column whose weighted share moved most."""
+
+    column: str
+    value: str
+    before: float
+    after: float
+
+
+class SecretChange(Record):
+    """The share of the cells that changed, for one secret value."""
+
+    secret: list[str]
+    rows: int
+    changed: float
+
+
+class Changes(Record):
+    """What a grouped release changed."""
+
+    unchanged: float
+    """The share of the useful cells that stayed as they were."""
+    columns: list[ColumnChange]
+    weakened: list[AssociationChange]
+    weighted_shares: list[WeightedShareChange]
+    changed_by_secret: list[SecretChange]
+
+
+class GroupedReleaseFields(ReleasedRows, Grouping, Changes, WrittenReports):
+    """The figures of a release in groups."""
+
+    output: str | None
+    groups_file: str | None
 
 
 class Verdict(Compared):

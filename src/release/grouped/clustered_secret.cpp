@@ -1,12 +1,11 @@
 #include "release/grouped/clustered_secret.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
+#include <unordered_map>
 #include <utility>
 
-#include "base/mixing.h"
 #include "base/wording.h"
 #include "coding/exposed_people.h"
 #include "release/checks/partition_evidence.h"
@@ -23,8 +22,12 @@ constexpr double kClusterFalseAlarms = 0.001;
 constexpr double kLeastAgreement = 0.1;
 constexpr double kShareOfTable = 0.02;
 constexpr double kShareOfSecret = 0.1;
-/// In standard deviations of the distance between any two rows.
-constexpr double kLeastResemblance = 0.5;
+/// From this agreement on, the rows that share a weight count as sharing another column too.
+constexpr double kSharedAgreement = 0.5;
+/// A weight cannot be traced to its holders among so many people.
+constexpr std::uint32_t kLeastCrowd = 100;
+/// The share of its holders that may be in smaller crowds.
+constexpr double kMostTraced = 0.1;
 
 /// Sums over the rows of one secret value whose useful value is small.
 struct Agreement {
@@ -129,34 +132,45 @@ void compare_values(const ColumnScale& scale, const RowSets& holders, ClusterTes
   }
 }
 
-/// How much nearer two rows are for sharing a small value, than any two rows.
-double resemblance(const HeldTable& table, const HeldColumn& column, const RowSets& holders) {
-  constexpr std::size_t kPairs = 20'000;
-  const auto distance = [&](std::size_t first, std::size_t second) {
-    const Points two = points_of(
-        table.useful, table.scales,
-        std::array{static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(second)});
-    return static_cast<double>(two.distance(0, 1));
-  };
-  SearchRandom random(0);
-  double sum = 0;
-  double squares = 0;
-  double sum_of_fellows = 0;
-  double fellows = 0;
-  for (std::size_t pair = 0; pair < kPairs; ++pair) {
-    const std::size_t row = random.below(table.rows);
-    const double apart = distance(row, random.below(table.rows));
-    sum += apart;
-    squares += apart * apart;
-    const std::span<const std::uint32_t> same = holders[column.codes[row]];
-    if (const std::size_t fellow = same[random.below(same.size())];
-        fellow != row && same.size() < kFewestAlikeHolders) {
-      sum_of_fellows += distance(row, fellow);
-      ++fellows;
+/// Whether the two rows of a pair have the same cell much more often than any two rows do.
+bool is_shared_by(const std::vector<std::pair<std::uint32_t, std::uint32_t>>& pairs,
+                  const HeldColumn& column) {
+  double by_chance = 0;
+  for (const std::uint32_t rows : rows_by_value(column)) {
+    by_chance += std::pow(rows / static_cast<double>(column.rows()), 2);
+  }
+  const auto alike = std::ranges::count_if(pairs, [&](const auto& pair) {
+    return column.codes[pair.first] == column.codes[pair.second];
+  });
+  return static_cast<double>(alike) / static_cast<double>(pairs.size()) - by_chance >=
+         kSharedAgreement * (1 - by_chance);
+}
+
+/// Nobody knows a person's weight from elsewhere. A reader can only trace a weight to its holders
+/// through the other cells that they share, such as a street, and only if few people have those.
+bool can_be_traced(const HeldTable& table, const HeldColumn& weight, const RowSets& holders) {
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> fellows;
+  for (std::size_t value = 0; value < holders.size(); ++value) {
+    const std::span<const std::uint32_t> rows = holders[value];
+    for (std::size_t next = 1; next < rows.size() && rows.size() < kFewestAlikeHolders; ++next) {
+      fellows.emplace_back(rows[next - 1], rows[next]);
     }
   }
-  const double mean = sum / kPairs;
-  return (mean - sum_of_fellows / fellows) / std::sqrt(squares / kPairs - mean * mean);
+  std::vector<std::uint64_t> shared_cells(table.rows);
+  for (const auto* columns : {&table.keep, &table.useful}) {
+    for (const HeldColumn& column : *columns) {
+      if (column.name != weight.name && is_shared_by(fellows, column)) {
+        hash_rows({&column, 1}, shared_cells);
+      }
+    }
+  }
+  std::unordered_map<std::uint64_t, std::uint32_t> crowds;
+  for (const std::uint64_t cells : shared_cells) {
+    ++crowds[cells];
+  }
+  const auto in_small_crowds = std::ranges::count_if(
+      fellows, [&](const auto& pair) { return crowds[shared_cells[pair.first]] < kLeastCrowd; });
+  return static_cast<double>(in_small_crowds) > kMostTraced * static_cast<double>(fellows.size());
 }
 
 }  // namespace
@@ -179,8 +193,7 @@ std::vector<ClusteredColumn> find_clustered_columns(
     ClusterTest test(table, holders);
     compare_values(table.scales[number], holders, test);
     if (test.finds_clusters(rows_by_secret) &&
-        !(column.name == survey_weight &&
-          resemblance(table, column, holders) < kLeastResemblance)) {
+        (column.name != survey_weight || can_be_traced(table, column, holders))) {
       found.push_back({column.name, static_cast<std::uint64_t>(test.overall().rows)});
     }
   }

@@ -22,8 +22,7 @@ struct ClusteredColumn {
 
 /// The useful columns whose small values cluster the secret beyond chance, and enough to matter.
 /// Numbers and dates are compared with their neighbours, so a trend in the secret is no cluster.
-/// `survey_weight` is spared while rows that share a weight are otherwise hardly more alike than
-/// any two, since the grouping then makes no effort to keep them together.
+/// `survey_weight` is spared unless other columns could lead a reader from a weight to its holders.
 std::vector<ClusteredColumn> find_clustered_columns(
     const HeldTable& table, const std::optional<std::string>& survey_weight);
 
