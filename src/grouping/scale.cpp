@@ -1,6 +1,7 @@
 #include "grouping/scale.h"
 
 #include <algorithm>
+#include <charconv>
 #include <functional>
 #include <numeric>
 #include <optional>
@@ -22,6 +23,26 @@ struct CellReader {
   ColumnScale::Kind kind;
   std::function<std::optional<double>(std::string_view)> read;
 };
+
+/// The seconds in "13:05" or "13:05:22".
+std::optional<double> read_time_of_day(std::string_view cell) {
+  double seconds = 0;
+  const char* next = cell.data();
+  const char* const end = next + cell.size();
+  for (const double unit : {3600, 60, 1}) {
+    unsigned part = 0;
+    const auto [after, error] = std::from_chars(next, end, part);
+    seconds += unit * part;
+    if (error != std::errc() || (after != end && *after != ':')) {
+      break;
+    }
+    if (after == end) {
+      return next != cell.data() ? std::optional(seconds) : std::nullopt;
+    }
+    next = after + 1;
+  }
+  return std::nullopt;
+}
 
 std::vector<CellReader> readers_for(const CodingRules& rules, const Cells& bins) {
   if (!bins.empty()) {
@@ -45,6 +66,7 @@ std::vector<CellReader> readers_for(const CodingRules& rules, const Cells& bins)
                          return std::optional<double>(read_date(cell, order));
                        }});
   }
+  readers.push_back({ColumnScale::Kind::kDates, read_time_of_day});
   return readers;
 }
 

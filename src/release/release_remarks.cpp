@@ -10,6 +10,8 @@
 namespace leakbound {
 namespace {
 
+constexpr std::size_t kMostNamesInFull = 12;
+
 void remark_on_check(const MechanismSpec& spec, Release& release) {
   const auto lacks = [&](const Columns& role) {
     return std::ranges::any_of(role,
@@ -69,7 +71,10 @@ void remark_on_order(const ReleaseOptions& options, Release& release) {
     release.remarks.warnings.push_back(message("order-follows-columns",
                                                "the order of the rows follows {}: they are sorted "
                                                "or grouped, or show a trend or a cycle. {}",
-                                               describe_cells(release.grouped_by), harm));
+                                               release.grouped_by.size() > kMostNamesInFull
+                                                   ? listed(release.grouped_by)
+                                                   : describe_cells(release.grouped_by),
+                                               harm));
   }
 }
 
@@ -170,9 +175,11 @@ void remark_on_exposure(const Mechanism& mechanism, const SmallValues& small,
         "{} of the {} people {} hold a value that all but names their secret, and labels or "
         "shifted counts can show which values those are{}",
         with_commas(told->exposed), with_commas(told->people), told->who,
-        spec.keep.empty() ? compose(". {} with {} and {} shows none of that", option("as-values"),
-                                    option("draw", "exact"), option("shuffle"))
-                          : Message()));
+        !spec.keep.empty() ? Message()
+        : release.internal.has_true_counts && !options.publish_id
+            ? compose(". With {}, this release would show none of that", option("shuffle"))
+            : compose(". {} with {} and {} shows none of that", option("as-values"),
+                      option("draw", "exact"), option("shuffle"))));
   }
 }
 

@@ -170,6 +170,21 @@ def test_a_code_and_its_label_move_together_and_so_do_named_columns():
     assert pairs("out.csv", "education", "job") == pairs(SURVEY, "education", "job")
 
 
+def test_a_missing_label_does_not_untie_its_code():
+    rows = read_table(SURVEY)
+    rows[5]["education"] = ""
+    write_rows(rows)
+    assert run_json(GROUPED.replace(SURVEY, "t.csv"))["together"] == [["education", "level"]]
+
+
+def test_a_bound_that_no_epsilon_meets_is_not_blamed_on_epsilon():
+    draw = random.Random(1)
+    write_rows([{"s": draw.randrange(10**4), "y": draw.random()} for _ in range(200)])
+    error = run(OWN, status=2).stderr
+    assert "--quantiles s=4" in error
+    assert "larger --epsilon" not in error
+
+
 def test_unique_amounts_tie_nothing():
     draw = random.Random(4)
     write_rows(

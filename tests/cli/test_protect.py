@@ -177,3 +177,64 @@ def test_a_table_may_come_and_go_by_pipes(useful):
 def test_real_tables_go_through_whole(name, secret, rows, left_out):
     result = run_json(f"protect {SHARED}/data/{name} --secret {secret} -o out.csv")
     assert (result["rows"], result["left_out"], result["holds"]) == (rows, left_out, True)
+
+
+def write_patients(patients, visits, name="patient_id", label=lambda patient: patient):
+    draw = random.Random(2)
+    secrets = draw.choices(["pos", "neg"], [1, 4], k=patients)
+    rows = [
+        {
+            name: label(patient),
+            "s": secrets[patient],
+            "town": f"t{patient % 7}",
+            "pay": draw.random(),
+        }
+        for patient in [*range(patients)] * visits
+    ]
+    write_rows(draw.sample(rows, len(rows)))
+
+
+@pytest.mark.parametrize("more", ["", "--drop pay"])
+def test_people_with_several_rows_void_the_proof_for_the_file(more):
+    write_patients(400, 3)
+    result = run_json(f"protect t.csv --secret s {more} -o out.csv")
+    for each in (result, run_equivalent(result)):
+        assert (each["repeated_id_rows"], each["readers"]["file"]["bound"]) == (800, "not given")
+
+
+@pytest.mark.parametrize("label", [lambda place: f"P{place}", lambda place: place * 3])
+def test_places_of_forty_that_share_a_secret_are_left_out(label):
+    write_patients(100, 40, "place", label)
+    assert run_json("protect t.csv --secret s -o out.csv")["useful"] == ["town", "pay"]
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "step"), [("x", 1, 1), ("x", 4 * 10**9, 7919), ("patient_no", 10**5, 7919)]
+)
+def test_an_id_is_one_though_two_rows_are_doubled(name, first, step):
+    write_patients(600, 1, name, lambda patient: first + step * min(patient, 597))
+    assert run_json("protect t.csv --secret s -o out.csv")["useful"] == ["town", "pay"]
+
+
+def test_it_warns_of_exact_birthdays_and_of_a_copy_of_the_secret():
+    draw = random.Random(3)
+    write_rows(
+        [
+            {
+                "s": s,
+                "load": 1000 * s + draw.randrange(500) + 0.5,
+                "dob": f"{draw.randint(1930, 2000)}-03-{draw.randint(10, 28)}",
+            }
+            | {
+                "time": f"{draw.randrange(24)}:{draw.randint(10, 59)}:07",
+                "height": draw.randint(150, 199),
+                "weight": draw.randint(50, 99),
+            }
+            for s in draw.choices([0, 1], k=800)
+        ]
+    )
+    result = run_json("protect t.csv --secret s -o out.csv")
+    assert (result["omitted"], result.get("survey_weight")) == ([], None)
+    warnings = " ".join(result["warnings"])
+    assert "dates of birth are published in dob," in warnings
+    assert "read from the true values of load." in warnings

@@ -84,7 +84,8 @@ class ProtectRun {
         table.reset();
       }
     }
-    done_.command = equivalent_command(host_, request_, file, problem_, table.has_value());
+    done_.command =
+        equivalent_command(host_, request_, file, problem_, grouped_.options.id, table.has_value());
     Outcome outcome = table ? release_in_groups(file, *table) : release_by_kernel();
     outcome = conclude_protect(host_, request_, done_, std::move(outcome));
     return {std::move(done_.release), done_.groups.has_value(), std::move(done_.omitted),
@@ -118,6 +119,11 @@ class ProtectRun {
          ++column) {
       if (auto reason = why_identifying(table.useful[column], table.scales[column])) {
         done_.omitted[table.useful[column].name] = std::move(*reason);
+        // The release then says what several rows of one person do to the bound.
+        if (!table.id && repeats_people(table.useful[column], table.scales[column])) {
+          table.id = table.useful[column];
+          grouped_.options.id = table.id->name;
+        }
       }
     }
     leave_out_omitted(table);
@@ -158,13 +164,14 @@ class ProtectRun {
     Problem problem = problem_;
     problem.utility = Utility::kAccuracy;
     problem.keep_distribution = true;
-    ReleaseResult result = app::run(
-        ReleaseRequest{.table = request_.table,
-                       .mechanism = DesignTask{std::move(problem)},
-                       .output = request_.output,
-                       .options = {.shuffle = request_.shuffle, .draw = DrawMethod::kExact},
-                       .reports = request_.reports},
-        host_);
+    ReleaseResult result = app::run(ReleaseRequest{.table = request_.table,
+                                                   .mechanism = DesignTask{std::move(problem)},
+                                                   .output = request_.output,
+                                                   .options = {.shuffle = request_.shuffle,
+                                                               .id = grouped_.options.id,
+                                                               .draw = DrawMethod::kExact},
+                                                   .reports = request_.reports},
+                                    host_);
     done_.roles = result.mechanism.spec();
     done_.release = std::move(result.release);
     return std::move(result.outcome);

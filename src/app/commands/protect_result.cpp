@@ -146,6 +146,10 @@ void describe_way(Summary& summary, const Protected& done) {
       kept.push_back("the association that weakened most is that of " +
                      describe_weakening(groups->changes.weakened.front()));
     }
+    if (!groups->changes.weighted.empty()) {
+      kept.push_back("weighted shares move: " +
+                     describe_weighted(*groups, groups->changes.weighted.front()));
+    }
     if (done.release.unique_records > 0) {
       kept.push_back(describe_republished(done.release));
     }
@@ -166,7 +170,8 @@ void describe_way(Summary& summary, const Protected& done) {
 }  // namespace
 
 std::string equivalent_command(const Host& host, const ProtectRequest& request,
-                               const OpenTable& file, const Problem& problem, bool is_grouped) {
+                               const OpenTable& file, const Problem& problem,
+                               const std::optional<std::string>& id, bool is_grouped) {
   std::vector<MessagePart> options = column_options(file, problem, is_grouped);
   const auto add = [&](const std::vector<MessagePart>& more) {
     options.insert(options.end(), more.begin(), more.end());
@@ -176,6 +181,9 @@ std::string equivalent_command(const Host& host, const ProtectRequest& request,
                  : std::vector{option("utility", "accuracy"), option("keep-distribution"),
                                option("draw", "exact")});
   add(cell_options(request, problem));
+  if (id) {
+    options.push_back(option("id", *id));
+  }
   if (request.shuffle) {
     options.push_back(option("shuffle"));
   }
@@ -229,9 +237,12 @@ Outcome conclude_protect(const Host& host, const ProtectRequest& request, const 
   if (const auto certain = reporting::describe_certainty(audit.disclosure)) {
     summary.note(reporting::sentence(*certain));
   }
-  outcome.summary =
-      fmt::format("{}\nThe same, with more settings and a fuller summary{}:\n  {}\n", summary.str(),
-                  done.groups ? "" : " (it draws afresh, so publish only one file)", done.command);
+  summary.note(
+      "Each proof is for that reader alone. Someone who has the file and also knows people's true "
+      "values can learn more, and much more where neighbours share a secret.");
+  outcome.summary = fmt::format(
+      "{}\nThe same, with more settings and a fuller summary. Publish only one file{}:\n  {}\n",
+      summary.str(), done.groups ? " if you change any" : ", since it draws afresh", done.command);
   return outcome;
 }
 

@@ -22,7 +22,8 @@ struct Protected {
 
 /// The `release` command that does the same. `problem` has the columns that are released.
 std::string equivalent_command(const Host& host, const ProtectRequest& request,
-                               const OpenTable& file, const Problem& problem, bool is_grouped);
+                               const OpenTable& file, const Problem& problem,
+                               const std::optional<std::string>& id, bool is_grouped);
 
 std::shared_ptr<const Schema> protect_schema();
 

@@ -32,9 +32,16 @@ Markup protected_against(const Claim& claim) {
                     ? fmt::format("What {} adds to their knowledge of that person's {} is bounded.",
                                   claim.keep.empty() ? "it" : "the rest", named(claim.secret))
                     : "But only if these rows are distributed as those behind the design were.");
-  items += item("Someone who sees only that row, and knows the method and the statistics.",
-                "They may have the whole mechanism and all the table's counts, so long as they see "
-                "no other row and do not know this person's true values.");
+  items +=
+      item("Someone who sees only that row, and knows the method and the statistics.",
+           fmt::format("They may have {} and all the table's counts, so long as they see "
+                       "no other row and do not know this person's true values.",
+                       claim.group_size ? "every group's mix of secrets" : "the whole mechanism"));
+  if (claim.readers.file.bound == Assurance::kProven) {
+    items += item(
+        "Someone who has the whole file.",
+        "That holds within the limits given above, so long as they know nobody's true values.");
+  }
   if (claim.survey_weight) {
     items += item("Someone who thinks of the weighted population.",
                   fmt::format("The bound covers the rows both as they stand and weighted by {}.",

@@ -89,6 +89,12 @@ std::string describe_weakening(const AssociationChange& pair) {
                      listed({pair.second}), pair.before, pair.after);
 }
 
+std::string describe_weighted(const GroupedRelease& made, const WeightedShareChange& share) {
+  return fmt::format("by {}, the share of {} in {} goes from {} to {}",
+                     listed({*made.survey_weight}), value_name({share.value}),
+                     listed({share.column}), percent(share.before), percent(share.after));
+}
+
 void describe_grouping(Summary& summary, const GroupedRelease& made) {
   const MechanismSpec& roles = made.roles;
   const Audit& audit = made.release.audit.value();
@@ -118,10 +124,7 @@ void describe_changes(Summary& summary, const GroupedRelease& made) {
               }));
   summary.add("Weighted",
               lines_for(changes.weighted, kMostChangesShown, [&](const WeightedShareChange& share) {
-                return fmt::format("by {}, the share of {} in {} goes from {} to {}",
-                                   listed({*made.survey_weight}), value_name({share.value}),
-                                   listed({share.column}), percent(share.before),
-                                   percent(share.after));
+                return describe_weighted(made, share);
               }));
   if (changes.secrets.size() > 1) {
     summary.add("Changed", describe_secrets_changed(changes.secrets));

@@ -21,6 +21,7 @@ std::string describe_cells_kept(const GroupedRelease& made);
 
 /// "age and job, from 0.49 to 0.31"
 std::string describe_weakening(const AssociationChange& pair);
+std::string describe_weighted(const GroupedRelease& made, const WeightedShareChange& share);
 
 /// The columns, the groups and the certificate.
 void describe_grouping(Summary& summary, const GroupedRelease& made);
@@ -31,6 +32,7 @@ void describe_changes(Summary& summary, const GroupedRelease& made);
 /// Why the bound does not cover a reader who knows true values.
 inline constexpr const char* kGroupingDiscloses =
     "The groups were chosen with the secret in view, so someone who knows a person's true values "
-    "learns a little from how far their row moved. The bound does not cover that.";
+    "can learn from how far their row moved, and can learn much where neighbours share a secret. "
+    "The bound does not cover that.";
 
 }  // namespace leakbound

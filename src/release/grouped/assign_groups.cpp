@@ -93,23 +93,38 @@ std::string among(const HeldTable& table, const KeptRows& part) {
 }
 
 /// Names the rarest secret value, and what would let groups be smaller.
-Message explain_rarest(const HeldTable& table, const KeptRows& part) {
+Message explain_rarest(const HeldTable& table, const KeptRows& part, bool can_epsilon_help = true) {
   const auto rarest = std::ranges::min_element(part.counts);
   const Cells& value = table.secrets.cells[part.secrets[rarest - part.counts.begin()]];
-  const Message pooling =
-      part.counts.size() > 2 && table.secret.size() == 1
-          ? compose(", or pooling the rare secret values with {}",
-                    option_for_column("pool-below", table.secret.front().name, "N"))
-          : "";
-  return compose(
-      "{} of the {}{} {} {} in {}, and the bound limits its share of every group. Smaller groups "
-      "need a larger {}{}{}",
+  const Message cause = compose(
+      "{} of the {}{} {} {} in {}, and the bound limits its share of every group",
       with_commas(*rarest), counted(part.rows, "row"), among(table, part),
-      *rarest == 1 ? "has" : "have", describe_cells(value), describe_cells(table.roles.secret),
-      option("epsilon"), pooling,
-      table.roles.criterion.name == "l1" ? Message()
-                                         : compose(", or {}, which protects a rare value less",
-                                                   option("criterion", "t-closeness")));
+      *rarest == 1 ? "has" : "have", describe_cells(value), describe_cells(table.roles.secret));
+  if (*rarest == 1 && value == Cells{""}) {
+    return compose("{}. If that row holds totals or units, leave it out with {} or {}", cause,
+                   option("skip-last"), option("skip-after-header"));
+  }
+  std::vector<Message> ways;
+  if (can_epsilon_help) {
+    ways.push_back(compose("a larger {}", option("epsilon")));
+  }
+  if (const HeldColumn& secret = table.secret.front();
+      part.counts.size() > 2 && table.secret.size() == 1) {
+    ways.push_back(scale_of(secret, {}).is_ranked
+                       ? compose("bins for the secret, as with {}",
+                                 option_for_column("quantiles", secret.name, "4"))
+                       : compose("pooling the rare secret values with {}",
+                                 option_for_column("pool-below", secret.name, "N")));
+  }
+  if (table.roles.criterion.name != "l1") {
+    ways.push_back(
+        compose("{}, which protects a rare value less", option("criterion", "t-closeness")));
+  }
+  Message text = cause;
+  for (const Message& way : ways) {
+    text = compose("{}{}{}", text, &way == ways.data() ? ". Smaller groups need " : ", or ", way);
+  }
+  return text;
 }
 
 [[noreturn]] void refuse_bound(const HeldTable& table, const KeptRows& part, const Criterion& asked,
@@ -122,7 +137,7 @@ Message explain_rarest(const HeldTable& table, const KeptRows& part) {
       least ? compose("The least bound that was met, by a few large groups, is {}",
                       option("epsilon", fmt::format("{}", *least)))
             : compose("No bound under {} would do", asked.name),
-      explain_rarest(table, part)));
+      explain_rarest(table, part, least.has_value())));
 }
 
 void require_one_group(const HeldTable& table, const KeptRows& part, std::size_t least_size) {
@@ -131,7 +146,8 @@ void require_one_group(const HeldTable& table, const KeptRows& part, std::size_t
         "too-few-rows", "the table has {}{}, which is too few for a group of {}{}",
         counted(part.rows, "row"), among(table, part), least_size,
         table.keep.empty()
-            ? Message()
+            ? compose(". {} takes a smaller {}, but so few people are hard to hide",
+                      command("release"), option("group-size"))
             : compose(". Groups form within each kept value, so pool or bin the kept columns, as "
                       "with {}, or release them among the others",
                       option("pool-below", std::to_string(least_size)))));
@@ -185,8 +201,12 @@ AssignedGroups assign_groups(const HeldTable& table, const Criterion& asked, std
     assigned.group_of.set(order[place], formed.groups[place]);
   }
   const double mean_size = static_cast<double>(table.rows) / static_cast<double>(groups);
-  if (mean_size >= kLargeGroupFactor * static_cast<double>(least_size) &&
-      spare_rows(worst) >= least_size) {
+  if (groups == parts.size()) {
+    assigned.warning = message("large-groups",
+                               "the rows are too few to divide, so each column is permuted among "
+                               "them all and no association between columns is kept");
+  } else if (mean_size >= kLargeGroupFactor * static_cast<double>(least_size) &&
+             spare_rows(worst) >= least_size) {
     assigned.warning = message(
         "large-groups", "the groups have {} on average, not {}, so more cells change: {}",
         counted(std::llround(mean_size), "row"), least_size, explain_rarest(table, parts[worst]));

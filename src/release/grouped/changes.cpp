@@ -13,6 +13,8 @@ namespace leakbound {
 namespace {
 
 constexpr std::size_t kMostWeakenedListed = 10;
+/// A smaller fall in an association is not worth reporting.
+constexpr double kLeastWeakening = 0.02;
 /// Associations are measured among so many columns, on as many rows as this work allows.
 constexpr std::size_t kMostPairedColumns = 400;
 constexpr double kMostPairCells = 2e8;
@@ -139,7 +141,8 @@ void compare_associations(const HeldTable& table, const std::vector<HeldColumn>&
   for (auto first = columns.begin(); first != columns.end(); ++first) {
     for (auto second = first + 1; second != columns.end(); ++second) {
       const double before = cramers_v(first->before, second->before);
-      if (const double after = cramers_v(first->after, second->after); after < before) {
+      if (const double after = cramers_v(first->after, second->after);
+          after < before - kLeastWeakening) {
         changes.weakened.push_back({first->name, second->name, before, after});
       }
     }

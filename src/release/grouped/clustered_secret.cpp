@@ -1,6 +1,7 @@
 #include "release/grouped/clustered_secret.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <unordered_map>
@@ -17,11 +18,24 @@ namespace {
 constexpr std::size_t kNeighbourValues = 12;
 /// The most that the chance can be of refusing a table whose secrets are dealt at random.
 constexpr double kClusterFalseAlarms = 0.001;
-/// Clusters matter from this agreement on, when they account for as many people as the rule on
-/// exposed people allows.
-constexpr double kLeastAgreement = 0.1;
+/// Clusters matter when they account for as many people as the rule on exposed people allows.
 constexpr double kShareOfTable = 0.02;
 constexpr double kShareOfSecret = 0.1;
+/// A value that is not small can be a cluster too, such as a village, while it holds less than this
+/// share of the rows.
+constexpr double kLargestClusterShare = 0.025;
+
+/// Which values to take for clusters, and how alike their secrets must be.
+struct ClusterKind {
+  /// They have fewer rows than this.
+  std::size_t size_limit;
+  double least_agreement;
+  /// Whether agreement is measured against the secret's variety in the whole table. A few large
+  /// categories, or a threshold on an amount, then count for little.
+  bool is_of_whole_table;
+  std::size_t fewest_values;
+};
+
 /// From this agreement on, the rows that share a weight count as sharing another column too.
 constexpr double kSharedAgreement = 0.5;
 /// A weight cannot be traced to its holders among so many people.
@@ -38,16 +52,22 @@ struct Agreement {
   double most = 0;
 
   [[nodiscard]] double share() const { return most > 0 ? excess / most : 0; }
-  [[nodiscard]] bool matters(double of_rows) const {
-    return share() >= kLeastAgreement && share() * rows > of_rows;
+  [[nodiscard]] bool matters(double least_agreement, double of_rows) const {
+    return share() >= least_agreement && share() * rows > of_rows;
   }
 };
 
 /// The secrets of the rows of each value, in sets of values that are compared with each other.
 class ClusterTest {
  public:
-  ClusterTest(const HeldTable& table, const RowSets& holders)
-      : table_(table), holders_(holders), by_secret_(table.secrets.cells.size()) {}
+  /// `rows_by_secret` are those of the whole table.
+  ClusterTest(const HeldTable& table, const RowSets& holders,
+              const std::vector<double>& rows_by_secret, ClusterKind kind)
+      : table_(table),
+        holders_(holders),
+        rows_by_secret_(rows_by_secret),
+        kind_(kind),
+        by_secret_(rows_by_secret.size()) {}
 
   /// The large values among them serve only to say what chance would give.
   void compare(std::span<const std::uint32_t> values) {
@@ -56,6 +76,7 @@ class ClusterTest {
     std::map<std::uint32_t, std::map<std::pair<std::uint64_t, std::uint32_t>, std::uint64_t>>
         counts;
     for (const std::uint32_t value : values) {
+      small_values_ += is_small(value) ? 1 : 0;
       const std::uint64_t part = is_small(value) ? value + std::uint64_t{1} : kLarge;
       for (const std::uint32_t row : holders_[value]) {
         ++counts[table_.kept.codes[row]][{part, table_.secrets.codes[row]}];
@@ -83,31 +104,41 @@ class ClusterTest {
   }
 
   [[nodiscard]] bool is_small(std::uint32_t value) const {
-    return holders_[value].size() < kFewestAlikeHolders;
+    return holders_[value].size() < kind_.size_limit;
   }
   [[nodiscard]] const Agreement& overall() const { return all_; }
 
-  /// Call it once. `rows_by_secret` are those of the whole table.
-  bool finds_clusters(const std::vector<double>& rows_by_secret) {
-    bool matters = all_.matters(kShareOfTable * static_cast<double>(table_.rows));
+  /// Call it once.
+  bool finds_clusters() {
+    bool matters =
+        all_.matters(kind_.least_agreement, kShareOfTable * static_cast<double>(table_.rows));
     for (std::size_t secret = 0; secret < by_secret_.size(); ++secret) {
-      matters = matters || by_secret_[secret].matters(kShareOfSecret * rows_by_secret[secret]);
+      matters = matters || by_secret_[secret].matters(kind_.least_agreement,
+                                                      kShareOfSecret * rows_by_secret_[secret]);
     }
-    return matters && evidence_of_partitioning(std::move(strata_)) >=
-                          std::log(static_cast<double>(table_.useful.size()) / kClusterFalseAlarms);
+    // Each column has two tests.
+    return matters && small_values_ >= kind_.fewest_values &&
+           evidence_of_partitioning(std::move(strata_)) >=
+               std::log(2 * static_cast<double>(table_.useful.size()) / kClusterFalseAlarms);
   }
 
  private:
   void add(std::size_t secret, double rows, double alike, double by_chance) {
+    const double usual = kind_.is_of_whole_table
+                             ? rows_by_secret_[secret] / static_cast<double>(table_.rows)
+                             : by_chance;
     for (Agreement* sums : {&by_secret_[secret], &all_}) {
       sums->rows += rows;
       sums->excess += rows * (alike - by_chance);
-      sums->most += rows * (1 - by_chance);
+      sums->most += rows * (1 - usual);
     }
   }
 
   const HeldTable& table_;
   const RowSets& holders_;
+  const std::vector<double>& rows_by_secret_;
+  ClusterKind kind_;
+  std::size_t small_values_ = 0;
   std::vector<std::vector<PartitionCell>> strata_;
   std::vector<Agreement> by_secret_;
   Agreement all_;
@@ -148,11 +179,12 @@ bool is_shared_by(const std::vector<std::pair<std::uint32_t, std::uint32_t>>& pa
 
 /// Nobody knows a person's weight from elsewhere. A reader can only trace a weight to its holders
 /// through the other cells that they share, such as a street, and only if few people have those.
-bool can_be_traced(const HeldTable& table, const HeldColumn& weight, const RowSets& holders) {
+bool can_be_traced(const HeldTable& table, const HeldColumn& weight, const RowSets& holders,
+                   std::size_t size_limit) {
   std::vector<std::pair<std::uint32_t, std::uint32_t>> fellows;
   for (std::size_t value = 0; value < holders.size(); ++value) {
     const std::span<const std::uint32_t> rows = holders[value];
-    for (std::size_t next = 1; next < rows.size() && rows.size() < kFewestAlikeHolders; ++next) {
+    for (std::size_t next = 1; next < rows.size() && rows.size() < size_limit; ++next) {
       fellows.emplace_back(rows[next - 1], rows[next]);
     }
   }
@@ -181,20 +213,34 @@ std::vector<ClusteredColumn> find_clustered_columns(
   for (std::size_t row = 0; row < table.rows; ++row) {
     ++rows_by_secret[table.secrets.codes[row]];
   }
+  const auto large =
+      static_cast<std::size_t>(kLargestClusterShare * static_cast<double>(table.rows));
+  const std::array<ClusterKind, 2> kinds = {{{.size_limit = kFewestAlikeHolders,
+                                              .least_agreement = 0.1,
+                                              .is_of_whole_table = false,
+                                              .fewest_values = 0},
+                                             {.size_limit = large,
+                                              .least_agreement = 0.6,
+                                              .is_of_whole_table = true,
+                                              .fewest_values = 20}}};
   std::vector<ClusteredColumn> found;
   for (std::size_t number = 0; number < table.useful.size(); ++number) {
     const HeldColumn& column = table.useful[number];
-    if (std::ranges::none_of(rows_by_value(column), [](std::uint32_t rows) {
-          return rows > 1 && rows < kFewestAlikeHolders;
-        })) {
-      continue;
-    }
-    const RowSets holders(column.codes, column.values->size());
-    ClusterTest test(table, holders);
-    compare_values(table.scales[number], holders, test);
-    if (test.finds_clusters(rows_by_secret) &&
-        (column.name != survey_weight || can_be_traced(table, column, holders))) {
-      found.push_back({column.name, static_cast<std::uint64_t>(test.overall().rows)});
+    const std::vector<std::uint32_t> sizes = rows_by_value(column);
+    for (const ClusterKind& kind : kinds) {
+      if (sizes.size() < kind.fewest_values || std::ranges::none_of(sizes, [&](std::uint32_t rows) {
+            return rows > 1 && rows < kind.size_limit;
+          })) {
+        continue;
+      }
+      const RowSets holders(column.codes, sizes.size());
+      ClusterTest test(table, holders, rows_by_secret, kind);
+      compare_values(table.scales[number], holders, test);
+      if (test.finds_clusters() && (column.name != survey_weight ||
+                                    can_be_traced(table, column, holders, kind.size_limit))) {
+        found.push_back({column.name, static_cast<std::uint64_t>(test.overall().rows)});
+        break;
+      }
     }
   }
   return found;

@@ -16,7 +16,7 @@ namespace leakbound {
 
 struct ClusteredColumn {
   std::string name;
-  /// The rows whose value at least one and at most 28 others hold.
+  /// The rows that share their value with others, and were tested.
   std::uint64_t rows = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <cmath>
 #include <initializer_list>
 #include <limits>
 
@@ -15,6 +16,9 @@ namespace {
 
 /// With fewer different cells than this, only a column's name says what it is.
 constexpr std::size_t kFewestTellingValues = 10;
+/// From so many values on, a column that is named as an id is one, however often they repeat.
+constexpr std::size_t kFewestIds = 50;
+constexpr const char* kLooksLikeId = "it looks like an id";
 
 /// In lower case: "RespId", "resp_id" and "Resp ID" all give "resp" and "id".
 Cells words_of_name(const std::string& name) {
@@ -82,13 +86,17 @@ struct CellTraits {
     return values >= kFewestTellingValues && rows < holders * values;
   }
 
-  /// Amounts repeat by chance, once there are enough of them for their range. Serial numbers do
-  /// not.
+  /// Amounts repeat by chance, once there are enough of them for their range. Serial numbers
+  /// seldom do.
   [[nodiscard]] bool are_serial_numbers() const {
     constexpr double kTellingRepeats = 4.5;
-    return whole_numbers == values && is_held_by_fewer_than(1.001) &&
-           (long_numbers == values ||
-            values * values / 2 >= kTellingRepeats * (greatest - least + 1));
+    if (whole_numbers != values || values < kFewestTellingValues) {
+      return false;
+    }
+    const double range = greatest - least + 1;
+    const double repeats_by_chance = rows + range * std::expm1(-rows / range);
+    return (long_numbers == values && is_held_by_fewer_than(10)) ||
+           (repeats_by_chance >= kTellingRepeats && rows - values <= repeats_by_chance / 10);
   }
 };
 
@@ -110,8 +118,15 @@ std::optional<std::string> why_by_name(const Cells& words, const CellTraits& cel
   }
   if (has_any(words, {"id", "uid", "uuid", "guid", "identifier", "ssn", "mrn", "passport", "iban",
                       "caseid", "userid", "pid", "hhid", "serial"}) &&
-      (cells.is_held_by_fewer_than(10) || cells.rows == cells.values)) {
-    return "it looks like an id";
+      (cells.is_held_by_fewer_than(10) || cells.rows == cells.values ||
+       cells.values >= kFewestIds)) {
+    return kLooksLikeId;
+  }
+  // These words also occur in the names of amounts, which repeat more.
+  if (has_any({words.empty() ? "" : words.back()}, {"no", "nr", "num", "number", "respondent",
+                                                    "patient", "participant", "subject", "nhs"}) &&
+      cells.is_held_by_fewer_than(1.1)) {
+    return kLooksLikeId;
   }
   return std::nullopt;
 }
@@ -127,7 +142,7 @@ std::optional<std::string> why_identifying(const HeldColumn& column, const Colum
     return reason;
   }
   if (cells.are_serial_numbers()) {
-    return "it looks like an id";
+    return kLooksLikeId;
   }
   if (scale.kind != ColumnScale::Kind::kCategories) {
     return std::nullopt;
@@ -139,18 +154,39 @@ std::optional<std::string> why_identifying(const HeldColumn& column, const Colum
     return "it looks like free text";
   }
   if (cells.is_held_by_fewer_than(2)) {
-    return "it looks like names, ids or free text: most of its cells are unique";
+    return "most of its cells are unique text, as names, ids and free text are";
   }
   return std::nullopt;
 }
 
-bool looks_like_survey_weight(const HeldColumn& column, const ColumnScale& scale) {
+bool repeats_people(const HeldColumn& column, const ColumnScale& scale) {
+  const CellTraits cells(column);
+  return why_identifying(column, scale) == kLooksLikeId && cells.values < cells.rows &&
+         cells.rows == static_cast<double>(column.rows()) &&
+         !has_any(words_of_name(column.name),
+                  {"household", "hh", "hhid", "home", "family", "site", "school", "class", "clinic",
+                   "hospital", "store", "area", "cluster", "psu"});
+}
+
+bool looks_like_personal_detail(const HeldColumn& column) {
+  return has_any(words_of_name(column.name),
+                 {"postcode", "postal", "zip", "zipcode", "dob", "birthdate", "birth", "birthday",
+                  "born", "lat", "latitude", "lon", "lng", "longitude"}) &&
+         CellTraits(column).is_held_by_fewer_than(5);
+}
+
+bool looks_like_survey_weight(const HeldColumn& column, const ColumnScale& scale,
+                              const Columns& others) {
+  const auto measures_bodies = [](const std::string& name) {
+    return has_any(words_of_name(name), {"height", "bmi"});
+  };
   const Cells words = words_of_name(column.name);
   const auto names_a_weight = [](const std::string& word) {
     return word == "wt" || word.ends_with("wgt") || word.ends_with("weight") || word == "weights";
   };
   return scale.kind == ColumnScale::Kind::kNumbers && std::ranges::any_of(words, names_a_weight) &&
-         !has_any(words, {"kg", "g", "lb", "lbs", "body", "birth", "birthweight", "bodyweight"});
+         !has_any(words, {"kg", "g", "lb", "lbs", "body", "birth", "birthweight", "bodyweight"}) &&
+         (words != Cells{"weight"} || std::ranges::none_of(others, measures_bodies));
 }
 
 }  // namespace leakbound

@@ -120,9 +120,13 @@ void validate_grouping(const GroupedRequest& request) {
                              request.group_size));
   }
   if (const CriterionTraits* traits = find_criterion(request.task.criterion.name)) {
-    refuse_beside_groups(!traits->bounds_each_output,
-                         option("criterion", request.task.criterion.name),
-                         "it bounds only an average, so some groups could give the secret away");
+    if (!traits->bounds_each_output) {
+      throw InputError(
+          message("options-conflict",
+                  "{} bounds only an average, so some rows could give the secret away. To publish "
+                  "a whole table, choose one that bounds every row, such as lift",
+                  option("criterion", request.task.criterion.name)));
+    }
   }
   refuse_beside_groups(
       options.key.has_value(), option("key"),
@@ -162,7 +166,7 @@ std::optional<std::string> survey_weight_in(const HeldTable& table,
     return named;
   }
   for (std::size_t column = 0; column < table.useful.size(); ++column) {
-    if (looks_like_survey_weight(table.useful[column], table.scales[column])) {
+    if (looks_like_survey_weight(table.useful[column], table.scales[column], table.roles.useful)) {
       return table.useful[column].name;
     }
   }

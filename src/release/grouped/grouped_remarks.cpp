@@ -1,6 +1,7 @@
 #include "release/grouped/grouped_remarks.h"
 
 #include <algorithm>
+#include <map>
 
 #include "base/text.h"
 #include "base/wording.h"
@@ -33,11 +34,9 @@ void check_clusters(const HeldTable& table, GroupedRelease& made) {
       describe_cells(names), in_quotes(names.front()), describe_clustering(clustered.front()));
   if (!made.options.allow_small_values) {
     throw InputError(compose(
-        "{}. Nothing was released. Leave {} out, or pool or bin {} until {} rows hold each value, "
-        "as with {}; {} releases {} all the same",
+        "{}. Nothing was released. Leave {} out, or coarsen {} into a few broad classes; {} "
+        "releases {} all the same",
         harm, names.size() > 1 ? "those columns" : "that column", names.size() > 1 ? "them" : "it",
-        kFewestAlikeHolders,
-        option_for_column("pool-below", names.front(), std::to_string(kFewestAlikeHolders)),
         option("allow-small-values"), names.size() > 1 ? "them" : "it"));
   }
   made.release.remarks.warnings.push_back(harm);
@@ -57,12 +56,13 @@ bool has_rare_value(const HeldColumn& column, const ColumnScale& scale) {
   return false;
 }
 
-std::optional<Message> warn_of_rare_values(const HeldTable& table) {
+std::optional<Message> warn_of_rare_values(const HeldTable& table, bool as_ranges) {
   Columns categories;
   Columns amounts;
   for (std::size_t column = 0; column < table.useful.size(); ++column) {
     if (has_rare_value(table.useful[column], table.scales[column])) {
-      (table.scales[column].is_ranked ? amounts : categories).push_back(table.useful[column].name);
+      (table.scales[column].kind == ColumnScale::Kind::kCategories ? categories : amounts)
+          .push_back(table.useful[column].name);
     }
   }
   const Message rare = compose("rare categories of {}, which {} would pool", listed(categories),
@@ -72,12 +72,76 @@ std::optional<Message> warn_of_rare_values(const HeldTable& table) {
   if (categories.empty() && amounts.empty()) {
     return std::nullopt;
   }
-  return message("rare-values-appear",
-                 "every true value still appears, and one that few people have shows that they are "
-                 "in the table: {}",
-                 amounts.empty()      ? rare
-                 : categories.empty() ? extreme
-                                      : compose("{}; and {}", rare, extreme));
+  return message(
+      "rare-values-appear", "{}, and one that few people have shows that they are in the table: {}",
+      as_ranges ? "sets and the ends of ranges are true values" : "every true value still appears",
+      amounts.empty()      ? rare
+      : categories.empty() ? extreme
+                           : compose("{}; and {}", rare, extreme));
+}
+
+std::optional<Message> warn_of_personal_details(const HeldTable& table) {
+  Columns names;
+  for (const HeldColumn& column : table.useful) {
+    if (looks_like_personal_detail(column)) {
+      names.push_back(column.name);
+    }
+  }
+  if (names.empty()) {
+    return std::nullopt;
+  }
+  return message("personal-details-appear",
+                 "exact places or dates of birth are published in {}, and few people share each. "
+                 "Whoever knows someone's can see that they are in the table, and which rows are "
+                 "like theirs. Coarsen those columns, or leave them out",
+                 listed(names));
+}
+
+/// Whether knowing a row's place on the column's scale all but tells its secret.
+bool copies_secret(const HeldTable& table, const HeldColumn& column, const ColumnScale& scale) {
+  constexpr double kMostMistakes = 0.1;
+  constexpr std::size_t kRowsPerPlace = 10;
+  std::map<std::uint8_t, std::map<std::uint32_t, std::size_t>> by_place;
+  std::map<std::uint32_t, std::size_t> overall;
+  // So many rows are plenty to tell.
+  for (std::size_t row = 0; row < table.rows; row += 1 + table.rows / 20'000) {
+    const std::uint8_t place = scale.places[column.codes[row]];
+    ++by_place[scale.is_ranked ? place / 8 : place][table.secrets.codes[row]];
+    ++overall[table.secrets.codes[row]];
+  }
+  const auto mistakes = [](const std::map<std::uint32_t, std::size_t>& secrets) {
+    std::size_t all = 0;
+    std::size_t commonest = 0;
+    for (const auto& [secret, rows] : secrets) {
+      all += rows;
+      commonest = std::max(commonest, rows);
+    }
+    return static_cast<double>(all - commonest);
+  };
+  double informed = 0;
+  for (const auto& [place, secrets] : by_place) {
+    informed += mistakes(secrets);
+  }
+  return by_place.size() * kRowsPerPlace <= table.rows &&
+         informed < kMostMistakes * mistakes(overall);
+}
+
+std::optional<Message> warn_of_copied_secret(const HeldTable& table) {
+  Columns names;
+  for (std::size_t column = 0; column < table.useful.size(); ++column) {
+    if (copies_secret(table, table.useful[column], table.scales[column])) {
+      names.push_back(table.useful[column].name);
+    }
+  }
+  if (names.empty()) {
+    return std::nullopt;
+  }
+  return message(
+      "column-copies-secret",
+      "the secret can all but be read from the true values of {}. The bound holds, so the "
+      "released cells there are little better than random, and many will suggest the "
+      "wrong secret. Consider {}",
+      listed(names), option("drop"));
 }
 
 }  // namespace
@@ -96,7 +160,8 @@ void check_held_table(const HeldTable& table, GroupedRelease& made) {
   const Counts secrets = table.count(union_of({table.roles.keep, table.roles.secret}));
   for (auto warning : {warn_of_constant_secret(secrets, table.roles.secret),
                        describe_kept_exposure(secrets, table.roles.secret, table.roles.keep),
-                       warn_of_rare_values(table)}) {
+                       warn_of_rare_values(table, made.as_ranges), warn_of_personal_details(table),
+                       warn_of_copied_secret(table)}) {
     if (warning) {
       warnings.push_back(std::move(*warning));
     }

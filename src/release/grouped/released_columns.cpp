@@ -24,6 +24,8 @@ class RangeLabels {
     for (std::uint32_t value = 0; value < column.values->size(); ++value) {
       if (!is_in_range(value)) {
         real_values_.insert((*column.values)[value]);
+      } else if ((*column.values)[value].find(',') != std::string_view::npos) {
+        separator_ = ';';
       }
     }
   }
@@ -40,9 +42,10 @@ class RangeLabels {
     }
     std::string range;
     if (!ranked.empty()) {
+      const std::string_view least = ranked.begin()->second;
       range = ranked.size() == 1
-                  ? std::string(ranked.begin()->second)
-                  : fmt::format("[{}, {}]", ranked.begin()->second, ranked.rbegin()->second);
+                  ? std::string(least)
+                  : fmt::format("[{}{} {}]", least, separator_, ranked.rbegin()->second);
       parts.insert(range);
     }
     const std::string label = group_label(parts, real_values_);
@@ -58,6 +61,8 @@ class RangeLabels {
   const ColumnScale& scale_;
   const Cells* bins_;
   bool has_ranges_;
+  /// What stands between the ends of a range.
+  char separator_ = ',';
   std::set<std::string_view> real_values_;
 };
 
