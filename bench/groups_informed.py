@@ -24,7 +24,7 @@ DRAWS = 3
 
 def features(true: pd.DataFrame, released: pd.DataFrame, homes: pd.Series) -> pd.DataFrame:
     """How far each row moved, how far its household's did, and how widely they were scattered."""
-    found = {}
+    found: dict[str, object] = {}
     for name in released:
         codes = pd.factorize(pd.concat([true[name], released[name]]), sort=True)[0]
         before, after = codes[: len(true)], codes[len(true) :]
@@ -48,11 +48,11 @@ def auc(table: pd.DataFrame, by_home: bool, dropped: list[str], seed: int) -> fl
     secret = (chances[homes] if by_home else chances) < SHARE
     with tempfile.TemporaryDirectory() as folder:
         source, output = Path(folder, "table.csv"), Path(folder, "public.csv")
-        true = table.drop(columns=dropped)
+        true = table.assign(home=homes.map("home {}".format)).drop(columns=dropped)
         true.assign(secret=secret).to_csv(source, index=False)
         problem = ["--secret", "secret", "--useful", ",".join(true), "--epsilon", 0.1]
         run("release", source, *problem, "--group-size", 10, "--allow-small-values", "-o", output)
-        seen = features(pd.read_csv(source), pd.read_csv(output), homes)
+        seen = features(pd.read_csv(source), pd.read_csv(output), homes.map("home {}".format))
     model = HistGradientBoostingClassifier(max_iter=60, max_leaf_nodes=12, early_stopping=False)
     guessed = cross_val_predict(
         model, seen, secret, groups=homes, cv=GroupKFold(3), method="predict_proba"
@@ -78,6 +78,7 @@ def main() -> None:
         "Those and the street": ["home"],
         "Age, education and the street": [*others, "home"],
         "Those and the home": others,
+        "Only the street and the home": [*others, "age", "education"],
     }.items():
         means = [
             np.mean([auc(adult, by_home, dropped, seed) for seed in range(DRAWS)])

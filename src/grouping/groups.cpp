@@ -19,6 +19,8 @@ namespace {
 
 /// Rows are exchanged only within a part. Larger ones would gain little, and miss the cache.
 constexpr std::size_t kPartRows = 50'000;
+/// A table of more rows than this has nearer neighbours to begin with, and gets half the rounds.
+constexpr std::size_t kLargeTableRows = 200'000;
 constexpr double kRounds = 64;
 constexpr double kMostRounds = 1e6;
 
@@ -36,8 +38,9 @@ class GroupSearch {
  public:
   GroupSearch(const DesignOptions& options, std::size_t rows)
       : control_(options),
-        rounds_(
-            static_cast<std::size_t>(std::min(std::ceil(kRounds * options.effort), kMostRounds))),
+        rounds_(static_cast<std::size_t>(
+            std::min(std::ceil((rows > kLargeTableRows ? kRounds / 2 : kRounds) * options.effort),
+                     kMostRounds))),
         formed_{.groups = std::vector<std::uint32_t>(rows)} {}
 
   FormedGroups run(std::span<const GroupingRows> sets, std::span<const ShapePlan> plans,

@@ -47,7 +47,7 @@ def test_associations_and_whole_records_are_counted_as_a_recipient_would():
     columns = ["region", "education", "job", "union"]
     result = run_json(
         f"release {SURVEY} --secret sex --useful {','.join(columns)} "
-        "--epsilon 0.1 --group-size 10 -o out.csv"
+        "--epsilon 0.1 --group-size 100 -o out.csv"
     )
     true, released = read_table(SURVEY), read_table("out.csv")
     assert result["weakened"]

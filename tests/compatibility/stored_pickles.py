@@ -3,6 +3,7 @@
     PYTHONPATH=build/python python tests/compatibility/stored_pickles.py NEW.pickle.gz
 
 A file in `pickles` is never written again. When a class is added or moves, add another file.
+It gets only the kinds of object that no file has yet.
 """
 
 import contextlib
@@ -65,6 +66,8 @@ def _objects():
     problem = {"secret": "sex", "useful": "stayed"}
     mechanism = leakbound.design(table, **problem, epsilon=0.1)
     release = leakbound.release(table, mechanism=mechanism)
+    survey = csv.read_csv(HERE.parents[1] / "examples/survey.csv")
+    narrow = survey.select(["sex", "job", "hours", "pay"]).slice(0, 200)
     results = [
         mechanism,
         release,
@@ -76,6 +79,8 @@ def _objects():
         leakbound.bounds(matrix=JOINT, criterion="l1", epsilon=0.05),
         leakbound.curve(table, **problem, points=3, show_methods=True),
         leakbound.report(table, mechanism, curve_points=0),
+        leakbound.protect(narrow, secret="sex"),
+        leakbound.release(narrow, secret="sex", epsilon=0.1, group_size=10, survey_weight="hours"),
         leakbound.key("staff.key"),
         leakbound.figures("figures"),
         leakbound.design(
@@ -102,9 +107,21 @@ def _objects():
     ]
 
 
+def all_stored():
+    """Each pickle, and what could be seen of its object."""
+    files = sorted(HERE.glob("pickles/*.pickle.gz"))
+    return [pair for file in files for pair in pickle.loads(gzip.decompress(file.read_bytes()))]
+
+
+def kind_of(seen):
+    return seen if isinstance(seen, str) else f"a {seen['class']}"
+
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         stored = [(pickle.dumps(value), described(value)) for value in _objects()]
+    known = {kind_of(seen) for _, seen in all_stored()}
+    stored = [pair for pair in stored if kind_of(pair[1]) not in known]
     with open(sys.argv[1], "xb") as file:
         file.write(gzip.compress(pickle.dumps(stored), mtime=0))

@@ -1,19 +1,14 @@
 """The pickles that released versions made still load, with all that they held."""
 
-import gzip
 import pickle
 import subprocess
 import sys
 
 import leakbound
 import pytest
-from stored_pickles import HERE, described
+from stored_pickles import all_stored, described, kind_of
 
-STORED = [
-    pytest.param(data, seen, id=seen if isinstance(seen, str) else f"a {seen['class']}")
-    for file in sorted(HERE.glob("pickles/*.pickle.gz"))
-    for data, seen in pickle.loads(gzip.decompress(file.read_bytes()))
-]
+STORED = [pytest.param(data, seen, id=kind_of(seen)) for data, seen in all_stored()]
 
 
 def without_newer_fields(now, then):

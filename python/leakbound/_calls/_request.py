@@ -116,8 +116,8 @@ class Request:
             self._add_by_column(keyword, option, value)
             return
         elif option.takes == Takes.COLUMN_SETS:
-            items = _values.items_of(keyword, value)
-            sets = items if all(map(_values.is_list, items)) else [items]
+            given = _values.items_of(keyword, value)
+            sets = given if all(map(_values.is_list, given)) else [given]
             texts = [_values.list_text(self._texts(keyword, names)) for names in sets]
         elif option.takes == Takes.COLUMNS or (
             option.placeholder != "COL" and _values.is_list(value)
