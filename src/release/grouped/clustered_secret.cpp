@@ -215,7 +215,9 @@ std::vector<ClusteredColumn> find_clustered_columns(
   }
   const auto large =
       static_cast<std::size_t>(kLargestClusterShare * static_cast<double>(table.rows));
-  const std::array<ClusterKind, 2> kinds = {{{.size_limit = kFewestAlikeHolders,
+  // In a short table, a value that one row in twenty holds is an ordinary category.
+  const auto small = std::clamp<std::size_t>(table.rows / 20, kFewestHolders, kFewestAlikeHolders);
+  const std::array<ClusterKind, 2> kinds = {{{.size_limit = small,
                                               .least_agreement = 0.1,
                                               .is_of_whole_table = false,
                                               .fewest_values = 0},
