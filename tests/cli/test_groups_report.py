@@ -44,12 +44,23 @@ def test_the_figures_are_those_of_the_file():
 
 
 def test_associations_and_whole_records_are_counted_as_a_recipient_would():
-    columns = ["region", "education", "job", "union"]
-    result = run_json(
-        f"release {SURVEY} --secret sex --useful {','.join(columns)} "
-        "--epsilon 0.1 --group-size 100 -o out.csv"
-    )
-    true, released = read_table(SURVEY), read_table("out.csv")
+    # The uniform and the badge are associated only through the secret, so hiding it parts them.
+    draw = random.Random(1)
+    true = [
+        {
+            "sex": row["sex"],
+            **{name: row[name] for name in ("region", "education", "job")},
+            **{
+                name: row["sex"] if draw.random() < 0.8 else draw.choice("ABCD")
+                for name in ("uniform", "badge")
+            },
+        }
+        for row in read_table(SURVEY)
+    ]
+    write_rows(true)
+    columns = list(true[0])[1:]
+    result = run_json("release t.csv --secret sex --epsilon 0.1 --group-size 10 -o out.csv")
+    released = read_table("out.csv")
     assert result["weakened"]
     for pair in result["weakened"]:
         assert pair["before"] == pytest.approx(cramers_v(true, pair["first"], pair["second"]))
