@@ -4,6 +4,7 @@
 
 #include <cerrno>
 #include <chrono>
+#include <cmath>
 #include <condition_variable>
 #include <cstdio>
 #include <mutex>
@@ -51,10 +52,13 @@ class ProgressLine final : public app::SearchWatcher {
     bool shown = false;
     for (seconds pause(2); !wake.wait_for(lock, stop, pause, [&] { return stop.stop_requested(); });
          pause = seconds(on_terminal ? 1 : 5)) {
-      const std::string line =
-          fmt::format("leakbound: {} s: {}, {:.0f}% of its effort spent",
-                      std::chrono::duration_cast<seconds>(Clock::now() - start).count(),
-                      printable(latest_.stage), 100 * latest_.spent);
+      const std::string line = fmt::format(
+          "leakbound: {} s: {}{}",
+          std::chrono::duration_cast<seconds>(Clock::now() - start).count(),
+          printable(latest_.stage),
+          latest_.spent > 0
+              ? fmt::format(", {:.0f}% of its effort spent", std::ceil(100 * latest_.spent))
+              : "");
       print_to_stderr(on_terminal ? erase_line + line : line + '\n');
       shown = true;
     }

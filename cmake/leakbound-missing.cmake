@@ -55,10 +55,10 @@ endfunction()
 # What a program that links the static library must link too: Threads::Threads, fmt::fmt and
 # PkgConfig::leakbound_native.
 function(leakbound_find_linked_libraries)
-  set(modules clp gmpxx libhwy>=1.0 libsodium libutf8proc libzstd mpfr zlib)
-  set(names Clp GMP "Highway 1.0 or newer" libsodium utf8proc zstd MPFR zlib)
+  set(modules clp gmpxx libhwy>=1.0 libsodium libutf8proc libzstd mpfr xgboost>=1.6 zlib)
+  set(names Clp GMP "Highway 1.0 or newer" libsodium utf8proc zstd MPFR "XGBoost 1.6 or newer" zlib)
   set(apt_packages coinor-libclp-dev libgmp-dev libhwy-dev libsodium-dev libutf8proc-dev
-    libzstd-dev libmpfr-dev zlib1g-dev)
+    libzstd-dev libmpfr-dev libxgboost-dev zlib1g-dev)
 
   find_package(Threads QUIET)
   if(NOT Threads_FOUND)

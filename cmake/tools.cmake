@@ -36,7 +36,8 @@ function(leakbound_check_tools)
   if(text)
     # One command should be enough, and no library can be looked for yet.
     set(libraries pkg-config coinor-libclp-dev libcli11-dev libeigen3-dev libfmt-dev libgmp-dev
-      libhwy-dev libmpfr-dev libsodium-dev libutf8proc-dev libzstd-dev nlohmann-json3-dev zlib1g-dev)
+      libhwy-dev libmpfr-dev libsodium-dev libutf8proc-dev libxgboost-dev libzstd-dev
+      nlohmann-json3-dev zlib1g-dev)
     if(LEAKBOUND_PYTHON)
       list(APPEND libraries python3-dev)
     endif()

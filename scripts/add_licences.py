@@ -19,6 +19,7 @@ TERMS = {
     "cli11": ["BSD-3-Clause"],
     "clp": ["EPL-1.0"],
     "coinutils": ["EPL-1.0"],
+    "dmlc-core": ["Apache-2.0", "BSD-2-Clause", "Zlib"],
     "eigen3": ["MPL-2.0", "BSD-3-Clause", "Apache-2.0"],
     "fmtlib": ["MIT"],
     "gcc": ["GPL-3.0-or-later WITH GCC-exception-3.1", "LGPL-2.1-or-later"],
@@ -30,6 +31,7 @@ TERMS = {
     "mpfr4": ["LGPL-3.0-or-later"],
     "nlohmann-json3": ["MIT"],
     "utf8proc": ["MIT", "Unicode-DFS-2015"],
+    "xgboost": ["Apache-2.0"],
     "zlib": ["Zlib"],
 }
 HEADER_ONLY = ["libcli11-dev", "libeigen3-dev", "nlohmann-json3-dev"]

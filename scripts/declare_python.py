@@ -47,7 +47,12 @@ WIDER_TYPES = {
 }
 NAMED_CHOICES = {"criterion": "CriterionName", "method": "MethodName"}
 # Each function has these as parameters of its own, and takes the rest as **options.
-PARAMETERS = {"count": {"columns"}, "estimate": {"released"}, "release": {"group_size"}}
+PARAMETERS = {
+    "count": {"columns"},
+    "estimate": {"released"},
+    "evaluate": {"released"},
+    "release": {"group_size"},
+}
 COMMON_PARAMETERS = {"table", "output", "mechanism"}
 
 

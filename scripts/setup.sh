@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(g++ cmake ninja-build pkg-config coinor-libclp-dev libcli11-dev libeigen3-dev
-  libfmt-dev libgmp-dev libhwy-dev libmpfr-dev libsodium-dev libutf8proc-dev
+  libfmt-dev libgmp-dev libhwy-dev libmpfr-dev libsodium-dev libutf8proc-dev libxgboost-dev
   libzstd-dev nlohmann-json3-dev zlib1g-dev)
 test_packages=(ccache chromium clang-tidy-22 fonts-dejavu-core git libbenchmark-dev libgtest-dev
   python3 python3-dev python3-venv)

@@ -83,6 +83,8 @@ struct Audit {
   /// For a population guarantee that does not hold on this table: whether a sample of this size
   /// could show such an excess by chance.
   bool within_sampling_noise = false;
+  /// With a target: the "parity" of the target itself, which whoever trains a model has too.
+  std::optional<double> target_parity{};
 };
 
 /// Counts audited_columns(spec). Unlike count(), it reads a value as the mechanism spells it, such

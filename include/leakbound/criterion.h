@@ -11,7 +11,8 @@ inline constexpr double kSmallestExactBound = 1e-9;
 
 /// A measure of what an output reveals about the secret, and the most that it may be.
 struct Criterion {
-  /// "lift", "max-lift", "alpha-lift", "chi2", "l1", "weighted-l1", "ldp" or "mi". A problem may
+  /// "lift", "max-lift", "alpha-lift", "chi2", "l1", "weighted-l1", "ldp", "mi" or "parity",
+  /// which only learn() can design for. A problem may
   /// also name "t-closeness" or "beta-likeness", with t or β as `epsilon`; its mechanism then
   /// carries the equal "l1" or "max-lift" bound.
   std::string name = "lift";

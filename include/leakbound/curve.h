@@ -85,6 +85,8 @@ struct Curve {
   std::vector<std::string> notes{};
   std::vector<std::string> warnings{};
   detail::Remarks remarks{};
+  /// For a learned mechanism: no point is certified, and each is what a design is expected to keep.
+  bool is_estimate = false;
 };
 
 /// Throws InputError for options that make no sense on any table.

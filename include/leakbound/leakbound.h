@@ -19,6 +19,7 @@
 #include "leakbound/joint_audit.h"
 #include "leakbound/key.h"
 #include "leakbound/l1_tradeoff.h"
+#include "leakbound/learn.h"
 #include "leakbound/matrix.h"
 #include "leakbound/measures.h"
 #include "leakbound/mechanism.h"

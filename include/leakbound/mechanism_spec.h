@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +23,19 @@ struct KernelRow {
 
   bool operator==(const KernelRow& other) const = default;
 };
+
+namespace detail {
+
+struct Learned;
+
+struct LearnedPointer : std::shared_ptr<const Learned> {
+  /// The name of a learned mechanism's one useful column says which encoder it has.
+  bool operator==(const LearnedPointer& other) const {
+    return (get() == nullptr) == (other.get() == nullptr);
+  }
+};
+
+}  // namespace detail
 
 /// A kernel and the bound that it claims. It can be audited, but only a Mechanism, which has been
 /// certified, can be saved or applied.
@@ -45,6 +59,9 @@ struct MechanismSpec {
   std::optional<double> confidence{};
   Columns priority{};
   std::string method = "optimal";
+  /// Null unless it was learned. `useful` then names a column of cells, which the functions that
+  /// take a table and a mechanism work out from the table's own columns.
+  detail::LearnedPointer learned{};
 
   bool operator==(const MechanismSpec& other) const = default;
 };

@@ -72,6 +72,8 @@ struct DrawFacts {
   /// Whether each value, within each combination of kept cells, is released exactly as often as the
   /// table holds it.
   bool has_true_counts = false;
+  /// Whether these are the rows that the mechanism was learned from.
+  bool was_learned_from = false;
 };
 
 }  // namespace detail

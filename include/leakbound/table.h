@@ -24,6 +24,8 @@ class ArrowSource;
 
 namespace detail {
 
+struct Learned;
+
 /// The open and unpacked files that a Table shares with its copies. They go with the last copy.
 class TableCache {
  public:
@@ -49,6 +51,8 @@ struct TableInternals {
   std::optional<std::string> sheet{};
   /// The columns whose bins expect a decimal comma, so that floats from Arrow must be given one.
   Columns decimal_comma_columns{};
+  /// The table gets a further column for the cells of each, unless it has one of that name.
+  std::vector<std::shared_ptr<const Learned>> learned{};
 };
 
 }  // namespace detail

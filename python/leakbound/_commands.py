@@ -1,7 +1,7 @@
 """The commands, as functions."""
 
 from collections.abc import Sequence
-from typing import Unpack, cast, overload
+from typing import Any, Unpack, cast, overload
 
 from leakbound._base._errors import InputError
 from leakbound._base._values import PathLike
@@ -12,6 +12,7 @@ from leakbound._calls._options import (
     CurveOptions,
     DesignOptions,
     EstimateOptions,
+    EvaluateOptions,
     InspectOptions,
     ProtectOptions,
     ReleaseOptions,
@@ -28,6 +29,7 @@ from leakbound._results._classes import (
     Count,
     Curve,
     Estimate,
+    Evaluation,
     Figures,
     GroupedRelease,
     Inspection,
@@ -218,14 +220,36 @@ def audit(
     mechanism
         A Mechanism or its file, or a list of them to check alone and together.
     """
-    doubts = pairing_warnings(table, options.get("released"))
+    return Audit(*_run_on_pairs("audit", {"table": table, "mechanism": mechanism, **options}))
+
+
+@with_keywords("evaluate")
+def evaluate(
+    table: TableLike, released: TableLike, **options: Unpack[EvaluateOptions]
+) -> Evaluation:
+    """Attack a release with boosted trees, and measure what it is still good for.
+
+    An attack is a floor, and no proof.
+
+    >>> leakbound.evaluate(frame, released, secret="sex", target="stayed").linked_auc
+
+    Parameters
+    ----------
+    table
+        The true table: a frame, or a path.
+    released
+        What any tool released of it, with the rows in the same order.
+    """
+    return Evaluation(*_run_on_pairs("evaluate", {"table": table, "released": released, **options}))
+
+
+def _run_on_pairs(command: str, given: dict[str, object]) -> tuple[dict[str, Any], str]:
+    """The fields and the summary of a command that pairs the rows of two tables by position."""
+    doubts = pairing_warnings(given["table"], given.get("released"))
     outcome = run(
-        "audit",
-        {"table": table, "mechanism": mechanism, **options},
-        warn=lambda notices: issue_warnings([*map(Notice, doubts), *notices]),
+        command, given, warn=lambda notices: issue_warnings([*map(Notice, doubts), *notices])
     )
-    warnings = [*doubts, *outcome.fields["warnings"]]
-    return Audit({**outcome.fields, "warnings": warnings}, outcome.summary)
+    return {**outcome.fields, "warnings": [*doubts, *outcome.fields["warnings"]]}, outcome.summary
 
 
 @with_keywords("estimate")

@@ -73,7 +73,7 @@ def named(data: Any, names: Sequence[str]) -> Any:
     return pa.table([_column(values) for values in data.T], names=names)
 
 
-def with_labels(table: Any, y: object) -> tuple[Any, list[str]]:
+def with_labels(table: Any, y: object, called: str = "y") -> tuple[Any, list[str]]:
     """`table` with a column for each of y's, matched by position, and those columns' names."""
     labels = checked_array(y, ensure_2d=False)
     if len(labels) != table.shape[0]:
@@ -86,7 +86,7 @@ def with_labels(table: Any, y: object) -> tuple[Any, list[str]]:
     taken |= set(table.index.names if is_pandas else ())
     names = []
     for position, values in enumerate(labels.T):
-        name = "y" if labels.shape[1] == 1 else f"y{position}"
+        name = called if labels.shape[1] == 1 else f"{called}{position}"
         while name in taken:
             name += "_"
         names.append(name)

@@ -1,5 +1,6 @@
 """A scikit-learn transformer: `fit` designs a mechanism, and `transform` releases rows."""
 
+import functools
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Self
 
@@ -24,7 +25,7 @@ from leakbound._calls._options import CriterionName, ProblemOptions
 from leakbound._calls._request import require_known
 from leakbound._calls._run import Notice, issue_warnings
 from leakbound._calls._types import Column, Columns
-from leakbound._commands import design
+from leakbound._commands import count, design
 from leakbound._mechanism import release_rows
 
 __all__ = ["Releaser"]
@@ -32,6 +33,17 @@ __all__ = ["Releaser"]
 _COLUMN_PARAMETERS = ("secret", "useful", "keep", "target", "bins", "quantiles")
 _OTHER_PARAMETERS = ("epsilon", "criterion", "access", "utility", "confidence", "pool_below")
 _RELEASE_PARAMETERS = ("unseen", "key", "allow_small_values", "allow_revealing")
+# Whoever sets one of these wants a plain mechanism.
+_PLAIN_OPTIONS = (
+    "keep",
+    "bins",
+    "bin_width",
+    "quantiles",
+    "pool_below",
+    "survey_weight",
+    "as_values",
+    "method",
+)
 # The rest of a table's options are about files, or would make a row stand for several people.
 _DESIGN_OPTIONS = [*ProblemOptions.__annotations__, "spellings", "numbers", "exact_text", "threads"]
 
@@ -44,6 +56,9 @@ class Releaser(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     The bound is certified for the rows of `fit`. Other rows may exceed it, and `transform` then
     warns with `leakbound.ExcessWarning` where `leakbound.release` would refuse.
+
+    With `learn`, it takes any number of raw columns and gives numbers: a `group`, and its `score`
+    for the target. The bound is then certified for new rows, and not for those of `fit`.
 
     Each `transform` draws afresh from a secure generator. There is no `random_state`, since
     whoever guessed it could undo the noise: `key` and `id` make draws repeat.
@@ -62,6 +77,10 @@ class Releaser(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         Columns of X to keep information about, in place of the useful ones.
     supervised
         Keep information about y too, as a target. Otherwise y is ignored.
+    learn
+        Learn the mechanism, as `leakbound.design` does, for the one target, or else for y. By
+        default it does so when there is a target and a plain design would be refused: under
+        "parity", and when most rows are unique.
     bins, quantiles, pool_below
         How cells become categories: dicts by column, as for `leakbound.design`.
     design_options
@@ -79,9 +98,14 @@ class Releaser(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     ----------
     mechanism_ : leakbound.Mechanism
         It holds the counts of secret by useful values, so keep a pickle of this object private.
+    leakage_on_fit_
+        After `fit_transform` with `learn`: what was measured on those rows, by criterion.
     n_features_in_, feature_names_in_
         The columns of `fit`. Those of an array are called x0, x1 and so on.
     """
+
+    # For a pickle of the first release, which had no such parameter.
+    learn: bool | None = None
 
     def __init__(
         self,
@@ -105,6 +129,7 @@ class Releaser(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         id: Column | None = None,
         allow_small_values: bool = False,
         allow_revealing: bool = False,
+        learn: bool | None = None,
     ) -> None:
         self.secret = secret
         self.useful = useful
@@ -125,22 +150,35 @@ class Releaser(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.id = id
         self.allow_small_values = allow_small_values
         self.allow_revealing = allow_revealing
+        self.learn = learn
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Design and certify a mechanism on X, which must have the secret."""
         # A fit that fails must not leave the old mechanism beside the new columns.
-        self.__dict__.pop("mechanism_", None)
+        for name in ("mechanism_", "leakage_on_fit_"):
+            self.__dict__.pop(name, None)
         X = _features.checked(X)
-        validate_data(self, X, y if self.supervised else None, skip_check_array=True)
+        validate_data(self, X, y if self._needs_y() else None, skip_check_array=True)
         names = self._names_in()
         problem = self._problem(names)
         table = X if _features.has_names(X) else _features.named(X, names)
-        if self.supervised:
+        if self._needs_y():
             table, labels = _features.with_labels(table, y)
             target = problem["target"] or []
             problem["target"] = [*([target] if isinstance(target, str) else target), *labels]
+        if self.learn or (self.learn is None and self._must_learn(table, problem)):
+            problem |= {"learn": True, "id": _features.by_name(self.id, names)}
         self.mechanism_ = design(table, **problem)
         return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> Any:
+        """Fit, and release the same rows.
+
+        With `learn`, each row's cell comes from trees that have not seen the row, so that a model
+        trains on what it will meet later. The bound is measured on these rows, and not proven.
+        """
+        cells = self.fit(X, y).mechanism_._native.unbiased_cells()
+        return self._release(X, [f"c{cell + 1}" for cell in cells])
 
     def transform(self, X: Any) -> Any:
         """Draw an output for each row.
@@ -148,6 +186,10 @@ class Releaser(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         A frame needs only the columns that the mechanism reads. An array needs all those of `fit`,
         but its secret may be NaN or None throughout. Without the secret, nothing can be checked.
         """
+        return self._release(X, [])
+
+    def _release(self, X: Any, cells: list[str]) -> Any:
+        """Any `cells` take the place of those that a learned mechanism's trees would give."""
         check_is_fitted(self)
         X = _features.checked(X)
         by_name = _features.has_names(X) and hasattr(self, "feature_names_in_")
@@ -157,7 +199,12 @@ class Releaser(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             index, table = table.index, _features.pandas_source(table).with_ranked_index()
         options = {name: getattr(self, name) for name in _RELEASE_PARAMETERS}
         options |= {"id": _features.by_name(self.id, self._names_in()), "accept_excess": True}
-        result = release_rows(table, self.mechanism_, None, options, warn=self._warn)
+        if cells:
+            table, _ = _features.with_labels(table, cells, self.mechanism_.reads[0])
+        warn = functools.partial(self._warn, has_own_cells=bool(cells))
+        result = release_rows(table, self.mechanism_, None, options, warn=warn)
+        if cells:
+            self.leakage_on_fit_ = result.leakage
         if index is not None:
             return result.table.set_axis(_features.own_copy(index))
         if not _features.is_table(X):
@@ -182,15 +229,28 @@ class Releaser(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.non_deterministic = self.key is None
         tags.input_tags.allow_nan = tags.input_tags.categorical = tags.input_tags.string = True
-        tags.target_tags.required = bool(self.supervised)
+        tags.target_tags.required = self._needs_y()
         tags.transformer_tags.preserves_dtype = []
         return tags
+
+    def _needs_y(self) -> bool:
+        return bool(self.supervised or (self.learn and self.target is None))
+
+    def _must_learn(self, table: Any, problem: dict[str, Any]) -> bool:
+        """Whether there is a target, and a plain mechanism could not be designed or released."""
+        if not problem["target"] or self.criterion == "parity":
+            return bool(problem["target"])
+        chose_cells = any(problem.get(name) for name in _PLAIN_OPTIONS)
+        if chose_cells or self.allow_small_values:
+            return False
+        found = count(table, problem["useful"], spellings="keep", numbers="keep")
+        return bool(2 * found.combinations > found.total)
 
     def _gives_pandas(self) -> bool:
         own = getattr(self, "_sklearn_output_config", {})
         return bool(own.get("transform", get_config()["transform_output"]) == "pandas")
 
-    def _warn(self, notices: list[Notice]) -> None:
+    def _warn(self, notices: list[Notice], has_own_cells: bool) -> None:
         # What `fit` has said of the same values, such as that some are rare, is not said again.
         said = set(self.mechanism_.warnings)
         # A transformer must keep its rows in line with y, so it has no `shuffle` to recommend.
@@ -202,7 +262,7 @@ class Releaser(TransformerMixin, BaseEstimator):  # type: ignore[misc]
                 code,
             )
             for text, code in notices
-            if text not in said
+            if text not in said and not (has_own_cells and code == "learned-from-these-rows")
         )
 
     def _passes_index_of(self, table: Any) -> bool:
@@ -211,7 +271,8 @@ class Releaser(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         if source is None or not source.index_columns:
             return False
         # Kept columns too, since the index would hold them without their bins.
-        protected = {*self.mechanism_.secret, *self.mechanism_.reads, *self.mechanism_.target}
+        mechanism = self.mechanism_
+        protected = {*mechanism.secret, *mechanism.reads, *mechanism.useful, *mechanism.target}
         if held := [name for name in source.index_columns if name in protected]:
             issue_warnings(
                 [

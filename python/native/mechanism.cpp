@@ -4,6 +4,7 @@
 
 #include "app/results/summaries.h"
 #include "bindings.h"
+#include "coding/learned/encoder.h"
 #include "leakbound/error.h"
 #include "store/codebook.h"
 #include "store/mechanism_format.h"
@@ -51,6 +52,13 @@ nb::list codebook(const Mechanism& mechanism) {
   return columns_of(without_gil([&] { return codebook_table(mechanism); }));
 }
 
+/// Empty unless this process learned the mechanism.
+nb::bytes unbiased_cells(const Mechanism& mechanism) {
+  const detail::LearnedPointer& learned = mechanism.spec().learned;
+  return learned ? nb::bytes(learned->unbiased_cells.data(), learned->unbiased_cells.size())
+                 : nb::bytes("");
+}
+
 }  // namespace
 
 void bind_mechanism(nb::module_& module) {
@@ -60,7 +68,8 @@ void bind_mechanism(nb::module_& module) {
       .def("save", save)
       .def("text", text_of)
       .def("describe", describe)
-      .def("codebook", codebook);
+      .def("codebook", codebook)
+      .def("unbiased_cells", unbiased_cells);
 }
 
 }  // namespace leakbound::python

@@ -17,7 +17,10 @@
 #include "bindings.h"
 #include "grouping/part.h"
 #include "release/remote/partition_draw.h"
+#include "store/encoder_json.h"
+#include "store/table_for.h"
 #include "table/count/weight_digits.h"
+#include "table/read/hold_columns.h"
 
 namespace leakbound::python {
 namespace {
@@ -91,6 +94,42 @@ nb::bytes groups_of(const nb::bytes& part) {
   return nb::bytes(solved.data(), solved.size());
 }
 
+/// An encoder that is read once, and then applied to many batches.
+struct CellFinder {
+  CellFinder(const std::string& text, bool exact) : exact_text(exact) {
+    Encoder encoder = read_encoder(JsonField(nlohmann::json::parse(text), "encoder"));
+    std::string name = cell_column_of(encoder);
+    spec.learned = {std::make_shared<const detail::Learned>(
+        detail::Learned{std::move(encoder), std::move(name), Counts({"none"})})};
+  }
+
+  /// The source's columns must have the encoder's names. Gives the labels, and each row's among
+  /// them.
+  [[nodiscard]] nb::tuple cells_in(nb::handle source) const {
+    const Table table{.path = "<the frame>",
+                      .threads = 1,
+                      .exact_text = exact_text,
+                      .source = source_from_python(source)};
+    Cells labels;
+    std::vector<std::int32_t> rows;
+    {
+      const nb::gil_scoped_release released;
+      const HeldColumn cells =
+          hold_named(OpenTable(table_for(table, {spec})), {spec.learned->cell_column}).front();
+      for (std::size_t value = 0; value < cells.values->size(); ++value) {
+        labels.emplace_back((*cells.values)[value]);
+      }
+      for (std::size_t row = 0; row < cells.rows(); ++row) {
+        rows.push_back(static_cast<std::int32_t>(cells.codes[row]));
+      }
+    }
+    return nb::make_tuple(labels, flat_array<std::int32_t>(std::move(rows)));
+  }
+
+  MechanismSpec spec;
+  bool exact_text;
+};
+
 }  // namespace
 
 void bind_sampler(nb::module_& module) {
@@ -150,6 +189,10 @@ void bind_sampler(nb::module_& module) {
 
   module.def("weight_digits", digits_of, nb::arg("source"), nb::arg("decimal_mark").none(),
              nb::arg("whole_only"));
+  nb::class_<CellFinder>(module, "CellFinder")
+      .def(nb::init<const std::string&, bool>())
+      .def_prop_ro("columns", [](const CellFinder& finder) { return named_useful(finder.spec); })
+      .def("cells_in", &CellFinder::cells_in);
   module.def("solve_part", groups_of);
 }
 

@@ -101,6 +101,14 @@ class SparkSource : public RemoteSource {
     source_.attr("allot")(nb::bytes(allotments.data(), allotments.size() * sizeof(Allotment)));
   }
 
+  [[nodiscard]] std::shared_ptr<const ArrowSource> with_cells(
+      const std::string& encoder, const std::string& name,
+      const std::vector<std::size_t>& positions, bool exact_text) const override {
+    const nb::gil_scoped_acquire gil;
+    source_.attr("add_cells")(encoder, name, positions, exact_text);
+    return std::make_shared<const SparkSource>(source_);
+  }
+
   void fetch(const std::vector<std::size_t>& positions, const TableCache& cache) const override {
     fetched_ = interruptibly(cache, [&](const nb::object& interrupted) {
       return source_from_python(source_.attr("fetch")(positions, interrupted));

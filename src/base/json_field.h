@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <nlohmann/json.hpp>
@@ -60,6 +61,13 @@ class JsonField {
   [[nodiscard]] double number() const {
     require(value_.is_number(), "a number");
     return value_.get<double>();
+  }
+
+  [[nodiscard]] std::int32_t integer() const {
+    require(value_.is_number_integer() &&
+                std::abs(number()) <= std::numeric_limits<std::int32_t>::max(),
+            "a whole number of at most 31 bits");
+    return value_.get<std::int32_t>();
   }
 
   template <typename Whole>

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 namespace leakbound {
 
@@ -21,6 +22,12 @@ class SearchRandom {
   std::uint64_t next() { return mixed(state_ += 0x9E3779B97F4A7C15U); }
   std::size_t below(std::size_t limit) { return next() % limit; }
   double uniform() { return static_cast<double>(next() >> 11U) * 0x1p-53; }
+  template <typename Items>
+  void shuffle(Items& items) {
+    for (std::size_t left = items.size(); left > 1; --left) {
+      std::swap(items[left - 1], items[below(left)]);
+    }
+  }
 
  private:
   std::uint64_t state_;

@@ -9,6 +9,7 @@
 #include "certify/disclosure.h"
 #include "certify/information.h"
 #include "certify/joint.h"
+#include "certify/parity.h"
 #include "certify/population.h"
 #include "certify/strata.h"
 #include "certify/validate.h"
@@ -245,6 +246,13 @@ Audit audit_coded(const Counts& counts, const MechanismSpec& spec) {
                            std::back_inserter(failing));
     result.failing_outputs = std::move(failing);
     result.weighted = std::move(weighted.disclosure);
+  }
+  if (!spec.target.empty()) {
+    const Joint joint = certify::make_joint(counts, spec.secret, spec.target, spec.target, {});
+    certify::ParityMeter meter(joint);
+    for_each_output(joint, identity_channel(joint),
+                    [&](const Output& output) { meter.add(output); });
+    result.target_parity = meter.greatest();
   }
   if (spec.confidence && !result.holds) {
     result.within_sampling_noise = is_within_sampling_noise(counts, spec);

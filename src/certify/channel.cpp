@@ -1,6 +1,7 @@
 #include "certify/channel.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 #include "leakbound/error.h"
@@ -10,6 +11,9 @@ namespace leakbound::certify {
 static_assert(sizeof(unsigned long) >= sizeof(std::uint64_t), "GMP must take a weight whole");
 
 namespace {
+
+constexpr std::size_t kOutputsPerReport = 256;
+thread_local CheckWatcher* current_watcher = nullptr;
 
 /// `rows` has the kernel row of each input.
 Channel channel_of(const MechanismSpec& spec, const std::vector<const KernelRow*>& rows) {
@@ -59,11 +63,27 @@ Channel identity_channel(const Joint& joint) {
   return channel;
 }
 
+CheckWatcher::CheckWatcher(std::function<void(double)> report)
+    : report_(std::move(report)), outer_(std::exchange(current_watcher, this)) {}
+
+CheckWatcher::~CheckWatcher() { current_watcher = outer_; }
+
+void CheckWatcher::advance(double share_of_pass) {
+  // A plain check goes over the outputs three times, and others more often.
+  constexpr double kUsualPasses = 3;
+  report_(std::min((passes_ + share_of_pass) / kUsualPasses, 1.0));
+  passes_ += share_of_pass == 1 ? 1 : 0;
+}
+
 void for_each_output(const Joint& joint, const Channel& channel,
                      const std::function<void(const Output&)>& visit) {
   Output output;
   output.mass.resize(joint.secret_mass.size());
   for (std::uint32_t u = 0; u < channel.arcs.size(); ++u) {
+    if (current_watcher != nullptr && channel.arcs.size() >= kOutputsPerReport &&
+        (channel.arcs.size() - 1 - u) % kOutputsPerReport == 0) {
+      current_watcher->advance((u + 1.0) / static_cast<double>(channel.arcs.size()));
+    }
     if (channel.arcs[u].empty()) {
       continue;
     }

@@ -46,6 +46,23 @@ struct Output {
 void for_each_output(const Joint& joint, const Channel& channel,
                      const std::function<void(const Output&)>& visit);
 
+/// While one exists, for_each_output() on its thread tells it how far the check has come. A check
+/// has no other use for a caller's progress, so this spares every step of it a parameter.
+class CheckWatcher {
+ public:
+  explicit CheckWatcher(std::function<void(double share)> report);
+  CheckWatcher(const CheckWatcher&) = delete;
+  CheckWatcher& operator=(const CheckWatcher&) = delete;
+  ~CheckWatcher();
+
+  void advance(double share_of_pass);
+
+ private:
+  std::function<void(double)> report_;
+  CheckWatcher* outer_;
+  double passes_ = 0;
+};
+
 /// The sum of all outputs' totals.
 mpz_class total_output_mass(const Joint& joint);
 

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "certify/information.h"
+#include "certify/parity.h"
 #include "leakbound/error.h"
 #include "model/criterion_traits.h"
 
@@ -108,6 +109,8 @@ double measure_output(CriterionId id, const Shifts& shifts, double probability, 
       return rise + fall;
     case CriterionId::kMi:
       return probability * divergence(shifts);  // In nats.
+    case CriterionId::kParity:
+      return 0;  // It is no sum or maximum over the outputs, and has a meter of its own.
   }
   throw Error("a criterion has no measure");
 }
@@ -118,7 +121,8 @@ class Meter {
       : joint_(joint),
         alpha_(alpha),
         total_mass_(total_output_mass(joint)),
-        occurrences_(joint.secret_mass.size()) {
+        occurrences_(joint.secret_mass.size()),
+        parity_(joint) {
     for (std::uint32_t s = 0; s < joint.secret_mass.size(); ++s) {
       beliefs_.push_back({.secret = joint.secret_values.tuple(s),
                           .prior = nearest_ratio(joint.secret_mass[s], joint.total),
@@ -137,6 +141,7 @@ class Meter {
       const double part = measure_output(traits->id, shifts_, probability, alpha_);
       total = traits->is_mean ? total + part : std::max(total, part);
     }
+    parity_.add(output);
     ++outputs_;
   }
 
@@ -153,6 +158,7 @@ class Meter {
       disclosure.leakage.emplace(traits->name,
                                  traits->unit == "bits" ? total / std::numbers::ln2 : total);
     }
+    disclosure.leakage["parity"] = parity_.greatest();
     return disclosure;
   }
 
@@ -200,6 +206,7 @@ class Meter {
   mpz_class total_mass_;
   std::vector<Belief> beliefs_;
   std::vector<std::size_t> occurrences_;
+  ParityMeter parity_;
   std::size_t outputs_ = 0;
   std::vector<std::pair<const CriterionTraits*, double>> totals_;
 

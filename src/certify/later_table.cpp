@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "base/wording.h"
+#include "coding/learned/encoder.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 
@@ -48,8 +49,10 @@ Message describe_confidence(double confidence, const Certification& certificatio
     return claim + ": certified with this table as the design's rows, since the file stores none";
   }
   const auto rows = certification.mechanism->counts().total().count();
-  return fmt::format("{}: certified on the {} that the file stores", claim,
-                     rows ? counted(*rows, "row") : "counts");
+  return fmt::format(
+      "{}: certified on the {} that the file stores", claim,
+      rows ? counted(*rows, certification.mechanism->spec().learned ? "held-out row" : "row")
+           : "counts");
 }
 
 bool draws_at_random(const MechanismSpec& spec) {
@@ -116,7 +119,7 @@ MechanismSpec checkable_part(MechanismSpec spec, const Columns& counted) {
 SampledSecrets::SampledSecrets(const MechanismSpec& spec, const Counts& design_counts,
                                const Columns& counted)
     : columns_(union_of({spec.keep, spec.secret})), positions_(find_columns(counted, columns_)) {
-  for (const auto& [cells, weight] : design_counts.select(columns_)) {
+  for (const auto& [cells, weight] : whole_design_table(design_counts, spec).select(columns_)) {
     sampled_.insert(cells);
   }
 }

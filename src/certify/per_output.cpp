@@ -251,7 +251,8 @@ std::unique_ptr<OutputTest> output_test(const Criterion& criterion) {
     case CriterionId::kLdp:
       return std::make_unique<LdpTest>(criterion);
     case CriterionId::kMi:
-      break;  // It bounds a sum over the outputs, which decide() proves.
+    case CriterionId::kParity:
+      break;  // Each bounds a sum over the outputs, which decide() proves.
   }
   throw Error("the certificate has no test for criterion " + criterion.name);
 }

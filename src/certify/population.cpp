@@ -11,7 +11,10 @@
 #include "certify/channel.h"
 #include "certify/confidence_limits.h"
 #include "certify/confidence_set.h"
+#include "certify/held_out.h"
+#include "certify/same_rows.h"
 #include "certify/strata.h"
+#include "certify/validate.h"
 #include "coding/rules.h"
 #include "leakbound/error.h"
 #include "model/criterion_traits.h"
@@ -225,6 +228,10 @@ void validate_confidence(double confidence, const Criterion& criterion) {
 
 std::optional<std::string> population_excess(const Counts& counts, const MechanismSpec& spec) {
   validate_confidence(spec.confidence.value(), spec.criterion);
+  if (spec.learned) {
+    return held_out_excess(counts, spec);
+  }
+  refuse_unless_learned(spec.criterion);
   std::set<std::uint32_t> unproven;
   for (const Stratum& stratum : split_by_keep(counts, spec)) {
     add_unproven(stratum, unproven);
@@ -241,8 +248,11 @@ std::optional<std::string> population_excess(const Counts& counts, const Mechani
 
 bool is_within_sampling_noise(const Counts& counts, const MechanismSpec& spec) {
   validate_confidence(spec.confidence.value(), spec.criterion);
-  if (!counts_rows(counts)) {
+  if (!counts_rows(counts) || was_learned_from(counts, spec)) {
     return false;
+  }
+  if (traits_of(spec.criterion).needs_learning) {
+    return spec.learned && !refutes_parity(counts, spec, kFalseAlarms);
   }
   const std::vector<Stratum> strata = split_by_keep(counts, spec);
   return std::ranges::all_of(strata, [&](const Stratum& stratum) {

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "certify/joint.h"
+#include "coding/learned/encoder.h"
 #include "coding/recoder.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
@@ -133,6 +134,16 @@ void validate_kernel(const MechanismSpec& spec) {
   }
 }
 
+void validate_learned(const MechanismSpec& spec) {
+  const detail::Learned& learned = *spec.learned;
+  if (spec.useful != Columns{learned.cell_column} || !spec.keep.empty() || spec.survey_weight ||
+      !spec.priority.empty()) {
+    throw InputError(
+        "a learned mechanism reads its cells, and has no kept columns, survey weight or priority");
+  }
+  validate_roles(spec.secret, learned.encoder.names(), {});
+}
+
 }  // namespace
 
 void validate_criterion(const Criterion& criterion) {
@@ -161,6 +172,15 @@ void validate_criterion(const Criterion& criterion) {
     if (*criterion.max_outputs == 0) {
       throw InputError("max_outputs is 0; it must be 1 or more");
     }
+  }
+}
+
+void refuse_unless_learned(const Criterion& criterion) {
+  if (has_trait(criterion.name, &CriterionTraits::needs_learning)) {
+    throw InputError(
+        message("option-needs-another",
+                "{} needs {} and a {}; for a plain design, ldp and lift limit the parity gap too",
+                option("criterion", criterion.name), option("learn"), option("target")));
   }
 }
 
@@ -195,6 +215,9 @@ void validate_spec(const MechanismSpec& spec) {
   }
   validate_priority(spec.priority, spec.secret, spec.criterion, spec.keep);
   validate_population_fields(spec);
+  if (spec.learned) {
+    validate_learned(spec);
+  }
   validate_reads(spec);
   validate_outputs(spec);
   validate_kernel(spec);

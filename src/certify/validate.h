@@ -11,6 +11,9 @@ namespace leakbound {
 /// Accepts the criteria that a mechanism can carry. One that needs a cap may still lack it.
 void validate_criterion(const Criterion& criterion);
 
+/// Throws InputError for a criterion that only a learned mechanism can be designed for.
+void refuse_unless_learned(const Criterion& criterion);
+
 /// All that can be wrong with a spec whatever the table.
 void validate_spec(const MechanismSpec& spec);
 

@@ -8,6 +8,7 @@
 #include "base/real.h"
 #include "certify/confidence_set.h"
 #include "certify/information.h"
+#include "certify/parity.h"
 #include "certify/per_output.h"
 #include "leakbound/audit.h"
 #include "model/criterion_traits.h"
@@ -61,6 +62,8 @@ Verdict decide(const Joint& joint, const Channel& channel, const Criterion& crit
   Verdict verdict;
   if (traits_of(criterion).id == CriterionId::kMi) {
     verdict.holds = information_is_within(joint, channel, exact_limit(criterion.epsilon));
+  } else if (traits_of(criterion).id == CriterionId::kParity) {
+    verdict.holds = parity_is_within(joint, channel, exact_limit(criterion.epsilon));
   } else {
     const std::unique_ptr<OutputTest> test = output_test(criterion);
     for_each_output(joint, channel, [&](const Output& output) {

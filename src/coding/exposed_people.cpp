@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "base/uint128.h"
+#include "coding/learned/encoder.h"
 #include "coding/rules.h"
 #include "model/columns.h"
 
@@ -154,7 +155,7 @@ std::optional<ExposedPeople> find_exposed_people(const Counts& design, const Mec
                                                  const Counts* batch) {
   const bool uses_batch = batch != nullptr && batch->size() > 0 && !counts_rows(design) &&
                           has_columns(batch->columns(), spec.secret);
-  const Counts& counts = uses_batch ? *batch : design;
+  const Counts& counts = uses_batch ? *batch : whole_design_table(design, spec);
   if (spec.secret.empty() || !counts_rows(counts)) {
     return std::nullopt;
   }
@@ -188,7 +189,8 @@ std::optional<ExposedPeople> find_exposed_people(const Counts& design, const Mec
 }
 
 std::optional<ExposedShare> find_telling_values(const Counts& counts, const MechanismSpec& spec) {
-  if (spec.secret.empty() || !counts_rows(counts) || keeps_values_apart(spec)) {
+  // No release shows which rows share a learned cell.
+  if (spec.secret.empty() || spec.learned || !counts_rows(counts) || keeps_values_apart(spec)) {
     return std::nullopt;
   }
   const Columns value = union_of({spec.keep, spec.useful});

@@ -27,6 +27,9 @@ std::ptrdiff_t count_values_below(const Counts& values, std::uint64_t rows) {
 /// values of its own. Pooling goes column by column, so it cannot help when only the combinations
 /// are rare.
 Message way_out(const Counts& values, const MechanismSpec& spec, std::uint64_t rows) {
+  if (spec.learned) {
+    return "Learn from more rows";
+  }
   const std::string* worst = nullptr;
   std::ptrdiff_t most = 0;
   for (const std::string& column : values.columns()) {
@@ -137,7 +140,9 @@ SmallValues find_small_values(const Counts& counts, const MechanismSpec& spec,
   SmallValues small{.exposed = find_exposed_people(counts, spec, batch)};
   std::uint64_t rare_rows = 0;
   for (const auto& [cells, weight] : values) {
-    if (const std::uint64_t rows = weight.count().value(); rows < kFewestSafeRows) {
+    // A learned mechanism spells no value out.
+    if (const std::uint64_t rows = weight.count().value();
+        rows < kFewestSafeRows && !spec.learned) {
       ++small.rare_values;
       rare_rows += rows;
     }

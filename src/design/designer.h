@@ -9,4 +9,7 @@ namespace leakbound {
 Design design_prepared(const PreparedCounts& prepared, const Problem& problem, Control& control,
                        Trail* trail = nullptr);
 
+/// As validate(), but it lets through a criterion that only a learned mechanism can meet.
+void validate_any_problem(const Problem& problem);
+
 }  // namespace leakbound

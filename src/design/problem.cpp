@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "certify/validate.h"
 #include "coding/rules.h"
+#include "design/designer.h"
 #include "design/population/population.h"
 #include "leakbound/error.h"
 #include "methods/methods.h"
@@ -64,6 +65,11 @@ void validate_utility(const Problem& problem) {
 }  // namespace
 
 void validate(const Problem& problem) {
+  refuse_unless_learned(problem.criterion);
+  validate_any_problem(problem);
+}
+
+void validate_any_problem(const Problem& problem) {
   validate_roles(problem.secret, problem.useful, problem.keep);
   validate_named_criterion(problem.criterion);
   validate_utility(problem);

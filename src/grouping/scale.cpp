@@ -1,99 +1,17 @@
 #include "grouping/scale.h"
 
 #include <algorithm>
-#include <charconv>
-#include <functional>
 #include <numeric>
 #include <optional>
 #include <string>
 #include <utility>
 
-#include "coding/dates.h"
-#include "coding/numbers.h"
+#include "coding/quantity.h"
 
 namespace leakbound {
 namespace {
 
 constexpr std::size_t kMostCodeNumbers = 12;
-/// So many of a column's values are enough to tell how it is written.
-constexpr std::size_t kSampledValues = 2000;
-
-/// One way to read cells as quantities.
-struct CellReader {
-  ColumnScale::Kind kind;
-  std::function<std::optional<double>(std::string_view)> read;
-};
-
-/// The seconds in "13:05" or "13:05:22".
-std::optional<double> read_time_of_day(std::string_view cell) {
-  double seconds = 0;
-  const char* next = cell.data();
-  const char* const end = next + cell.size();
-  for (const double unit : {3600, 60, 1}) {
-    unsigned part = 0;
-    const auto [after, error] = std::from_chars(next, end, part);
-    seconds += unit * part;
-    if (error != std::errc() || (after != end && *after != ':')) {
-      break;
-    }
-    if (after == end) {
-      return next != cell.data() ? std::optional(seconds) : std::nullopt;
-    }
-    next = after + 1;
-  }
-  return std::nullopt;
-}
-
-std::vector<CellReader> readers_for(const CodingRules& rules, const Cells& bins) {
-  if (!bins.empty()) {
-    return {{ColumnScale::Kind::kBins, [&bins](std::string_view cell) {
-               const auto bin = std::ranges::find(bins, cell);
-               return bin == bins.end() ? std::nullopt : std::optional<double>(bin - bins.begin());
-             }}};
-  }
-  std::vector<CellReader> readers;
-  for (const char mark : {'.', ','}) {
-    if (rules.decimal_mark.value_or(mark) == mark) {
-      readers.push_back({ColumnScale::Kind::kNumbers, [mark](std::string_view cell) {
-                           const auto number = read_number(cell, mark);
-                           return number ? std::optional(number->value.to_double()) : std::nullopt;
-                         }});
-    }
-  }
-  for (const std::string& order :
-       rules.date_order ? Cells{*rules.date_order} : Cells{"dmy", "mdy"}) {
-    readers.push_back({ColumnScale::Kind::kDates, [order](std::string_view cell) {
-                         return std::optional<double>(read_date(cell, order));
-                       }});
-  }
-  readers.push_back({ColumnScale::Kind::kDates, read_time_of_day});
-  return readers;
-}
-
-/// The reader that reads the most values, if that is more than half of them.
-const CellReader* best_reader(const Texts& values, const std::vector<CellReader>& readers,
-                              bool& is_in_doubt) {
-  const CellReader* best = nullptr;
-  std::vector<std::optional<double>> best_readings;
-  std::size_t most = 0;
-  for (const CellReader& reader : readers) {
-    std::vector<std::optional<double>> readings;
-    std::size_t read = 0;
-    for (std::size_t value = 0; value < values.size();
-         value += 1 + values.size() / kSampledValues) {
-      read += readings.emplace_back(reader.read(values[value])) ? 1 : 0;
-    }
-    if (read > most && 2 * read > readings.size()) {
-      best = &reader;
-      most = read;
-      best_readings = std::move(readings);
-      is_in_doubt = false;
-    } else if (best != nullptr && read == most && readings != best_readings) {
-      is_in_doubt = true;
-    }
-  }
-  return best;
-}
 
 /// The values that `key` gives a number, by that number and then in byte order.
 template <typename Key>
@@ -136,19 +54,28 @@ ColumnScale scale_of(const HeldColumn& column, const CodingRules& rules, const C
     return values_in_order(values.size(), [&](std::uint32_t value) { return -1.0 * rows[value]; });
   };
   ColumnScale scale;
-  const std::vector<CellReader> readers = readers_for(rules, bins);
-  const CellReader* reader = best_reader(values, readers, scale.is_order_in_doubt);
-  std::vector<std::uint32_t> order = reader == nullptr
-                                         ? commonest_first()
-                                         : values_in_order(values.size(), [&](std::uint32_t value) {
-                                             return reader->read(values[value]);
-                                           });
-  scale.kind = reader == nullptr ? ColumnScale::Kind::kCategories : reader->kind;
+  const auto [format, is_in_doubt] = bins.empty() ? detect_format(values, rules) : DetectedFormat();
+  scale.is_order_in_doubt = is_in_doubt;
+  std::vector<std::uint32_t> order;
+  if (format) {
+    scale.kind = format->kind == "number" ? ColumnScale::Kind::kNumbers : ColumnScale::Kind::kDates;
+    order = values_in_order(values.size(), [&read = *format, &values](std::uint32_t value) {
+      return read.read(values[value]);
+    });
+  } else if (!bins.empty()) {
+    scale.kind = ColumnScale::Kind::kBins;
+    order = values_in_order(values.size(), [&](std::uint32_t value) {
+      const auto bin = std::ranges::find(bins, values[value]);
+      return bin == bins.end() ? std::nullopt : std::optional<double>(bin - bins.begin());
+    });
+  } else {
+    order = commonest_first();
+  }
   scale.ranks.assign(values.size(), ColumnScale::kUnranked);
   for (std::uint32_t rank = 0; rank < order.size(); ++rank) {
     scale.ranks[order[rank]] = rank;
   }
-  scale.is_ranked = reader != nullptr && order.size() > kMostCodeNumbers;
+  scale.is_ranked = scale.kind != ColumnScale::Kind::kCategories && order.size() > kMostCodeNumbers;
   if (scale.is_ranked) {
     place_by_rank(order, rows, scale);
     return scale;

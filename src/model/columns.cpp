@@ -63,15 +63,6 @@ Columns union_of(std::initializer_list<Columns> lists) {
   return result;
 }
 
-Cells pick(const Cells& cells, const std::vector<std::size_t>& positions) {
-  Cells result;
-  result.reserve(positions.size());
-  for (const std::size_t position : positions) {
-    result.push_back(cells[position]);
-  }
-  return result;
-}
-
 bool has_column(const Columns& columns, std::string_view name) {
   return std::find(columns.begin(), columns.end(), name) != columns.end();
 }

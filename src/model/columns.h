@@ -22,7 +22,15 @@ std::string unknown_column_message(const std::string& name, const Columns& avail
 /// Each name once, in order of first appearance.
 Columns union_of(std::initializer_list<Columns> lists);
 
-Cells pick(const Cells& cells, const std::vector<std::size_t>& positions);
+template <typename Item>
+std::vector<Item> pick(const std::vector<Item>& items, const std::vector<std::size_t>& positions) {
+  std::vector<Item> picked;
+  picked.reserve(positions.size());
+  for (const std::size_t position : positions) {
+    picked.push_back(items[position]);
+  }
+  return picked;
+}
 
 bool has_column(const Columns& columns, std::string_view name);
 bool has_columns(const Columns& columns, const Columns& names);

@@ -65,6 +65,14 @@ constexpr std::array kCriteria{
                     .is_mean = true,
                     .takes_priority = true,
                     .effect = "reveals on average at most {epsilon} bits about {secret}"},
+    CriterionTraits{.id = CriterionId::kParity,
+                    .name = "parity",
+                    .bounds_each_output = false,
+                    .takes_confidence = true,
+                    .needs_learning = true,
+                    .loosest_epsilon = 1,
+                    .effect = "lets no classifier make a prediction more often for one value of "
+                              "{secret} than for another by more than {gap}"},
 };
 
 constexpr std::array kAliases{

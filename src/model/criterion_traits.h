@@ -17,7 +17,7 @@
 
 namespace leakbound {
 
-enum class CriterionId { kLift, kMaxLift, kAlphaLift, kChi2, kL1, kWeightedL1, kLdp, kMi };
+enum class CriterionId { kLift, kMaxLift, kAlphaLift, kChi2, kL1, kWeightedL1, kLdp, kMi, kParity };
 
 /// A criterion that a mechanism can carry.
 struct CriterionTraits {
@@ -44,14 +44,16 @@ struct CriterionTraits {
   bool takes_priority = false;
   /// Whether a confidence can extend it from the table to the population.
   bool takes_confidence = false;
+  /// Whether only a learned mechanism can be designed for it.
+  bool needs_learning = false;
 
   /// The criterion that it becomes when its order is infinite.
   std::string_view at_infinite_order{};
   /// An epsilon at which it is known to allow every mechanism.
   double loosest_epsilon = std::numeric_limits<double>::infinity();
   /// Ends the report's sentence "Seeing one released row ...". It may use {secret}, {epsilon},
-  /// {alpha}, {factor} for e^epsilon and {points} for epsilon / 2 in percentage points. Without it
-  /// a report only names the criterion.
+  /// {alpha}, {factor} for e^epsilon, {points} for epsilon / 2 in percentage points and {gap} for
+  /// epsilon in them. Without it a report only names the criterion.
   std::string_view effect{};
 };
 

@@ -85,6 +85,24 @@ HeldColumn make_column(std::string name, const Texts& texts, const Codes& codes,
   return {std::move(name), std::make_shared<const Texts>(std::move(values)), std::move(placed)};
 }
 
+HeldColumn some_rows_of(const HeldColumn& column, std::span<const std::uint32_t> rows) {
+  std::vector<std::uint32_t> numbers(column.values->size());
+  for (const std::uint32_t row : rows) {
+    numbers[column.codes[row]] = 1;
+  }
+  Texts used;
+  for (std::size_t value = 0; value < numbers.size(); ++value) {
+    if (std::exchange(numbers[value], static_cast<std::uint32_t>(used.size())) != 0) {
+      used.add((*column.values)[value]);
+    }
+  }
+  Codes codes(rows.size(), used.size());
+  for (std::size_t place = 0; place < rows.size(); ++place) {
+    codes.set(place, numbers[column.codes[rows[place]]]);
+  }
+  return {column.name, std::make_shared<const Texts>(std::move(used)), std::move(codes)};
+}
+
 std::vector<std::uint32_t> rows_by_value(const HeldColumn& column) {
   std::vector<std::uint32_t> rows(column.values->size());
   for (std::size_t row = 0; row < column.rows(); ++row) {
@@ -137,6 +155,21 @@ void hash_rows(std::span<const HeldColumn> columns, std::vector<std::uint64_t>& 
       hashes[row] = mixed(hashes[row] + column.codes[row] + 1);
     }
   }
+}
+
+std::pair<std::uint64_t, std::uint64_t> count_unique_records(std::vector<std::uint64_t> first,
+                                                             std::vector<std::uint64_t> second) {
+  std::ranges::sort(first);
+  std::ranges::sort(second);
+  std::pair<std::uint64_t, std::uint64_t> counts;
+  for (std::size_t at = 0; at < first.size(); ++at) {
+    if ((at == 0 || first[at - 1] != first[at]) &&
+        (at + 1 == first.size() || first[at + 1] != first[at])) {
+      ++counts.first;
+      counts.second += std::ranges::binary_search(second, first[at]) ? 1 : 0;
+    }
+  }
+  return counts;
 }
 
 RowSets::RowSets(const Codes& set_of, std::size_t sets) : starts_(sets + 1), rows_(set_of.size()) {

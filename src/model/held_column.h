@@ -82,6 +82,9 @@ struct HeldColumn {
 HeldColumn make_column(std::string name, const Texts& texts, const Codes& codes,
                        const std::function<std::string(std::string_view)>& rewrite = {});
 
+/// The column of just these rows, in that order. It shows nothing of the others.
+HeldColumn some_rows_of(const HeldColumn& column, std::span<const std::uint32_t> rows);
+
 /// How many rows have each value.
 std::vector<std::uint32_t> rows_by_value(const HeldColumn& column);
 
@@ -103,6 +106,11 @@ Counts count_rows(std::span<const HeldColumn> columns);
 /// Mixes each row's cells in `columns` into its number in `hashes`. Rows with the same cells get
 /// the same number, and others do with a chance of about 2^-64.
 void hash_rows(std::span<const HeldColumn> columns, std::vector<std::uint64_t>& hashes);
+
+/// From the hashes of two tables' rows: how many records only one row of the first has, and how
+/// many of those the second has too.
+std::pair<std::uint64_t, std::uint64_t> count_unique_records(std::vector<std::uint64_t> first,
+                                                             std::vector<std::uint64_t> second);
 
 /// The rows of each of some numbered sets.
 class RowSets {

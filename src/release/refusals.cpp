@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "certify/unprotected.h"
+#include "coding/learned/encoder.h"
 #include "design/core/plan.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
@@ -87,7 +88,7 @@ std::optional<std::size_t> find_id(const OpenTable& file, const MechanismSpec& s
                 option("id"), option("weight")));
   }
   const std::size_t position = file.find({*options.id}).front();
-  for (const std::string& name : audited_columns(spec)) {
+  for (const std::string& name : union_of({audited_columns(spec), named_useful(spec)})) {
     if (file.has({name}) && file.find({name}).front() == position) {
       throw InputError(message("id-has-a-role",
                                "the id column {} is one that the mechanism names; {} must name a "

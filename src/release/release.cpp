@@ -1,14 +1,14 @@
 #include "leakbound/release.h"
 
 #include <algorithm>
-#include <cmath>
 #include <iterator>
-#include <map>
 #include <memory>
 
 #include "base/message.h"
 #include "base/text.h"
 #include "certify/later_table.h"
+#include "certify/same_rows.h"
+#include "coding/learned/encoder.h"
 #include "design/kept/kept_exposure.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
@@ -34,12 +34,24 @@ Columns columns_to_count(const OpenTable& file, const MechanismSpec& spec) {
     return spec.reads;
   }
   const auto if_present = [&](const Columns& role) { return file.has(role) ? role : Columns{}; };
-  return union_of({spec.reads, spec.secret, if_present(spec.target),
+  // The numbers of a learned mechanism's target would take memory in proportion to the rows.
+  const bool has_amounts =
+      spec.learned && std::ranges::any_of(spec.target, [&](const std::string& name) {
+        return spec.coding.contains(name);
+      });
+  return union_of({spec.reads, spec.secret, has_amounts ? Columns() : if_present(spec.target),
                    if_present(spec.survey_weight ? Columns{*spec.survey_weight} : Columns{})});
 }
 
 [[noreturn]] void refuse_excess(const OpenTable& file, const MechanismSpec& spec,
-                                const Audit& audit) {
+                                const Audit& audit, bool was_learned_from) {
+  if (was_learned_from) {
+    throw BoundError(message("bound-exceeded",
+                             "the bound does not hold on {}: {}. Nothing was released: {}; or give "
+                             "{} to release it all the same",
+                             input_name(file.table().path), describe_excess(spec, audit),
+                             explain_learned_from(), option("accept-excess")));
+  }
   throw BoundError(
       message("bound-exceeded",
               "the bound does not hold on {}{}: {}. Nothing was released. Design again on this "
@@ -60,25 +72,6 @@ void warn_of_known_secrets(const MechanismSpec& spec, const Counts& covered, Rel
                 "every row of this table has the same secret, so the check on it shows nothing, "
                 "and whoever learns how its rows were chosen learns their secret"));
   }
-}
-
-/// Whether `counts` are so near the design's that they are the same rows, with a few corrected. Two
-/// samples differ in each cell by about the square root of its count.
-bool nearly_equal_design(const Counts& counts, const Counts& design) {
-  std::map<Cells, double> differences;
-  double noise = 0;
-  for (const auto& [cells, weight] : design) {
-    differences[cells] = weight.to_double();
-    noise += std::sqrt(weight.to_double());
-  }
-  for (const auto& [cells, weight] : counts) {
-    differences[cells] -= weight.to_double();
-  }
-  double distance = 0;
-  for (const auto& [cells, difference] : differences) {
-    distance += std::abs(difference);
-  }
-  return distance < std::min(design.total().to_double() / 100, noise / 4);
 }
 
 /// One release, from its checks to its finished file.
@@ -200,6 +193,7 @@ class Releaser {
       refuse_other_table("has other counts");
     }
     result.internal.is_design_table = nearly_equal_design(covered, design);
+    check_learned(covered, result);
     const SmallValues small = find_small_values(mechanism_.counts(), spec, &covered);
     refuse_small_values(file_, small, options_);
     compare_with_table(covered, routes_, drawn, result);
@@ -211,7 +205,7 @@ class Releaser {
     if (router_.has_secret() && covered.size() > 0) {
       result.audit = audit(covered, checkable_part(spec, counts.columns()));
       if (!result.audit->holds && !result.audit->within_sampling_noise && !options_.accept_excess) {
-        refuse_excess(file_, spec, *result.audit);
+        refuse_excess(file_, spec, *result.audit, result.internal.was_learned_from);
       }
       result.realised = measure_groups(drawn, routes_);
       warn_of_known_secrets(spec, covered, result);
@@ -231,6 +225,24 @@ class Releaser {
       result.counts = std::move(counts);
     }
     return result;
+  }
+
+  /// What only a learned mechanism needs. None of it needs the secret.
+  void check_learned(const Counts& covered, Release& result) const {
+    const MechanismSpec& spec = mechanism_.spec();
+    if (auto warning = warn_of_learned_rows(covered, spec, mechanism_.counts())) {
+      result.remarks.warnings.push_back(std::move(*warning));
+    }
+    if (!was_learned_from(covered, spec)) {
+      return;
+    }
+    result.internal.was_learned_from = result.internal.is_design_table = true;
+    if (!router_.has_secret() && !options_.accept_excess) {
+      const Counts& known = spec.learned->whole_table;
+      if (const Audit found = audit(known, checkable_part(spec, known.columns())); !found.holds) {
+        refuse_excess(file_, spec, found, true);
+      }
+    }
   }
 
   /// Once, when the release can no longer be refused.

@@ -4,6 +4,7 @@
 
 #include "base/json_text.h"
 #include "store/coding_json.h"
+#include "store/encoder_json.h"
 
 namespace leakbound {
 namespace {
@@ -60,9 +61,10 @@ std::string mechanism_text(const Mechanism& mechanism) {
   };
   text.append("{\n");
   write_field("format", json_string(kMechanismFormat));
-  write_field("version", std::to_string(kMechanismVersion));
+  write_field("version",
+              std::to_string(spec.learned ? kLearnedMechanismVersion : kMechanismVersion));
   write_field("secret", json_strings(spec.secret));
-  write_field("useful", json_strings(spec.useful));
+  write_field("useful", json_strings(named_useful(spec)));
   write_field("keep", json_strings(spec.keep));
   write_field("target", json_strings(spec.target));
   write_field("criterion", criterion_json(spec.criterion));
@@ -86,10 +88,18 @@ std::string mechanism_text(const Mechanism& mechanism) {
   write_array(text, "  ", "outputs", spec.outputs, json_strings);
   text.append(",\n");
   write_array(text, "  ", "kernel", spec.kernel, kernel_row_json);
-  text.append(",\n  \"certificate\": {\n");
-  text.append(fmt::format("    \"columns\": {},\n", json_strings(mechanism.counts().columns())));
-  write_array(text, "    ", "counts", mechanism.counts(), count_json);
-  text.append("\n  }\n}\n");
+  const auto write_counts = [&](std::string_view name, const Counts& counts) {
+    text.append(fmt::format(",\n  \"{}\": {{\n    \"columns\": {},\n", name,
+                            json_strings(counts.columns())));
+    write_array(text, "    ", "counts", counts, count_json);
+    text.append("\n  }");
+  };
+  write_counts("certificate", mechanism.counts());
+  if (spec.learned) {
+    write_counts("learned_from", spec.learned->whole_table);
+    text.append(",\n  \"encoder\": " + encoder_json(spec.learned->encoder));
+  }
+  text.append("\n}\n");
   return text;
 }
 

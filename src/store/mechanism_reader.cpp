@@ -15,10 +15,12 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "certify/validate.h"
+#include "coding/rules.h"
 #include "leakbound/error.h"
 #include "leakbound/mechanism.h"
 #include "model/columns.h"
 #include "store/coding_json.h"
+#include "store/encoder_json.h"
 #include "store/mechanism_format.h"
 #include "store/strict_json.h"
 
@@ -77,21 +79,24 @@ struct RowLists {
   RowList<Cells> outputs{"outputs", read_output};
   RowList<KernelRow> kernel{"kernel", read_kernel_row};
   RowList<std::pair<Cells, Weight>> counts{"certificate.counts", read_count};
+  RowList<std::pair<Cells, Weight>> learned_from{"learned_from.counts", read_count};
 };
 
 /// Comes first, since nothing else in a newer file can be trusted to mean what it means here.
-void check_format(const Json& document) {
+std::uint64_t check_format(const Json& document) {
   const auto format = document.find("format");
   if (format == document.end() || !format->is_string() ||
       format->get_ref<const std::string&>() != kMechanismFormat) {
     throw InputError(fmt::format("its format is not \"{}\"", kMechanismFormat));
   }
   const auto version = JsonField(document, "")["version"].whole<std::uint64_t>();
-  if (version != kMechanismVersion) {
-    throw InputError(fmt::format("it has format version {}, and this leakbound reads version {}{}",
-                                 version, kMechanismVersion,
-                                 version > kMechanismVersion ? "; use a newer leakbound" : ""));
+  if (version != kMechanismVersion && version != kLearnedMechanismVersion) {
+    throw InputError(
+        fmt::format("it has format version {}, and this leakbound reads versions {} and {}{}",
+                    version, kMechanismVersion, kLearnedMechanismVersion,
+                    version > kLearnedMechanismVersion ? "; use a newer leakbound" : ""));
   }
+  return version;
 }
 
 Criterion read_criterion(const JsonField& field) {
@@ -113,7 +118,52 @@ Criterion read_criterion(const JsonField& field) {
   return criterion;
 }
 
-MechanismSpec read_spec(const JsonField& root, RowLists& lists) {
+Counts read_counts(const JsonField& root, const std::string& key, const Columns& needed,
+                   RowList<std::pair<Cells, Weight>>& rows) {
+  const Columns columns = root[key]["columns"].texts();
+  for (const std::string& name : needed) {
+    if (!has_column(columns, name)) {
+      throw InputError(fmt::format("{}.columns lacks {}", key, in_quotes(name)));
+    }
+  }
+  Counts counts(columns);
+  for (auto& row : rows.take(root[key]["counts"])) {
+    const Cells cells = std::move(row.first);
+    if (cells.size() != columns.size()) {
+      throw InputError(fmt::format("the count of {} has {} cells, but {}.columns names {}",
+                                   describe_cells(cells), cells.size(), key, columns.size()));
+    }
+    const std::size_t before = counts.size();
+    counts.add(cells, row.second);
+    if (counts.size() == before) {
+      throw InputError(
+          fmt::format("the count of {} is zero or is given twice", describe_cells(cells)));
+    }
+  }
+  if (counts.size() == 0) {
+    throw InputError(key + ".counts is empty");
+  }
+  return counts;
+}
+
+/// In the file the useful columns are the encoder's, and in the spec they become its cells.
+void read_learned(const JsonField& root, RowLists& lists, MechanismSpec& spec) {
+  Encoder encoder = read_encoder(root["encoder"]);
+  const std::string cell_column = cell_column_of(encoder);
+  if (spec.useful != encoder.names() || !has_column(spec.reads, cell_column)) {
+    throw InputError("its encoder is not the one that its kernel was certified for");
+  }
+  spec.useful = {cell_column};
+  Counts whole =
+      read_counts(root, "learned_from", union_of({spec.secret, spec.useful}), lists.learned_from);
+  if (!counts_rows(whole)) {
+    throw InputError("learned_from.counts must be whole numbers");
+  }
+  spec.learned = {std::make_shared<const detail::Learned>(
+      detail::Learned{std::move(encoder), cell_column, std::move(whole)})};
+}
+
+MechanismSpec read_spec(const JsonField& root, bool is_learned, RowLists& lists) {
   MechanismSpec spec;
   spec.secret = root["secret"].texts();
   spec.useful = root["useful"].texts();
@@ -140,48 +190,27 @@ MechanismSpec read_spec(const JsonField& root, RowLists& lists) {
   spec.columns = root["columns"].texts();
   spec.outputs = lists.outputs.take(root["outputs"]);
   spec.kernel = lists.kernel.take(root["kernel"]);
+  if (is_learned) {
+    read_learned(root, lists, spec);
+  }
   validate_spec(spec);
   return spec;
-}
-
-Counts read_counts(const JsonField& certificate, const MechanismSpec& spec, RowLists& lists) {
-  const Columns columns = certificate["columns"].texts();
-  for (const std::string& name : audited_columns(spec)) {
-    if (!has_column(columns, name)) {
-      throw InputError(fmt::format("certificate.columns lacks {}", in_quotes(name)));
-    }
-  }
-  Counts counts(columns);
-  for (auto& row : lists.counts.take(certificate["counts"])) {
-    const Cells cells = std::move(row.first);
-    if (cells.size() != columns.size()) {
-      throw InputError(fmt::format("the count of {} has {} cells, but certificate.columns names {}",
-                                   describe_cells(cells), cells.size(), columns.size()));
-    }
-    const std::size_t before = counts.size();
-    counts.add(cells, row.second);
-    if (counts.size() == before) {
-      throw InputError(
-          fmt::format("the count of {} is zero or is given twice", describe_cells(cells)));
-    }
-  }
-  if (counts.size() == 0) {
-    throw InputError("certificate.counts is empty");
-  }
-  return counts;
 }
 
 MechanismFile read_pieces(const TextPieces& pieces) {
   RowLists lists;
   const StrictJson document(pieces, {{{"outputs"}, std::ref(lists.outputs)},
                                      {{"kernel"}, std::ref(lists.kernel)},
-                                     {{"certificate", "counts"}, std::ref(lists.counts)}});
-  check_format(document.root());
+                                     {{"certificate", "counts"}, std::ref(lists.counts)},
+                                     {{"learned_from", "counts"}, std::ref(lists.learned_from)}});
+  const bool is_learned = check_format(document.root()) == kLearnedMechanismVersion;
   const JsonField root(document.root(), "");
-  MechanismFile file{read_spec(root, lists), std::nullopt};
-  // Another tool may keep a certificate of its own, which is of no use without the counts.
-  if (root.has("certificate") && document.root().at("certificate").contains("counts")) {
-    file.counts = read_counts(root["certificate"], file.spec, lists);
+  MechanismFile file{read_spec(root, is_learned, lists), std::nullopt};
+  // Another tool may keep a certificate of its own, which is of no use without the counts. A
+  // learned mechanism must have them, since no later table is known to have been held out.
+  if (is_learned ||
+      (root.has("certificate") && document.root().at("certificate").contains("counts"))) {
+    file.counts = read_counts(root, "certificate", audited_columns(file.spec), lists.counts);
   }
   return file;
 }

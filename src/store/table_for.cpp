@@ -6,6 +6,9 @@
 #include "leakbound/error.h"
 #include "leakbound/estimate.h"
 #include "model/columns.h"
+#include "store/encoder_json.h"
+#include "table/read/open_table.h"
+#include "table/read/remote_source.h"
 #include "table/read/respelling.h"
 
 namespace leakbound {
@@ -70,11 +73,32 @@ void require_one_survey_weight(const std::vector<MechanismSpec>& specs) {
   }
 }
 
+/// Gives the table a column of the mechanism's cells.
+void add_cells(Table& table, const std::shared_ptr<const detail::Learned>& learned) {
+  if (const RemoteSource* remote = remote_source_of(table)) {
+    if (!has_column(remote->columns(), learned->cell_column)) {
+      const std::vector<std::size_t> positions = OpenTable(table).find(learned->encoder.names());
+      table.source = remote->with_cells(encoder_json(learned->encoder), learned->cell_column,
+                                        positions, table.exact_text);
+    }
+    return;
+  }
+  table.internal.learned.push_back(learned);
+  for (const FeatureColumn& column : learned->encoder.columns) {
+    if (table.source && column.format && column.format->decimal_mark == ',') {
+      table.internal.decimal_comma_columns.push_back(column.name);
+    }
+  }
+}
+
 }  // namespace
 
 Table table_for(Table table, const std::vector<MechanismSpec>& specs) {
   require_one_survey_weight(specs);
   for (const MechanismSpec& spec : specs) {
+    if (spec.learned) {
+      add_cells(table, spec.learned);
+    }
     Values values;
     for (const KernelRow& row : spec.kernel) {
       values.add_row(spec.reads, row.input);
@@ -107,7 +131,7 @@ Table table_for(Table table, const std::vector<MechanismSpec>& specs) {
 
 Table table_for(Table table, const MechanismSpec& spec, const Counts& design_counts) {
   Values values;
-  for (const auto& [cells, weight] : design_counts.select(spec.secret)) {
+  for (const auto& [cells, weight] : whole_design_table(design_counts, spec).select(spec.secret)) {
     values.add_row(spec.secret, cells);
   }
   for (const auto& [name, coding] : spec.coding) {

@@ -78,6 +78,11 @@ struct Cluster : RemoteSource {
     }
   }
 
+  [[nodiscard]] std::shared_ptr<const ArrowSource> with_cells(
+      const std::string& /*encoder*/, const std::string& /*name*/,
+      const std::vector<std::size_t>& /*positions*/, bool /*exact_text*/) const override {
+    throw Error("cells were asked for");
+  }
   void fetch(const std::vector<std::size_t>& /*positions*/,
              const TableCache& /*cache*/) const override {
     throw Error("the rows were fetched");

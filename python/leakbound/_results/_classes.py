@@ -15,6 +15,7 @@ from leakbound._results._fields import (
     CountFields,
     CurveFields,
     EstimateFields,
+    EvaluateFields,
     FiguresFields,
     GroupedReleaseFields,
     InspectFields,
@@ -138,6 +139,12 @@ class Audit(Result, AuditFields):
     def __bool__(self) -> bool:
         # Otherwise `assert leakbound.audit(...)` would pass whatever was found.
         return bool(self.holds)
+
+
+class Evaluation(Result, EvaluateFields):
+    """What boosted trees found in a release. An attack is a floor, and no proof."""
+
+    __module__ = "leakbound"
 
 
 class Estimate(TableResult, EstimateFields):

@@ -128,6 +128,12 @@ def origins_of(schema: pa.Schema) -> list[int | None]:
     return [None if origin is None else int(origin) for origin in origins]
 
 
+def declared_types(schema: pa.Schema) -> list[pa.DataType | None]:
+    """For each column that the core gives, its type if it holds numbers of the core's own."""
+    names = [(field.metadata or {}).get(b"leakbound.type") for field in schema]
+    return [None if name is None else pa.type_for_alias(name.decode()) for name in names]
+
+
 class Typing:
     """Converts the batches of one table, as the core gives them.
 
@@ -137,10 +143,15 @@ class Typing:
         origins: For each column, the position of the source's column that it holds, or None.
         like: The source. Without it, labels stay text.
         categoricals: Whether a dictionary comes back as one, and not as its values.
+        declared: For each column without an origin, its type, if it is not text.
     """
 
     def __init__(
-        self, origins: Sequence[int | None], like: Source | None, categoricals: bool = True
+        self,
+        origins: Sequence[int | None],
+        like: Source | None,
+        categoricals: bool = True,
+        declared: Sequence[pa.DataType | None] = (),
     ) -> None:
         positions = sorted({origin for origin in origins if origin is not None})
         types: dict[int | None, pa.DataType] = {}
@@ -152,6 +163,9 @@ class Typing:
                 if is_categorical and categoricals and kind.ordered:
                     orders[position] = self._order_of(like, position)
         self._likes = [(types.get(origin), orders.get(origin)) for origin in origins]
+        for position, kind in enumerate(declared):
+            if kind is not None:
+                self._likes[position] = kind, None
         self._labels: dict[int, Labels] = {}
 
     @staticmethod
@@ -192,7 +206,9 @@ class TypedSink:
 
     def begin(self, schema: pa.Schema, confidential: bool) -> None:
         """Learn the source's types. The labels, which settle the rest, come with a batch."""
-        self._typing = Typing(origins_of(schema), self._like, self._categoricals)
+        self._typing = Typing(
+            origins_of(schema), self._like, self._categoricals, declared_types(schema)
+        )
         self._confidential = confidential
 
     def write(self, batch: pa.RecordBatch) -> None:

@@ -80,15 +80,17 @@ class FrameSink:
         self.frame: Any = None
         self._like = like
         self._origins: list[int | None] = []
+        self._declared: list[pa.DataType | None] = []
         self._in_order = False
         self._batches: list[pa.RecordBatch] = []
         self._finished: Any = None
 
     def begin(self, schema: pa.Schema, confidential: bool) -> None:
         """Learn where the columns and the rows come from."""
-        from leakbound._tables._typed import origins_of
+        from leakbound._tables._typed import declared_types, origins_of
 
         self._origins = origins_of(schema)
+        self._declared = declared_types(schema)
         self._in_order = (schema.metadata or {}).get(b"leakbound.in_order") == b"true"
 
     def write(self, batch: pa.RecordBatch) -> None:
@@ -103,7 +105,9 @@ class FrameSink:
     def finish(self) -> None:
         """Make the frame."""
         batches, self._batches = self._batches, []
-        self._finished = _assemble(batches, self._origins, self._like, self._in_order)
+        self._finished = _assemble(
+            batches, self._origins, self._like, self._in_order, self._declared
+        )
 
     def commit(self) -> None:
         """Show the frame."""
@@ -119,12 +123,13 @@ def _assemble(
     origins: Sequence[int | None],
     like: Source | None,
     in_order: bool,
+    declared: Sequence[pa.DataType | None] = (),
 ) -> Any:
     import pyarrow as pa
 
     from leakbound._tables._typed import Typing
 
-    typing = Typing(origins, like)
+    typing = Typing(origins, like, declared=declared)
     columns = []
     for position in range(len(origins)):
         pieces = [batch.column(position) for batch in batches]

@@ -12,6 +12,7 @@ from pyspark.sql.pandas.types import to_arrow_type
 from leakbound import _core, spark
 from leakbound._base._errors import InputError
 from leakbound._tables._protocols import FrameSource
+from leakbound.spark._cells import CellAdder
 from leakbound.spark._counts import sum_by
 from leakbound.spark._groups import FetchedRows, fetch_streams, solve_on_executors
 from leakbound.spark._jobs import Interrupted, Jobs, Pinned
@@ -52,6 +53,8 @@ class SparkSource(FrameSource):
         self._jobs = Jobs(frame.sparkSession)
         self._last_count: tuple[tuple[object, ...], pa.Table] | None = None
         self._rehearsal: Rehearsal | None = None
+        #: By position, the columns that come after the frame's own.
+        self._cells: dict[int, CellAdder] = {}
 
     def read(self, positions: Sequence[int]) -> Iterable[pa.RecordBatch]:
         """Refuse."""
@@ -102,13 +105,20 @@ class SparkSource(FrameSource):
         if self._rehearsal is not None:
             self._rehearsal.allot(allotments)
 
+    def add_cells(self, encoder: str, name: str, inputs: list[int], exact_text: bool) -> None:
+        """Gain a column, as `RemoteSource::with_cells` describes it."""
+        if name not in self.columns:
+            position = len(self.columns)
+            self._cells[position] = CellAdder(encoder, inputs, exact_text, _name_of(position))
+            self.columns = [*self.columns, name]
+
     def fetch(self, positions: list[int], interrupted: Interrupted) -> FetchedRows:
         """Bring these columns to the driver, as `RemoteSource::fetch` describes it."""
         rows = self._select(positions)
         if (size := self._jobs.run(rows.count, interrupted)) > spark.MAX_GROUPED_ROWS:
             raise InputError(
                 f"the frame has {size:,} rows, and at most {spark.MAX_GROUPED_ROWS:,} are brought "
-                "to the driver to be put in groups. Release a few columns through a mechanism, "
+                "to the driver to be grouped or learned from. Take a sample; release a few columns through a mechanism, "
                 "which leaves the rows on the executors, or raise leakbound.spark.MAX_GROUPED_ROWS"
             )
         streams = self._jobs.run(lambda: fetch_streams(rows), interrupted)
@@ -127,6 +137,19 @@ class SparkSource(FrameSource):
         return self._frame.sparkSession.createDataFrame(unnamed).toDF(*table.column_names)
 
     def _select(self, positions: Sequence[int]) -> DataFrame:
+        adders = [self._cells[at] for at in positions if at in self._cells]
+        needed = {at for at in positions if at not in self._cells}
+        rows = self._select_stored(sorted(needed.union(*(adder.inputs for adder in adders))))
+        wanted = list(map(_name_of, positions))
+        for turn, adder in enumerate(adders):
+            later = {_name_of(at) for other in adders[turn + 1 :] for at in other.inputs}
+            kept = [name for name in rows.columns if name in wanted or name in later]
+            read = [functions.col(_name_of(at)).alias(f"input_{at}") for at in adder.inputs]
+            schema = types.StructType([rows.schema[name] for name in kept])
+            rows = rows.select(*kept, *read).mapInArrow(adder, schema.add(adder.name, "string"))
+        return rows.select(wanted)
+
+    def _select_stored(self, positions: Sequence[int]) -> DataFrame:
         columns = []
         for position in positions:
             column = functions.col(_name_of(position))

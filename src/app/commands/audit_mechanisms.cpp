@@ -14,7 +14,9 @@
 #include "app/results/shared_records.h"
 #include "base/wording.h"
 #include "certify/later_table.h"
+#include "certify/same_rows.h"
 #include "certify/unprotected.h"
+#include "coding/learned/encoder.h"
 #include "design/core/constant_secret.h"
 #include "io/input_file.h"
 #include "model/columns.h"
@@ -53,6 +55,9 @@ Checked check_mechanism(const Host& host, const Subject& subject, std::size_t m)
     if (!result.spec.confidence) {
       result.uncertified_confidence = claimed.confidence;
     }
+  }
+  if (was_learned_from(recode(*subject.counts, claimed.coding), claimed)) {
+    result.spec.confidence.reset();
   }
   result.exposed = subject.exposed[m];
   Evidence evidence = evidence_of(result.spec, check_of(result.audit), result.exposed);
@@ -121,6 +126,7 @@ AuditResult audit_one(const Host& host, const Subject& subject) {
   describe_readers(summary, checked.readers, host.console().spelling());
   const std::optional<Counts>& designed_on = subject.design_counts.front();
   if (!result.holds && !result.within_sampling_noise && designed_on &&
+      !was_learned_from(counts, spec) &&
       recode(designed_on->select(counts.columns()), spec.coding) != counts) {
     summary.note(
         spec.confidence
@@ -177,10 +183,10 @@ void describe_joint(Summary& summary, const Subject& subject, const std::vector<
   for (std::size_t m = 0; m < audits.size(); ++m) {
     const MechanismSpec& spec = subject.specs[m];
     const std::string name = fmt::format("File {}", m + 1);
-    std::vector lines{
-        fmt::format("{}: {}, with {} for {}", input_name(audits[m].file), listed(spec.useful),
-                    describe_bound(spec.criterion), listed(spec.secret)),
-        headline_of(audits[m], place_of(subject))};
+    std::vector lines{fmt::format("{}: {}, with {} for {}", input_name(audits[m].file),
+                                  listed(named_useful(spec)), describe_bound(spec.criterion),
+                                  listed(spec.secret)),
+                      headline_of(audits[m], place_of(subject))};
     for (const std::string& line : audits[m].confidence_lines) {
       lines.push_back("It claims " + line);
     }
@@ -195,9 +201,10 @@ void describe_joint(Summary& summary, const Subject& subject, const std::vector<
     columns.push_back({"Whole rows", joint.whole_row->leakage});
   }
   summary.add("Together", describe_protection(joint.disclosure));
+  describe_parity(summary, joint.disclosure, joint.keep);
   summary.add("Leakage", leakage_table(columns));
   for (std::size_t m = 0; m < audits.size(); ++m) {
-    Columns released = union_of({subject.specs[m].useful, subject.specs[m].keep});
+    Columns released = union_of({named_useful(subject.specs[m]), subject.specs[m].keep});
     std::erase_if(released, [&](const auto& name) { return !has_column(joint.secret, name); });
     if (!released.empty()) {
       summary.note(

@@ -104,6 +104,7 @@ std::string summarise(const Host& host, const ReleaseAudit& audit) {
     summary.add("Bound", describe_bound(*check.bound));
   }
   summary.add("Groups", describe_protection(audit.realised));
+  describe_parity(summary, audit.realised, check.keep);
   std::vector<LeakageColumn> columns{{"Realised", audit.realised.leakage},
                                      {"At least", audit.lower_limits, true}};
   if (audit.whole_row) {

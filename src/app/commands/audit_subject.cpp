@@ -6,6 +6,7 @@
 
 #include "app/host/input.h"
 #include "base/wording.h"
+#include "certify/same_rows.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 #include "present/summary/summary.h"
@@ -144,7 +145,10 @@ Subject read_subject(const AuditRequest& request, Host& host) {
   take_seen_rows(request.skip_unseen, counts, subject);
   for (std::size_t m = 0; m < subject.specs.size(); ++m) {
     const MechanismSpec& spec = subject.specs[m];
-    if (subject.design_counts[m]) {
+    if (const std::optional<Counts>& stored = subject.design_counts[m]) {
+      if (auto warning = warn_of_learned_rows(*subject.counts, spec, *stored)) {
+        subject.warnings.push_back(std::move(*warning));
+      }
       continue;
     }
     const Counts own = subject.counts->select(audited_columns(spec));

@@ -7,9 +7,10 @@ namespace leakbound::app {
 
 const std::vector<Command>& commands() {
   static const std::vector<Command> all = {
-      protect_command(), inspect_command(), count_command(),  design_command(),
-      release_command(), audit_command(),   report_command(), estimate_command(),
-      key_command(),     curve_command(),   bounds_command(), figures_command()};
+      protect_command(),  inspect_command(), count_command(),    design_command(),
+      release_command(),  audit_command(),   evaluate_command(), report_command(),
+      estimate_command(), key_command(),     curve_command(),    bounds_command(),
+      figures_command()};
   return all;
 }
 

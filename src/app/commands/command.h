@@ -32,6 +32,7 @@ Command count_command();
 Command design_command();
 Command release_command();
 Command audit_command();
+Command evaluate_command();
 Command report_command();
 Command estimate_command();
 Command key_command();

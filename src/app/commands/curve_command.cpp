@@ -17,6 +17,7 @@
 #include "io/file_kind.h"
 #include "leakbound/curve.h"
 #include "leakbound/error.h"
+#include "learning/learner.h"
 #include "present/curve/curve_file.h"
 #include "present/curve/curve_plot.h"
 #include "present/curve/curve_tables.h"
@@ -85,6 +86,8 @@ Record<WrittenCurve> curve_record() {
       .nullable("marked_epsilon", kAt<kCurve, &Curve::marked_epsilon>)
       .object("points", kAt<kCurve, &Curve::points>, point_record())
       .object("overlays", kAt<kCurve, &Curve::overlays>, overlay_record())
+      .field("is_estimate", kAt<kCurve, &Curve::is_estimate>,
+             "For a learned mechanism: no point is certified.")
       .field("cut_short", kAt<kCurve, &Curve::cut_short>)
       .field("notes", kAt<kCurve, &Curve::notes>)
       .field("files", &WrittenCurve::files);
@@ -162,6 +165,10 @@ Outcome run_curve(const Arguments& arguments, Host& host) {
   read_task_on_input(with_bound, request);
   arguments.forbid_both("epsilons", "points");
   arguments.forbid_both("epsilons", "max-epsilon");
+  // A learned mechanism comes from `design` alone, so that no curve reads the held-out rows.
+  for (const char* name : {"save-mechanism", "show-methods", "show-bounds"}) {
+    arguments.forbid_both(name, "learn");
+  }
   curve_rows().read(arguments, request);
   if (names_a_bound(arguments)) {
     request.options.marked_epsilon = request.task.problem.criterion.epsilon;
@@ -182,11 +189,16 @@ const Mechanism& marked_mechanism(const Curve& curve) {
   return point->result->mechanism.value();
 }
 
-Curve watched_curve(const Host& host, const OpenTask& open, const CurveOptions& options) {
-  const Counts counts = open.count();
+Curve watched_curve(const Host& host, const OpenTask& open, const CurveOptions& options,
+                    const std::optional<LearnOptions>& learning) {
+  const std::optional<Counts> counts = learning ? std::nullopt : std::optional(open.count());
   DesignOptions search = open.task.search;
   const Watched watched(host, open.input.table().threads, search);
-  return curve(counts, open.task.problem, options, search);
+  if (!learning) {
+    return curve(counts.value(), open.task.problem, options, search);
+  }
+  Control control(search);
+  return Learner(open.input.table(), open.task.problem, *learning, control).estimate_curve(options);
 }
 
 /// An output in memory whose name has no ending is for a caller who wants the table itself.
@@ -223,7 +235,7 @@ Result<Curve> run(const CurveRequest& request, Host& host) {
   }
   open.files.writes(request.save_mechanism, OutputKind::kMechanism).check();
 
-  WrittenCurve made{watched_curve(host, open, options), {}};
+  WrittenCurve made{watched_curve(host, open, options, request.learn), {}};
   std::vector<Pending> pending;
   std::vector<std::string> quoted;
   for (const Path& name : request.outputs) {
@@ -258,7 +270,8 @@ Command curve_command() {
   return {
       "curve",
       "Show what each epsilon costs, to help choose one",
-      around(curve_rows().group(), problem_options_without_goals(), {table_or_matrix_options()}),
+      around(curve_rows().group(), problem_options_without_goals(),
+             {learning_options(), table_or_matrix_options()}),
       {"leakbound curve examples/staff.csv --secret sex --useful job -o curve.html",
        "leakbound curve --matrix examples/joint.csv --criterion l1 --max-epsilon 0.2 --points 6 "
        "--show-methods --show-bounds"},

@@ -61,8 +61,10 @@ Result<Found> run(const DesignRequest& request, Host& host) {
   reports.add_to(open.files.writes(request.output, OutputKind::kMechanism));
   open.files.check();
 
-  Counts counts = open.count();
-  Designed made{search(host, counts, open.task, request.table.threads),
+  // The report on a learned mechanism is about the held-out rows, whose counts it stores.
+  std::optional<Counts> counts = request.learn ? std::nullopt : std::optional(open.count());
+  Designed made{request.learn ? search(host, open.input.table(), open.task, *request.learn)
+                              : search(host, counts.value(), open.task, request.table.threads),
                 written_path(host, request.output), reports.written()};
   const Mechanism& mechanism = made.found.design.mechanism;
   std::vector<Pending> outputs = {host.stage_mechanism(request.output, mechanism)};
@@ -80,19 +82,27 @@ Result<Found> run(const DesignRequest& request, Host& host) {
   made.measurement = measurement_of(made.found.design.mechanism, made.found.before);
   describe_found(summary, host, made.found, made.measurement);
   note_disclosure(summary, {made.output ? "mechanism file" : "mechanism"});
+  if (request.learn) {
+    summary.note(
+        "Its trees are confidential too, since they were trained on the secrets. The figures above "
+        "are those of the held-out rows.");
+  }
   describe_reports(summary, made.reports);
   Outcome outcome = conclude(host, fields_of(host, design_record(), made), summary.str(), warnings);
   return {std::move(made.found), std::move(outcome)};
 }
 
 Command design_command() {
-  return {"design",
-          "Find and certify the mechanism that keeps the most within a bound",
-          around(design_rows().group(), problem_options(),
-                 {report_file_rows().group(), table_or_matrix_options()}),
-          {kDesignExample},
-          run_design,
-          [] { return design_record().schema(); }};
+  return {
+      "design",
+      "Find and certify the mechanism that keeps the most within a bound",
+      around(design_rows().group(), problem_options(),
+             {learning_options(), report_file_rows().group(), table_or_matrix_options()}),
+      {kDesignExample,
+       "leakbound design examples/survey.csv --secret sex --useful age,education,job,hours,started "
+       "--target union --learn --criterion parity --epsilon 0.2 -o learned.json"},
+      run_design,
+      [] { return design_record().schema(); }};
 }
 
 }  // namespace leakbound::app

@@ -117,8 +117,21 @@ void check_grouped_request(const GroupedRequest& request, Host& host) {
   plan.check();
 }
 
+Evaluation evaluate_quickly(const HeldTable& table, std::vector<HeldColumn> released,
+                            unsigned threads, const Host& host) {
+  EvaluatedColumns columns{table.secrets, table.useful, std::move(released)};
+  for (std::vector<HeldColumn>* side : {&columns.truth, &columns.released}) {
+    side->insert(side->end(), table.keep.begin(), table.keep.end());
+  }
+  Control control(
+      {.threads = threads, .should_stop = [&] { return host.console().is_cancelled(); }});
+  Evaluation found = evaluate_release(columns, Thoroughness::kQuick, control);
+  host.require_wanted();
+  return found;
+}
+
 ReleasedGroups write_groups(const OpenTable& file, const HeldTable& table, GroupedRequest request,
-                            Host& host) {
+                            Host& host, bool evaluates) {
   respell_columns(file, table, request);
   std::vector<Message> warnings = table_warnings(file.table());
   const Destination output = host.destination_of(request.output, Readers::kUsual);
@@ -139,19 +152,25 @@ ReleasedGroups write_groups(const OpenTable& file, const HeldTable& table, Group
     outputs.push_back(host.named(*request.save_groups, pending(std::move(*staged.groups_file))));
   }
   const ReportWriter reports(host, request.reports, {}, 0);
-  if (reports.is_wanted()) {
+  std::optional<Evaluation> evaluation;
+  if (evaluates || reports.is_wanted()) {
+    evaluation = evaluate_quickly(table, std::move(staged.released), file.table().threads, host);
+  }
+  if (evaluation && reports.is_wanted()) {
     std::vector<Message> doubts = warnings;
     append(doubts, with_findings(file.layout(), file.findings()).remarks.warnings);
-    reports.stage({staged.made, written_path(host, file.table().path).value_or(""),
-                   std::move(doubts), record_of_release(request.output, staged.file.read_back())},
-                  outputs);
+    reports.stage(
+        {staged.made, written_path(host, file.table().path).value_or(""), std::move(doubts),
+         record_of_release(request.output, staged.file.read_back()), *evaluation},
+        outputs);
   }
   // The release goes last, so that it never stands beside the groups of an older one.
   outputs.push_back(pending(std::move(staged.file)));
   host.commit(outputs);
   append(warnings, staged.made.release.remarks.warnings);
-  return {std::move(staged.made), written_path(host, request.output), request.save_groups,
-          reports.written(), std::move(warnings)};
+  return {std::move(staged.made), written_path(host, request.output),
+          request.save_groups,    reports.written(),
+          std::move(warnings),    std::move(evaluation)};
 }
 
 GroupedResult run(const GroupedRequest& request, Host& host) {

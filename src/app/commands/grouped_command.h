@@ -26,11 +26,17 @@ struct ReleasedGroups {
   WrittenReports reports;
   /// What suggests that the table was misread, then the release's own.
   std::vector<Message> warnings;
+  /// Present when it was asked for, or a report needed it.
+  std::optional<Evaluation> evaluation{};
 };
 
 /// Releases `table`, which holds the rows of `file`, and commits every output.
 ReleasedGroups write_groups(const OpenTable& file, const HeldTable& table, GroupedRequest request,
-                            Host& host);
+                            Host& host, bool evaluates = false);
+
+/// A quick attack on `released`, which stands for the table's useful columns.
+Evaluation evaluate_quickly(const HeldTable& table, std::vector<HeldColumn> released,
+                            unsigned threads, const Host& host);
 
 std::shared_ptr<const Schema> grouped_schema();
 Outcome conclude_groups(const Host& host, const ReleasedGroups& released);

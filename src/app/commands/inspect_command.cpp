@@ -148,6 +148,7 @@ Outcome inspect_together(const Host& host, const Input& input, Inspected& made) 
   summary.add("Useful", describe(useful, result.useful_values, result.useful_bits));
   summary.add("Coding", describe_coding(coding));
   summary.add("Reveals", describe_exposure(result.disclosure));
+  describe_parity(summary, result.disclosure, keep);
   summary.add("Leakage", describe_leakage(result.disclosure, alpha));
   std::string text = summary.str();
   // A value's risk is against the whole table's prior, which kept columns replace.

@@ -13,7 +13,10 @@
 #include "app/options/table_options.h"
 #include "app/options/table_task.h"
 #include "app/results/shared_records.h"
+#include "base/cell_text.h"
+#include "base/mixing.h"
 #include "base/text.h"
+#include "certify/later_table.h"
 #include "coding/small_values.h"
 #include "design/core/plan.h"
 #include "leakbound/error.h"
@@ -57,6 +60,37 @@ bool suits_kernel(const HeldTable& table) {
          !find_small_values(table.count(audited_columns(table.roles)), table.roles).stop_a_release;
 }
 
+/// The useful columns as a mechanism of real values might release them. The release itself is not
+/// kept in memory, so the attack is on this. It is never published, and needs no secure generator.
+std::vector<HeldColumn> trial_draw(const HeldTable& table, const MechanismSpec& spec) {
+  std::vector<HeldColumn> read = table.keep;
+  read.insert(read.end(), table.useful.begin(), table.useful.end());
+  const Combinations inputs = combine(read, table.rows);
+  const KernelRows kernel(spec, names_of(read));
+  std::vector<const KernelRow*> rows;
+  for (Cells cells : inputs.cells) {
+    const KernelRow* as_written = kernel.find(cells);
+    std::ranges::transform(cells, cells.begin(), tidied);
+    rows.push_back(as_written != nullptr ? as_written : kernel.find(cells));
+  }
+  SearchRandom random(0);
+  Codes drawn(table.rows, spec.outputs.size());
+  for (std::size_t person = 0; person < table.rows; ++person) {
+    std::uint64_t left = random.below(kKernelDenominator);
+    const KernelRow* row = rows[inputs.codes[person]];
+    for (std::size_t place = 0; row != nullptr && left < kKernelDenominator; ++place) {
+      drawn.set(person, row->outputs[place]);
+      // It wraps round past the output that it falls in.
+      left -= row->weights[place];
+    }
+  }
+  Texts numbers;
+  for (std::size_t output = 0; output < spec.outputs.size(); ++output) {
+    numbers.add(std::to_string(output));
+  }
+  return {make_column("output", numbers, drawn)};
+}
+
 /// One run of `protect`, in the order of its steps.
 class ProtectRun {
  public:
@@ -80,13 +114,11 @@ class ProtectRun {
     } else {
       table = hold_table(file, problem_);
       choose_columns(*table);
-      if (suits_kernel(*table)) {
-        table.reset();
-      }
     }
+    const bool is_grouped = table && !suits_kernel(*table);
     done_.command =
-        equivalent_command(host_, request_, file, problem_, grouped_.options.id, table.has_value());
-    Outcome outcome = table ? release_in_groups(file, *table) : release_by_kernel();
+        equivalent_command(host_, request_, file, problem_, grouped_.options.id, is_grouped);
+    Outcome outcome = is_grouped ? release_in_groups(file, *table) : release_by_kernel(table);
     outcome = conclude_protect(host_, request_, done_, std::move(outcome));
     return {std::move(done_.release), done_.groups.has_value(), std::move(done_.omitted),
             std::move(done_.command), std::move(outcome)};
@@ -153,14 +185,15 @@ class ProtectRun {
   }
 
   Outcome release_in_groups(const OpenTable& file, const HeldTable& table) {
-    const ReleasedGroups released = write_groups(file, table, grouped_, host_);
+    const ReleasedGroups released = write_groups(file, table, grouped_, host_, true);
+    done_.evaluation = released.evaluation;
     done_.roles = table.roles;
     done_.release = released.made.release;
     done_.groups = released.made;
     return conclude_groups(host_, released);
   }
 
-  Outcome release_by_kernel() {
+  Outcome release_by_kernel(const std::optional<HeldTable>& table) {
     Problem problem = problem_;
     problem.utility = Utility::kAccuracy;
     problem.keep_distribution = true;
@@ -173,6 +206,12 @@ class ProtectRun {
                                                    .reports = request_.reports},
                                     host_);
     done_.roles = result.mechanism.spec();
+    if (table) {
+      done_.evaluation =
+          evaluate_quickly(*table, trial_draw(*table, done_.roles), request_.table.threads, host_);
+      // An exact draw has the true records, which a trial draw need not.
+      done_.evaluation->errors.reset();
+    }
     done_.release = std::move(result.release);
     return std::move(result.outcome);
   }

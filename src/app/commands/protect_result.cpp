@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/commands/release_result.h"
+#include "app/results/evaluation_record.h"
 #include "app/results/shared_records.h"
 #include "base/text.h"
 #include "base/wording.h"
@@ -12,6 +13,7 @@
 #include "present/report/blocks.h"
 #include "present/report/cautions.h"
 #include "present/report/provenance.h"
+#include "present/summary/evaluation_facts.h"
 #include "present/summary/grouped_facts.h"
 #include "present/summary/release_facts.h"
 #include "present/summary/sentences.h"
@@ -113,6 +115,8 @@ Record<ProtectView> protect_record() {
       .field("secret", kAt<kDone, &Protected::roles, &MechanismSpec::secret>)
       .field("useful", kAt<kDone, &Protected::roles, &MechanismSpec::useful>)
       .include(kAt<kDone, &Protected::release>, rows_record())
+      .object("evaluation", kAt<kDone, &Protected::evaluation>, evaluation_record(),
+              "A quick attack on a sample of the rows.")
       .object("readers", &ProtectView::readers, readers_record());
 }
 
@@ -230,7 +234,11 @@ Outcome conclude_protect(const Host& host, const ProtectRequest& request, const 
   std::vector<std::string> promise = describe_protection(audit.disclosure);
   promise.push_back(describe_bound(roles.criterion) + ": certified");
   summary.add("Promise", promise);
+  describe_parity(summary, audit.disclosure, roles.keep);
   describe_way(summary, done);
+  if (done.evaluation) {
+    describe_attack_briefly(summary, *done.evaluation);
+  }
   describe_readers(summary, view.readers, host.console().spelling());
   describe_reports(summary, {written_path(host, request.reports.report),
                              written_path(host, request.reports.public_report)});

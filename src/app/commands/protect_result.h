@@ -18,6 +18,8 @@ struct Protected {
   /// By column, why it was left out.
   std::map<std::string, std::string> omitted{};
   std::string command{};
+  /// Absent for a table of counts.
+  std::optional<Evaluation> evaluation{};
 };
 
 /// The `release` command that does the same. `problem` has the columns that are released.

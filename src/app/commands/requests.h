@@ -7,12 +7,14 @@
 #include "app/host/input.h"
 #include "app/host/search.h"
 #include "app/options/arguments.h"
+#include "audit/evaluate/evaluation.h"
 #include "design/papers/figures.h"
 #include "leakbound/bounds.h"
 #include "leakbound/commands.h"
 #include "leakbound/curve.h"
 #include "leakbound/estimate.h"
 #include "leakbound/grouped.h"
+#include "leakbound/learn.h"
 #include "leakbound/report.h"
 
 // Each command is a request, a result and one run(). Those that C++ programs can call too are
@@ -49,6 +51,8 @@ struct TaskOnInput {
   Table table{};
   std::optional<Path> matrix{};
   DesignTask task{};
+  /// Present to learn a mechanism from the rows.
+  std::optional<LearnOptions> learn{};
 };
 
 struct DesignRequest : TaskOnInput {
@@ -89,6 +93,17 @@ struct EstimateRequest {
 };
 Result<Estimate> run(const EstimateRequest& request, Host& host);
 
+struct EvaluateRequest {
+  Table table{};
+  Table released{};
+  Columns secret{};
+  /// The true columns that the release stands for. By default those that it has too, or else all.
+  Columns useful{};
+  Columns known{};
+  std::optional<std::string> target{};
+};
+Result<Evaluation> run(const EvaluateRequest& request, Host& host);
+
 struct KeyRequest {
   Path output{};
 };
@@ -101,6 +116,9 @@ struct FiguresRequest {
 Result<std::vector<Figure>> run(const FiguresRequest& request, Host& host);
 
 // What `design`, `bounds` and `curve` share.
+
+/// For `design` and `curve`.
+OptionGroup learning_options();
 
 void read_task_on_input(const Arguments& arguments, TaskOnInput& request);
 

@@ -18,6 +18,14 @@ std::pair<Design, std::optional<double>> solve(const Host& host, const Counts& c
   return {std::move(least.design), least.epsilon_lower_bound};
 }
 
+Found conclude_search(const Host& host, Design design, std::optional<double> epsilon_lower_bound,
+                      const Problem& problem) {
+  host.console().keep_best(design.mechanism);
+  host.require_wanted();
+  Inspection before = inspect_unprotected(design.mechanism.counts(), design.mechanism.spec());
+  return {std::move(design), epsilon_lower_bound, std::move(before), problem};
+}
+
 }  // namespace
 
 DesignTask prepared(Host& host, DesignTask task) {
@@ -49,10 +57,17 @@ Watched::Watched(const Host& host, unsigned threads, DesignOptions& options)
 
 Found search(const Host& host, const Counts& counts, const DesignTask& task, unsigned threads) {
   auto [result, epsilon_lower_bound] = solve(host, counts, task, threads);
-  host.console().keep_best(result.mechanism);
-  host.require_wanted();
-  Inspection before = inspect_unprotected(result.mechanism.counts(), result.mechanism.spec());
-  return {std::move(result), epsilon_lower_bound, std::move(before), task.problem};
+  return conclude_search(host, std::move(result), epsilon_lower_bound, task.problem);
+}
+
+Found search(const Host& host, const Table& table, const DesignTask& task,
+             const LearnOptions& learning) {
+  Design result = [&] {
+    DesignOptions options = task.search;
+    const Watched watched(host, table.threads, options);
+    return learn(table, task.problem, learning, options);
+  }();
+  return conclude_search(host, std::move(result), std::nullopt, task.problem);
 }
 
 }  // namespace leakbound::app

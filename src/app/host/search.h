@@ -5,6 +5,7 @@
 
 #include "app/host/host.h"
 #include "leakbound/commands.h"
+#include "leakbound/learn.h"
 
 namespace leakbound::app {
 
@@ -35,5 +36,8 @@ class Watched {
 
 /// Designs a prepared task, watched by the host's console.
 Found search(const Host& host, const Counts& counts, const DesignTask& task, unsigned threads);
+/// The same for a mechanism that is learned from the rows.
+Found search(const Host& host, const Table& table, const DesignTask& task,
+             const LearnOptions& learning);
 
 }  // namespace leakbound::app

@@ -113,7 +113,7 @@ Options<DesignTask> problem_rows() {
         into<kProblem, kCriterion, &Criterion::epsilon_upper>},
        {{"alpha", takes::number("A"), "For alpha-lift: the order, above 1"}, store_alpha},
        {{"max-outputs", takes::whole(),
-         "For weighted-l1: the cap on outputs; by default one per value"},
+         "For weighted-l1, and for a learned mechanism: the cap on outputs"},
         into<kProblem, kCriterion, &Criterion::max_outputs>},
        {{"access", takes::one_of("KIND", {"hidden", "observed"}),
          "hidden (default), or observed: the mechanism reads the secret too"},

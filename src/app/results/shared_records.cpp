@@ -1,5 +1,6 @@
 #include "app/results/shared_records.h"
 
+#include "coding/learned/encoder.h"
 #include "model/columns.h"
 
 namespace leakbound::app {
@@ -37,7 +38,7 @@ Record<Measurement> mechanism_record() {
   return Record<Measurement>("Measured",
                              "A mechanism's problem, what it keeps, and what it reveals.")
       .field("secret", kAt<kSpec, &MechanismSpec::secret>)
-      .field("useful", kAt<kSpec, &MechanismSpec::useful>)
+      .field("useful", [](const Measurement& it) { return named_useful(*it.spec); })
       .field("target", kAt<kSpec, &MechanismSpec::target>)
       .one_of("access",
               [](const Measurement& it) { return has_columns(it.spec->reads, it.spec->secret); },
@@ -49,6 +50,8 @@ Record<Measurement> mechanism_record() {
              "The same for the columns as they stand.")
       .field("extra_leakage_given_useful_bits",
              kAt<kAudit, &Audit::extra_leakage_given_useful_bits>)
+      .field("target_parity", kAt<kAudit, &Audit::target_parity>,
+             "The parity of the target itself, which whoever trains a model has too.")
       .field("unchanged", kAt<kAudit, &Audit::unchanged>,
              "When real values are released: the expected share of rows that do not change.")
       .include(kAt<kAudit, &Audit::disclosure>, disclosure_record())

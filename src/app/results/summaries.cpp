@@ -12,6 +12,9 @@ std::string describe_gap(const Design& design) {
   if (design.status == Status::kOptimal) {
     return std::string(kProvenOptimal);
   }
+  if (design.mechanism.spec().learned) {
+    return "not proven optimal: other trees or another kernel may keep more";
+  }
   return design.loss && design.loss_lower_bound
              ? describe_loss_gap(*design.loss, *design.loss_lower_bound)
              : describe_information_gap(design.mechanism.certificate().information_bits,
@@ -28,7 +31,8 @@ void describe_search(Summary& summary, const Host& host, const Found& found) {
                                                     : " per row, in expectation"));
   }
   std::vector<std::string> lines = {describe_gap(design)};
-  if (design.status != Status::kOptimal && !design.bound_source.empty()) {
+  if (design.status != Status::kOptimal && !design.bound_source.empty() &&
+      !design.mechanism.spec().learned) {
     lines.push_back("where that limit comes from: " + design.bound_source);
   }
   if (design.cut_short) {

@@ -17,6 +17,8 @@ struct LeastLeakage {
   double weighted_l1 = 0;
   double ldp = 0;
   double nats = 0;
+  /// It is about all the outputs together, so add() and least_leakage() leave it alone.
+  double parity = 0;
 
   /// Takes in another output, whose `nats` count at `share`.
   void add(const LeastLeakage& other, double share);

@@ -75,6 +75,8 @@ void measure_stratum(const Counts& counts, CellLimits& limits_of, ReleaseAudit& 
     prior.push_back(static_cast<double>(rows) / total);
     if_empty.push_back(limits_of(0, rows));
   }
+  // For each pair of secret values, how much likelier some outputs must be for the first.
+  std::map<std::pair<std::size_t, std::size_t>, double> gaps;
   for (const auto& [output, cells] : tallies.groups) {
     std::uint64_t size = 0;
     for (const auto& [s, rows] : cells) {
@@ -89,6 +91,13 @@ void measure_stratum(const Counts& counts, CellLimits& limits_of, ReleaseAudit& 
     std::vector<Limits> limits = if_empty;
     for (const auto& [s, rows] : cells) {
       limits[s] = limits_of(rows, tallies.secret_rows[s]);
+    }
+    for (const auto& [s, rows] : cells) {
+      for (std::size_t other = 0; limits[s].lower > 0 && other < limits.size(); ++other) {
+        if (const double gap = limits[s].lower - limits[other].upper; gap > 0) {
+          least.parity = std::max(least.parity, gaps[{s, other}] += gap);
+        }
+      }
     }
     least.add(least_leakage(prior, limits, *result.check.alpha),
               total / static_cast<double>(result.rows));
@@ -144,7 +153,8 @@ ReleaseAudit audit_release(const Counts& counts, const ReleaseCheck& check) {
                          {"l1", least.l1},
                          {"weighted-l1", least.weighted_l1},
                          {"ldp", least.ldp},
-                         {"mi", least.nats / std::numbers::ln2}};
+                         {"mi", least.nats / std::numbers::ln2},
+                         {"parity", least.parity}};
   if (check.bound) {
     result.finding = judge(cells, result, least);
   }

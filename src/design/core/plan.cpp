@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "certify/channel.h"
 #include "coding/advice.h"
 #include "coding/labels.h"
 #include "coding/recoder.h"
@@ -10,6 +11,7 @@
 #include "coding/small_values.h"
 #include "design/core/constant_secret.h"
 #include "design/core/shifted_values.h"
+#include "design/core/target_doubts.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
@@ -142,6 +144,7 @@ CodedProblem code_problem(const Counts& counts, const Problem& problem) {
     restate_orders(coded);
   }
   advise_bins(coded);
+  append(coded.remarks.warnings, doubts_about_target(coded.counts, problem));
   if (auto warning = warn_of_constant_secret(coded.counts, problem.secret)) {
     coded.remarks.warnings.push_back(std::move(*warning));
   }
@@ -217,12 +220,16 @@ double most_information_bits(const Counts& counts, const Problem& problem) {
 }
 
 Mechanism certify_for(const Plan& plan, MechanismSpec spec) {
+  const certify::CheckWatcher watcher(
+      [&](double share) { plan.control.report("certifying", share); });
   return Mechanism::certify(plan.counts, as_released(plan, std::move(spec)));
 }
 
 Attempt attempt(const Plan& plan, MechanismSpec spec) {
   // It names no output when the bound holds for the rows, but not with the confidence asked for.
   detail::Refusal refusal;
+  const certify::CheckWatcher watcher(
+      [&](double share) { plan.control.report("certifying", share); });
   try {
     return {.mechanism =
                 Mechanism::certify(plan.counts, as_released(plan, std::move(spec)), refusal)};

@@ -166,10 +166,20 @@ Solved solve_parts(const Plan& plan, std::vector<Subproblem>& strata) {
   if (can_share_budget(problem) && !is_alone) {
     std::vector<BudgetPart> claims;
     claims.reserve(strata.size());
+    std::size_t probes = 0;
     for (Subproblem& stratum : strata) {
-      claims.push_back({stratum.share_of(plan.counts), stratum.most_leakage(),
-                        [&](double budget) { return stratum.yield_at(budget, plan.control); },
-                        stratum.known_budgets()});
+      const auto yield = [&](double budget) {
+        plan.control.report("sharing the bound between the kept values",
+                            std::min(static_cast<double>(probes++) /
+                                         static_cast<double>(kMostProbes * strata.size()),
+                                     1.0));
+        Control silent({.effort = plan.control.effort(),
+                        .threads = plan.control.threads(),
+                        .should_stop = [&] { return plan.control.should_stop(); }});
+        return stratum.yield_at(budget, silent);
+      };
+      claims.push_back(
+          {stratum.share_of(plan.counts), stratum.most_leakage(), yield, stratum.known_budgets()});
     }
     // A part with next to no budget may overrun it by the smallest exact bound.
     Allocation allocation =
@@ -178,10 +188,12 @@ Solved solve_parts(const Plan& plan, std::vector<Subproblem>& strata) {
     solved.most = allocation.most;
   }
   double most = 0;
+  PartsProgress progress(plan.control, "designing within each kept value", strata.size());
   for (std::size_t k = 0; k < strata.size(); ++k) {
-    const KeptPart& part =
-        solved.parts.emplace_back(KeptPart{strata[k].kept(), strata[k].share_of(plan.counts),
-                                           strata[k].design_at(budgets[k], plan.control)});
+    Control own(progress.options_for(k));
+    const KeptPart& part = solved.parts.emplace_back(KeptPart{
+        strata[k].kept(), strata[k].share_of(plan.counts), strata[k].design_at(budgets[k], own)});
+    progress.advance(k, 1);
     strata[k].forget_below(budgets[k]);
     most += part.share * yield_of(part.design).most;
   }

@@ -27,6 +27,9 @@ struct Allocation {
   double most = 0;
 };
 
+/// About how often share_budget() asks for each part's yield, for showing progress.
+inline constexpr std::size_t kMostProbes = 13;
+
 /// Divides a budget whose mean over the parts may be `mean`, less `reserve`, for the greatest mean
 /// yield. It is never worse than giving each part the same.
 Allocation share_budget(const std::vector<BudgetPart>& parts, double mean, double reserve);

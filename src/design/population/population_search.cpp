@@ -84,7 +84,7 @@ std::vector<Column> plain_start(const Source& all_views, const Region& region, B
 }
 
 std::vector<Column> coarse_start(const Block& block, const std::vector<View>& views,
-                                 const Allowed& allowed, Budget& budget) {
+                                 const Allowed& allowed, Budget& budget, Control& control) {
   const Block& coarse = *block.coarse;
   std::map<std::uint32_t, std::size_t> coarse_class;
   for (std::size_t c = 0; c < coarse.members.size(); ++c) {
@@ -92,7 +92,7 @@ std::vector<Column> coarse_start(const Block& block, const std::vector<View>& vi
       coarse_class[member.index] = c;
     }
   }
-  Budget share = Budget::silent(budget.control(), budget.left() / 2);
+  Budget share(control, budget.left() / 2);
   std::vector<Column> columns;
   for (const Output& output : search_block(coarse, views, allowed, {}, share)) {
     Column& column = columns.emplace_back();
@@ -105,10 +105,10 @@ std::vector<Column> coarse_start(const Block& block, const std::vector<View>& vi
 }
 
 std::vector<Column> start_for(const Block& block, const std::vector<View>& views,
-                              const Allowed& allowed, Budget& budget) {
+                              const Allowed& allowed, Budget& budget, Control& control) {
   constexpr std::size_t kMostClassesWithoutStart = 20;
   if (block.coarse) {
-    return coarse_start(block, views, allowed, budget);
+    return coarse_start(block, views, allowed, budget, control);
   }
   if (block.all_views && block.source.inputs() > kMostClassesWithoutStart) {
     return plain_start(*block.all_views, allowed.regions[0].aimed, budget);
@@ -172,12 +172,18 @@ Mixture search(const Setting& setting, const Criterion& criterion, Control& cont
   const double work = (is_resumed ? kResumedWorkShare : 1) * control.effort() *
                       std::min(kBlockWork, kMostWork / static_cast<double>(blocks.size()));
   std::vector<std::vector<Output>> kernels(blocks.size());
+  // Each block has a start, and then its search.
+  PartsProgress progress(control, "searching", 2 * blocks.size());
   parallel_for(blocks.size(), control.threads(), [&](std::size_t b) {
-    Budget budget = blocks.size() == 1 ? Budget(control, work) : Budget::silent(control, work);
+    Control of_start(progress.options_for(2 * b));
+    Control of_search(progress.options_for(2 * b + 1));
+    Budget budget(of_search, work);
     // The plain solver's start is good, and in proportion to the work, so it is always added.
-    std::vector<Column> start = start_for(blocks[b], setting.views, allowed, budget);
+    std::vector<Column> start = start_for(blocks[b], setting.views, allowed, budget, of_start);
+    progress.advance(2 * b, 1);
     start.insert(start.end(), columns[b].begin(), columns[b].end());
     kernels[b] = search_block(blocks[b], setting.views, allowed, start, budget);
+    progress.advance(2 * b + 1, 1);
     columns[b].clear();
     for (const Output& output : kernels[b]) {
       columns[b].push_back(output.column);

@@ -137,7 +137,10 @@ LineChart chart_of(const Curve& curve) {
       chart.mark = {fmt::format("ε = {:g}", point.epsilon), point.epsilon, *achieved};
     }
   }
-  if (all_optimal) {
+  if (curve.is_estimate) {
+    found.name = "Estimated, and not certified";
+    limit.drawn = false;
+  } else if (all_optimal) {
     found.name = problem.method == "optimal" ? "Proven optimum" : found.name + " (proven optimal)";
     limit.drawn = false;
   } else {

@@ -79,7 +79,7 @@ std::vector<Field> row_of(const Curve& curve, std::size_t index) {
   const Problem& problem = curve.problem;
   const CurvePoint& point = curve.points[index];
   std::vector<Field> row{{"epsilon", cell_of(point.epsilon)},
-                         {"status", status_name(point), CellKind::kText}};
+                         {"status", status_name(curve, point), CellKind::kText}};
   const auto add = [&](const char* name, const auto& value_in) {
     row.push_back({name, point.result ? cell_of(value_in(*point.result)) : ""});
   };
@@ -168,7 +168,10 @@ void save_curve(const Curve& curve, const std::filesystem::path& path) {
   file.commit();
 }
 
-const char* status_name(const CurvePoint& point) {
+const char* status_name(const Curve& curve, const CurvePoint& point) {
+  if (curve.is_estimate) {
+    return "estimate";
+  }
   if (!point.result) {
     return "none";
   }

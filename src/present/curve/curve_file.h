@@ -23,7 +23,7 @@ std::string curve_text(const Curve& curve, CurveFormat format);
 Readers curve_readers(CurveFormat format);
 
 /// "optimal", "feasible", or "none" without a mechanism.
-const char* status_name(const CurvePoint& point);
+const char* status_name(const Curve& curve, const CurvePoint& point);
 
 struct LiftRange {
   double lowest = 1;

@@ -114,6 +114,11 @@ void add_utility(const Curve& curve, std::vector<TextColumn>& columns) {
       return share_of(r.information_bits / curve.raw_information_bits);
     }));
   }
+  if (curve.is_estimate) {
+    columns.push_back(
+        column_of(curve, "groups", [](Result r) { return std::to_string(r.outputs); }));
+    return;
+  }
   columns.push_back(column_of(curve, "at most", [](Result r) {
     return limit_of(r, r.information_bits, r.upper_bound_bits, Round::kUp);
   }));
@@ -173,6 +178,9 @@ std::string describe_scale(const Curve& curve) {
                         criterion.epsilon_lower.value_or(criterion.epsilon),
                         criterion.epsilon_upper.value_or(criterion.epsilon));
   }
+  if (curve.is_estimate) {
+    return text + ", at " + confidence_level(curve.problem.confidence.value_or(0));
+  }
   return text + (curve.raw_epsilon ? fmt::format("; the true values pass at {}", *curve.raw_epsilon)
                                    : "; no epsilon was found at which the true values pass");
 }
@@ -198,7 +206,8 @@ std::vector<TextColumn> point_columns(const Curve& curve) {
   add_beliefs(curve, columns);
   add_utility(curve, columns);
   TextColumn& statuses = columns.emplace_back(TextColumn{"status"});
-  std::ranges::transform(curve.points, std::back_inserter(statuses), status_name);
+  std::ranges::transform(curve.points, std::back_inserter(statuses),
+                         [&](const CurvePoint& point) { return status_name(curve, point); });
   return columns;
 }
 

@@ -118,7 +118,7 @@ Markup beliefs_section(const Review& review, const Guesses& guesses) {
           "A reader starts from how common each value of {} is, and revises that on seeing a row. "
           "Each bar spans every belief that some row can lead to: the thin one if the true {} were "
           "published, and the thick one with this mechanism.",
-          named(review.spec.secret), named(review.spec.useful))) +
+          named(review.spec.secret), named(review.claim.useful))) +
           belief_figures(review) + guess_figure(review, guesses) +
           note("These figures are for a reader who sees one row, and knows nothing else of that "
                "person. They say nothing of one who looks people up in the released file."));

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "base/wording.h"
+#include "certify/same_rows.h"
 #include "coding/small_values.h"
 #include "design/kept/kept_exposure.h"
 #include "model/columns.h"
@@ -74,8 +75,11 @@ std::vector<Message> release_cautions(const ReportSubject& subject) {
             : ""));
   }
   std::ranges::copy_if(
-      release.remarks.warnings, std::back_inserter(cautions), [](const Message& warning) {
-        return warning.code == "telling-values" || warning.code == "exposure-unknown";
+      release.remarks.warnings, std::back_inserter(cautions), [&](const Message& warning) {
+        return warning.code == "telling-values" || warning.code == "exposure-unknown" ||
+               // Without the secret the review is of other rows, and cannot see these two.
+               (!release.audit &&
+                (warning.code == "population-drift" || warning.code == "learned-from-these-rows"));
       });
   if (release.republished_records > 0) {
     cautions.emplace_back(fmt::format("{}: {}. No figure here measures that",
@@ -97,6 +101,11 @@ std::vector<Message> confidential_cautions(const ReportSubject& subject, const R
   }
   if (review.counts.select(spec.secret).size() == 1) {
     cautions.emplace_back("every row has the same secret, so the check shows nothing");
+  }
+  if (const auto& stored = subject.mechanism.counts) {
+    if (auto warning = warn_of_learned_rows(review.counts, spec, *stored)) {
+      cautions.push_back(std::move(*warning));
+    }
   }
   if (auto exposure = describe_kept_exposure(review.counts, spec.secret, spec.keep)) {
     cautions.emplace_back(std::move(*exposure));

@@ -64,7 +64,8 @@ std::string effect_of_a_row(const Criterion& criterion, const std::string& secre
   return fmt::format(fmt::runtime(traits->effect), fmt::arg("secret", secret),
                      fmt::arg("epsilon", criterion.epsilon),
                      fmt::arg("alpha", criterion.alpha.value_or(0)), fmt::arg("factor", up),
-                     fmt::arg("points", points(criterion.epsilon)));
+                     fmt::arg("points", points(criterion.epsilon)),
+                     fmt::arg("gap", points(2 * criterion.epsilon)));
 }
 
 /// The highest that one output can take a chance of `p`, for the criteria where that is worked out.
@@ -90,8 +91,9 @@ std::optional<double> highest_chance(const Criterion& criterion, CriterionId id,
 }
 
 std::string scope(const Claim& claim) {
-  const std::string table =
-      claim.on_stored_counts ? "the table that it was designed on" : "this table";
+  const std::string table = !claim.on_stored_counts ? "this table"
+                            : claim.is_learned      ? "the held-out rows"
+                                                    : "the table that it was designed on";
   return claim.has_unseen_rows ? "the rows that it covers" : table;
 }
 

@@ -36,6 +36,7 @@ struct Claim {
   /// The t-closeness or beta-likeness that was asked for, which `criterion` equals.
   std::optional<Criterion> policy{};
   std::string method{};
+  bool is_learned = false;
   bool reads_secret = false;
   bool releases_values = false;
   std::optional<double> confidence{};

@@ -199,8 +199,11 @@ std::string full_form(const ReportSubject& subject, const Review& review,
       verdict_panel(review.claim, excess, example_of(review), cautions) +
           key_figures(subject, review, flows.guesses),
       readers_section(review.readers) + protection_section(review.claim) +
-          beliefs_section(review, flows.guesses) + cost_section(subject, review, flows, options) +
-          flows_section(review, flows) + certificate_section(subject, review) +
+          beliefs_section(review, flows.guesses) +
+          (review.spec.learned
+               ? learned_section(review)
+               : cost_section(subject, review, flows, options) + flows_section(review, flows)) +
+          certificate_section(subject, review) +
           (subject.internal.record ? sign_off_section(*subject.internal.record) : Markup()));
 }
 

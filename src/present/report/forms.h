@@ -25,6 +25,8 @@ markup::Markup beliefs_section(const Review& review, const Guesses& guesses);
 markup::Markup cost_section(const ReportSubject& subject, const Review& review, const Flows& flows,
                             const ReportOptions& options);
 markup::Markup flows_section(const Review& review, const Flows& flows);
+/// For a learned mechanism, in place of those two.
+markup::Markup learned_section(const Review& review);
 markup::Markup certificate_section(const ReportSubject& subject, const Review& review);
 
 /// `top` is the first screen, which the reminder to guard the page follows.

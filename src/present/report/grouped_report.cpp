@@ -10,6 +10,7 @@
 #include "present/report/cautions.h"
 #include "present/report/forms.h"
 #include "present/report/provenance.h"
+#include "present/summary/evaluation_facts.h"
 #include "present/summary/grouped_facts.h"
 #include "present/summary/release_facts.h"
 #include "present/summary/sentences.h"
@@ -124,6 +125,16 @@ Markup changes_section(const GroupedRelease& made) {
   return section("changes", "What was changed", body);
 }
 
+Markup measured_section(const Evaluation& found) {
+  Summary summary("");
+  describe_evaluation(summary, found, {}, std::nullopt);
+  return section("measured", "What an attack found",
+                 paragraph(fmt::format("Boosted trees were trained to guess the secret, and judged "
+                                       "on other people, among {}. Each AUC has its 95% interval.",
+                                       counted(found.sampled_rows, "row"))) +
+                     fact_list(facts_of(summary)) + note(kAttackIsNoProof));
+}
+
 Markup groups_certificate(const GroupedSubject& subject) {
   const GroupedRelease& made = subject.made;
   Summary summary("");
@@ -162,8 +173,8 @@ std::string grouped_report(const GroupedSubject& subject, bool is_public) {
       fmt::format("Here, {}.", describe_protection(made.release.audit->disclosure).front());
   return confidential_page(claim, verdict_panel(claim, {}, example, cautions) + group_figures(made),
                            readers_section(claim.readers) + protection_section(claim) +
-                               changes_section(made) + groups_certificate(subject) +
-                               sign_off_section(subject.record));
+                               changes_section(made) + measured_section(subject.evaluation) +
+                               groups_certificate(subject) + sign_off_section(subject.record));
 }
 
 }  // namespace leakbound::reporting

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "audit/evaluate/evaluation.h"
 #include "base/message.h"
 #include "leakbound/report.h"
 #include "release/grouped/grouped_release.h"
@@ -16,6 +17,7 @@ struct GroupedSubject {
   /// What suggests that the table was misread.
   std::vector<Message> doubts;
   detail::ReleaseRecord record;
+  const Evaluation& evaluation;
 };
 
 /// The page, in its confidential or its public form.

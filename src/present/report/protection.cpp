@@ -50,9 +50,11 @@ Markup protected_against(const Claim& claim) {
   if (claim.is_confidence_certified) {
     items +=
         item("Someone who sees a row from the same population.",
-             fmt::format("That holds with {}, if the design's rows were drawn "
-                         "independently, for people whose values those rows showed.",
-                         confidence_level(claim.confidence.value_or(0))) +
+             fmt::format("That holds with {}, if the design's rows were drawn independently, for "
+                         "people whose {} those rows showed.{}",
+                         confidence_level(claim.confidence.value_or(0)),
+                         claim.is_learned ? "secret" : "values",
+                         claim.is_learned ? std::string(" ") + kLearnedConfidenceLimits : "") +
                  (claim.assumes_largest_weight ? std::string(" ") + kLargestWeightAssumption : ""));
   }
   if (!claim.priority.empty()) {
@@ -126,7 +128,10 @@ Markup not_protected_against(const Claim& claim) {
   items += item(fmt::format("Someone who knows a person's true {}.", named(claim.useful)),
                 explain_known_values(claim));
   items +=
-      claim.group_size
+      claim.is_learned ? item("Someone who has the mechanism file, and true values.",
+                              "Its trees were trained on the secrets, and can guess a secret from "
+                              "a true row. Keep the file private.")
+      : claim.group_size
           ? item("Someone who looks for a rare value.",
                  "Every true value is published, so a rare one shows that its holder is in the "
                  "table, and points to their group.")

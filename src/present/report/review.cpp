@@ -1,8 +1,10 @@
 #include "present/report/review.h"
 
 #include "base/wording.h"
+#include "certify/same_rows.h"
 #include "certify/unprotected.h"
 #include "coding/advice.h"
+#include "coding/learned/encoder.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
@@ -69,7 +71,7 @@ Claim claim_of(const ReportSubject& subject, const Review& review) {
   const MechanismSpec& spec = review.spec;
   Claim claim{.verdict = verdict_of(subject, review),
               .secret = spec.secret,
-              .useful = spec.useful,
+              .useful = named_useful(spec),
               .keep = spec.keep,
               .target = spec.target,
               .priority = spec.priority,
@@ -88,6 +90,7 @@ Claim claim_of(const ReportSubject& subject, const Review& review) {
               .has_unseen_rows = review.unseen != Weight()};
   claim.assumes_largest_weight =
       claim.is_confidence_certified && subject.mechanism.spec.survey_weight;
+  claim.is_learned = spec.learned != nullptr;
   claim.codes_useful_columns = codes_useful_columns(spec);
   if (const auto release = release_of(subject)) {
     const ReleaseOptions& options = release->options;
@@ -167,7 +170,8 @@ Review review(const ReportSubject& subject, bool skip_unseen, const Mechanism* c
     // A generalisation does not try to leave rows as they were.
     result.audit.unchanged.reset();
   }
-  if (const auto release = release_of(subject); release && release->voids_confidence()) {
+  if (const auto release = release_of(subject);
+      (release && release->voids_confidence()) || was_learned_from(result.counts, result.spec)) {
     result.spec.confidence.reset();
     result.audit.within_sampling_noise = false;
   }

@@ -112,6 +112,7 @@ void describe_grouping(Summary& summary, const GroupedRelease& made) {
   summary.add("Bound", fmt::format("{}: certified for every group (it is {})",
                                    describe_bound(roles.criterion),
                                    measured_leakage(roles.criterion, audit)));
+  describe_parity(summary, audit.disclosure, roles.keep);
 }
 
 void describe_changes(Summary& summary, const GroupedRelease& made) {

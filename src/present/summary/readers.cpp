@@ -57,12 +57,15 @@ Ruling rule_on_row(const Evidence& evidence) {
   if (evidence.check == BoundCheck::kOnlyMeasured) {
     return only_measured("nothing certifies the figures above");
   }
-  std::string scope = evidence.on_design_counts ? "on the design's table" : "on this table";
+  const char* const stored = evidence.is_learned ? "on the held-out rows" : "on the design's table";
+  std::string scope = evidence.on_design_counts ? stored : "on this table";
   if (evidence.confidence) {
     const std::string level = confidence_level(*evidence.confidence);
     scope = evidence.check == BoundCheck::kHolds
-                ? fmt::format("{} and, at {}, the design's population", scope, level)
-                : fmt::format("at {}, if these rows are from the design's population", level);
+                ? fmt::format("{} and, at {}, {}the design's population", scope, level,
+                              evidence.is_learned ? "new rows from " : "")
+                : fmt::format("at {}, if these rows are {}from the design's population", level,
+                              evidence.is_learned ? "new, and " : "");
   } else if (evidence.check != BoundCheck::kHolds) {
     return not_given("the bound could not be checked on this table");
   }
@@ -110,11 +113,12 @@ Message explain_loose_sizes(const Evidence& evidence) {
             ? Message()
             : compose("; see {} or {}", option("as-values"), option("keep-distribution")));
   }
-  if (evidence.confidence) {
+  if (evidence.confidence || evidence.release->result.internal.was_learned_from) {
     return "the design saw these very rows";
   }
   return compose("group sizes can show who went where{}",
-                 options.key ? Message() : compose("; see {}", option("draw", "exact")));
+                 options.key || evidence.is_learned ? Message()
+                                                    : compose("; see {}", option("draw", "exact")));
 }
 
 Ruling rule_on_file(const Evidence& evidence) {
@@ -222,6 +226,7 @@ Evidence evidence_of(const MechanismSpec& spec, BoundCheck check,
           .keep = spec.keep,
           .is_average = !traits_of(spec.criterion).bounds_each_output,
           .confidence = spec.confidence,
+          .is_learned = spec.learned != nullptr,
           .exposes_too_many = exposed && exposed->are_too_many()};
 }
 

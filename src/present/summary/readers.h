@@ -64,8 +64,10 @@ struct MadeRelease {
   bool is_counts = false;
 
   [[nodiscard]] bool hides_order() const { return options.shuffle || is_counts; }
-  /// A confidence assumes one independent row for each person.
-  [[nodiscard]] bool voids_confidence() const { return result.repeated_id_rows > 0; }
+  /// A confidence assumes one independent row for each person, which no trees have seen.
+  [[nodiscard]] bool voids_confidence() const {
+    return result.repeated_id_rows > 0 || result.internal.was_learned_from;
+  }
   /// Whether the file is what dropping the other columns and shuffling the rows would have given.
   [[nodiscard]] bool equals_table_without_secret(const MechanismSpec& spec) const;
 };
@@ -80,6 +82,8 @@ struct Evidence {
   std::optional<double> confidence{};
   /// The check was on the counts that the mechanism was designed on, and on no table in hand.
   bool on_design_counts = false;
+  /// Those counts are then of the held-out rows, and the confidence is for new rows alone.
+  bool is_learned = false;
   bool has_unseen_rows = false;
   bool exposes_too_many = false;
   /// Absent for a mechanism by itself.

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "base/wording.h"
 #include "coding/advice.h"
+#include "coding/learned/encoder.h"
 #include "coding/small_values.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
@@ -50,7 +51,56 @@ std::vector<std::string> describe_utility(const MechanismSpec& spec, const Audit
           bits};
 }
 
+/// The greatest parity that the bound allows, where that does not depend on the prior.
+std::optional<double> parity_allowed_by(const Criterion& criterion) {
+  const double epsilon = std::max(criterion.epsilon, kSmallestExactBound);
+  switch (traits_of(criterion).id) {
+    case CriterionId::kParity:
+      return std::min(epsilon, 1.0);
+    case CriterionId::kLdp:
+      return std::tanh(epsilon / 2);
+    case CriterionId::kLift:
+      return std::tanh((std::max(criterion.epsilon_lower.value_or(epsilon), kSmallestExactBound) +
+                        std::max(criterion.epsilon_upper.value_or(epsilon), kSmallestExactBound)) /
+                       2);
+    default:
+      return std::nullopt;
+  }
+}
+
+void describe_in_plain_units(Summary& summary, const MechanismSpec& spec, const Audit& audit,
+                             bool lacks_confidence) {
+  describe_parity(summary, audit.disclosure, spec.keep);
+  if (const auto allowed = parity_allowed_by(spec.criterion);
+      allowed && spec.confidence && !lacks_confidence &&
+      (audit.holds || audit.within_sampling_noise)) {
+    summary.add("New rows", fmt::format("at {}, {}", confidence_level(*spec.confidence),
+                                        describe_parity(*allowed)));
+  }
+  if (audit.target_parity) {
+    summary.add(
+        "Target",
+        fmt::format(
+            "whoever trains a model has {} too, which alone gives a balanced accuracy of {}",
+            listed(spec.target), percent((1 + *audit.target_parity) / 2)));
+  }
+}
+
 }  // namespace
+
+std::string describe_parity(double parity) {
+  // Rounding up must not turn the 0.05 that was asked for into 5.1%, or dust into a figure.
+  const double shown = std::round(parity * 1e8) / 1e8;
+  return fmt::format(
+      "no classifier's parity gap exceeds {}, and no attacker's balanced accuracy {}",
+      percent(shown, Round::kUp), percent((1 + shown) / 2, Round::kUp));
+}
+
+void describe_parity(Summary& summary, const Disclosure& disclosure, const Columns& keep) {
+  summary.add("Parity", fmt::format("from one of these rows, {}{}",
+                                    describe_parity(disclosure.leakage.at("parity")),
+                                    keep.empty() ? "" : ", within each value of " + listed(keep)));
+}
 
 std::string measured_leakage(const Criterion& criterion, const Audit& audit) {
   const double leakage = audit.disclosure.leakage.at(criterion.name);
@@ -161,10 +211,11 @@ void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& au
                                audit.unchanged ? value_noun : "group");
   std::string measured = measured_leakage(criterion, audit);
   if (before != nullptr) {
-    outputs = counted(before->useful_values, "value") + ", " + outputs;
+    outputs =
+        counted(before->useful_values, spec.learned ? "learned cell" : "value") + ", " + outputs;
     measured += ", and was " + figure(before->disclosure.leakage.at(criterion.name));
   }
-  summary.add("Useful", fmt::format("{} ({})", listed(spec.useful), outputs));
+  summary.add("Useful", fmt::format("{} ({})", listed(named_useful(spec)), outputs));
   if (!spec.keep.empty()) {
     const bool is_coded = std::ranges::any_of(
         spec.keep, [&](const std::string& name) { return spec.coding.contains(name); });
@@ -184,6 +235,7 @@ void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& au
   summary.add("Now", describe_beliefs(audit.disclosure.beliefs, shown, true));
   summary.add("Bound", fmt::format("{}: {} (it is {})", describe_bound(criterion),
                                    verdict_words(audit, lacks_confidence), measured));
+  describe_in_plain_units(summary, spec, audit, lacks_confidence);
   if (audit.weighted) {
     summary.add("Weighted", fmt::format("{} is {} with the weights in {}{}", criterion.name,
                                         figure(audit.weighted->leakage.at(criterion.name)),
@@ -242,7 +294,7 @@ void describe_limits(Summary& summary, const MechanismSpec& spec, const Audit& a
     summary.note(fmt::format(
         "The mechanism reads the secret. Someone who already knows a person's true {} learns "
         "I(S;U|Y) = {} bits more about it from the released value; the bound does not cover that.",
-        listed(spec.useful), figure(audit.extra_leakage_given_useful_bits)));
+        listed(named_useful(spec)), figure(audit.extra_leakage_given_useful_bits)));
   }
   if (!spec.keep.empty()) {
     summary.note(fmt::format(
@@ -262,7 +314,9 @@ void describe_limits(Summary& summary, const MechanismSpec& spec, const Audit& a
                     "lift rules that out.",
                     subject_of(*certain)));
   }
-  if (spec.confidence) {
+  if (spec.confidence && spec.learned) {
+    summary.note(kLearnedConfidenceLimits);
+  } else if (spec.confidence) {
     summary.note(
         "The confidence holds only for independently drawn rows, and for people whose values the "
         "design's rows showed. The chances and the leakage above are the table's own.");

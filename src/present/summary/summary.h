@@ -50,6 +50,11 @@ std::string describe_bound(const Criterion& criterion);
 /// The leakage under `criterion`, to four digits that stay on its own side of the bound.
 std::string measured_leakage(const Criterion& criterion, const Audit& audit);
 
+/// The most that any classifier's parity gap, and any attacker's balanced accuracy, can be.
+std::string describe_parity(double parity);
+/// The same as a fact, for what `disclosure` was measured on.
+void describe_parity(Summary& summary, const Disclosure& disclosure, const Columns& keep);
+
 /// Whether the outputs are values of the useful columns, and not groups or labels such as "*".
 bool releases_real_values(const MechanismSpec& spec);
 
@@ -74,6 +79,11 @@ inline constexpr const char* kExposureLimit =
 
 /// A line for each reader.
 void describe_readers(Summary& summary, const ReaderVerdicts& readers, const Spelling& spelling);
+
+inline constexpr const char* kLearnedConfidenceLimits =
+    "The confidence is for new, independent rows, and not for those that the mechanism was learned "
+    "from. It is about one run: learning again at other settings and keeping the best spends the "
+    "risk again.";
 
 /// What a confidence assumes of survey weights.
 inline constexpr const char* kLargestWeightAssumption =

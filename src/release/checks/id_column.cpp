@@ -52,7 +52,7 @@ Rows take_ids(const OpenTable& file, const Rows& rows, std::size_t width, std::s
   }
   Rows rest = rows;
   rest.cells = others;
-  rest.arrow_width = rows.arrow_width > 0 ? width - 1 : 0;
+  rest.made_width = rows.made_width > 0 ? width - 1 : 0;
   return rest;
 }
 

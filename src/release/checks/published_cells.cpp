@@ -59,7 +59,7 @@ void compare_with_table(const Counts& table, const Routes& routes, const Drawn& 
     const auto found = released.find(cells);
     const std::uint64_t times = found == released.end() ? 0 : found->second;
     has_true_counts = has_true_counts && weight.count() == times;
-    if (weight.count() == 1) {
+    if (weight.count() == 1 && !spec.learned) {
       ++release.unique_records;
       release.republished_records += times > 0 ? 1 : 0;
     }

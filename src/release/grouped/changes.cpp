@@ -69,24 +69,16 @@ void compare_cells(const HeldTable& table, const std::vector<HeldColumn>& releas
 
 void count_republished(const HeldTable& table, const std::vector<HeldColumn>& released,
                        Changes& changes) {
-  const auto sorted_records = [&](const std::vector<HeldColumn>& columns) {
+  const auto records_of = [&](const std::vector<HeldColumn>& columns) {
     std::vector<std::uint64_t> hashes(table.rows);
     hash_rows(table.keep, hashes);
     hash_rows(columns, hashes);
-    std::ranges::sort(hashes);
     return hashes;
   };
-  const std::vector<std::uint64_t> before = sorted_records(table.useful);
   // A row of ranges is whole only where all the rows of its group are alike.
   const bool is_permuted = released.front().values == table.useful.front().values;
-  const auto after = is_permuted ? sorted_records(released) : std::vector<std::uint64_t>();
-  for (std::size_t at = 0; at < before.size(); ++at) {
-    if ((at == 0 || before[at - 1] != before[at]) &&
-        (at + 1 == before.size() || before[at + 1] != before[at])) {
-      ++changes.unique_records;
-      changes.republished_records += std::ranges::binary_search(after, before[at]) ? 1 : 0;
-    }
-  }
+  std::tie(changes.unique_records, changes.republished_records) = count_unique_records(
+      records_of(table.useful), is_permuted ? records_of(released) : std::vector<std::uint64_t>());
 }
 
 double cramers_v(const std::vector<std::uint8_t>& first, const std::vector<std::uint8_t>& second) {

@@ -211,7 +211,7 @@ StagedGroups stage_groups(const OpenTable& file, const HeldTable& table, Planned
                                       : tie_columns(table.useful, request.together);
   const RowSets groups(assigned.group_of, assigned.count);
   describe_groups(groups, table, ties, made);
-  const std::vector<HeldColumn> released =
+  std::vector<HeldColumn> released =
       request.as_ranges ? ranges_within(groups, table)
                         : permute_within(groups, table.useful, ties, key, file.table().threads);
   release.audit =
@@ -254,6 +254,7 @@ StagedGroups stage_groups(const OpenTable& file, const HeldTable& table, Planned
   }
   staged.file.write(written, order, cache);
   staged.made = std::move(made);
+  staged.released = std::move(released);
   return staged;
 }
 

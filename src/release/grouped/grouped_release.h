@@ -62,6 +62,8 @@ struct StagedGroups {
   GroupedRelease made;
   ColumnsFile file;
   std::optional<ColumnsFile> groups_file{};
+  /// The useful columns as they were released, in the order of the table's rows.
+  std::vector<HeldColumn> released{};
 };
 
 /// Permutes, certifies and writes, and leaves each commit() to the caller. `table` holds the rows

@@ -5,35 +5,13 @@
 #include <utility>
 
 #include "base/parallel.h"
-#include "coding/labels.h"
-#include "coding/recoder.h"
-#include "coding/rules.h"
+#include "coding/held_coding.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
 #include "table/count/tally.h"
 #include "table/read/hold_columns.h"
 
 namespace leakbound {
-namespace {
-
-bool has_rule(const CodingRules& rules, const std::string& column) {
-  return rules.bins.contains(column) || rules.pool_below.contains(column) ||
-         rules.merge_spellings || rules.merge_numbers || !given_markers(rules, column).empty();
-}
-
-/// Codes the column as `rules` say, and adds how to `coding`.
-void apply_rules(const CodingRules& rules, HeldColumn& column, Coding& coding) {
-  if (!has_rule(rules, column.name)) {
-    return;
-  }
-  coding.merge(fit_columns(count_rows({&column, 1}), rules, {column.name}));
-  const Recoder recoder(coding, {column.name});
-  column = make_column(column.name, *column.values, column.codes, [&](std::string_view cell) {
-    return recoder.apply({std::string(cell)}).front();
-  });
-}
-
-}  // namespace
 
 void HeldTable::drop(const Columns& names) {
   for (std::size_t column = useful.size(); column-- > 0;) {
@@ -72,7 +50,7 @@ HeldTable hold_table(const OpenTable& file, const Problem& problem,
       table.id = std::move(column);
       continue;
     }
-    apply_rules(problem.coding, column, table.roles.coding);
+    code_column(problem.coding, column, table.roles.coding);
     (has_column(problem.secret, column.name) ? table.secret
      : has_column(problem.keep, column.name) ? table.keep
                                              : table.useful)

@@ -20,6 +20,8 @@ struct ReleaseShape {
   bool with_counts = false;
   /// Whether each row stands where it stood in the table.
   bool in_order = false;
+  /// Whether the released cells are a learned mechanism's: a group's number, then its scores.
+  bool has_learned_numbers = false;
 };
 
 /// Enough for a sink in Python to spend its time on the rows, and not on the call.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "coding/learned/encoder.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 
@@ -118,6 +119,7 @@ ReleaseShape shape_of(const OpenTable& file, const MechanismSpec& spec,
     const bool is_own = has_column(spec.keep, name) || has_column(spec.useful, name);
     shape.origins.push_back(is_own ? origin_of(name) : std::nullopt);
   }
+  shape.has_learned_numbers = spec.learned != nullptr;
   if (options.publish_id) {
     shape.columns.insert(shape.columns.begin(), unused_name(*options.id, shape.columns));
     shape.origins.insert(shape.origins.begin(), origin_of(*options.id));
@@ -131,9 +133,10 @@ ReleaseShape shape_of(const OpenTable& file, const MechanismSpec& spec,
 
 Columns columns_left_out(const OpenTable& file, const MechanismSpec& spec,
                          const ReleaseOptions& options) {
-  const std::vector<std::size_t> used = file.find(
-      union_of({spec.useful, spec.keep, options.publish_id ? Columns{*options.id} : Columns{},
-                file.table().weight ? Columns{*file.table().weight} : Columns{}}));
+  const std::vector<std::size_t> used = file.find(union_of(
+      {spec.useful, spec.learned && !file.has(named_useful(spec)) ? Columns() : named_useful(spec),
+       spec.keep, options.publish_id ? Columns{*options.id} : Columns{},
+       file.table().weight ? Columns{*file.table().weight} : Columns{}}));
   Columns columns;
   for (std::size_t position = 0; position < file.layout().columns.size(); ++position) {
     if (std::ranges::find(used, position) == used.end()) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "leakbound/error.h"
@@ -47,6 +48,20 @@ DesignOptions part_of(Control& whole, double share) {
           .threads = whole.threads(),
           .should_stop = [&whole] { return whole.should_stop(); },
           .on_progress = [&whole](const Progress& at) { whole.report(at.stage, at.spent); }};
+}
+
+DesignOptions PartsProgress::options_for(std::size_t part) {
+  DesignOptions options = part_of(whole_);
+  options.on_progress = [this, part](const Progress& at) { advance(part, at.spent); };
+  return options;
+}
+
+void PartsProgress::advance(std::size_t part, double spent) {
+  const std::scoped_lock lock(mutex_);
+  const double gain = std::max(spent - spent_[part], 0.0);
+  spent_[part] += gain;
+  sum_ += gain;
+  whole_.report(stage_, std::min(sum_ / static_cast<double>(spent_.size()), 1.0));
 }
 
 }  // namespace leakbound

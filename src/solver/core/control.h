@@ -3,7 +3,10 @@
 #include <atomic>
 #include <chrono>
 #include <mutex>
+#include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "leakbound/design.h"
 
@@ -34,6 +37,26 @@ void validate(const DesignOptions& options);
 /// The options for a part of a run: a share of its effort, with its requests to stop and its
 /// progress. `whole` must outlive them.
 DesignOptions part_of(Control& whole, double share = 1);
+
+/// Reports the progress of several parts of a run as that of one stage. Thread-safe.
+class PartsProgress {
+ public:
+  /// `whole` must outlive it.
+  PartsProgress(Control& whole, std::string stage, std::size_t parts)
+      : whole_(whole), stage_(std::move(stage)), spent_(parts) {}
+
+  /// As part_of(). It must outlive them.
+  DesignOptions options_for(std::size_t part);
+  /// A part's progress never goes back, though each of its own stages starts from zero.
+  void advance(std::size_t part, double spent);
+
+ private:
+  Control& whole_;
+  std::string stage_;
+  std::mutex mutex_;
+  std::vector<double> spent_;
+  double sum_ = 0;
+};
 
 /// An allowance of work, in units of roughly a nanosecond of one core. It is charged by counting
 /// operations, never by the clock, so that results repeat. Each thread needs its own.

@@ -110,6 +110,8 @@ Region region_by_definition(const Criterion& c, double margin, Adjust adjust) {
       return ldp(c, margin, adjust);
     case CriterionId::kMi:
       return mi(c, margin, adjust);
+    case CriterionId::kParity:
+      break;
   }
   throw Error("the search has no region for criterion " + c.name);
 }

@@ -81,4 +81,16 @@ std::vector<HeldColumn> hold_columns(const OpenTable& file,
   return columns;
 }
 
+std::vector<HeldColumn> hold_named(const OpenTable& file, const Columns& names) {
+  std::vector<WantedColumn> wanted;
+  for (const std::size_t position : file.find(names)) {
+    wanted.push_back({position, false});
+  }
+  std::vector<HeldColumn> columns = hold_columns(file, wanted);
+  for (std::size_t number = 0; number < names.size(); ++number) {
+    columns[number].name = names[number];
+  }
+  return columns;
+}
+
 }  // namespace leakbound

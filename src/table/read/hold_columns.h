@@ -18,4 +18,7 @@ struct WantedColumn {
 std::vector<HeldColumn> hold_columns(const OpenTable& file,
                                      const std::vector<WantedColumn>& wanted);
 
+/// The same for tidied cells. The columns have the names that they were asked for by.
+std::vector<HeldColumn> hold_named(const OpenTable& file, const Columns& names);
+
 }  // namespace leakbound

@@ -61,6 +61,7 @@ OpenTable::OpenTable(Table table, const ReadSettings& settings)
   }
   learn_known_values();
   remember_layout(table_, layout_);
+  add_cell_columns();
 }
 
 OpenTable::OpenTable(std::shared_ptr<TableText> start, Table table)

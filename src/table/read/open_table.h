@@ -25,6 +25,13 @@ class Respelling;
 /// only a command that uses the cell.
 inline constexpr std::string_view kUnsavedFormula = "<formula with no saved result>";
 
+/// A column that the table does not store: the cells of a learned mechanism.
+struct CellColumn {
+  std::shared_ptr<const detail::Learned> learned;
+  /// The positions of the columns that its encoder reads.
+  std::vector<std::size_t> inputs;
+};
+
 /// A table whose encoding, separator and header have been read from its first and last bytes. One
 /// that comes from Arrow has only the names of its columns, and no text to read.
 class OpenTable {
@@ -42,6 +49,8 @@ class OpenTable {
   [[nodiscard]] const TableLayout& layout() const { return layout_; }
   [[nodiscard]] Findings& findings() const { return text_->findings; }
   [[nodiscard]] const RowShape& shape() const { return shape_; }
+  /// They are the last columns of layout(), after those of shape().
+  [[nodiscard]] const std::vector<CellColumn>& cell_columns() const { return cell_columns_; }
   /// The decimal mark of the weight column, when it is known.
   [[nodiscard]] std::optional<char> decimal_mark() const { return decimal_mark_; }
 
@@ -91,6 +100,7 @@ class OpenTable {
   void check_width(std::size_t columns) const;
   void rename_columns();
   void learn_known_values();
+  void add_cell_columns();
   [[nodiscard]] bool is_named(std::size_t position, const std::string& name) const;
   /// Returns false when it needs more than `bytes` bytes of the file.
   bool read_top(std::size_t bytes);
@@ -114,6 +124,7 @@ class OpenTable {
   std::shared_ptr<TableText> text_;
   TableLayout layout_;
   RowShape shape_;
+  std::vector<CellColumn> cell_columns_;
   std::optional<char> decimal_mark_;
   std::map<std::size_t, std::shared_ptr<const Respelling>> respellings_;
   std::uint64_t rows_offset_ = 0;

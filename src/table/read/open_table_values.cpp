@@ -6,6 +6,7 @@
 #include "base/cell_text.h"
 #include "base/message.h"
 #include "base/text.h"
+#include "coding/learned/encoder.h"
 #include "leakbound/arrow.h"
 #include "leakbound/error.h"
 #include "table/read/open_table.h"
@@ -52,6 +53,15 @@ void OpenTable::learn_known_values() {
   }
   for (const auto& [position, known] : by_position) {
     respellings_.emplace(position, std::make_shared<const Respelling>(known));
+  }
+}
+
+void OpenTable::add_cell_columns() {
+  for (const std::shared_ptr<const detail::Learned>& learned : table_.internal.learned) {
+    if (!has({learned->cell_column})) {
+      cell_columns_.push_back({learned, find(learned->encoder.names())});
+      layout_.columns.push_back(learned->cell_column);
+    }
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "table/read/arrow_pass.h"
+#include "table/read/cell_adder.h"
 
 // Whether a line end lies inside quotes depends on all that came before it. So each worker scans
 // its chunk on the guess that it starts at a row, and then waits for the chunk before to confirm
@@ -210,10 +211,18 @@ std::size_t worker_count(const OpenTable& file) {
 
 void run_pass(const OpenTable& file, const std::vector<std::size_t>& wanted,
               const PassSteps& steps) {
-  if (file.table().source) {
-    run_arrow_pass(file, wanted, steps);
+  const auto read = [&](const std::vector<std::size_t>& stored, const PassSteps& each) {
+    file.table().source ? run_arrow_pass(file, stored, each) : Pass(file, stored, each).run();
+  };
+  if (std::ranges::any_of(wanted, [&](std::size_t at) { return at >= file.shape().columns; })) {
+    CellAdder adder(file, wanted);
+    PassSteps with_cells = steps;
+    with_cells.process = [&](std::size_t worker, const Rows& rows) {
+      steps.process(worker, adder.add(worker, rows));
+    };
+    read(adder.stored(), with_cells);
   } else {
-    Pass(file, wanted, steps).run();
+    read(wanted, steps);
   }
   file.check_respellings();
 }

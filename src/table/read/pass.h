@@ -74,18 +74,23 @@ struct Rows {
   std::uint64_t first_line = 0;
   /// The wanted cells of each row in turn.
   std::span<const CellSpan> cells;
-  /// The cells in a row when the table comes from Arrow, and otherwise zero.
-  std::size_t arrow_width = 0;
+  /// The cells in a row when `text` was made from Arrow or from `origin`, and otherwise zero.
+  std::size_t made_width = 0;
+  /// The rows as they were read, and the cells in each, when learned cells were added to them.
+  const Rows* origin = nullptr;
+  std::size_t origin_width = 0;
 
   [[nodiscard]] std::string_view raw(CellSpan cell) const {
     return {text.data() + cell.begin, cell.size};
   }
   /// Slow: meant for messages. `cell` must be an element of `cells`, and not a copy.
   [[nodiscard]] std::uint64_t line_of(const CellSpan& cell) const {
-    if (arrow_width > 0) {
-      return first_line + static_cast<std::size_t>(&cell - cells.data()) / arrow_width;
-    }
-    return first_line + count_line_ends(text.substr(0, cell.begin));
+    const std::size_t row =
+        made_width > 0 ? static_cast<std::size_t>(&cell - cells.data()) / made_width : 0;
+    const Rows& read = origin != nullptr ? *origin : *this;
+    const CellSpan& place = origin != nullptr ? origin->cells[row * origin_width] : cell;
+    return read.first_line +
+           (read.made_width > 0 ? row : count_line_ends(read.text.substr(0, place.begin)));
   }
 };
 

@@ -46,7 +46,13 @@ class RemoteSource : public ArrowSource {
   /// Follows rehearse() for an exact draw, with what each partition is to deal out.
   virtual void allot(const std::vector<Allotment>& allotments) const = 0;
 
-  /// Brings these columns here, for a release in groups. The positions ascend.
+  /// The same table with one more column, `name`, in which those machines work out each row's cell
+  /// from the columns at `positions`. `encoder` is as a mechanism file has it.
+  [[nodiscard]] virtual std::shared_ptr<const ArrowSource> with_cells(
+      const std::string& encoder, const std::string& name,
+      const std::vector<std::size_t>& positions, bool exact_text) const = 0;
+
+  /// Brings these columns here, to be put in groups or learned from. The positions ascend.
   virtual void fetch(const std::vector<std::size_t>& positions, const TableCache& cache) const = 0;
   /// Has those machines find the groups of each packed part, and gives the results in order.
   [[nodiscard]] virtual std::vector<std::string> solve_parts(const std::vector<std::string>& parts,

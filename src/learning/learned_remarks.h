@@ -1,0 +1,22 @@
+#pragma once
+
+#include "leakbound/design.h"
+#include "learning/kernel_search.h"
+#include "learning/scores.h"
+
+namespace leakbound {
+
+/// How a learned design came out.
+struct LearnedOutcome {
+  const SplitTable& table;
+  const TestedBound& bound;
+  const ScoredGroups& groups;
+  /// Whether the test passed only a blend with a constant output.
+  bool is_blend = false;
+  std::size_t cells = 0;
+};
+
+/// Adds the figures, the notes and the warnings of a learned design.
+void add_learned_remarks(const LearnedOutcome& outcome, Design& design);
+
+}  // namespace leakbound
