@@ -1,5 +1,5 @@
-// The executors' side of a Spark frame: drawing a partition, reading its weights, and forming
-// groups.
+// The executors' side of a Spark frame: drawing a partition, reading its weights, finding its
+// cells, and forming groups.
 
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/array.h>     // IWYU pragma: keep

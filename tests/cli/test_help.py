@@ -8,6 +8,7 @@ from manual import examples_in
 
 COMMANDS = [
     "protect",
+    "evaluate",
     "inspect",
     "count",
     "design",

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "coding/learned/encoder.h"
 #include "leakbound/mechanism.h"
 #include "methods/methods.h"
 #include "model/criterion_traits.h"
@@ -27,7 +28,7 @@ fs::path folder_of(std::uint64_t version) {
 
 std::vector<MechanismSpec> stored_specs() {
   std::vector<MechanismSpec> specs;
-  for (std::uint64_t version = 1; version <= kMechanismVersion; ++version) {
+  for (std::uint64_t version = 1; version <= kLearnedMechanismVersion; ++version) {
     for (const auto& entry : fs::directory_iterator(folder_of(version))) {
       specs.push_back(read_mechanism_file(entry.path()).spec);
     }
@@ -40,7 +41,7 @@ class Fields {
  public:
   void add(const MechanismSpec& spec) {
     const auto& [secret, useful, target, criterion, reads, columns, outputs, kernel, keep, coding,
-                 survey_weight, confidence, priority, method] = spec;
+                 survey_weight, confidence, priority, method, learned] = spec;
     note("several secret columns", secret.size() > 1);
     note("several useful columns", useful.size() > 1);
     note("target", !target.empty());
@@ -55,6 +56,15 @@ class Fields {
     note("confidence", confidence.has_value());
     note("priority", !priority.empty());
     add(criterion);
+    for (const auto& [name, categories, format, edges] :
+         learned ? learned->encoder.columns : std::vector<FeatureColumn>()) {
+      for (const char* kind : {"number", "date", "time"}) {
+        note(std::string("a learned column of ") + kind,
+             format && format->kind == kind && !edges.empty());
+      }
+      note("a learned decimal comma", format && format->decimal_mark == ',');
+      note("learned categories", !categories.empty());
+    }
     for (const auto& [column, rules] : coding) {
       add(rules);
     }
@@ -98,6 +108,7 @@ TEST(StoredMechanisms, HaveEveryField) {
     fields.add(spec);
   }
   EXPECT_TRUE(fields.seen().contains("merged"));
+  EXPECT_TRUE(fields.seen().contains("learned categories"));
   for (const auto& [field, is_seen] : fields.seen()) {
     EXPECT_TRUE(is_seen) << "no stored mechanism has " << field;
   }

@@ -45,4 +45,5 @@ RELEASES = [
 ]
 
 each_release = pytest.mark.parametrize("stored", RELEASES, ids=str)
-each_version = pytest.mark.parametrize("folder", VERSIONS, ids=lambda folder: folder.name)
+# Keys' records and codebooks have not changed since the first version.
+each_version = pytest.mark.parametrize("folder", VERSIONS[:1], ids=lambda folder: folder.name)

@@ -81,6 +81,7 @@ def _objects():
         leakbound.report(table, mechanism, curve_points=0),
         leakbound.protect(narrow, secret="sex"),
         leakbound.release(narrow, secret="sex", epsilon=0.1, group_size=10, survey_weight="hours"),
+        leakbound.evaluate(narrow, narrow.select(["job"]), secret="sex"),
         leakbound.key("staff.key"),
         leakbound.figures("figures"),
         leakbound.design(

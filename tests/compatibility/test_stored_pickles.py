@@ -18,6 +18,8 @@ def without_newer_fields(now, then):
     kept = {name: without_newer_fields(part, then.get(name)) for name, part in now.items()}
     if now.get("class") == "Mechanism":
         kept["fields"] = {name: kept["fields"][name] for name in then["fields"]}
+    if now.get("class") == "Releaser":
+        kept["parameters"] = {name: kept["parameters"][name] for name in then["parameters"]}
     return kept
 
 

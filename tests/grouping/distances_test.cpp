@@ -1,11 +1,11 @@
 #include "grouping/distances.h"
 
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <numeric>
 
 #include "base/mixing.h"
+#include "support/targets.h"
 
 namespace leakbound {
 namespace {
@@ -18,17 +18,6 @@ Points random_points(std::size_t rows, std::size_t columns, std::size_t ranked,
         static_cast<std::uint8_t>(random.below(cell % columns < ranked ? 256 : 3) * 127));
   }
   return points;
-}
-
-/// Runs `check` with each instruction set that this machine has.
-template <typename Check>
-void with_each_target(const Check& check) {
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    SCOPED_TRACE(hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
-    check();
-  }
-  hwy::SetSupportedTargetsForTest(0);
 }
 
 std::vector<std::uint32_t> backwards(std::size_t rows) {

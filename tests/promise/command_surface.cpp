@@ -103,4 +103,12 @@ static_assert(kIsWritable<decltype(ProtectResult{.release = a<Release>(),
                                                  .outcome = a<Outcome>()})>);
 static_assert(same_as<decltype(run(a<ProtectRequest>())), ProtectResult>);
 
+static_assert(kIsWritable<decltype(LearnOptions{.id = a<optional<Text>>(),
+                                                .max_outputs = a<optional<size_t>>()})>);
+static_assert(same_as<decltype(learn(a<Table>(), a<Problem>())), Design>);
+static_assert(
+    same_as<decltype(learn(a<Table>(), a<Problem>(), a<LearnOptions>(), a<DesignOptions>())),
+            Design>);
+static_assert(same_as<decltype(Audit::target_parity), optional<double>>);
+
 }  // namespace leakbound::promise

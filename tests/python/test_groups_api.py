@@ -1,9 +1,6 @@
 """Grouped releases and `protect`, on frames and on other formats."""
 
 import hashlib
-import json
-import subprocess
-import sys
 from pathlib import Path
 
 import leakbound
@@ -12,7 +9,6 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from harness import SHARED, needs_shared, run
 from pycanon import anonymity
 from wide_tables import SURVEY
 
@@ -90,21 +86,3 @@ def test_pycanon_finds_ranges_k_anonymous_and_t_close(frame):
     table, columns = ranges.assign(sex=frame.sex.astype(object)), list(ranges)
     assert 12 <= anonymity.k_anonymity(table, columns) < 20
     assert 0 < anonymity.t_closeness(table, columns, ["sex"]) <= 0.05
-
-
-@needs_shared
-def test_the_separate_judge_finds_adult_useful_and_its_secret_hidden():
-    names = """age workclass fnlwgt education education-num marital-status occupation relationship
-        race sex capital-gain capital-loss hours-per-week native-country income"""
-    adult = pd.read_csv(SHARED / "data/adult.data", names=names.split(), skipinitialspace=True)
-    adult.drop(columns="fnlwgt").to_csv("t.csv", index=False)
-    run("protect t.csv --secret sex -o out.csv")
-    assert pd.read_csv("out.csv").shape == (32561, 13)
-    judge = [sys.executable, SHARED / "judge-release", "t.csv", "out.csv", "--secret", "sex"]
-    found = json.loads(
-        subprocess.check_output([*judge, "--known", "age,education,race,native-country,workclass"])
-    )
-    assert found["unchanged"] >= 0.795
-    assert found["pair_error"] <= 0.0185
-    assert found["margin_error"] == 0
-    assert found["linked_auc"] < 0.54

@@ -18,6 +18,7 @@ import pyarrow.csv
 import pytest
 from harness import ROOT, STAFF, read_table, run, run_json, write_table
 from leakbound.spark._source import SparkSource
+from learned import USEFUL, people
 from manual import blocks_in
 from pyspark import TaskContext
 from pyspark.errors import PythonException
@@ -421,6 +422,22 @@ def test_protect_takes_a_spark_frame_either_way(spark, staff, monkeypatch):
     monkeypatch.setattr(leakbound.spark, "MAX_GROUPED_ROWS", 1999)
     with pytest.raises(leakbound.InputError, match="2,000 rows.*MAX_GROUPED_ROWS"):
         leakbound.protect(survey, secret="sex")
+
+
+def test_a_learned_mechanism_gives_the_same_rows_as_on_one_machine(spark, monkeypatch):
+    problem = {"secret": "sex", "useful": USEFUL.split(","), "target": "label", "epsilon": 0.4}
+    train = people(2000, 1)
+    mechanism = leakbound.design(frame_of(spark, train), **problem, learn=True)
+    assert mechanism == leakbound.design(pa.Table.from_pylist(train), **problem, learn=True)
+    new = pa.Table.from_pylist([{"id": n} | row for n, row in enumerate(people(1500, 2))])
+    run("key -o key")
+    here = leakbound.release(new, mechanism=mechanism, key="key", id="id")
+    monkeypatch.delattr(leakbound._core, "CellFinder")
+    there = leakbound.release(frame_of(spark, new), mechanism=mechanism, key="key", id="id")
+    assert there.table.dtypes == [("group", "bigint"), ("score", "double")]
+    assert rows_of(there.table) == [tuple(row.values()) for row in here.table.to_pylist()]
+    assert (there.leakage, there.left_out) == (here.leakage, here.left_out)
+    assert leakbound.audit(frame_of(spark, new), mechanism=mechanism).leakage == here.leakage
 
 
 def test_ctrl_c_cancels_the_job(staff, tmp_path):

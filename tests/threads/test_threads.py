@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from harness import BINARY, PROBLEM, STAFF, run, write_table
+from learned import LEARN, write_people
 
 THREADS = 3
 
@@ -154,3 +155,13 @@ def test_groups_of_one_part_and_of_several(keep):
     assert_same_on_more_threads(
         f"release {roles} --epsilon 0.1 --group-size 10 --as-ranges --effort 0.1 -o out.csv"
     )
+
+
+def test_learning_and_the_cells_of_later_rows():
+    write_people(6000)
+    assert_same_on_more_threads(
+        f"{LEARN.replace('m.json', 'out.json')} --epsilon 0.5 --effort 0.05 --max-outputs 2"
+    )
+    Path("out.json").rename("m.json")
+    alone, result = assert_same_on_more_threads("audit t.csv --mechanism m.json", status=(0, 1))
+    assert result.stdout == alone.stdout
