@@ -78,9 +78,11 @@ Limits mean_weight(const SecretRows& rows, double risk) {
   return mean_limits(all.draws(), risk / 2);
 }
 
-// E[v; an input that was seen, in group g | s] for each g.
+// E[v; an input that was seen, in group g | s] for each g. `most_unseen` is for all groups
+// together.
 std::vector<Limits> group_limits(const SecretRows& rows, const SecretRows& unweighted,
-                                 const std::vector<std::uint32_t>& group_of, double risk) {
+                                 const std::vector<std::uint32_t>& group_of, double risk,
+                                 std::uint64_t most_unseen) {
   std::vector<Tally> sums(std::ranges::max(group_of) + 1, Tally(rows));
   std::vector<Unseen> unseen(sums.size());
   for (const auto& [x, count] : unweighted.weights) {
@@ -96,8 +98,8 @@ std::vector<Limits> group_limits(const SecretRows& rows, const SecretRows& unwei
       limits = share_limits(sums[g].draws(), (1 - kRiskOfUnseenInGroup) * risk / 2);
       // Each group has a risk in proportion to its true mean, which is at least the lower limit.
       const double share = static_cast<double>(limits.low) / static_cast<double>(kCertain);
-      limits.low -=
-          std::min(limits.low, unseen[g].most(rows.number, kRiskOfUnseenInGroup * risk * share));
+      limits.low -= std::min({limits.low, most_unseen,
+                              unseen[g].most(rows.number, kRiskOfUnseenInGroup * risk * share)});
     }
     groups.push_back(limits);
   }
@@ -144,7 +146,8 @@ ConfidenceSet set_of(const Sample& sample, const Sample& unweighted, double risk
     for (const auto& [x, count] : unweighted.secrets[s].weights) {
       unseen.add_seen(count);
     }
-    covered.low -= std::min(covered.low, unseen.most(rows.number, kRiskOfUnseen * per_secret));
+    const std::uint64_t most_unseen = unseen.most(rows.number, kRiskOfUnseen * per_secret);
+    covered.low -= std::min(covered.low, most_unseen);
     std::vector<Limits> cells = cell_limits(rows, of_cells - of_groups);
     for (std::size_t x = 0; x < cells.size(); ++x) {
       cells[x] = rows.is_possible[x] ? quotient(cells[x], covered) : Limits{};
@@ -153,7 +156,7 @@ ConfidenceSet set_of(const Sample& sample, const Sample& unweighted, double risk
     for (std::size_t column = 0; column < sample.cells.size(); ++column) {
       std::vector<Limits> groups =
           group_limits(rows, unweighted.secrets[s], sample.cells[column],
-                       of_groups / static_cast<double>(sample.cells.size()));
+                       of_groups / static_cast<double>(sample.cells.size()), most_unseen);
       for (Limits& group : groups) {
         group = quotient(group, covered);
       }

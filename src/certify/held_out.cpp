@@ -25,17 +25,6 @@
 #include "model/columns.h"
 
 namespace leakbound {
-namespace {
-
-// How the risk is divided. The inequality itself gets the rest.
-constexpr double kHeldOutRiskOfPrior = 0.1;
-constexpr double kHeldOutRiskOfVariances = 0.1;
-/// Relative to the terms of an inequality. A mean of at most 256 cells loses 3e-14 at worst.
-constexpr double kHeldOutRounding = 1e-12;
-/// Fewer rows than this say less than the range of the kernel does.
-constexpr double kFewestTellingRows = 4;
-/// A smaller bound is a stricter one, and this one keeps every product finite.
-constexpr double kLargestExponent = 200;
 
 /// What the rows of one secret value show of the chance of a set of outputs.
 struct MeanOfDraws {
@@ -47,6 +36,18 @@ struct MeanOfDraws {
   /// Without enough rows, the true mean is within this of `mean` for certain.
   double reach = 0;
 };
+
+namespace {
+
+// How the risk is divided. The inequality itself gets the rest.
+constexpr double kHeldOutRiskOfPrior = 0.1;
+constexpr double kHeldOutRiskOfVariances = 0.1;
+/// Relative to the terms of an inequality. A mean of at most 256 cells loses 3e-14 at worst.
+constexpr double kHeldOutRounding = 1e-12;
+/// Fewer rows than this say less than the range of the kernel does.
+constexpr double kFewestTellingRows = 4;
+/// A smaller bound is a stricter one, and this one keeps every product finite.
+constexpr double kLargestExponent = 200;
 
 /// `outputs` has a bit for each output of the set. The limit on the variance fails with a chance of
 /// at most twice e^-of_variance.
@@ -132,8 +133,6 @@ std::vector<HeldOutRows> rows_by_secret(const Counts& counts, const MechanismSpe
 
 }  // namespace
 
-struct HeldOutTest::Estimate : MeanOfDraws {};
-
 HeldOutTest::HeldOutTest(const std::vector<std::uint64_t>& sizes, const Criterion& criterion,
                          double confidence)
     : id_(traits_of(criterion).id),
@@ -165,12 +164,12 @@ HeldOutTest::HeldOutTest(const std::vector<std::uint64_t>& sizes, const Criterio
   }
 }
 
-std::vector<HeldOutTest::Estimate> HeldOutTest::estimates(const std::vector<HeldOutRows>& secrets,
-                                                          unsigned outputs) const {
-  std::vector<Estimate> each;
+std::vector<MeanOfDraws> HeldOutTest::estimates(const std::vector<HeldOutRows>& secrets,
+                                                unsigned outputs) const {
+  std::vector<MeanOfDraws> each;
   each.reserve(secrets.size());
   for (const HeldOutRows& secret : secrets) {
-    each.push_back({mean_of_draws(secret, outputs, of_variance_)});
+    each.push_back(mean_of_draws(secret, outputs, of_variance_));
   }
   return each;
 }
@@ -195,10 +194,10 @@ double HeldOutTest::extreme_mean(const std::vector<double>& values, bool is_grea
 }
 
 /// mean[s] <= factor * mean[t] + allowance, for every pair.
-bool HeldOutTest::shows_pairs(const std::vector<Estimate>& each, double factor,
+bool HeldOutTest::shows_pairs(const std::vector<MeanOfDraws>& each, double factor,
                               double allowance) const {
-  for (const Estimate& first : each) {
-    for (const Estimate& second : each) {
+  for (const MeanOfDraws& first : each) {
+    for (const MeanOfDraws& second : each) {
       const double most = first.mean + first.reach +
                           margin(first.variance + factor * factor * second.variance,
                                  std::max(first.step, factor * second.step)) +
@@ -212,10 +211,11 @@ bool HeldOutTest::shows_pairs(const std::vector<Estimate>& each, double factor,
 }
 
 /// sign * (mean[s] - factor * (the mean over the prior)) <= 0, for every s.
-bool HeldOutTest::shows_lifts(const std::vector<Estimate>& each, double sign, double factor) const {
+bool HeldOutTest::shows_lifts(const std::vector<MeanOfDraws>& each, double sign,
+                              double factor) const {
   std::vector<double> means;
   means.reserve(each.size());
-  for (const Estimate& one : each) {
+  for (const MeanOfDraws& one : each) {
     means.push_back(one.mean - sign * one.reach);
   }
   const double overall = factor * extreme_mean(means, sign < 0);
@@ -240,7 +240,7 @@ bool HeldOutTest::shows_lifts(const std::vector<Estimate>& each, double sign, do
 
 /// The sum of P(s) |mean[s] - P(u)| is at most limit * P(u). That is one linear inequality for each
 /// choice of signs, and in each the weight of mean[s] is at most P(s) (2 (1 - P(s)) + limit).
-bool HeldOutTest::shows_distance(const std::vector<Estimate>& each) const {
+bool HeldOutTest::shows_distance(const std::vector<MeanOfDraws>& each) const {
   std::vector<double> means;
   double variance = 0;
   double step = 0;
@@ -265,7 +265,7 @@ bool HeldOutTest::shows_distance(const std::vector<Estimate>& each) const {
          0;
 }
 
-bool HeldOutTest::shows(const std::vector<Estimate>& each) const {
+bool HeldOutTest::shows(const std::vector<MeanOfDraws>& each) const {
   switch (id_) {
     case CriterionId::kParity:
       return shows_pairs(each, 1, limit_);

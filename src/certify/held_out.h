@@ -25,6 +25,8 @@ struct HeldOutRows {
   Matrix kernel;
 };
 
+struct MeanOfDraws;
+
 class HeldOutTest {
  public:
   /// `sizes` are the rows of each secret value, and may be zero.
@@ -37,18 +39,16 @@ class HeldOutTest {
   [[nodiscard]] bool passes(const std::vector<HeldOutRows>& secrets) const;
 
  private:
-  struct Estimate;
-
-  [[nodiscard]] std::vector<Estimate> estimates(const std::vector<HeldOutRows>& secrets,
-                                                unsigned outputs) const;
+  [[nodiscard]] std::vector<MeanOfDraws> estimates(const std::vector<HeldOutRows>& secrets,
+                                                   unsigned outputs) const;
   [[nodiscard]] double margin(double variance, double step) const;
   [[nodiscard]] double extreme_mean(const std::vector<double>& values, bool is_greatest) const;
-  [[nodiscard]] bool shows_pairs(const std::vector<Estimate>& each, double factor,
+  [[nodiscard]] bool shows_pairs(const std::vector<MeanOfDraws>& each, double factor,
                                  double allowance) const;
-  [[nodiscard]] bool shows_lifts(const std::vector<Estimate>& each, double sign,
+  [[nodiscard]] bool shows_lifts(const std::vector<MeanOfDraws>& each, double sign,
                                  double factor) const;
-  [[nodiscard]] bool shows_distance(const std::vector<Estimate>& each) const;
-  [[nodiscard]] bool shows(const std::vector<Estimate>& each) const;
+  [[nodiscard]] bool shows_distance(const std::vector<MeanOfDraws>& each) const;
+  [[nodiscard]] bool shows(const std::vector<MeanOfDraws>& each) const;
 
   CriterionId id_;
   /// The bound and its two sides, each with the tolerance of a bound of zero.

@@ -1,5 +1,7 @@
 #include "learning/learned_remarks.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 

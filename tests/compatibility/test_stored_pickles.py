@@ -11,13 +11,19 @@ from stored_pickles import all_stored, described, kind_of
 STORED = [pytest.param(data, seen, id=kind_of(seen)) for data, seen in all_stored()]
 
 
+def only_fields_of(then, now):
+    if not isinstance(then, dict):
+        return now
+    return {name: only_fields_of(part, now[name]) for name, part in then.items()}
+
+
 def without_newer_fields(now, then):
     """A mechanism is certified again when it loads, and so gains the fields of this version."""
     if not isinstance(now, dict) or not isinstance(then, dict):
         return now
     kept = {name: without_newer_fields(part, then.get(name)) for name, part in now.items()}
     if now.get("class") == "Mechanism":
-        kept["fields"] = {name: kept["fields"][name] for name in then["fields"]}
+        kept["fields"] = only_fields_of(then["fields"], kept["fields"])
     if now.get("class") == "Releaser":
         kept["parameters"] = {name: kept["parameters"][name] for name in then["parameters"]}
     return kept

@@ -1,6 +1,7 @@
 #include "design/population/population.h"
 
 #include "base/text.h"
+#include "base/wording.h"
 #include "certify/population.h"
 #include "design/accuracy/accuracy.h"
 #include "design/accuracy/loss.h"
@@ -106,6 +107,44 @@ void search_views(const Plan& plan, const Setting& setting, Candidates& candidat
   }
 }
 
+/// What a quick design keeps when it reads one of the useful columns alone.
+double bits_from_one_column(const Plan& plan, const std::string& column) {
+  constexpr double kShareOfEffort = 0.1;
+  Problem problem = plan.problem;
+  problem.useful = {column};
+  const Counts counts = plan.counts.select(counted_columns(problem));
+  const PreparedCounts prepared = prepare(counts, problem);
+  Control control(part_of(plan.control, kShareOfEffort));
+  Trail trail;
+  const Plan narrow = make_plan(prepared, problem, control, trail);
+  const std::vector<population::View> views =
+      population::views_of(counts, problem, prepared.numbered);
+  const Setting setting{problem, prepared.numbered, views, nullptr};
+  Candidates candidates(narrow, setting);
+  search_views(narrow, setting, candidates);
+  return -candidates.cost();
+}
+
+/// Each further column widens the limits, so one alone can keep more. It is advised and not taken,
+/// since the release would lack columns that were asked for, and its limits have their own risk.
+void advise_fewer_columns(const Plan& plan, double bits, Finding& found) {
+  constexpr double kLeastGain = 1.02;
+  std::pair<double, std::string> best(kLeastGain * bits + kOptimalGap, "");
+  for (const std::string& column : plan.problem.useful) {
+    if (!plan.control.should_stop()) {
+      best = std::max(best, {bits_from_one_column(plan, column), column});
+    }
+  }
+  if (!best.second.empty()) {
+    found.remarks.warnings.push_back(message(
+        "fewer-columns-keep-more",
+        "{} alone keeps {} bits at this confidence, and all the useful columns together only {}: "
+        "the others add more sampling error than information. Give {} that column alone{}",
+        in_quotes(best.second), figure(best.first), figure(bits), option("useful"),
+        plan.problem.target.empty() ? Message() : compose(", or use {}", option("learn"))));
+  }
+}
+
 bool has_wide_group(const MechanismSpec& spec) {
   std::vector<std::size_t> inputs(spec.outputs.size());
   for (const KernelRow& row : spec.kernel) {
@@ -206,6 +245,9 @@ Finding find_for_population(const Plan& plan) {
   }
   const double bits = found.mechanism.certificate().information_bits;
   add_assumptions(problem, found);
+  if (problem.confidence && !is_accuracy && problem.useful.size() > 1 && !plan.trail.is_series) {
+    advise_fewer_columns(plan, bits, found);
+  }
   if (problem.confidence && bits < for_rows.mechanism.certificate().information_bits / 2) {
     found.remarks.warnings.push_back(
         message("confidence-is-costly",
