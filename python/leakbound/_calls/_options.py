@@ -18,6 +18,7 @@ CriterionName: TypeAlias = Literal[
     "weighted-l1",
     "ldp",
     "mi",
+    "parity",
     "t-closeness",
     "beta-likeness",
 ]
@@ -141,6 +142,8 @@ class CountOptions(CodingOptions, TableOptions, total=False):
 
 
 class DesignOptions(ProblemOptions, TableOptions, total=False):
+    learn: bool
+    id: Column | None
     report: PathLike | None
     public_report: PathLike | None
     curve_points: int | None
@@ -170,6 +173,14 @@ class AuditOptions(CodingOptions, TableOptions, total=False):
     matrix: MatrixLike | None
 
 
+class EvaluateOptions(TableOptions, total=False):
+    secret: Columns | None
+    known: Columns | None
+    target: Column | None
+    useful: Columns | None
+    released_sep: str | None
+
+
 class ReportOptions(TableOptions, total=False):
     public: bool
     curve_points: int | None
@@ -193,6 +204,8 @@ class CurveOptions(BoundedOptions, TableOptions, total=False):
     show_methods: bool
     show_bounds: bool
     save_mechanism: PathLike | None
+    learn: bool
+    id: Column | None
     matrix: MatrixLike | None
 
 

@@ -104,6 +104,36 @@ class Omission(Record):
     reason: str
 
 
+class Attacked(Record):
+    """What models found in a release. An attack is a floor, and no proof."""
+
+    raw_auc: float | None
+    """How well the secret is guessed from the true row."""
+    linked_auc: float | None
+    """The same from the person's own released row."""
+    known_auc: float | None
+    """The same from the known columns alone."""
+    lookup_auc: float | None
+    """The same with a released row that is looked up by them."""
+    raw_target_auc: float | None
+    target_auc: float | None
+    raw_target_accuracy: float | None
+    target_accuracy: float | None
+    raw_target_r_squared: float | None
+    target_r_squared: float | None
+    raw_parity_gap: float | None
+    parity_gap: float | None
+    intervals: dict[str, list[float]]
+    """By name, the 95% interval of each figure above."""
+    sampled_rows: int
+    unchanged: float | None
+    """The share of the cells, with numbers compared by decile."""
+    margin_error: float | None
+    pair_error: float | None
+    verbatim: float | None
+    """The share of the unique records that appear whole."""
+
+
 class ReaderVerdict(Record):
     """What the bound is worth against one reader."""
 
@@ -134,6 +164,8 @@ class ProtectFields(ReleasedRows):
     """The release command that does the same."""
     secret: list[str]
     useful: list[str]
+    evaluation: Attacked | None
+    """A quick attack on a sample of the rows."""
     readers: ReaderVerdicts
 
 
@@ -274,6 +306,8 @@ class Measured(Disclosure):
     raw_information_bits: float
     """The same for the columns as they stand."""
     extra_leakage_given_useful_bits: float
+    target_parity: float | None
+    """The parity of the target itself, which whoever trains a model has too."""
     unchanged: float | None
     """When real values are released: the expected share of rows that do not change."""
     keep: list[str]
@@ -433,6 +467,17 @@ class AuditFields(Compared):
     leakage_lower_limits: dict[str, float] | None
 
 
+class EvaluateFields(Attacked):
+    """What an attacker and a recipient find in a released file."""
+
+    secret: list[str]
+    useful: list[str]
+    """The true columns that the release is compared with."""
+    columns: list[str]
+    """The released columns that were measured."""
+    rows: int
+
+
 class ReportFields(Record):
     """The verdict of a report."""
 
@@ -525,6 +570,8 @@ class CurveFields(Record):
     marked_epsilon: float | None
     points: list[CurvePoint]
     overlays: list[Overlay]
+    is_estimate: bool
+    """For a learned mechanism: no point is certified."""
     cut_short: bool
     notes: list[str]
     files: list[str]
