@@ -1,6 +1,6 @@
 // Given the rows' secrets, the chance that a kernel gives a row some set of outputs is an
 // independent draw from a known range. Each criterion is a list of linear inequalities in the means
-// of such draws, and each inequality is tested as a whole, by Bernstein's inequality. A kernel that
+// of such draws, and each inequality is tested as a whole, by a bound on its tail. A kernel that
 // breaks the bound breaks some one inequality, so the inequalities need not share the risk.
 
 #include "certify/held_out.h"
@@ -19,6 +19,7 @@
 #include "certify/channel.h"
 #include "certify/confidence_set.h"
 #include "certify/information.h"
+#include "certify/sum_tail.h"
 #include "coding/learned/encoder.h"
 #include "coding/rules.h"
 #include "leakbound/error.h"
@@ -78,13 +79,6 @@ MeanOfDraws mean_of_draws(const HeldOutRows& secret, unsigned outputs, double of
   const double doubt = of_variance / (2 * rows);
   const double q = std::min(std::pow(std::sqrt(seen + doubt) + std::sqrt(doubt), 2), 0.5);
   return {.mean = mean, .variance = range * range * q * (1 - q) / rows, .step = range / rows};
-}
-
-/// A sum of independent terms, each within `step` of its mean, falls this far short of its own mean
-/// with a chance of at most e^-of_risk.
-double bernstein_margin(double variance, double step, double of_risk) {
-  const double linear = step * of_risk / 3;
-  return (linear + std::sqrt(linear * linear + 2 * variance * of_risk)) * (1 + 1e-9);
 }
 
 /// By each of `secrets`. Throws InputError unless the kernel has a row for every cell and secret.
@@ -174,10 +168,6 @@ std::vector<MeanOfDraws> HeldOutTest::estimates(const std::vector<HeldOutRows>& 
   return each;
 }
 
-double HeldOutTest::margin(double variance, double step) const {
-  return bernstein_margin(variance, step, of_inequality_);
-}
-
 /// Over the priors within the limits.
 double HeldOutTest::extreme_mean(const std::vector<double>& values, bool is_greatest) const {
   std::vector<std::size_t> order(values.size());
@@ -198,11 +188,13 @@ bool HeldOutTest::shows_pairs(const std::vector<MeanOfDraws>& each, double facto
                               double allowance) const {
   for (const MeanOfDraws& first : each) {
     for (const MeanOfDraws& second : each) {
-      const double most = first.mean + first.reach +
-                          margin(first.variance + factor * factor * second.variance,
-                                 std::max(first.step, factor * second.step)) +
-                          kHeldOutRounding * (first.mean + factor * second.mean);
-      if (&first != &second && most > factor * (second.mean - second.reach) + allowance) {
+      const double slack = factor * (second.mean - second.reach) + allowance - first.mean -
+                           first.reach - kHeldOutRounding * (first.mean + factor * second.mean);
+      if (&first != &second &&
+          !is_beyond_chance(slack,
+                            {first.variance + factor * factor * second.variance,
+                             std::max(first.step, factor * second.step)},
+                            of_inequality_)) {
         return false;
       }
     }
@@ -229,9 +221,9 @@ bool HeldOutTest::shows_lifts(const std::vector<MeanOfDraws>& each, double sign,
       variance += weight * weight * each[t].variance;
       step = std::max(step, weight * each[t].step);
     }
-    if (sign * (each[s].mean - overall) + each[s].reach + margin(variance, step) +
-            kHeldOutRounding * (each[s].mean + overall) >
-        0) {
+    const double slack = sign * (overall - each[s].mean) - each[s].reach -
+                         kHeldOutRounding * (each[s].mean + overall);
+    if (!is_beyond_chance(slack, {variance, step}, of_inequality_)) {
       return false;
     }
   }
@@ -260,9 +252,9 @@ bool HeldOutTest::shows_distance(const std::vector<MeanOfDraws>& each) const {
     excesses.push_back(
         std::max(std::abs(mean - least) - limit_ * least, std::abs(mean - most) - limit_ * most));
   }
-  return extreme_mean(excesses, true) + reach + margin(variance, step) +
-             kHeldOutRounding * (2 + limit_) * most <=
-         0;
+  const double slack =
+      -extreme_mean(excesses, true) - reach - kHeldOutRounding * (2 + limit_) * most;
+  return is_beyond_chance(slack, {variance, step}, of_inequality_);
 }
 
 bool HeldOutTest::shows(const std::vector<MeanOfDraws>& each) const {
@@ -331,10 +323,12 @@ bool refutes_parity(const Counts& counts, const MechanismSpec& spec, double risk
     }
     for (const MeanOfDraws& first : each) {
       for (const MeanOfDraws& second : each) {
-        if (first.mean - first.reach - second.mean - second.reach -
-                bernstein_margin(first.variance + second.variance,
-                                 std::max(first.step, second.step), of_risk) >
-            certify::limit_of(spec.criterion.epsilon)) {
+        const double excess = first.mean - first.reach - second.mean - second.reach -
+                              certify::limit_of(spec.criterion.epsilon);
+        if (excess > 0 &&
+            is_beyond_chance(excess,
+                             {first.variance + second.variance, std::max(first.step, second.step)},
+                             of_risk)) {
           return true;
         }
       }

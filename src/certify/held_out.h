@@ -41,7 +41,6 @@ class HeldOutTest {
  private:
   [[nodiscard]] std::vector<MeanOfDraws> estimates(const std::vector<HeldOutRows>& secrets,
                                                    unsigned outputs) const;
-  [[nodiscard]] double margin(double variance, double step) const;
   [[nodiscard]] double extreme_mean(const std::vector<double>& values, bool is_greatest) const;
   [[nodiscard]] bool shows_pairs(const std::vector<MeanOfDraws>& each, double factor,
                                  double allowance) const;

@@ -20,8 +20,8 @@
 namespace leakbound {
 namespace {
 
-/// The room that each kernel leaves, in standard errors. The test asks for about two and a half.
-constexpr std::array kRooms = {HUGE_VAL, 7.0, 5.0, 3.75, 2.75, 1.75, 0.5};
+/// The room that each kernel leaves, in standard errors. The test asks for about two.
+constexpr std::array kRooms = {HUGE_VAL, 6.0, 4.25, 3.0, 2.0, 1.0, 0.0};
 constexpr int kFirstAlternations = 4;
 constexpr int kLaterAlternations = 2;
 /// A steeper ratio than e to this would trouble the simplex method.

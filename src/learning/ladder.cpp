@@ -12,9 +12,10 @@ namespace {
 
 constexpr std::array<std::size_t, 6> kOutputChoices = {2, 3, 4, 6, 8, kMostLearnedOutputs};
 /// How much of the safest kernel the lowest rungs have. The rest is a constant output.
-constexpr std::array kBlendShares = {0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9};
+constexpr std::array kBlendShares = {0.02, 0.05, 0.1, 0.15, 0.2, 0.3,  0.4,  0.5,
+                                     0.6,  0.7,  0.8, 0.85, 0.9, 0.93, 0.96, 0.98};
 constexpr int kStepsBetweenKernels = 4;
-constexpr std::size_t kSimulatedTests = 8;
+constexpr std::size_t kSimulatedTests = 24;
 /// More outputs fit the noise of the rows better, so they must keep this share more to be chosen.
 constexpr double kLeastGain = 0.005;
 
