@@ -116,24 +116,26 @@ std::vector<double> losses_by_size(const Forest& forest, const Features& feature
 
 }  // namespace
 
-std::vector<Labels> labels_of_classes(std::span<const std::uint32_t> classes,
-                                      std::vector<std::uint32_t>& chosen) {
+std::vector<Labels> labels_of_classes(std::span<const std::uint32_t> classes) {
   std::vector<std::size_t> rows(classes.empty() ? 0 : std::ranges::max(classes) + 1);
   for (const std::uint32_t each : classes) {
     ++rows[each];
   }
-  chosen.resize(rows.size());
+  std::vector<std::uint32_t> chosen(rows.size());
   std::iota(chosen.begin(), chosen.end(), 0);
   std::erase_if(chosen, [&](std::uint32_t each) { return rows[each] == 0; });
+  std::optional<std::uint32_t> other;
   if (chosen.size() <= 2 && !chosen.empty()) {
+    other = chosen.front();
     chosen.erase(chosen.begin());
   }
   std::ranges::stable_sort(chosen, std::greater(), [&](std::uint32_t each) { return rows[each]; });
   chosen.resize(std::min(chosen.size(), kMostScoredClasses));
   std::vector<Labels> all;
   for (const std::uint32_t wanted : chosen) {
-    std::ranges::transform(classes, std::back_inserter(all.emplace_back().values),
-                           [&](std::uint32_t each) { return each == wanted ? 1.0F : 0.0F; });
+    std::ranges::transform(
+        classes, std::back_inserter(all.emplace_back(Labels{{}, true, wanted, other}).values),
+        [&](std::uint32_t each) { return each == wanted ? 1.0F : 0.0F; });
   }
   return all;
 }

@@ -18,12 +18,13 @@ struct Labels {
   /// For each row: 0 or 1, or an amount with a mean of 0 and a spread of 1.
   std::vector<float> values;
   bool is_chance = true;
+  /// For a chance: the class that 1 stands for, and the one that 0 does if there are only two.
+  std::uint32_t of_class = 0;
+  std::optional<std::uint32_t> other_class{};
 };
 
 /// For each of the commonest classes, whether a row has it; of two classes, only for the second.
-/// The classes come back in `chosen`.
-std::vector<Labels> labels_of_classes(std::span<const std::uint32_t> classes,
-                                      std::vector<std::uint32_t>& chosen);
+std::vector<Labels> labels_of_classes(std::span<const std::uint32_t> classes);
 
 /// Extreme amounts are pulled in, and missing ones count as the mean.
 Labels labels_of_amounts(std::span<const std::optional<double>> amounts);

@@ -77,21 +77,34 @@ std::vector<std::uint32_t> codes_at(const Codes& codes, std::span<const std::uin
   return some;
 }
 
-/// The target, and with hidden access the secret, for the rows to design on.
-std::vector<Labels> labels_to_learn(const SplitTable& table, bool is_observed) {
-  std::vector<std::uint32_t> chosen;
-  std::vector<Labels> labels;
+/// For the rows to design on.
+std::vector<Labels> labels_of_target(const SplitTable& table) {
   if (table.amounts.empty()) {
-    labels = labels_of_classes(codes_at(table.target.codes, table.design_rows), chosen);
-  } else {
-    labels = {labels_of_amounts(
-        pick(table.amounts, {table.design_rows.begin(), table.design_rows.end()}))};
+    return labels_of_classes(codes_at(table.target.codes, table.design_rows));
   }
-  if (!is_observed) {
-    std::ranges::move(labels_of_classes(codes_at(table.secrets.codes, table.design_rows), chosen),
-                      std::back_inserter(labels));
+  return {
+      labels_of_amounts(pick(table.amounts, {table.design_rows.begin(), table.design_rows.end()}))};
+}
+
+/// Moves the counts of a table with hidden access towards what the trees expect of each cell's
+/// rows. That has less noise for the kernel to fit, and the counts that remain correct the trees'
+/// bias.
+void lean_on_trees(const CrossFit& fit, std::span<const Labels> labels, std::size_t target_labels,
+                   std::span<const std::uint8_t> cells, CellTable& table) {
+  constexpr double kShareFromTrees = 0.6;
+  for (std::size_t label = 0; label < labels.size(); ++label) {
+    const Labels& own = labels[label];
+    const auto rows_of = [&](std::size_t cell, std::size_t value) -> double& {
+      return label < target_labels ? table.by_class[cell][value] : table.by_secret[value][cell];
+    };
+    for (std::size_t row = 0; own.is_chance && row < cells.size(); ++row) {
+      const double more = kShareFromTrees * (fit.predicted(label, row) - own.values[row]);
+      rows_of(cells[row], own.of_class) += more;
+      if (own.other_class) {
+        rows_of(cells[row], *own.other_class) -= more;
+      }
+    }
   }
-  return labels;
 }
 
 double entropy_bits_of(const Counts& counts) {
@@ -142,7 +155,12 @@ Learner::Learner(const Table& table, Problem problem, const LearnOptions& option
     features.add(some_rows_of(column, table_.design_rows), problem_.coding);
   }
   const bool is_observed = problem_.access == Access::kObserved;
-  const std::vector<Labels> labels = labels_to_learn(table_, is_observed);
+  std::vector<Labels> labels = labels_of_target(table_);
+  const std::size_t target_labels = labels.size();
+  if (!is_observed) {
+    std::ranges::move(labels_of_classes(codes_at(table_.secrets.codes, table_.design_rows)),
+                      std::back_inserter(labels));
+  }
   const double trees =
       control.effort() *
       std::min(kTreesOfForest, kTreesOfAllScores / static_cast<double>(labels.size() + 1));
@@ -163,6 +181,11 @@ Learner::Learner(const Table& table, Problem problem, const LearnOptions& option
     unbiased_cells_[row] =
         encoder_.cell_of([&](std::size_t score) { return fit.scores[score][place]; });
     design_.add_row(unbiased_cells_[row], table_.secrets.codes[row], table_.target.codes[row]);
+  }
+  if (!is_observed) {
+    lean_on_trees(fit, labels, target_labels,
+                  pick(unbiased_cells_, {table_.design_rows.begin(), table_.design_rows.end()}),
+                  design_);
   }
   // The design must not depend even on which classes the held-out rows have.
   design_.drop_empty_classes();

@@ -20,7 +20,7 @@
 namespace leakbound {
 namespace {
 
-constexpr double kHeldOutShare = 0.35;
+constexpr double kHeldOutShare = 0.4;
 constexpr std::size_t kFewestLearnedPeople = 2;
 constexpr std::size_t kClassesOfAmounts = 8;
 /// Each class is a column of the release.

@@ -144,8 +144,7 @@ Prediction predict_amounts(std::span<const HeldColumn> columns,
 std::optional<Measured> guess_secret(std::span<const HeldColumn> columns,
                                      std::span<const std::uint32_t> secrets, std::size_t trees,
                                      Control& control) {
-  std::vector<std::uint32_t> chosen;
-  const std::vector<Labels> labels = labels_of_classes(secrets, chosen);
+  const std::vector<Labels> labels = labels_of_classes(secrets);
   if (columns.empty() || labels.empty()) {
     return std::nullopt;
   }
@@ -170,16 +169,16 @@ Prediction predict_target(std::span<const HeldColumn> columns, const HeldColumn&
   for (std::size_t row = 0; row < classes.size(); ++row) {
     classes[row] = target.codes[row];
   }
-  std::vector<std::uint32_t> chosen;
-  const std::vector<Labels> labels = labels_of_classes(classes, chosen);
+  const std::vector<Labels> labels = labels_of_classes(classes);
   const CrossFit fit = fit_to(columns, labels, trees, control);
   std::vector<std::uint32_t> predictions;
   std::vector<double> hits;
   for (std::size_t row = 0; row < classes.size(); ++row) {
     // Of two classes only the second has a score, and it must pass a half.
-    std::pair<double, std::uint32_t> likeliest(labels.size() == 1 ? 0.5 : 0, 0);
+    std::pair<double, std::uint32_t> likeliest(labels.size() == 1 ? 0.5 : 0,
+                                               labels.front().other_class.value_or(0));
     for (std::size_t label = 0; label < labels.size(); ++label) {
-      likeliest = std::max(likeliest, {fit.predicted(label, row), chosen[label]});
+      likeliest = std::max(likeliest, {fit.predicted(label, row), labels[label].of_class});
     }
     hits.push_back(predictions.emplace_back(likeliest.second) == classes[row] ? 1 : 0);
   }
