@@ -21,8 +21,12 @@ Criterion complete_criterion(const CriterionTraits& traits, double epsilon) {
           .max_outputs = traits.takes_output_cap ? std::optional<std::size_t>(2) : std::nullopt};
 }
 
-TEST(EveryCriterion, HasARegion) {
+TEST(EveryCriterion, HasARegionUnlessItIsOnlyLearned) {
   for (const CriterionTraits& traits : all_criteria()) {
+    if (traits.needs_learning) {
+      EXPECT_THROW(region_of(complete_criterion(traits, 0.1), 0), Error);
+      continue;
+    }
     const Region region = region_of(complete_criterion(traits, 0.1), 0);
     EXPECT_EQ(region.is_per_output(), traits.bounds_each_output) << traits.name;
   }
@@ -44,7 +48,7 @@ TEST(EveryCriterion, HasAProofThatAgreesWithItsMeasure) {
 TEST(EveryCriterion, TakesAConfidenceOnlyWithAProofForAPopulation) {
   for (const CriterionTraits& traits : all_criteria()) {
     const Criterion criterion = complete_criterion(traits, 0.1);
-    if (traits.takes_confidence) {
+    if (traits.takes_confidence && !traits.needs_learning) {
       EXPECT_NO_THROW(certify::OutputJudge(criterion, {})) << traits.name;
     } else {
       EXPECT_THROW(certify::OutputJudge(criterion, {}), Error) << traits.name;

@@ -114,8 +114,8 @@ TEST(MechanismFile, WithoutCountsIsCertifiedOnATable) {
 }
 
 TEST(MechanismFile, NamesANewerVersionWhateverElseItHolds) {
-  EXPECT_TRUE(refuses_text(R"({"format": "leakbound-mechanism", "version": 2, "kernel": 0})",
-                           "format version 2, and this leakbound reads version 1"));
+  EXPECT_TRUE(refuses_text(R"({"format": "leakbound-mechanism", "version": 3, "kernel": 0})",
+                           "format version 3, and this leakbound reads versions 1 and 2"));
 }
 
 TEST(MechanismFile, RefusesEveryTruncation) {
