@@ -29,7 +29,7 @@ FEWEST_LEAF_ROWS = 100
 
 
 def read(path: Path) -> pd.DataFrame:
-    """Either of UCI's files. The second has a stray first line, and a full stop after each label."""
+    """Either of UCI's files. The second has a stray first line, and full stops after labels."""
     frame = pd.DataFrame(read_uci_adult(path)).dropna()
     return frame.assign(income=frame["income"].str.rstrip("."))
 
@@ -43,7 +43,7 @@ def as_numbers(train: pd.DataFrame, test: pd.DataFrame) -> tuple[Any, Any]:
 
 
 def best_split(x: Any, target: Any, secret: Any, fairness: float) -> tuple[float, int, float]:
-    """The gain, column and threshold of the split that best lowers a fair form of Gini's impurity."""
+    """The gain, column and threshold of the split that best lowers a fair Gini impurity."""
 
     def impurity(rows: Any, of_target: Any, of_secret: Any) -> Any:
         return (

@@ -74,6 +74,8 @@ struct DrawFacts {
   bool has_true_counts = false;
   /// Whether these are the rows that the mechanism was learned from.
   bool was_learned_from = false;
+  /// Whether they are those, or are unlike the population that it was certified for.
+  bool is_outside_population = false;
 };
 
 }  // namespace detail

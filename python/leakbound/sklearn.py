@@ -76,10 +76,10 @@ class Releaser(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     target
         Columns of X to keep information about, in place of the useful ones.
     supervised
-        Keep information about y too, as a target. Otherwise y is ignored.
+        Keep information about y too, as a target. Otherwise y is ignored, unless it learns.
     learn
         Learn the mechanism, as `leakbound.design` does, for the one target, or else for y. By
-        default it does so when there is a target and a plain design would be refused: under
+        default it does so when there is either, and a plain design would be refused: under
         "parity", and when most rows are unique.
     bins, quantiles, pool_below
         How cells become categories: dicts by column, as for `leakbound.design`.
@@ -162,11 +162,15 @@ class Releaser(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         names = self._names_in()
         problem = self._problem(names)
         table = X if _features.has_names(X) else _features.named(X, names)
-        if self._needs_y():
+        has_target = bool(problem["target"]) or self._needs_y()
+        learns = self.learn
+        if learns is None and (has_target or y is not None) and self._must_learn(table, problem):
+            learns = has_target or _features.checked_array(y, ensure_2d=False).ndim == 1
+        if self._needs_y() or (learns and not problem["target"]):
             table, labels = _features.with_labels(table, y)
             target = problem["target"] or []
             problem["target"] = [*([target] if isinstance(target, str) else target), *labels]
-        if self.learn or (self.learn is None and self._must_learn(table, problem)):
+        if learns:
             problem |= {"learn": True, "id": _features.by_name(self.id, names)}
         self.mechanism_ = design(table, **problem)
         return self
@@ -237,11 +241,11 @@ class Releaser(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return bool(self.supervised or (self.learn and self.target is None))
 
     def _must_learn(self, table: Any, problem: dict[str, Any]) -> bool:
-        """Whether there is a target, and a plain mechanism could not be designed or released."""
-        if not problem["target"] or self.criterion == "parity":
-            return bool(problem["target"])
+        """Whether a plain mechanism could not be designed or released."""
+        if self.criterion == "parity":
+            return True
         chose_cells = any(problem.get(name) for name in _PLAIN_OPTIONS)
-        if chose_cells or self.allow_small_values:
+        if chose_cells or self.allow_small_values or self.utility != "information":
             return False
         found = count(table, problem["useful"], spellings="keep", numbers="keep")
         return bool(2 * found.combinations > found.total)

@@ -218,7 +218,10 @@ void validate_confidence(double confidence, const Criterion& criterion) {
         "the confidence is {}, but must lie strictly between 0 and 1, such as 0.95", confidence));
   }
   if (!has_trait(criterion.name, &CriterionTraits::takes_confidence)) {
-    const std::vector<std::string> names = criteria_with(&CriterionTraits::takes_confidence);
+    std::vector<std::string> names = criteria_with(&CriterionTraits::takes_confidence);
+    std::erase_if(names, [](const std::string& name) {
+      return has_trait(name, &CriterionTraits::needs_learning);
+    });
     throw InputError(fmt::format(
         "a confidence can be given for {} and {}, but not for {}; choose one of those, or leave "
         "the confidence out",

@@ -41,11 +41,18 @@ std::optional<Message> warn_of_learned_rows(const Counts& counts, const Mechanis
   // times.
   constexpr double kNats = 7;
   constexpr double kLeastShareMoved = 0.1;
+  constexpr double kFewestRows = 50;
   if (!spec.learned || !counts_rows(counts) || counts.size() == 0) {
     return std::nullopt;
   }
   if (was_learned_from(recode(counts, spec.coding), spec)) {
-    return explain_learned_from();
+    return message(
+        "learned-from-these-rows",
+        "the mechanism was learned from these very rows, so its confidence does not cover them: "
+        "trees "
+        "treat the rows that they have seen differently. For features to train a model on, use "
+        "other "
+        "rows, or fit_transform of leakbound.sklearn.Releaser in Python");
   }
   std::map<Cells, std::pair<double, double>> rows;
   for (const auto& [cell, weight] : counts.select(spec.useful)) {
@@ -64,7 +71,8 @@ std::optional<Message> warn_of_learned_rows(const Counts& counts, const Mechanis
     moved += std::abs(difference) / 2;
   }
   const auto freedom = static_cast<double>(rows.size() - 1);
-  if (moved < kLeastShareMoved ||
+  // With less than a row for each cell, the statistic is far from its usual distribution.
+  if (now < std::max(freedom, kFewestRows) || moved < kLeastShareMoved ||
       statistic < freedom + 2 * std::sqrt(freedom * kNats) + 2 * kNats) {
     return std::nullopt;
   }
@@ -72,18 +80,10 @@ std::optional<Message> warn_of_learned_rows(const Counts& counts, const Mechanis
       "population-drift",
       "these rows are unlike those that the mechanism was certified on: about {} of them would "
       "have "
-      "to change cells to match. The confidence is only for the same population. Check that the "
+      "to change cells to match. The confidence is only for the same population, and is not "
+      "claimed for them. Check that the "
       "columns are written as they were, and otherwise learn again",
       percent(moved));
-}
-
-Message explain_learned_from() {
-  return message(
-      "learned-from-these-rows",
-      "the mechanism was learned from these very rows, so its confidence does not cover them: "
-      "trees "
-      "treat the rows that they have seen differently. For features to train a model on, use other "
-      "rows, or fit_transform of leakbound.sklearn.Releaser in Python");
 }
 
 }  // namespace leakbound

@@ -20,11 +20,8 @@ bool nearly_equal_design(const Counts& counts, const Counts& design);
 bool was_learned_from(const Counts& counts, const MechanismSpec& spec);
 
 /// A warning for those rows, and for rows that fall in other cells than the held-out ones did,
-/// beyond chance. These counts need not be coded.
+/// beyond chance. The confidence covers neither. These counts need not be coded.
 std::optional<Message> warn_of_learned_rows(const Counts& counts, const MechanismSpec& spec,
                                             const Counts& held_out);
-
-/// Why such rows get no confidence.
-Message explain_learned_from();
 
 }  // namespace leakbound

@@ -46,13 +46,13 @@ void advise_more_rows(const LearnedOutcome& outcome, Design& design) {
       static_cast<std::size_t>(std::ranges::min_element(bound.sizes) - bound.sizes.begin());
   const double used = kErrorsToPass * bound.error(rarest, 0.5) / bound.allowance();
   const auto people = static_cast<double>(outcome.table.rows - outcome.table.repeated_id_rows);
-  if (used <= 1 && !outcome.is_blend) {
+  if (outcome.most_outputs == 1 || (used <= 1 && !outcome.is_mostly_noise)) {
     return;
   }
   const char* const result = design.mechanism.spec().outputs.size() == 1
                                  ? "gives every row the same output"
-                             : outcome.is_blend ? "is mostly noise"
-                                                : "keeps less than it could";
+                             : outcome.is_mostly_noise ? "is mostly noise"
+                                                       : "keeps less than it could";
   if (bound.allowance() <= kSmallestExactBound) {
     design.remarks.warnings.push_back(message(
         "too-few-rows",
@@ -78,12 +78,13 @@ void advise_more_rows(const LearnedOutcome& outcome, Design& design) {
   design.details["rows_needed"] = needed;
   design.remarks.warnings.push_back(message(
       "too-few-rows",
-      "the rows are too few for this bound, so the mechanism {}. Only {} with {} in {} could be "
+      "the rows are too few for this bound, so the mechanism {}. {} with {} in {} could be "
       "held out. A table of about {} like these would do better{}, and so would a larger {}",
-      result, counted(bound.sizes[rarest], "row"),
+      result, bound.sizes[rarest] == 0 ? "No row" : "Only " + counted(bound.sizes[rarest], "row"),
       describe_cells(outcome.table.secrets.cells[rarest]),
       describe_cells(design.mechanism.spec().secret),
-      counted(static_cast<std::uint64_t>(needed), "row"),
+      with_commas(static_cast<std::uint64_t>(needed)) +
+          (outcome.table.repeated_id_rows > 0 ? " people" : " rows"),
       bound.sizes.size() > 2 ? ", so would merging rare secret values" : "", option("epsilon")));
 }
 
@@ -97,6 +98,11 @@ void add_learned_remarks(const LearnedOutcome& outcome, Design& design) {
         message("one-row-tested",
                 "Some people have several rows, and one of each was tested. The bound is for one "
                 "row of a person, and several of them can reveal more."));
+  }
+  if (outcome.table.has_unlabelled_rows()) {
+    design.remarks.notes.push_back(message(
+        "target-is-missing",
+        "Some rows have an empty target. The scores are the chances among those that have one."));
   }
   append(design.remarks.notes, coded_secret_limits(spec.coding, spec.secret));
   advise_more_rows(outcome, design);

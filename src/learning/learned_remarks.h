@@ -11,9 +11,10 @@ struct LearnedOutcome {
   const SplitTable& table;
   const TestedBound& bound;
   const ScoredGroups& groups;
-  /// Whether the test passed only a blend with a constant output.
-  bool is_blend = false;
+  /// Whether the test passed only a blend with a constant output that keeps less than half.
+  bool is_mostly_noise = false;
   std::size_t cells = 0;
+  std::size_t most_outputs = 0;
 };
 
 /// Adds the figures, the notes and the warnings of a learned design.

@@ -134,6 +134,11 @@ Problem settled_for_learning(Problem problem, const LearnOptions& options) {
     throw InputError(message("bad-value", "{} is {}; with {} it must be from 1 to {}",
                              option("max-outputs"), most, option("learn"), kMostLearnedOutputs));
   }
+  if (!has_trait(canonical(problem.criterion).name, &CriterionTraits::takes_confidence)) {
+    throw InputError(message("options-conflict", "{} has no held-out test for {}; choose one of {}",
+                             option("learn"), in_quotes(problem.criterion.name),
+                             listed(criteria_with(&CriterionTraits::takes_confidence))));
+  }
   problem.confidence = problem.confidence.value_or(kDefaultLearnedConfidence);
   validate_any_problem(problem);
   problem.criterion = canonical(problem.criterion);
@@ -287,7 +292,11 @@ Design Learner::certify() const {
                 .upper_bound_bits = entropy_bits_of(tested.select(problem_.target)),
                 .bound_source = "all that there is to know of the target",
                 .cut_short = control_.was_stopped()};
-  add_learned_remarks({table_, bound, groups, rung < ladder.blends, design_.cells}, design);
+  const bool is_mostly_noise =
+      rung < ladder.blends && (rung == 0 || 2 * design_.bits_kept(ladder.rungs[rung]) <
+                                                design_.bits_kept(ladder.rungs[ladder.blends]));
+  add_learned_remarks({table_, bound, groups, is_mostly_noise, design_.cells, most_outputs_},
+                      design);
   spell_remarks(design);
   return design;
 }

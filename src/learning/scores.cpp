@@ -26,7 +26,11 @@ Matrix sums_by_output(const SplitTable& table, const CellTable& design,
       own = {own[0] + 1, own[1] + *amount, own[2] + *amount * *amount};
     }
   }
-  return sums.classes_by_output(kernel);
+  Matrix by_output = sums.classes_by_output(kernel);
+  for (std::vector<double>& own : by_output) {
+    own.erase(own.begin(), own.begin() + (table.has_unlabelled_rows() ? 1 : 0));
+  }
+  return by_output;
 }
 
 /// For each output, the chance of each class, or the mean amount.
@@ -48,7 +52,9 @@ void judge_classes(const Matrix& scores, const Matrix& held_out, ScoredGroups& g
     right +=
         held_out[output].begin()[std::ranges::max_element(scores[output]) - scores[output].begin()];
   }
-  groups.accuracy = right / std::reduce(sizes.begin(), sizes.end());
+  if (const double rows = std::reduce(sizes.begin(), sizes.end()); rows > 0) {
+    groups.accuracy = right / rows;
+  }
   std::vector<double> aucs;
   for (std::size_t each = 0; each < scores.front().size(); ++each) {
     double won = 0;
@@ -111,8 +117,11 @@ ScoredGroups score_groups(const SplitTable& table, const CellTable& design,
   const std::size_t first = classes <= 2 ? classes - 1 : 0;
   groups.columns = {"group"};
   for (std::size_t each = first; each < classes; ++each) {
-    groups.columns.push_back(classes <= 2 ? "score"
-                                          : fmt::format("score_{}", (*table.target.values)[each]));
+    groups.columns.push_back(
+        classes <= 2
+            ? "score"
+            : fmt::format("score_{}",
+                          (*table.target.values)[each + (table.has_unlabelled_rows() ? 1 : 0)]));
   }
   for (const std::size_t output : order) {
     Cells& own = groups.outputs.emplace_back(Cells{std::to_string(groups.outputs.size() + 1)});

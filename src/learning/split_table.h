@@ -29,6 +29,11 @@ struct SplitTable {
   std::vector<std::uint8_t> folds{};
   /// The rows whose id an earlier row has too.
   std::size_t repeated_id_rows = 0;
+
+  /// Whether the first class is the empty cell, beside at least two real ones.
+  [[nodiscard]] bool has_unlabelled_rows() const {
+    return amounts.empty() && target.values->size() > 2 && (*target.values)[0].empty();
+  }
 };
 
 /// `problem` must be valid for learning. Which rows are held out depends only on their positions

@@ -23,6 +23,7 @@
 #include "store/table_for.h"
 #include "table/read/remote_source.h"
 #include "table/read/table_cache.h"
+#include "table/read/unread_amounts.h"
 
 namespace leakbound {
 namespace {
@@ -44,13 +45,13 @@ Columns columns_to_count(const OpenTable& file, const MechanismSpec& spec) {
 }
 
 [[noreturn]] void refuse_excess(const OpenTable& file, const MechanismSpec& spec,
-                                const Audit& audit, bool was_learned_from) {
-  if (was_learned_from) {
+                                const Audit& audit, const std::optional<Message>& why_uncovered) {
+  if (why_uncovered) {
     throw BoundError(message("bound-exceeded",
                              "the bound does not hold on {}: {}. Nothing was released: {}; or give "
                              "{} to release it all the same",
                              input_name(file.table().path), describe_excess(spec, audit),
-                             explain_learned_from(), option("accept-excess")));
+                             *why_uncovered, option("accept-excess")));
   }
   throw BoundError(
       message("bound-exceeded",
@@ -193,7 +194,7 @@ class Releaser {
       refuse_other_table("has other counts");
     }
     result.internal.is_design_table = nearly_equal_design(covered, design);
-    check_learned(covered, result);
+    const std::optional<Message> why_uncovered = check_learned(covered, result);
     const SmallValues small = find_small_values(mechanism_.counts(), spec, &covered);
     refuse_small_values(file_, small, options_);
     compare_with_table(covered, routes_, drawn, result);
@@ -204,8 +205,9 @@ class Releaser {
     formula_ = find_formula(shape_.columns, routes_, drawn);
     if (router_.has_secret() && covered.size() > 0) {
       result.audit = audit(covered, checkable_part(spec, counts.columns()));
+      result.audit->within_sampling_noise &= !why_uncovered;
       if (!result.audit->holds && !result.audit->within_sampling_noise && !options_.accept_excess) {
-        refuse_excess(file_, spec, *result.audit, result.internal.was_learned_from);
+        refuse_excess(file_, spec, *result.audit, why_uncovered);
       }
       result.realised = measure_groups(drawn, routes_);
       warn_of_known_secrets(spec, covered, result);
@@ -227,22 +229,28 @@ class Releaser {
     return result;
   }
 
-  /// What only a learned mechanism needs. None of it needs the secret.
-  void check_learned(const Counts& covered, Release& result) const {
+  /// Says why a learned mechanism's confidence does not cover these rows. It needs no secret.
+  std::optional<Message> check_learned(const Counts& covered, Release& result) const {
     const MechanismSpec& spec = mechanism_.spec();
-    if (auto warning = warn_of_learned_rows(covered, spec, mechanism_.counts())) {
-      result.remarks.warnings.push_back(std::move(*warning));
+    for (const CellColumn& cells : file_.cell_columns()) {
+      append(result.remarks.warnings, cells.unread->warnings());
+    }
+    std::optional<Message> why = warn_of_learned_rows(covered, spec, mechanism_.counts());
+    if (why) {
+      result.remarks.warnings.push_back(*why);
+      result.internal.is_outside_population = true;
     }
     if (!was_learned_from(covered, spec)) {
-      return;
+      return why;
     }
     result.internal.was_learned_from = result.internal.is_design_table = true;
     if (!router_.has_secret() && !options_.accept_excess) {
       const Counts& known = spec.learned->whole_table;
       if (const Audit found = audit(known, checkable_part(spec, known.columns())); !found.holds) {
-        refuse_excess(file_, spec, found, true);
+        refuse_excess(file_, spec, found, why);
       }
     }
+    return why;
   }
 
   /// Once, when the release can no longer be refused.

@@ -13,6 +13,7 @@
 #include "certify/information.h"
 #include "certify/joint.h"
 #include "certify/validate.h"
+#include "leakbound/error.h"
 #include "model/columns.h"
 #include "table/read/open_table.h"
 
@@ -170,16 +171,27 @@ Cells in_role(const Cells& row, const std::vector<std::string>& roles, std::stri
   return cells;
 }
 
+void refuse_codebook_of_learned(const MechanismSpec& spec) {
+  if (spec.learned) {
+    throw InputError(
+        "a learned mechanism has no codebook, and no frequencies can be recovered from its "
+        "release: its groups stand for predictions of the target, and not for values of the useful "
+        "columns");
+  }
+}
+
 }  // namespace
 
 Codebook codebook_of(const MechanismSpec& spec) {
   validate_spec(spec);
+  refuse_codebook_of_learned(spec);
   return make_codebook(spec, union_of({spec.useful, reads_secret(spec) ? spec.secret : Columns{}}),
                        std::vector(spec.kernel.size(), RowMass{0, 1}));
 }
 
 Codebook codebook_of(const Mechanism& mechanism) {
   const MechanismSpec& spec = mechanism.spec();
+  refuse_codebook_of_learned(spec);
   const Counts counts = recode(mechanism.counts(), spec.coding);
   const auto joint = certify::make_joint(counts, spec.secret, spec.useful, spec.reads, {});
   std::vector<RowMass> masses;

@@ -91,10 +91,10 @@ std::uint64_t check_format(const Json& document) {
   }
   const auto version = JsonField(document, "")["version"].whole<std::uint64_t>();
   if (version != kMechanismVersion && version != kLearnedMechanismVersion) {
-    throw InputError(
-        fmt::format("it has format version {}, and this leakbound reads versions {} and {}{}",
-                    version, kMechanismVersion, kLearnedMechanismVersion,
-                    version > kLearnedMechanismVersion ? "; use a newer leakbound" : ""));
+    throw InputError(fmt::format(
+        "it has format version {}, and this leakbound reads version {} and version {}{}", version,
+        kMechanismVersion, kLearnedMechanismVersion,
+        version > kLearnedMechanismVersion ? "; use a newer leakbound" : ""));
   }
   return version;
 }

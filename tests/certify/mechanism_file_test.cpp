@@ -115,7 +115,7 @@ TEST(MechanismFile, WithoutCountsIsCertifiedOnATable) {
 
 TEST(MechanismFile, NamesANewerVersionWhateverElseItHolds) {
   EXPECT_TRUE(refuses_text(R"({"format": "leakbound-mechanism", "version": 3, "kernel": 0})",
-                           "format version 3, and this leakbound reads versions 1 and 2"));
+                           "format version 3, and this leakbound reads version 1"));
 }
 
 TEST(MechanismFile, RefusesEveryTruncation) {

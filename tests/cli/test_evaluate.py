@@ -100,3 +100,20 @@ def test_files_that_cannot_be_paired_are_refused_and_a_published_secret_is_flagg
     assert_refused(f"{EVALUATE} --known sex", "no other role")
     write_rows([row | {"sex": "f"} for row in read_table("t.csv")])
     assert_refused(EVALUATE, "nothing to guess")
+
+
+def test_codes_of_a_few_rows_that_share_a_secret_are_found():
+    rows = sorted(write_people(), key=lambda row: row["sex"])
+    names = random.Random(1).sample(range(len(rows)), len(rows))
+    write_rows(rows)
+    write_rows([{"code": f"k{names[at // 8]}"} for at in range(len(rows))], "out.csv")
+    assert run_json(EVALUATE)["linked_auc"] > 0.99
+
+
+def test_a_published_id_is_not_taken_for_the_true_columns():
+    rows = [{"id": f"p{at}"} | row for at, row in enumerate(write_people(1000))]
+    write_rows(rows)
+    write_rows([{"id": row["id"], "group": row["band"]} for row in rows], "out.csv")
+    found = run_json(EVALUATE)
+    assert "id" not in found["useful"]
+    assert found["raw_auc"] > 0.7

@@ -49,7 +49,7 @@ def test_a_separate_reading_of_the_file_finds_the_same_cells_and_parity(mechanis
     assert whole == {
         tuple(row["cells"]): int(row["count"]) for row in mechanism["learned_from"]["counts"]
     }
-    assert sum(int(row["count"]) for row in mechanism["certificate"]["counts"]) == 1400
+    assert sum(int(row["count"]) for row in mechanism["certificate"]["counts"]) == 1600
     women, men = output_chances(mechanism, read_table("new.csv")).values()
     parity = sum(abs(women[output] - men[output]) for output in women | men) / 2
     assert run_json("audit new.csv --mechanism m.json")["leakage"]["parity"] == pytest.approx(
@@ -89,7 +89,8 @@ def test_each_criterion_holds_on_many_new_rows_of_three_secrets(criterion, acces
     write_people(**three)
     write_people(20_000, 3, "new.csv", **three)
     result = run_json(
-        f"{LEARN} --criterion {criterion} --epsilon 0.4 --access {access} --effort 0.2 --max-outputs 3"
+        f"{LEARN} --criterion {criterion} --epsilon 0.4 --access {access} "
+        "--effort 0.2 --max-outputs 3"
     )
     assert 2 <= result["outputs"] <= 3
     assert result["details"]["held_out_auc"] > 0.8
@@ -181,7 +182,7 @@ def test_too_few_rows_give_a_safe_mechanism_and_say_how_many_would_do(rows):
     write_people(rows)
     write_people(20_000, 3, "new.csv")
     result = run_json(f"{LEARN} --epsilon 0.1")
-    assert result["details"]["rows_needed"] > 2000
+    assert result["details"]["rows_needed"] >= 2000
     assert "like these would do better" in " ".join(result["warnings"])
     if len(result["beliefs"]) == 2:
         assert run_json("audit new.csv --mechanism m.json")["leakage"]["lift"] <= 0.1
@@ -203,7 +204,7 @@ def test_a_secret_value_that_was_not_held_out_is_covered_all_the_same():
 def test_one_row_of_each_person_is_tested():
     write_rows([{"id": number} | row for number, row in enumerate(people(1000, 1))] * 4)
     details = run_json(f"{PARITY} --id id")["details"]
-    assert (details["held_out_rows"], details["design_rows"]) == (350, 2600)
+    assert (details["held_out_rows"], details["design_rows"]) == (400, 2400)
 
 
 @pytest.mark.parametrize(
@@ -257,7 +258,7 @@ def test_the_curve_is_an_estimate_that_the_design_bears_out(mechanism):
         (f"{PARITY} --max-outputs 13", "from 1 to 12"),
         (f"{PARITY} --useful label", "from itself"),
         (f"{PARITY} --id job", "another role"),
-        (f"{LEARN} --criterion mi --epsilon 0.1", "not for 'mi'"),
+        (f"{LEARN} --criterion mi --epsilon 0.1", "no held-out test for 'mi'"),
         (PARITY.replace("--target label", ""), "needs one --target"),
         (PARITY.replace("--learn", ""), "parity needs --learn"),
     ],
@@ -265,3 +266,33 @@ def test_the_curve_is_an_estimate_that_the_design_bears_out(mechanism):
 def test_what_cannot_be_learned_is_refused(line, part):
     write_people(50)
     assert_refused(line, part)
+
+
+def test_rows_of_another_population_get_no_confidence_and_no_excuse(mechanism):
+    rows = read_table("new.csv")
+    write_rows([row | {"pay": row["pay"] and f"{row['pay']} EUR?"} for row in rows], "new.csv")
+    released = run_json(f"{RELEASE} --accept-excess")
+    assert "some cells of 'pay', such as" in " ".join(released["warnings"])
+    for result in (released, run_json("audit new.csv --mechanism m.json", status=(0, 1))):
+        assert (result["guarantee"], result["within_sampling_noise"]) == ("table", False)
+
+
+def test_a_single_new_row_is_never_taken_for_another_population(mechanism):
+    for row in people(20, 5):
+        write_rows([row], "new.csv")
+        assert "unlike" not in run(RELEASE).stderr
+
+
+def test_an_empty_target_is_no_class():
+    rows = people(3000, 1)
+    write_rows([row | {"label": ""} if at % 9 == 0 else row for at, row in enumerate(rows)])
+    assert run_json(PARITY)["details"]["held_out_auc"] > 0.85
+    assert read_json("m.json")["columns"] == ["group", "score"]
+
+
+def test_it_has_no_codebook_and_errors_name_only_the_files_columns(mechanism):
+    assert_refused(f"{RELEASE} --codebook c.csv", "has no codebook")
+    run(RELEASE)
+    assert_refused("estimate out.csv --mechanism m.json", "has no codebook")
+    write_rows([{name: row[name] for name in USEFUL.split(",")} for row in people(9, 2)], "new.csv")
+    assert "learned cell" not in run("audit new.csv --mechanism m.json", status=2).stderr

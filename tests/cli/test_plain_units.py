@@ -4,7 +4,16 @@ import random
 from itertools import combinations
 
 import pytest
-from harness import PROBLEM, STAFF, joint_with_output, read_json, run, run_json, write_rows
+from harness import (
+    PROBLEM,
+    STAFF,
+    joint_with_output,
+    read_json,
+    read_table,
+    run,
+    run_json,
+    write_rows,
+)
 
 
 def test_parity_is_the_widest_variation_between_two_secret_values():
@@ -43,7 +52,8 @@ def test_information_that_noise_would_seem_to_hold_gets_a_warning(useful, warns)
     ]
     write_rows([row | {"real": row["y"] ^ (draw.random() < 0.2)} for row in rows])
     warnings = run_json(
-        f"design t.csv --secret s --useful {useful} --target y --epsilon 0.1 --effort 0.01 -o m.json"
+        f"design t.csv --secret s --useful {useful} --target y "
+        "--epsilon 0.1 --effort 0.01 -o m.json"
     )["warnings"]
     assert any("overfitted" in text and "--learn" in text for text in warnings) == warns
 
@@ -53,3 +63,14 @@ def test_a_target_that_is_kept_is_explained():
         "both a target and kept"
         in run(f"design {PROBLEM} --target stayed --keep stayed -o m.json").stderr
     )
+
+
+def test_a_column_of_noise_that_costs_information_is_named():
+    draw = random.Random(1)
+    staff = read_table(STAFF)
+    write_rows([row | {"noise": draw.choice("abcdef")} for row in staff])
+    line = "design t.csv --secret sex --target grade --epsilon 0.3 --confidence 0.95 -o m.json"
+    both, alone = (run_json(f"{line} --useful {names}") for names in ("job,noise", "job"))
+    assert both["information_bits"] < alone["information_bits"]
+    (advice,) = (warning for warning in both["warnings"] if "would keep" in warning)
+    assert advice.startswith("job alone would keep")

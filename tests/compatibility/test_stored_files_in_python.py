@@ -41,5 +41,8 @@ def test_a_frame_gets_the_stored_release(stored):
 
     in_batches = pa.Table.from_batches(frame.to_batches(max_chunksize=7))
     released = mechanism.release(in_batches, threads=2, **options).to_pylist()
-    as_text = [{name: cell or "" for name, cell in row.items()} for row in released]
-    assert as_text == read_table("released.csv")
+    cells = [{name: "" if cell is None else cell for name, cell in row.items()} for row in released]
+    # A learned mechanism gives a frame numbers.
+    read = float if mechanism.method == "learned" else str
+    written = read_table("released.csv")
+    assert cells == [{name: read(cell) for name, cell in row.items()} for row in written]

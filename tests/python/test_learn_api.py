@@ -51,6 +51,7 @@ def test_a_frame_and_its_file_learn_and_release_alike():
 @pytest.mark.parametrize(
     "options",
     [
+        {},
         {"learn": True},
         {"supervised": True},
         {"supervised": True, "criterion": "lift", "epsilon": 0.4},

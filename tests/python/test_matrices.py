@@ -37,6 +37,7 @@ def test_measures_are_their_definitions(observed):
     prior, chances = joint.sum(axis=1)[:, None], with_secret.sum(axis=0)
     lifts = with_secret / chances / prior
     distances = (prior * abs(lifts - 1)).sum(axis=0)
+    given = with_secret / prior
 
     measured = matrices.measure_kernel(1000 * joint, kernel, alpha=3)
     assert measured.leakage == approx(
@@ -49,6 +50,7 @@ def test_measures_are_their_definitions(observed):
             "weighted-l1": (chances * distances).max(),
             "ldp": np.log(lifts.max(axis=0) / lifts.min(axis=0)).max(),
             "mi": information(with_secret),
+            "parity": abs(given[:, None] - given).sum(axis=2).max() / 2,
         }
     )
     assert measured.information_bits == approx(information(masses.sum(axis=1)))

@@ -118,8 +118,9 @@ class SparkSource(FrameSource):
         if (size := self._jobs.run(rows.count, interrupted)) > spark.MAX_GROUPED_ROWS:
             raise InputError(
                 f"the frame has {size:,} rows, and at most {spark.MAX_GROUPED_ROWS:,} are brought "
-                "to the driver to be grouped or learned from. Take a sample; release a few columns through a mechanism, "
-                "which leaves the rows on the executors, or raise leakbound.spark.MAX_GROUPED_ROWS"
+                "to the driver to be grouped or learned from. Take a sample; release a few columns "
+                "through a mechanism, which leaves the rows on the executors; or raise "
+                "leakbound.spark.MAX_GROUPED_ROWS"
             )
         streams = self._jobs.run(lambda: fetch_streams(rows), interrupted)
         return FetchedRows(self.name, self.columns, positions, streams)

@@ -56,8 +56,10 @@ Checked check_mechanism(const Host& host, const Subject& subject, std::size_t m)
       result.uncertified_confidence = claimed.confidence;
     }
   }
-  if (was_learned_from(recode(*subject.counts, claimed.coding), claimed)) {
+  if (const std::optional<Counts>& stored = subject.design_counts[m];
+      stored && warn_of_learned_rows(*subject.counts, claimed, *stored)) {
     result.spec.confidence.reset();
+    result.audit.within_sampling_noise = false;
   }
   result.exposed = subject.exposed[m];
   Evidence evidence = evidence_of(result.spec, check_of(result.audit), result.exposed);
@@ -126,7 +128,7 @@ AuditResult audit_one(const Host& host, const Subject& subject) {
   describe_readers(summary, checked.readers, host.console().spelling());
   const std::optional<Counts>& designed_on = subject.design_counts.front();
   if (!result.holds && !result.within_sampling_noise && designed_on &&
-      !was_learned_from(counts, spec) &&
+      (spec.confidence || !spec.learned) &&
       recode(designed_on->select(counts.columns()), spec.coding) != counts) {
     summary.note(
         spec.confidence

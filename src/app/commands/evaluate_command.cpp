@@ -65,7 +65,8 @@ class EvaluateRun {
 
   Result<Evaluation> run() && {
     const Columns published = released_names();
-    const bool takes_all = choose_useful(published);
+    std::vector<HeldColumn> released = hold_named(released_, published);
+    const bool takes_all = choose_useful(released);
     // Counting refuses a secret that is written in two ways.
     static_cast<void>(Tally(table_, secret_).count_all());
     const Columns names = union_of({secret_, useful_, known_, target_});
@@ -73,12 +74,10 @@ class EvaluateRun {
     const auto among = [&](const Columns& some) { return pick(held, find_columns(names, some)); };
     const Combinations secrets = combine(among(secret_), held.front().rows());
     EvaluatedColumns columns{
-        secrets, among(useful_), hold_named(released_, published), among(known_),
+        secrets, among(useful_), std::move(released), among(known_),
         target_.empty() ? std::nullopt : std::optional(among(target_).front())};
     if (takes_all) {
-      std::erase_if(columns.truth, [](const HeldColumn& column) {
-        return why_identifying(column, scale_of(column, {})).has_value();
-      });
+      std::erase_if(columns.truth, is_identifying);
     }
     require_pairs(held.front().rows(), columns.released.front().rows(), secrets);
     return conclude_with(
@@ -109,19 +108,27 @@ class EvaluateRun {
     return names;
   }
 
-  /// Says whether it had to take every column, for want of any that the release has too.
-  bool choose_useful(const Columns& published) {
+  static bool is_identifying(const HeldColumn& column) {
+    return why_identifying(column, scale_of(column, {})).has_value();
+  }
+
+  /// Says whether it had to take every column, since the release shares only ids and the target.
+  bool choose_useful(const std::vector<HeldColumn>& released) {
     const auto take = [&](const auto& is_wanted) {
       std::ranges::copy_if(table_.layout().columns, std::back_inserter(useful_), is_wanted);
     };
     if (!useful_.empty()) {
       return false;
     }
-    take([&](const std::string& name) { return has_column(published, name); });
-    if (!useful_.empty() && useful_ != target_) {
+    if (std::ranges::any_of(released, [&](const HeldColumn& column) {
+          return has_column(table_.layout().columns, column.name) &&
+                 !has_column(target_, column.name) && !is_identifying(column);
+        })) {
+      take([published = names_of(released)](const std::string& name) {
+        return has_column(published, name);
+      });
       return false;
     }
-    useful_.clear();
     take([&](const std::string& name) {
       return !has_column(secret_, name) && !has_column(target_, name);
     });

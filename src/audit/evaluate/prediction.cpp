@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "base/mixing.h"
@@ -64,11 +65,38 @@ std::pair<double, double> auc_of(const std::vector<std::int32_t>& scores, const 
   return {auc, std::sqrt(std::max(variance, 0.0) / (with * without))};
 }
 
-Measured mean_auc(const CrossFit& fit, std::span<const Labels> labels) {
+/// By label and row: how far the other rows with the very same cells lean towards the label. It
+/// finds what trees miss when each value has only a few rows, and all of those share a secret.
+std::vector<std::vector<std::int32_t>> scores_from_equal_rows(std::span<const HeldColumn> columns,
+                                                              std::span<const Labels> labels) {
+  constexpr double kPrecision = 1e6;
+  std::vector<std::uint64_t> hashes(columns.front().rows());
+  hash_rows(columns, hashes);
+  std::vector<std::vector<std::int32_t>> scores;
+  for (const Labels& each : labels) {
+    const double mean = std::accumulate(each.values.begin(), each.values.end(), 0.0) /
+                        static_cast<double>(hashes.size());
+    std::unordered_map<std::uint64_t, std::pair<double, double>> sums;
+    for (std::size_t row = 0; row < hashes.size(); ++row) {
+      sums[hashes[row]].first += each.values[row];
+      ++sums[hashes[row]].second;
+    }
+    std::vector<std::int32_t>& own = scores.emplace_back();
+    for (std::size_t row = 0; row < hashes.size(); ++row) {
+      const auto [with, rows] = sums[hashes[row]];
+      own.push_back(static_cast<std::int32_t>(
+          kPrecision * (with - each.values[row] - mean * (rows - 1)) / rows));
+    }
+  }
+  return scores;
+}
+
+Measured mean_auc(const std::vector<std::vector<std::int32_t>>& scores,
+                  std::span<const Labels> labels) {
   double mean = 0;
   double error = 0;
   for (std::size_t label = 0; label < labels.size(); ++label) {
-    const auto [auc, own_error] = auc_of(fit.scores[label], labels[label]);
+    const auto [auc, own_error] = auc_of(scores[label], labels[label]);
     mean += auc / static_cast<double>(labels.size());
     error += own_error / static_cast<double>(labels.size());
   }
@@ -148,7 +176,9 @@ std::optional<Measured> guess_secret(std::span<const HeldColumn> columns,
   if (columns.empty() || labels.empty()) {
     return std::nullopt;
   }
-  return mean_auc(fit_to(columns, labels, trees, control), labels);
+  return std::ranges::max(mean_auc(fit_to(columns, labels, trees, control).scores, labels),
+                          mean_auc(scores_from_equal_rows(columns, labels), labels), {},
+                          &Measured::value);
 }
 
 Prediction predict_target(std::span<const HeldColumn> columns, const HeldColumn& target,
@@ -183,7 +213,7 @@ Prediction predict_target(std::span<const HeldColumn> columns, const HeldColumn&
     hits.push_back(predictions.emplace_back(likeliest.second) == classes[row] ? 1 : 0);
   }
   const auto [accuracy, error] = mean_and_error(hits);
-  return {.auc = mean_auc(fit, labels),
+  return {.auc = mean_auc(fit.scores, labels),
           .accuracy = with_error(accuracy, error),
           .parity_gap = parity_gap_of(predictions, secrets)};
 }

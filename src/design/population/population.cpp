@@ -1,5 +1,7 @@
 #include "design/population/population.h"
 
+#include <set>
+
 #include "base/text.h"
 #include "base/wording.h"
 #include "certify/population.h"
@@ -107,11 +109,11 @@ void search_views(const Plan& plan, const Setting& setting, Candidates& candidat
   }
 }
 
-/// What a quick design keeps when it reads one of the useful columns alone.
-double bits_from_one_column(const Plan& plan, const std::string& column) {
+/// What a quick design keeps when it reads only some of the useful columns.
+double bits_from_columns(const Plan& plan, const Columns& columns) {
   constexpr double kShareOfEffort = 0.1;
   Problem problem = plan.problem;
-  problem.useful = {column};
+  problem.useful = columns;
   const Counts counts = plan.counts.select(counted_columns(problem));
   const PreparedCounts prepared = prepare(counts, problem);
   Control control(part_of(plan.control, kShareOfEffort));
@@ -125,22 +127,32 @@ double bits_from_one_column(const Plan& plan, const std::string& column) {
   return -candidates.cost();
 }
 
-/// Each further column widens the limits, so one alone can keep more. It is advised and not taken,
+/// Each further column widens the limits, so fewer can keep more. That is advised and not taken,
 /// since the release would lack columns that were asked for, and its limits have their own risk.
 void advise_fewer_columns(const Plan& plan, double bits, Finding& found) {
   constexpr double kLeastGain = 1.02;
-  std::pair<double, std::string> best(kLeastGain * bits + kOptimalGap, "");
-  for (const std::string& column : plan.problem.useful) {
+  constexpr std::size_t kMostColumnsToLeaveOut = 5;
+  const Columns& useful = plan.problem.useful;
+  std::set<Columns> choices;
+  for (const std::string& column : useful) {
+    choices.insert({column});
+    if (Columns others = useful; useful.size() <= kMostColumnsToLeaveOut) {
+      std::erase(others, column);
+      choices.insert(std::move(others));
+    }
+  }
+  std::pair<double, Columns> best(kLeastGain * bits + kOptimalGap, {});
+  for (const Columns& columns : choices) {
     if (!plan.control.should_stop()) {
-      best = std::max(best, {bits_from_one_column(plan, column), column});
+      best = std::max(best, {bits_from_columns(plan, columns), columns});
     }
   }
   if (!best.second.empty()) {
     found.remarks.warnings.push_back(message(
         "fewer-columns-keep-more",
-        "{} alone keeps {} bits at this confidence, and all the useful columns together only {}: "
-        "the others add more sampling error than information. Give {} that column alone{}",
-        in_quotes(best.second), figure(best.first), figure(bits), option("useful"),
+        "{} alone would keep {} bits at this confidence, and all the useful columns keep only {}: "
+        "the others add more sampling error than information. Leave them out of {}{}",
+        listed(best.second), figure(best.first), figure(bits), option("useful"),
         plan.problem.target.empty() ? Message() : compose(", or use {}", option("learn"))));
   }
 }

@@ -120,7 +120,8 @@ std::string kept_in_steps(const Claim& claim, double share) {
       "{} {}", steps > 0 ? fmt::format("at least {}%", 5 * std::min(steps, 20)) : "under 5%",
       claim.group_size        ? "of the cells are unchanged"
       : claim.releases_values ? "of rows are expected to stay unchanged"
-                              : "of the information about " +
+                              : (claim.is_learned ? "of what the learned cells tell about "
+                                                  : "of the information about ") +
                                     named(claim.target.empty() ? claim.useful : claim.target));
 }
 

@@ -171,7 +171,8 @@ Review review(const ReportSubject& subject, bool skip_unseen, const Mechanism* c
     result.audit.unchanged.reset();
   }
   if (const auto release = release_of(subject);
-      (release && release->voids_confidence()) || was_learned_from(result.counts, result.spec)) {
+      (release && release->voids_confidence()) ||
+      (stored && warn_of_learned_rows(result.given, result.spec, *stored))) {
     result.spec.confidence.reset();
     result.audit.within_sampling_noise = false;
   }

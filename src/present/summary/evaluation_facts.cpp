@@ -47,18 +47,17 @@ std::string with_interval(const Measured& measured) {
 }
 
 void describe_attack_briefly(Summary& summary, const Evaluation& found) {
-  std::vector<std::string> lines;
-  if (found.linked_auc && found.raw_auc) {
-    lines.push_back(
-        fmt::format("a model guesses the secret from a row with an AUC of {}, down from {:.3f}; "
-                    "that is a floor, and no proof",
-                    with_interval(*found.linked_auc), found.raw_auc->value));
+  if (!found.linked_auc || !found.raw_auc) {
+    return;
   }
-  if (found.errors && found.errors->pair_error) {
-    lines.push_back(
-        fmt::format("a two-way table is off by {} on average", percent(*found.errors->pair_error)));
-  }
-  summary.add("Measured", lines);
+  summary.add(
+      "Measured",
+      fmt::format(
+          "a model's AUC for the secret falls from {:.3f} to {}, a floor and no proof{}",
+          found.raw_auc->value, with_interval(*found.linked_auc),
+          found.errors && found.errors->pair_error
+              ? fmt::format("; two-way tables are off by {}", percent(*found.errors->pair_error))
+              : ""));
 }
 
 void describe_evaluation(Summary& summary, const Evaluation& found, const Columns& known,

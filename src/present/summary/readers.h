@@ -66,7 +66,7 @@ struct MadeRelease {
   [[nodiscard]] bool hides_order() const { return options.shuffle || is_counts; }
   /// A confidence assumes one independent row for each person, which no trees have seen.
   [[nodiscard]] bool voids_confidence() const {
-    return result.repeated_id_rows > 0 || result.internal.was_learned_from;
+    return result.repeated_id_rows > 0 || result.internal.is_outside_population;
   }
   /// Whether the file is what dropping the other columns and shuffling the rows would have given.
   [[nodiscard]] bool equals_table_without_secret(const MechanismSpec& spec) const;

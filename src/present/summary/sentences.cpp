@@ -51,7 +51,8 @@ std::vector<std::size_t> values_to_show(const std::vector<Belief>& beliefs) {
            (is_first ? beliefs[s + 1].prior < beliefs[s].prior
                      : beliefs[s - 1].prior <= beliefs[s].prior);
   });
-  order.resize(std::min(order.size(), kMostValuesShown));
+  // Among dozens of values, examples say less than the line that sums them all up.
+  order.resize(std::min(order.size(), order.size() > 24 ? 2 : kMostValuesShown));
   return order;
 }
 

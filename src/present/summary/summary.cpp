@@ -81,8 +81,11 @@ void describe_in_plain_units(Summary& summary, const MechanismSpec& spec, const 
     summary.add(
         "Target",
         fmt::format(
-            "whoever trains a model has {} too, which alone gives a balanced accuracy of {}",
-            listed(spec.target), percent((1 + *audit.target_parity) / 2)));
+            "whoever trains a model has {} too, which alone gives a balanced accuracy of {}{}",
+            listed(spec.target), percent((1 + *audit.target_parity) / 2),
+            spec.keep.empty() && audit.disclosure.beliefs.size() <= 2
+                ? ""
+                : " between the two secret values that it tells apart best"));
   }
 }
 
@@ -213,6 +216,10 @@ void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& au
   if (before != nullptr) {
     outputs =
         counted(before->useful_values, spec.learned ? "learned cell" : "value") + ", " + outputs;
+  }
+  // What cells reveal would pass for what the true values do, which can be much more.
+  const bool shows_before = before != nullptr && !spec.learned;
+  if (shows_before) {
     measured += ", and was " + figure(before->disclosure.leakage.at(criterion.name));
   }
   summary.add("Useful", fmt::format("{} ({})", listed(named_useful(spec)), outputs));
@@ -226,7 +233,7 @@ void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& au
     summary.add("Method", spec.method);
   }
   summary.add("Coding", describe_coding(spec.coding));
-  if (before != nullptr) {
+  if (shows_before) {
     summary.add("Before", describe_exposure(before->disclosure));
   }
   // The same values before and after, so that the two can be compared.
@@ -257,7 +264,9 @@ void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& au
                              criterion.name, figure(audit.whole_row->leakage.at(criterion.name))));
     summary.add("Whole row", lines);
   }
-  summary.add("Kept", describe_utility(spec, audit));
+  std::vector<std::string> kept = describe_utility(spec, audit);
+  kept.back() += spec.learned ? ", of what the learned cells hold" : "";
+  summary.add("Kept", kept);
 }
 
 void describe_exposed_people(Summary& summary, const std::optional<ExposedPeople>& exposed) {
@@ -292,9 +301,10 @@ void describe_limits(Summary& summary, const MechanismSpec& spec, const Audit& a
   }
   if (has_columns(spec.reads, spec.secret)) {
     summary.note(fmt::format(
-        "The mechanism reads the secret. Someone who already knows a person's true {} learns "
+        "The mechanism reads the secret. Someone who already knows a person's {} learns "
         "I(S;U|Y) = {} bits more about it from the released value; the bound does not cover that.",
-        listed(named_useful(spec)), figure(audit.extra_leakage_given_useful_bits)));
+        spec.learned ? "learned cell" : "true " + listed(spec.useful),
+        figure(audit.extra_leakage_given_useful_bits)));
   }
   if (!spec.keep.empty()) {
     summary.note(fmt::format(

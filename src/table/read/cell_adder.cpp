@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "leakbound/error.h"
+#include "table/read/unread_amounts.h"
 
 namespace leakbound {
 namespace {
@@ -38,7 +39,8 @@ CellAdder::CellAdder(const OpenTable& file, const std::vector<std::size_t>& want
 }
 
 std::vector<std::uint8_t> CellAdder::codes_in(const Rows& rows, std::size_t place,
-                                              const FeatureColumn& column, Room& room) const {
+                                              const FeatureColumn& column, UnreadAmounts& unread,
+                                              Room& room) const {
   room.codes.resize(stored_.size());
   std::vector<Remembered>& known = room.codes[place];
   known.resize(kRememberedCodes);
@@ -52,7 +54,11 @@ std::vector<std::uint8_t> CellAdder::codes_in(const Rows& rows, std::size_t plac
       continue;
     }
     try {
-      codes[row] = column.code_of(file_.cell_text(raw));
+      const auto text = file_.cell_text(raw);
+      codes[row] = column.code_of(text);
+      if (codes[row] == 0) {
+        unread.add(column, text);
+      }
     } catch (const InputError& error) {
       file_.refuse_line(rows.line_of(cell),
                         compose("in column {}, {}", in_quotes(column.name), error.message()));
@@ -78,11 +84,11 @@ Rows CellAdder::add(std::size_t worker, const Rows& rows) {
       }
       continue;
     }
-    const Encoder& encoder =
-        file_.cell_columns()[wanted_[column] - file_.shape().columns].learned->encoder;
+    const CellColumn& added = file_.cell_columns()[wanted_[column] - file_.shape().columns];
+    const Encoder& encoder = added.learned->encoder;
     CodeColumns codes;
     for (const FeatureColumn& input : encoder.columns) {
-      codes.push_back(codes_in(rows, places_[column] + codes.size(), input, room));
+      codes.push_back(codes_in(rows, places_[column] + codes.size(), input, *added.unread, room));
     }
     const std::vector<std::uint8_t> cells = cells_of(encoder, codes);
     for (std::size_t row = 0; row < count; ++row) {

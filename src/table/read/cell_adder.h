@@ -39,7 +39,8 @@ class CellAdder {
   };
 
   std::vector<std::uint8_t> codes_in(const Rows& rows, std::size_t place,
-                                     const FeatureColumn& column, Room& room) const;
+                                     const FeatureColumn& column, UnreadAmounts& unread,
+                                     Room& room) const;
 
   const OpenTable& file_;
   const std::vector<std::size_t>& wanted_;

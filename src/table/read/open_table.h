@@ -25,11 +25,15 @@ class Respelling;
 /// only a command that uses the cell.
 inline constexpr std::string_view kUnsavedFormula = "<formula with no saved result>";
 
+class UnreadAmounts;
+
 /// A column that the table does not store: the cells of a learned mechanism.
 struct CellColumn {
   std::shared_ptr<const detail::Learned> learned;
   /// The positions of the columns that its encoder reads.
   std::vector<std::size_t> inputs;
+  /// Each pass adds to it.
+  std::shared_ptr<UnreadAmounts> unread;
 };
 
 /// A table whose encoding, separator and header have been read from its first and last bytes. One

@@ -103,9 +103,11 @@ void OpenTable::refuse_unknown(const std::string& name) const {
                    "has no column {}; if its first row is data, give {}, and columns go by number",
                    in_quotes(name), option("no-header")));
   }
-  throw InputError(message("unknown-column", "{}: {}{}", input_name(table_.path),
-                           unknown_column_message(name, layout_.columns),
-                           unknown_column_hint(name)));
+  throw InputError(message(
+      "unknown-column", "{}: {}{}", input_name(table_.path),
+      unknown_column_message(name, Columns(layout_.columns.begin(),
+                                           layout_.columns.end() - std::ssize(cell_columns_))),
+      unknown_column_hint(name)));
 }
 
 Message OpenTable::unknown_column_hint(const std::string& name) const {

@@ -11,6 +11,7 @@
 #include "leakbound/error.h"
 #include "table/read/open_table.h"
 #include "table/read/respelling.h"
+#include "table/read/unread_amounts.h"
 
 namespace leakbound {
 
@@ -59,7 +60,8 @@ void OpenTable::learn_known_values() {
 void OpenTable::add_cell_columns() {
   for (const std::shared_ptr<const detail::Learned>& learned : table_.internal.learned) {
     if (!has({learned->cell_column})) {
-      cell_columns_.push_back({learned, find(learned->encoder.names())});
+      cell_columns_.push_back(
+          {learned, find(learned->encoder.names()), std::make_shared<UnreadAmounts>()});
       layout_.columns.push_back(learned->cell_column);
     }
   }
