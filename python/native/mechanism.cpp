@@ -4,7 +4,7 @@
 
 #include "app/results/summaries.h"
 #include "bindings.h"
-#include "coding/learned/encoder.h"
+#include "coding/encoder.h"
 #include "leakbound/error.h"
 #include "store/codebook.h"
 #include "store/mechanism_format.h"

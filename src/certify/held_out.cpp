@@ -20,7 +20,7 @@
 #include "certify/confidence_set.h"
 #include "certify/information.h"
 #include "certify/sum_tail.h"
-#include "coding/learned/encoder.h"
+#include "coding/encoder.h"
 #include "coding/rules.h"
 #include "leakbound/error.h"
 #include "model/columns.h"

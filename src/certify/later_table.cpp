@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "base/wording.h"
-#include "coding/learned/encoder.h"
+#include "coding/encoder.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 

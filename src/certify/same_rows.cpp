@@ -5,7 +5,7 @@
 #include <map>
 
 #include "base/wording.h"
-#include "coding/learned/encoder.h"
+#include "coding/encoder.h"
 #include "coding/rules.h"
 #include "model/columns.h"
 

@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 #include "certify/joint.h"
-#include "coding/learned/encoder.h"
+#include "coding/encoder.h"
 #include "coding/recoder.h"
 #include "leakbound/error.h"
 #include "model/columns.h"

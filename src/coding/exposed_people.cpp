@@ -9,7 +9,7 @@
 
 #include "base/text.h"
 #include "base/uint128.h"
-#include "coding/learned/encoder.h"
+#include "coding/encoder.h"
 #include "coding/rules.h"
 #include "model/columns.h"
 

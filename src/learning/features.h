@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "coding/learned/scoring.h"
+#include "coding/scoring.h"
 #include "model/held_column.h"
 
 namespace leakbound {

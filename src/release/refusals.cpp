@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "certify/unprotected.h"
-#include "coding/learned/encoder.h"
+#include "coding/encoder.h"
 #include "design/core/plan.h"
 #include "leakbound/error.h"
 #include "model/columns.h"

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "certify/later_table.h"
 #include "certify/same_rows.h"
-#include "coding/learned/encoder.h"
+#include "coding/encoder.h"
 #include "design/kept/kept_exposure.h"
 #include "leakbound/error.h"
 #include "model/columns.h"

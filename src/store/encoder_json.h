@@ -3,7 +3,7 @@
 #include <string>
 
 #include "base/json_field.h"
-#include "coding/learned/encoder.h"
+#include "coding/encoder.h"
 
 namespace leakbound {
 

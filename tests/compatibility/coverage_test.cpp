@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "coding/learned/encoder.h"
+#include "coding/encoder.h"
 #include "leakbound/mechanism.h"
 #include "methods/methods.h"
 #include "model/criterion_traits.h"

@@ -1,4 +1,4 @@
-#include "coding/learned/scoring.h"
+#include "coding/scoring.h"
 
 #include <gtest/gtest.h>
 

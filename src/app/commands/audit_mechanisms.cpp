@@ -16,7 +16,7 @@
 #include "certify/later_table.h"
 #include "certify/same_rows.h"
 #include "certify/unprotected.h"
-#include "coding/learned/encoder.h"
+#include "coding/encoder.h"
 #include "design/core/constant_secret.h"
 #include "io/input_file.h"
 #include "model/columns.h"

@@ -1,6 +1,6 @@
 #include "app/results/shared_records.h"
 
-#include "coding/learned/encoder.h"
+#include "coding/encoder.h"
 #include "model/columns.h"
 
 namespace leakbound::app {

@@ -4,7 +4,7 @@
 
 #include "base/wording.h"
 #include "certify/later_table.h"
-#include "coding/learned/encoder.h"
+#include "coding/encoder.h"
 #include "present/report/blocks.h"
 #include "present/report/forms.h"
 

@@ -4,7 +4,7 @@
 #include "certify/same_rows.h"
 #include "certify/unprotected.h"
 #include "coding/advice.h"
-#include "coding/learned/encoder.h"
+#include "coding/encoder.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"

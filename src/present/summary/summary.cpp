@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "base/wording.h"
 #include "coding/advice.h"
-#include "coding/learned/encoder.h"
+#include "coding/encoder.h"
 #include "coding/small_values.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"

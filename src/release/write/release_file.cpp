@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "coding/learned/encoder.h"
+#include "coding/encoder.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 

@@ -1,7 +1,9 @@
 #include "table/read/cell_adder.h"
 
-#include <functional>
+#include <algorithm>
+#include <cstring>
 
+#include "base/mixing.h"
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "table/read/unread_amounts.h"
@@ -10,7 +12,24 @@ namespace leakbound {
 namespace {
 
 constexpr std::size_t kRememberedCodes = 1024;
-constexpr std::size_t kLongestRemembered = 64;
+constexpr std::size_t kLongestRemembered = 32;
+static_assert(kLongestRemembered <= kTextPadding);
+
+/// The first bytes of a cell, and then zeros. It reads past the cell, into the text's padding.
+std::array<std::uint64_t, 4> first_words(std::string_view raw) {
+  static constexpr auto kOnesThenZeros = [] {
+    std::array<unsigned char, 2 * kLongestRemembered> bytes{};
+    std::fill_n(bytes.begin(), kLongestRemembered, 0xff);
+    return bytes;
+  }();
+  std::array<std::uint64_t, 4> words{};
+  std::array<std::uint64_t, 4> mask{};
+  std::memcpy(words.data(), raw.data(), sizeof words);
+  std::memcpy(mask.data(),
+              &kOnesThenZeros[kLongestRemembered - std::min(raw.size(), kLongestRemembered)],
+              sizeof mask);
+  return {words[0] & mask[0], words[1] & mask[1], words[2] & mask[2], words[3] & mask[3]};
+}
 
 CellSpan append_cell(std::string& text, std::string_view cell) {
   const CellSpan span{static_cast<std::uint32_t>(text.size()),
@@ -48,8 +67,12 @@ std::vector<std::uint8_t> CellAdder::codes_in(const Rows& rows, std::size_t plac
   for (std::size_t row = 0; row < codes.size(); ++row) {
     const CellSpan& cell = rows.cells[row * stored_.size() + place];
     const std::string_view raw = rows.raw(cell);
-    Remembered& slot = known[std::hash<std::string_view>()(raw) % kRememberedCodes];
-    if (slot.code >= 0 && slot.raw == raw) {
+    const auto words = first_words(raw);
+    Remembered& slot =
+        known[mixed(words[0] + 3 * words[1] + 5 * words[2] + 7 * words[3]) % kRememberedCodes];
+    const std::uint64_t differing = (slot.words[0] ^ words[0]) | (slot.words[1] ^ words[1]) |
+                                    (slot.words[2] ^ words[2]) | (slot.words[3] ^ words[3]);
+    if (slot.code >= 0 && slot.size == cell.size && differing == 0) {
       codes[row] = static_cast<std::uint8_t>(slot.code);
       continue;
     }
@@ -64,8 +87,7 @@ std::vector<std::uint8_t> CellAdder::codes_in(const Rows& rows, std::size_t plac
                         compose("in column {}, {}", in_quotes(column.name), error.message()));
     }
     if (raw.size() <= kLongestRemembered) {
-      slot.raw = raw;
-      slot.code = codes[row];
+      slot = {words, cell.size, codes[row]};
     }
   }
   return codes;

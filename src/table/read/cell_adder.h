@@ -2,12 +2,13 @@
 // other column, so counting, drawing and auditing need to know nothing of trees.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
 
-#include "coding/learned/scoring.h"
+#include "coding/scoring.h"
 #include "table/read/pass.h"
 
 namespace leakbound {
@@ -27,7 +28,9 @@ class CellAdder {
  private:
   /// The code of some bytes that were met before, in a slot that their hash chooses.
   struct Remembered {
-    std::string raw{};
+    /// Padded with zeros.
+    std::array<std::uint64_t, 4> words{};
+    std::uint32_t size = 0;
     std::int16_t code = -1;
   };
 

@@ -6,7 +6,7 @@
 #include "base/cell_text.h"
 #include "base/message.h"
 #include "base/text.h"
-#include "coding/learned/encoder.h"
+#include "coding/encoder.h"
 #include "leakbound/arrow.h"
 #include "leakbound/error.h"
 #include "table/read/open_table.h"

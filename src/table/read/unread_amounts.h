@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/message.h"
-#include "coding/learned/encoder.h"
+#include "coding/encoder.h"
 
 namespace leakbound {
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "coding/learned/encoder.h"
+#include "coding/encoder.h"
 
 namespace leakbound {
 

@@ -1,4 +1,4 @@
-#include "coding/learned/encoder.h"
+#include "coding/encoder.h"
 
 #include <fmt/format.h>
 

@@ -1,14 +1,14 @@
 // Every node of a tree is decided for a whole vector of rows, with no branch: a byte is compared,
 // and the result chooses between the two halves below the node.
 
-#include "coding/learned/scoring.h"
+#include "coding/scoring.h"
 
 #include <algorithm>
 #include <array>
 
 // Highway compiles this file once per instruction set, by including it again.
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "coding/learned/scoring.cpp"
+#define HWY_TARGET_INCLUDE "coding/scoring.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
