@@ -153,8 +153,8 @@ HeldOutTest::HeldOutTest(const std::vector<std::uint64_t>& sizes, const Criterio
                                            kHeldOutRiskOfPrior * risk / 2));
   }
   for (const auto& [low, high] : certify::as_shares(shares)) {
-    least_prior_.push_back(static_cast<double>(low) / certify::kCertain);
-    most_prior_.push_back(static_cast<double>(high) / certify::kCertain);
+    least_prior_.push_back(static_cast<double>(low) / static_cast<double>(certify::kCertain));
+    most_prior_.push_back(static_cast<double>(high) / static_cast<double>(certify::kCertain));
   }
 }
 

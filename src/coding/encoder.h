@@ -125,8 +125,8 @@ Columns named_useful(const MechanismSpec& spec);
 
 /// `stored` are the counts of a mechanism's certificate. For a learned one they are only the
 /// held-out rows, and this gives the cells and the secrets of all its rows in their place.
-inline const Counts& whole_design_table(const Counts& stored, const MechanismSpec& spec) {
-  return spec.learned ? spec.learned->whole_table : stored;
+inline const Counts& whole_design_table(const Counts* stored, const MechanismSpec& spec) {
+  return spec.learned ? spec.learned->whole_table : *stored;
 }
 
 }  // namespace leakbound

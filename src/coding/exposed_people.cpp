@@ -155,7 +155,7 @@ std::optional<ExposedPeople> find_exposed_people(const Counts& design, const Mec
                                                  const Counts* batch) {
   const bool uses_batch = batch != nullptr && batch->size() > 0 && !counts_rows(design) &&
                           has_columns(batch->columns(), spec.secret);
-  const Counts& counts = uses_batch ? *batch : whole_design_table(design, spec);
+  const Counts& counts = uses_batch ? *batch : whole_design_table(&design, spec);
   if (spec.secret.empty() || !counts_rows(counts)) {
     return std::nullopt;
   }

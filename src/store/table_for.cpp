@@ -131,7 +131,7 @@ Table table_for(Table table, const std::vector<MechanismSpec>& specs) {
 
 Table table_for(Table table, const MechanismSpec& spec, const Counts& design_counts) {
   Values values;
-  for (const auto& [cells, weight] : whole_design_table(design_counts, spec).select(spec.secret)) {
+  for (const auto& [cells, weight] : whole_design_table(&design_counts, spec).select(spec.secret)) {
     values.add_row(spec.secret, cells);
   }
   for (const auto& [name, coding] : spec.coding) {

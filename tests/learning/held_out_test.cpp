@@ -4,7 +4,10 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
+
 #include "base/mixing.h"
+#include "leakbound/audit.h"
 #include "leakbound/matrix.h"
 
 namespace leakbound {
@@ -35,9 +38,10 @@ bool passes_on_sample(const Matrix& joint, const Criterion& bound, double confid
   std::vector<std::uint64_t> sizes(joint.size());
   for (std::size_t row = 0; row < rows; ++row) {
     std::size_t place = 0;
-    for (double left = random.uniform() - joint[0][0]; left > 0 && place + 1 < 3 * joint.size();
-         left -= joint[place / 3][place % 3]) {
+    double left = random.uniform() - joint[0][0];
+    while (left > 0 && place + 1 < 3 * joint.size()) {
       ++place;
+      left -= joint[place / 3][place % 3];
     }
     ++secrets[place / 3].rows[place % 3];
     ++sizes[place / 3];

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "base/mixing.h"
 #include "learning/features.h"
 #include "support/targets.h"

@@ -189,7 +189,7 @@ class EvaluateRun {
                     counted(made.found.sampled_rows, "row")));
     Outcome outcome = conclude(host_, fields_of(host_, evaluated_record(), made), summary.str(),
                                table_warnings(table_.table(), warnings_));
-    return {std::move(made.found), std::move(outcome)};
+    return {made.found, std::move(outcome)};
   }
 
   Host& host_;

@@ -170,7 +170,7 @@ ReleasedGroups write_groups(const OpenTable& file, const HeldTable& table, Group
   append(warnings, staged.made.release.remarks.warnings);
   return {std::move(staged.made), written_path(host, request.output),
           request.save_groups,    reports.written(),
-          std::move(warnings),    std::move(evaluation)};
+          std::move(warnings),    evaluation};
 }
 
 GroupedResult run(const GroupedRequest& request, Host& host) {

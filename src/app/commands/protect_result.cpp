@@ -103,6 +103,7 @@ Record<ProtectView> protect_record() {
           "omitted",
           [](const ProtectView& it) {
             std::vector<Omission> all;
+            all.reserve(it.done->omitted.size());
             for (const auto& [column, reason] : it.done->omitted) {
               all.push_back({column, reason});
             }

@@ -122,7 +122,7 @@ class Evaluator {
     if (!columns_.known.empty()) {
       attack_with_known();
     }
-    return std::move(result_);
+    return result_;
   }
 
  private:

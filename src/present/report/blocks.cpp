@@ -98,7 +98,7 @@ Markup sign_off_section(const detail::ReleaseRecord& record) {
       fact("Release", record.sha256.empty() ? Markup("No checksum: it is not one file")
                                             : checksum("SHA-256 of " + record.file, record.sha256));
   for (const char* const label : {"Purpose", "Recipient", "Approver"}) {
-    facts += fact(label, element("div", {{"class", "blank"}}));
+    facts += fact(label, element("div", {{"class", "blank"}}, Markup()));
   }
   return section("sign-off", "Sign-off", fact_list(facts));
 }

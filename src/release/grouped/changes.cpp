@@ -48,8 +48,7 @@ void compare_cells(const HeldTable& table, const std::vector<HeldColumn>& releas
     for (std::size_t row = 0; row < table.rows; ++row) {
       const bool is_same =
           is_permuted ? before.codes[row] == after.codes[row] : before.cell(row) == after.cell(row);
-      same += is_same ? 1 : 0;
-      changes.secrets[table.secrets.codes[row]].changed += is_same ? 0 : 1;
+      (is_same ? same : changes.secrets[table.secrets.codes[row]].changed) += 1;
       if (is_permuted && scale.is_ranked) {
         const int moved =
             std::abs(scale.places[before.codes[row]] - scale.places[after.codes[row]]);

@@ -15,7 +15,7 @@ Owned<ArrowSchema> schema_of(const ReleaseShape& shape) {
       metadata["leakbound.origin"] = std::to_string(*origin);
     }
     if (shape.has_learned_numbers && type == FieldType::kLabel) {
-      metadata["leakbound.type"] = i == (shape.with_ids ? 1 : 0) ? "int64" : "float64";
+      metadata["leakbound.type"] = i == (shape.with_ids ? 1U : 0U) ? "int64" : "float64";
     }
     fields.push_back(export_field(type, shape.columns[i], metadata));
   }
