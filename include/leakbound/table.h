@@ -111,6 +111,9 @@ struct Table {
   /// Accepts a quoted cell whose lines look like rows of the table. Such a cell is otherwise
   /// refused, because two stray quotes make one of all the rows between them.
   bool allow_rows_in_cells = false;
+  /// How a quote inside a cell is written: "doubled" as in RFC 4180, "backslash" for \", or "none"
+  /// when no cell is quoted, and every quote is plain text.
+  std::string quote = "doubled";
 
   detail::TableInternals internal{};
 };

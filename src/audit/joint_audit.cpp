@@ -5,6 +5,7 @@
 #include "leakbound/joint_audit.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmpxx.h>
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include "certify/population.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,7 @@
 #include "certify/validate.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <set>

@@ -1,6 +1,7 @@
 #include "coding/advice.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
@@ -9,6 +10,7 @@
 
 #include "base/cell_text.h"
 #include "base/text.h"
+#include "coding/labels.h"
 #include "coding/notation.h"
 #include "coding/recoder.h"
 #include "model/columns.h"
@@ -42,6 +44,39 @@ std::string round_width(double range, std::string_view kind) {
     digits = lead < 7 ? "5" : "10";
   }
   return Decimal(false, digits, static_cast<int>(exponent)).to_string() + (dated ? "y" : "");
+}
+
+/// As surveys write "refused" and "not asked": 99, 9998, 7777, -9 and the like.
+bool looks_like_code(double number) {
+  const std::string digits = fmt::format("{}", std::abs(number));
+  const std::size_t other = digits.find_first_not_of(digits.front());
+  if (digits.size() == 1) {
+    return number < 0;
+  }
+  return digits.front() >= '6' && digits.front() <= '9' &&
+         (other == std::string::npos ||
+          (other + 1 == digits.size() && digits.front() == '9' && digits.back() >= '5'));
+}
+
+/// Those that are further from the other numbers than these are spread, or the only negative ones.
+Cells outlying_codes(const std::set<double>& numbers) {
+  constexpr std::size_t kFewestOthers = 5;
+  std::set<double> others = numbers;
+  std::erase_if(others, looks_like_code);
+  Cells codes;
+  if (others.size() < kFewestOthers) {
+    return codes;
+  }
+  const double least = *others.begin();
+  const double most = *others.rbegin();
+  // Small negative numbers that run on to zero are a scale, unless it reaches far higher.
+  const double lowest = least >= 0 && most > 10 ? 0 : 2 * least - most;
+  for (const double number : numbers) {
+    if (number > 2 * most - least || number < lowest) {
+      codes.push_back(fmt::format("{}", number));
+    }
+  }
+  return codes;
 }
 
 }  // namespace
@@ -137,6 +172,32 @@ std::vector<Message> describe_missing(const Counts& counts, const Coding& coding
     }
   }
   return sentences;
+}
+
+std::vector<Message> warn_of_missing_codes(const Counts& counts, const Coding& coding) {
+  std::vector<Message> warnings;
+  for (const auto& [column, own] : coding) {
+    if (own.kind != kNumberKind) {
+      continue;
+    }
+    const MissingCells missing(own);
+    std::set<double> numbers;
+    for (const auto& [cells, weight] : counts.select({column})) {
+      if (const std::vector<Decimal> read = readings_of(cells.front(), own);
+          !read.empty() && !missing.has_value(read.front())) {
+        numbers.insert(read.front().to_double());
+      }
+    }
+    if (const Cells codes = outlying_codes(numbers); !codes.empty()) {
+      warnings.push_back(
+          message("missing-codes",
+                  "{} holds {}, far from its other numbers, and the bins took that for a number; "
+                  "if it means no value, give {}",
+                  in_quotes(column), fmt::format("{}", fmt::join(codes, " and ")),
+                  option_for_column("missing", column, fmt::format("{}", fmt::join(codes, ",")))));
+    }
+  }
+  return warnings;
 }
 
 }  // namespace leakbound

@@ -28,4 +28,8 @@ std::string describe_markers(Cells markers);
 /// A sentence for each column in which cells were taken as missing. `counts` must not be coded.
 std::vector<Message> describe_missing(const Counts& counts, const Coding& coding);
 
+/// A warning for each binned column with numbers such as 9999, far from all the others, that were
+/// not taken as missing. `counts` must not be coded.
+std::vector<Message> warn_of_missing_codes(const Counts& counts, const Coding& coding);
+
 }  // namespace leakbound

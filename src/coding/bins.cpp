@@ -12,6 +12,7 @@
 #include "coding/labels.h"
 #include "coding/notation.h"
 #include "coding/numbers.h"
+#include "coding/open_end.h"
 #include "leakbound/error.h"
 
 namespace leakbound {
@@ -254,7 +255,9 @@ ColumnCoding fit_bins(const Counts& counts, const CodingRules& rules) {
     if (looks_like_bin_label(row.front())) {
       earlier_labels.push_back(row.front());
     } else {
-      cells.push_back(row.front());
+      // An open end counts at its limit. The recoder refuses one that an edge would cut through.
+      const auto end = is_number(row.front()) ? std::nullopt : read_open_end(row.front());
+      cells.push_back(end ? end->limit : row.front());
       weights.push_back(&weight);
     }
   }

@@ -75,7 +75,10 @@ std::optional<Day> monday_of(int year, int week) {
 std::string date_part(std::string_view text) {
   std::string date = ascii_lower_case(without_padding(text));
   const std::size_t colon = date.find(':');
-  const std::size_t gap = date.find_last_of("t ", colon);
+  // SAS joins a day and its time with a colon, as in 05JAN2020:03:34:32.
+  const bool is_joined = colon != std::string::npos && colon >= 4 &&
+                         year_in(std::string_view(date).substr(colon - 4, 4)) > 0;
+  const std::size_t gap = is_joined ? colon : date.find_last_of("t ", colon);
   if (colon == std::string::npos || gap == std::string::npos) {
     return date;
   }
@@ -102,6 +105,12 @@ std::optional<Day> from_three_fields(std::string_view a, std::string_view b, std
                                      std::string_view order) {
   if (b == "w") {
     return monday_of(year_in(a), day_in(c));
+  }
+  if (b == "m") {
+    return day_of(year_in(a), day_in(c), 1);
+  }
+  if (b == "h" || b == "s") {
+    return day_of(year_in(a), 6 * number_in(c, 1, 1) - 5, 1);
   }
   if (b == "q" || a == "q") {
     return b == "q" ? day_of(year_in(a), 3 * number_in(c, 1, 1) - 2, 1)

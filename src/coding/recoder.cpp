@@ -11,6 +11,7 @@
 #include "coding/labels.h"
 #include "coding/notation.h"
 #include "coding/numbers.h"
+#include "coding/open_end.h"
 #include "leakbound/error.h"
 #include "model/lookalikes.h"
 
@@ -97,6 +98,9 @@ class Recoder::Column {
     }
     const std::vector<Decimal> readings = readings_of(cell, coding_);
     if (readings.empty()) {
+      if (const std::string* label = label_of_open_end(cell)) {
+        return *label;
+      }
       throw InputError(describe_unreadable(name_, cell, coding_) +
                        "; correct it, or design again on a table that has it");
     }
@@ -117,6 +121,26 @@ class Recoder::Column {
       return coding_.missing_label;
     }
     return pooled_.contains(value) ? coding_.pooled_label : value;
+  }
+
+  /// Null for a cell that is none.
+  [[nodiscard]] const std::string* label_of_open_end(const std::string& cell) const {
+    const auto end = coding_.kind == kNumberKind ? read_open_end(cell) : std::nullopt;
+    const std::vector<Decimal> limits =
+        end ? readings_of(end->limit, coding_) : std::vector<Decimal>();
+    if (!end || limits.size() != 1) {
+      return nullptr;
+    }
+    const Decimal& limit = limits.front();
+    for (const Decimal& edge : edges_) {
+      if (end->is_above ? limit < edge : edge < limit || (end->includes_limit && edge == limit)) {
+        throw InputError(
+            fmt::format("the binned column {} holds {}, which could lie on either side of the edge "
+                        "{}; choose edges that leave it in one bin",
+                        in_quotes(name_), in_quotes(cell), edge.to_string()));
+      }
+    }
+    return end->is_above ? &coding_.labels.back() : &coding_.labels.front();
   }
 
   [[nodiscard]] const std::string& label_of(const Decimal& value) const {

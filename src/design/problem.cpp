@@ -1,6 +1,7 @@
 #include "leakbound/problem.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

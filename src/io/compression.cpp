@@ -103,6 +103,13 @@ bool gunzip(Unpacking& file) {
     set_input(stream, piece);
     do {
       if (status == Z_STREAM_END) {
+        // Tapes and some archivers pad a file with zeros, which gzip itself passes over.
+        for (; stream.avail_in > 0 && *stream.next_in == 0; --stream.avail_in) {
+          ++stream.next_in;
+        }
+        if (stream.avail_in == 0) {
+          break;
+        }
         inflateReset(&stream);
       }
       set_output(stream, buffer);

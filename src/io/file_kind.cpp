@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 #include <system_error>
@@ -43,6 +44,28 @@ constexpr std::array kEndings = {
     Mark{".xlsm", FileKind::kWorkbook},      Mark{".xlsb", FileKind::kWorkbook},
     Mark{".xls", FileKind::kWorkbook},       Mark{".ods", FileKind::kWorkbook},
 };
+
+/// The files of statistical packages, by their first bytes.
+struct Package {
+  std::string_view start;
+  std::string_view name;
+};
+
+constexpr std::array kPackages = {Package{"<stata_dta>", "Stata"},
+                                  Package{"\x71\x02\x01\0"sv, "Stata"},
+                                  Package{"\x72\x02\x01\0"sv, "Stata"},
+                                  Package{"\x73\x02\x01\0"sv, "Stata"},
+                                  Package{"$FL2@(#)", "SPSS"},
+                                  Package{"$FL3@(#)", "SPSS"},
+                                  Package{"\0\0\0\0\0\0\0\0\0\0\0\0\xc2\xea\x81\x60"sv, "SAS"},
+                                  Package{"HEADER RECORD*******LIB", "SAS transport"}};
+
+/// The Python package writes the first of these formats, and nothing here writes the second.
+constexpr std::array kEndingsOfPackage = {".dta"sv, ".sav"sv, ".zsav"sv, ".xlsx"sv};
+constexpr std::array kEndingsNeverWritten = {
+    ".por"sv,    ".sas7bdat"sv, ".xpt"sv,   ".rds"sv,    ".rda"sv, ".rdata"sv, ".orc"sv,
+    ".avro"sv,   ".json"sv,     ".jsonl"sv, ".ndjson"sv, ".xml"sv, ".h5"sv,    ".pkl"sv,
+    ".sqlite"sv, ".duckdb"sv,   ".zip"sv,   ".xz"sv,     ".bz2"sv, ".7z"sv,    ".tar"sv};
 
 /// So many entries of a folder are enough to tell what it holds.
 constexpr int kMostEntries = 1000;
@@ -95,6 +118,13 @@ FileKind kind_of_name(const fs::path& path) {
   return FileKind::kText;
 }
 
+bool names_other_table_format(const fs::path& path) {
+  const std::string ending = ending_of(path);
+  return kind_of_name(path) != FileKind::kText ||
+         std::ranges::count(kEndingsOfPackage, ending) > 0 ||
+         (std::ranges::count(kEndingsNeverWritten, ending) > 0 && ending != ".json");
+}
+
 std::optional<std::string> why_not_text(std::string_view start, bool was_compressed) {
   if (start.starts_with("\xfd\x37zXZ")) {
     return "is compressed with xz; decompress it first";
@@ -103,12 +133,16 @@ std::optional<std::string> why_not_text(std::string_view start, bool was_compres
     return "is compressed with bzip2; decompress it first";
   }
   const FileKind kind = kind_of_data(start);
-  if (kind == FileKind::kText) {
+  const auto* const package = std::ranges::find_if(
+      kPackages, [&](const Package& each) { return start.starts_with(each.start); });
+  if (kind == FileKind::kText && package == kPackages.end()) {
     return std::nullopt;
   }
-  const std::string what = kind == FileKind::kWorkbook
-                               ? "a spreadsheet or a zip archive"
-                               : fmt::format("in {} format", format_name(kind));
+  const std::string what =
+      kind == FileKind::kWorkbook
+          ? "a spreadsheet or a zip archive"
+          : fmt::format("in {} format",
+                        kind == FileKind::kText ? package->name : format_name(kind));
   if (was_compressed) {
     return fmt::format("is {}, and compressed as a whole; decompress it first", what);
   }
@@ -125,14 +159,22 @@ std::string why_not_folder(const fs::path& folder) {
 
 void require_text_name(const fs::path& path) {
   const bool is_compressed = compression_of_name(path) != Compression::kNone;
-  const FileKind kind = kind_of_name(is_compressed ? path.stem() : path);
-  if (kind == FileKind::kText) {
+  const fs::path inner = is_compressed ? path.stem() : path;
+  const FileKind kind = kind_of_name(inner);
+  const std::string ending = ending_of(inner);
+  const bool needs_package = std::ranges::count(kEndingsOfPackage, ending) > 0;
+  const bool is_never_written =
+      !needs_package &&
+      (kind == FileKind::kWorkbook || std::ranges::count(kEndingsNeverWritten, ending) > 0);
+  if (kind == FileKind::kText && !needs_package && !is_never_written) {
     return;
   }
   std::string why =
-      fmt::format("to write {}, {}; or end the name in .csv", format_name(kind), kHowToGetFormats);
-  if (kind == FileKind::kWorkbook) {
-    why = "spreadsheets are not written. End the name in .csv, which any spreadsheet program opens";
+      fmt::format("to write {}, {}; or end the name in .csv",
+                  needs_package ? std::string_view(ending) : format_name(kind), kHowToGetFormats);
+  if (is_never_written) {
+    why = fmt::format("tables are not written as {}. End the name in .csv, which any program opens",
+                      ending);
   } else if (is_compressed) {
     why = fmt::format("only CSV is compressed as a whole. Leave {} off the name",
                       in_quotes(path.extension().native()));

@@ -24,6 +24,9 @@ std::string ending_of(const std::filesystem::path& path);
 /// By the ending of an output's name, in either case.
 FileKind kind_of_name(const std::filesystem::path& path);
 
+/// Whether the name promises a format that is neither plain text nor JSON.
+bool names_other_table_format(const std::filesystem::path& path);
+
 /// When the start of a file shows that it is no text that can be read: what it is, and what to do
 /// about it.
 std::optional<std::string> why_not_text(std::string_view start, bool was_compressed);

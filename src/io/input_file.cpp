@@ -1,6 +1,7 @@
 #include "io/input_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/stat.h>
 
 #include <cstdlib>

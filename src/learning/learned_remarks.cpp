@@ -1,6 +1,7 @@
 #include "learning/learned_remarks.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

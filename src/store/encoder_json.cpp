@@ -1,6 +1,7 @@
 #include "store/encoder_json.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,7 @@
 #include "store/mechanism_format.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/json_text.h"
 #include "store/coding_json.h"

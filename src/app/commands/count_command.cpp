@@ -108,10 +108,11 @@ Result<Counts> run(const CountRequest& request, Host& host) {
                written_path(host, request.output)};
   made.coding = fit_coding(made.counts, request.coding);
   const std::string categories = describe_categories(host, made.counts, made.coding);
+  std::vector<Message> warnings = table_warnings(table);
+  append(warnings, warn_of_missing_codes(made.counts, made.coding));
   if (!made.coding.empty()) {
     made.counts = recode(made.counts, made.coding);
   }
-  const std::vector<Message> warnings = table_warnings(table);
   host.commit({host.stage_table(request.output, counts_table(made.counts))});
 
   const std::string summary = host.spell(

@@ -1,5 +1,7 @@
 // `protect` chooses the columns and the settings of a release, and then makes that release.
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <unordered_set>
 #include <utility>

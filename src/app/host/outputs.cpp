@@ -17,7 +17,7 @@ void check_name(const std::string& path, OutputKind kind) {
       // Only the host knows which formats it can write.
       break;
     case OutputKind::kMechanism:
-      if (kind_of_name(path) != FileKind::kText) {
+      if (names_other_table_format(path)) {
         throw InputError(message(
             "wrong-ending", "cannot write a mechanism to {}: it is JSON, so end the name in .json",
             in_quotes(path)));

@@ -1,6 +1,7 @@
 #include "design/accuracy/accuracy_search.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

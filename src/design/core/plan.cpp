@@ -144,6 +144,7 @@ CodedProblem code_problem(const Counts& counts, const Problem& problem) {
     restate_orders(coded);
   }
   advise_bins(coded);
+  append(coded.remarks.warnings, warn_of_missing_codes(counts, coded.coding));
   append(coded.remarks.warnings, doubts_about_target(coded.counts, problem));
   if (auto warning = warn_of_constant_secret(coded.counts, problem.secret)) {
     coded.remarks.warnings.push_back(std::move(*warning));

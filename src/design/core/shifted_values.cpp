@@ -1,6 +1,7 @@
 #include "design/core/shifted_values.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

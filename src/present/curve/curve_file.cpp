@@ -1,6 +1,7 @@
 #include "present/curve/curve_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "present/report/provenance.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sodium.h>
 
 #include <algorithm>
@@ -130,6 +131,7 @@ std::vector<MessagePart> reading_options(const Table& table) {
   add(table.keep_empty_rows.has_value(),
       option("empty-rows", table.keep_empty_rows == true ? "keep" : "skip"));
   add(table.row_names.has_value(), option("row-names", table.row_names == true ? "yes" : "no"));
+  add(table.quote != "doubled", option("quote", table.quote));
   add(table.allow_rows_in_cells, option("allow-rows-in-cells"));
   for (const auto& [position, name] : table.rename) {
     add(true, option("rename", fmt::format("{}={}", position, name)));

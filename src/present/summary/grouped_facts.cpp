@@ -1,6 +1,7 @@
 #include "present/summary/grouped_facts.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>

@@ -290,4 +290,14 @@ std::string separator_name(char separator) {
   }
 }
 
+bool joins_columns_with_commas(std::string_view text) {
+  const std::vector<SampleRow> rows = sample_rows(text, 0, '\t');
+  const auto commas = [](const SampleRow& row) { return std::ranges::count(row.cell(0), ','); };
+  // The last row may be cut short.
+  return rows.size() > 2 && rows.front().width > 1 && commas(rows.front()) > 1 &&
+         std::all_of(rows.begin(), rows.end() - 1, [&](const SampleRow& row) {
+           return row.width == rows.front().width && commas(row) == commas(rows.front());
+         });
+}
+
 }  // namespace leakbound

@@ -38,4 +38,7 @@ RowShape detect_shape(Sample rows, const Table& table);
 /// For messages: "comma", "tab" and so on.
 std::string separator_name(char separator);
 
+/// Whether tabs separate the columns, and the first of them is several columns joined by commas.
+bool joins_columns_with_commas(std::string_view text);
+
 }  // namespace leakbound

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 
 #include "base/cell_text.h"
 #include "base/text.h"
@@ -12,6 +13,7 @@ namespace leakbound {
 namespace {
 
 constexpr std::size_t kTailBytes = std::size_t{16} << 10U;
+constexpr std::string_view kEmptyLineBytes = ",;| \t\r\n\x1a";
 /// Totals may have a few notes below them.
 constexpr std::size_t kLastRowsChecked = 5;
 /// With fewer rows, nothing about a column is a pattern.
@@ -30,18 +32,50 @@ bool says_total(std::string_view cell) {
   return std::ranges::count(kWords, word) > 0;
 }
 
-/// Text in the columns where the rows below have numbers, and no number in any of them.
-bool is_text_above_numbers(Sample rows) {
+/// Text in the columns where the rows `below` have numbers, and no number in any of them.
+bool is_text_above_numbers(const SampleRow& row, Sample below) {
   bool has_text = false;
-  for (std::size_t column = 0; column < rows.front().used; ++column) {
-    if (is_numeric_column(rows.subspan(1), column)) {
-      if (looks_numeric(rows.front().cell(column))) {
+  for (std::size_t column = 0; column < row.used; ++column) {
+    if (is_numeric_column(below, column)) {
+      if (looks_numeric(row.cell(column))) {
         return false;
       }
-      has_text = has_text || !marks_missing(rows.front().cell(column));
+      has_text = has_text || !marks_missing(row.cell(column));
     }
   }
   return has_text;
+}
+
+/// Two or more columns have only values that recur, and the row has a new one in each of them.
+bool is_unlike_categories(const SampleRow& row, Sample below) {
+  constexpr std::size_t kFewestTellingRows = 20;
+  std::size_t columns = 0;
+  for (std::size_t column = 0; column < row.used && below.size() >= kFewestTellingRows; ++column) {
+    std::map<std::string_view, std::size_t> times;
+    for (const SampleRow& other : below) {
+      ++times[other.cell(column)];
+    }
+    if (times.contains(row.cell(column)) || looks_numeric(row.cell(column))) {
+      return false;
+    }
+    columns +=
+        std::ranges::all_of(times, [](const auto& value) { return value.second > 1; }) ? 1 : 0;
+  }
+  return columns > 1;
+}
+
+/// Survey tools write up to three rows of questions and codes below the header.
+std::size_t count_label_rows(Sample data) {
+  for (std::size_t count = std::min<std::size_t>(3, data.size() - kFewestRows); count > 0;
+       --count) {
+    if (std::ranges::all_of(data.first(count), [&](const SampleRow& row) {
+          return is_text_above_numbers(row, data.subspan(count)) ||
+                 is_unlike_categories(row, data.subspan(count));
+        })) {
+      return count;
+    }
+  }
+  return 0;
 }
 
 /// Names seldom recur in their own column, whereas the values of most columns do.
@@ -79,7 +113,7 @@ std::uint64_t start_of_last_lines(const InputFile& file, std::size_t lines) {
     const std::string tail = file.text_at(origin, bytes);
     std::size_t begin = tail.size();
     for (std::size_t left = lines; left > 0 && begin > 0; --left) {
-      const std::size_t last = tail.find_last_not_of(",;| \t\r\n\x1a", begin - 1);
+      const std::size_t last = tail.find_last_not_of(kEmptyLineBytes, begin - 1);
       begin = last == std::string::npos ? 0 : tail.find_last_of("\r\n", last) + 1;
     }
     if (begin > 0 || origin == 0) {
@@ -101,20 +135,24 @@ std::optional<Message> doubt_about_top(Sample rows, const Table& table) {
                    "the header {} looks like a row of data; if it is one, give {}",
                    shown(rows.front()), option("no-header"));
   }
-  if (!is_text_above_numbers(data)) {
+  const std::size_t labels = count_label_rows(data);
+  if (labels == 0) {
     return std::nullopt;
   }
+  const char* const sign = is_text_above_numbers(data.front(), data.subspan(labels))
+                               ? "has text above numbers"
+                               : "is unlike the rows below it";
   if (!table.header) {
     return message("data-looks-like-header",
-                   "the first row, {}, has text above numbers and was counted as data; if it names "
+                   "the first row, {}, {} and was counted as data; if it names "
                    "the columns, leave out {}",
-                   shown(data.front()), option("no-header"));
+                   shown(data.front()), sign, option("no-header"));
   }
   return message("row-of-units",
-                 "the row {} has text above numbers and was counted as data; if it gives units or "
+                 "the row {} {} and was counted as data; if it gives units or "
                  "labels, give {}",
-                 shown(data.front()),
-                 option("skip-after-header", std::to_string(table.skip_after_header + 1)));
+                 shown(data.front()), sign,
+                 option("skip-after-header", std::to_string(table.skip_after_header + labels)));
 }
 
 std::optional<Message> doubt_about_bottom(const InputFile& file, std::uint64_t begin,
@@ -156,6 +194,51 @@ std::optional<Message> doubt_about_bottom(const InputFile& file, std::uint64_t b
                    shown(last_rows[last_rows.size() - notes]), skipping(notes));
   }
   return std::nullopt;
+}
+
+std::optional<Message> doubt_about_skipped(const InputFile& file, std::uint64_t end, char separator,
+                                           Sample rows, const Table& table) {
+  if (table.skip_last == 0) {
+    return std::nullopt;
+  }
+  const std::string skipped = file.text_at(end, kTailBytes) + '\n';
+  const std::vector<SampleRow> left_out = sample_rows(skipped, 0, separator);
+  const std::size_t fewest_filled =
+      std::max<std::size_t>(std::ranges::min(rows, {}, &SampleRow::filled).filled, 2);
+  const auto first_note = std::ranges::find_if(left_out, [&](const SampleRow& row) {
+    return row.width != rows.front().width || row.filled < fewest_filled ||
+           std::ranges::any_of(row.cells, says_total);
+  });
+  if (first_note == left_out.begin()) {
+    return std::nullopt;
+  }
+  const auto full = static_cast<std::size_t>(first_note - left_out.begin());
+  return message(
+      "rows-left-out", "{} leaves out {} full row{}, from {} on; if that is data, give {}",
+      option("skip-last"), full, full == 1 ? "" : "s", shown(left_out.front()),
+      option("skip-last", std::to_string(table.skip_last - std::min(full, table.skip_last))));
+}
+
+std::size_t count_note_lines(const InputFile& file, std::uint64_t end, char separator,
+                             std::size_t columns, std::string_view first_line) {
+  const std::uint64_t origin = end - std::min<std::uint64_t>(end, 16 * kTailBytes);
+  const std::string tail = file.text_at(origin, end - origin) + '\n';
+  const std::vector<SampleRow> rows = sample_rows(tail, tail.find_first_of("\r\n"), separator,
+                                                  false, std::numeric_limits<std::size_t>::max());
+  const auto first = std::find_if(rows.rbegin(), rows.rend(), [&](const SampleRow& row) {
+                       return row.width >= columns;
+                     }).base();
+  if (first == rows.end() || !std::string_view(tail).substr(first->begin).starts_with(first_line)) {
+    return 0;
+  }
+  // As start_of_last_lines() counts them.
+  std::size_t lines = 0;
+  for (std::size_t at = tail.find_first_not_of(kEmptyLineBytes, first->begin);
+       at != std::string::npos;
+       at = tail.find_first_not_of(kEmptyLineBytes, tail.find_first_of("\r\n", at))) {
+    ++lines;
+  }
+  return lines;
 }
 
 }  // namespace leakbound

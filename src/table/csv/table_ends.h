@@ -27,4 +27,13 @@ std::optional<Message> doubt_about_bottom(const InputFile& file, std::uint64_t b
                                           std::uint64_t end, char separator, Sample rows,
                                           const Table& table);
 
+/// A warning when the lines that are left out, from `end` on, start with a row like `rows`.
+std::optional<Message> doubt_about_skipped(const InputFile& file, std::uint64_t end, char separator,
+                                           Sample rows, const Table& table);
+
+/// How many lines that are not empty follow the last full row before `end`, if the first of them is
+/// `first_line`. Otherwise zero.
+std::size_t count_note_lines(const InputFile& file, std::uint64_t end, char separator,
+                             std::size_t columns, std::string_view first_line);
+
 }  // namespace leakbound

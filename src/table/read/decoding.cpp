@@ -6,6 +6,7 @@
 #include "io/file_kind.h"
 #include "io/transcode.h"
 #include "leakbound/error.h"
+#include "table/csv/requote.h"
 #include "table/read/open_table.h"
 
 namespace leakbound {
@@ -40,6 +41,14 @@ std::shared_ptr<TableText> as_text(std::shared_ptr<const InputFile> file, Compre
   return text;
 }
 
+std::shared_ptr<TableText> with_usual_quotes(std::shared_ptr<TableText> text, const Table& table,
+                                             const Spool::Check& check) {
+  if (table.quote != "doubled") {
+    text->file = std::make_shared<InputFile>(requote(*text->file, table, check));
+  }
+  return text;
+}
+
 InputFile unpack_table(const InputFile& file, Compression compression, const Table& table,
                        const Spool::Check& check, const ExpansionLimits& limits) {
   const auto is_too_much = [&](std::uint64_t packed, std::uint64_t unpacked) {
@@ -55,8 +64,10 @@ InputFile unpack_table(const InputFile& file, Compression compression, const Tab
   }
   // An endless row, say, is refused here as it is in a plain file, and does not fill the disk
   // first.
-  OpenTable::check_start(table, as_text(std::make_shared<InputFile>(std::move(start.file)),
-                                        compression, table.encoding, check, false));
+  OpenTable::check_start(
+      table, with_usual_quotes(as_text(std::make_shared<InputFile>(std::move(start.file)),
+                                       compression, table.encoding, check, false),
+                               table, check));
   if (!is_too_much(file.size(), declared_size(file).value_or(0))) {
     if (Unpacked all = unpack(file, compression, is_too_much, check); all.is_whole) {
       return std::move(all.file);
@@ -76,7 +87,8 @@ std::shared_ptr<TableText> decode_table(std::shared_ptr<const InputFile> file, c
   if (compression != Compression::kNone) {
     file = std::make_shared<InputFile>(unpack_table(*file, compression, table, check, limits));
   }
-  return as_text(std::move(file), compression, table.encoding, check);
+  return with_usual_quotes(as_text(std::move(file), compression, table.encoding, check), table,
+                           check);
 }
 
 std::optional<std::string> read_whole_text(const std::filesystem::path& path,

@@ -33,6 +33,10 @@ void validate(const Table& table) {
   if (table.decimal_mark && *table.decimal_mark != '.' && *table.decimal_mark != ',') {
     throw InputError("the decimal mark must be a point or a comma");
   }
+  if (table.quote != "doubled" && table.quote != "backslash" && table.quote != "none") {
+    throw InputError(
+        message("bad-value", "{} must be doubled, backslash or none", option("quote")));
+  }
   if (!table.header && table.skip_after_header > 0) {
     throw InputError(message("options-conflict", "{} needs a header; with {}, use {}",
                              option("skip-after-header"), option("no-header"), option("skip")));
@@ -135,6 +139,11 @@ bool OpenTable::read_top(std::size_t bytes) {
                  : "is empty");
   }
   if (dialect.rival && rows.front().width > 0) {
+    if (joins_columns_with_commas(top.substr(rows.front().begin))) {
+      refuse(message("two-separators",
+                     "has two separators: commas between its first columns and tabs between the "
+                     "others, as in Eurostat's TSV files. Replace each tab by a comma"));
+    }
     refuse(message("ambiguous-separator", "could be separated by {} or by {}; choose with {}",
                    separator_name(dialect.separator), separator_name(*dialect.rival),
                    option("sep")));
@@ -244,8 +253,9 @@ void OpenTable::describe(std::string_view top, const Dialect& dialect, Sample ro
     return;
   }
   for (const auto& doubt :
-       {doubt_about_top(rows, table_), doubt_about_bottom(*text_->file, rows_offset_, rows_end_,
-                                                          layout_.separator, data, table_)}) {
+       {doubt_about_top(rows, table_),
+        doubt_about_bottom(*text_->file, rows_offset_, rows_end_, layout_.separator, data, table_),
+        doubt_about_skipped(*text_->file, rows_end_, layout_.separator, data, table_)}) {
     if (doubt) {
       layout_.remarks.warnings.push_back(*doubt);
     }

@@ -112,7 +112,7 @@ class OpenTable {
   void check_quotes_above_data(std::string_view top, Sample rows, std::size_t width) const;
   /// Refuses a table whose columns could be read in two ways, with row names or without.
   void check_for_row_names(Sample rows) const;
-  [[nodiscard]] Message ragged_row_hint(std::size_t cells) const;
+  [[nodiscard]] Message ragged_row_hint(std::size_t cells, std::string_view row) const;
   void settle_encoding(std::string_view top);
   void name_columns(std::string_view top, const std::vector<CellSpan>& first_row);
   /// `rows` begins with the header, if there is one.

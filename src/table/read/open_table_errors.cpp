@@ -11,6 +11,7 @@
 #include "model/columns.h"
 #include "table/csv/row_names.h"
 #include "table/csv/stray_quotes.h"
+#include "table/csv/table_ends.h"
 #include "table/read/open_table.h"
 #include "table/read/remote_source.h"
 
@@ -22,6 +23,12 @@ constexpr std::size_t kSearchedRows = 50;
 
 std::string cells_in_words(std::size_t count) {
   return fmt::format("{} cell{}", count, count == 1 ? "" : "s");
+}
+
+Message other_quoting() {
+  return compose(
+      "If the file puts a backslash before such a quote, give {}; if it quotes no cell, give {}",
+      option("quote", "backslash"), option("quote", "none"));
 }
 
 /// What names share when they differ only in case or in what joins their words.
@@ -125,6 +132,9 @@ Message OpenTable::unknown_column_hint(const std::string& name) const {
     return compose(" (the file is not UTF-8, and was read as Windows-1252; {} names another)",
                    option("encoding"));
   }
+  if (joins_columns_with_commas(top)) {
+    return " (the file has two separators, commas and then tabs; replace each tab by a comma)";
+  }
   if (layout_.columns.size() == 1) {
     return compose(" (give the separator with {}, or the number of lines above the table with {})",
                    option("sep"), option("skip"));
@@ -164,10 +174,15 @@ void OpenTable::check_for_row_names(Sample rows) const {
   }
 }
 
-Message OpenTable::ragged_row_hint(std::size_t cells) const {
+Message OpenTable::ragged_row_hint(std::size_t cells, std::string_view row) const {
   if (cells < shape_.columns) {
+    const std::size_t notes =
+        count_note_lines(*text_->file, rows_end_, layout_.separator, shape_.columns, row);
     const Message note =
-        compose("If it is a note below the table, {} leaves out N lines", option("skip-last", "N"));
+        notes > 0 ? compose("If it is a note below the table, give {}",
+                            option("skip-last", std::to_string(table_.skip_last + notes)))
+                  : compose("If it is a note below the table, {} leaves out N lines",
+                            option("skip-last", "N"));
     return table_.row_names.value_or(false) && cells + 1 == shape_.columns
                ? compose("That includes the column that {} adds. {}", option("row-names"), note)
                : note;
@@ -200,11 +215,12 @@ void OpenTable::refuse_row(const ParsedRow& row, std::string_view text,
   switch (row.status) {
     case RowStatus::kRagged: {
       const std::string_view rest = text.substr(row.offset);
-      refuse_line(line, compose("the row has {}, but the {} has {} (the separator is {}): {}. {}",
-                                cells_in_words(row.cells), table_.header ? "header" : "first row",
-                                shape_.columns, separator_name(layout_.separator),
-                                in_quotes(rest.substr(0, rest.find_first_of("\r\n"))),
-                                ragged_row_hint(row.cells)));
+      refuse_line(line,
+                  compose("the row has {}, but the {} has {} (the separator is {}): {}. {}",
+                          cells_in_words(row.cells), table_.header ? "header" : "first row",
+                          shape_.columns, separator_name(layout_.separator),
+                          in_quotes(rest.substr(0, rest.find_first_of("\r\n"))),
+                          ragged_row_hint(row.cells, rest.substr(0, rest.find_first_of("\r\n")))));
     }
     case RowStatus::kRowsInCell:
       refuse_line(line, message("rows-in-cell",
@@ -213,9 +229,9 @@ void OpenTable::refuse_row(const ParsedRow& row, std::string_view text,
                                 "stray; if it really is one cell, give {}",
                                 line + row.lines - 1, option("allow-rows-in-cells")));
     case RowStatus::kTextAfterQuote:
-      refuse_line(line,
-                  "a quoted cell starts here and has text after its closing quote; a quote is "
-                  "missing, or one inside the cell must be doubled");
+      refuse_line(line, compose("a quoted cell starts here and has text after its closing quote; a "
+                                "quote is missing, or one inside the cell must be doubled. {}",
+                                other_quoting()));
     case RowStatus::kQuoteTooLong:
       refuse_line(line, fmt::format("a quote opens here and is not closed within {} bytes, the "
                                     "limit on a row; close it, or shorten the cell",
@@ -225,7 +241,7 @@ void OpenTable::refuse_row(const ParsedRow& row, std::string_view text,
                                     "cells, or check the line ends",
                                     settings_.max_row_bytes));
     default:
-      refuse_line(line, "a quote opens here and is never closed");
+      refuse_line(line, compose("a quote opens here and is never closed. {}", other_quoting()));
   }
 }
 

@@ -47,7 +47,10 @@ std::shared_ptr<TableText> open_text(const Table& table) {
   if (is_stream(table.path)) {
     entry.pinned = file;
   }
-  std::string fingerprint = file->fingerprint();
+  std::string fingerprint = file->fingerprint() + table.quote;
+  if (table.quote == "none") {
+    fingerprint += table.separator.value_or('\0');
+  }
   if (!entry.text || entry.fingerprint != fingerprint || entry.encoding != table.encoding) {
     entry.text = decode_table(file, table, state.interruption);
     entry.source.reset();
