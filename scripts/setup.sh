@@ -96,6 +96,16 @@ install_python_tools() {
   fi
 }
 
+# A second environment, with the oldest versions of the libraries that leakbound supports.
+install_oldest_libraries() {
+  local venv=$root/build/oldest wanted=$root/scripts/requirements-oldest.txt
+  if ! cmp -s "$wanted" "$venv/requirements.txt"; then
+    quietly python3 -m venv --clear --without-pip "$venv"
+    quietly "$root/build/venv/bin/pip" --python "$venv/bin/python" install --no-compile -r "$wanted"
+    cp "$wanted" "$venv/requirements.txt"
+  fi
+}
+
 # Keeps what is compiled in the user's cache folder, where it serves other clones too, and the
 # copies of the project that the tests build.
 use_compiler_cache() {

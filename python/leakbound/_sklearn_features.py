@@ -20,7 +20,8 @@ def is_table(data: object) -> bool:
 
 def checked(data: Any) -> Any:
     """A frame as it is, and anything else as an array. A query cannot be split into folds."""
-    if not is_frame(data):
+    # A Series is an Arrow stream only since pandas 3.
+    if not is_frame(data) and not is_of(data, "pandas", "Series"):
         return checked_array(data)
     if isinstance(data, pa.RecordBatch):
         return pa.table(data)  # scikit-learn finds no names in a batch.

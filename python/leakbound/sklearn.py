@@ -5,14 +5,16 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Self
 
 from leakbound._base._values import PathLike
+from leakbound._base._versions import require_recent
 
 try:
     from sklearn import get_config
     from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
     from sklearn.utils.validation import check_is_fitted, validate_data
 except ImportError as error:
+    require_recent("sklearn", ImportError)
     raise ImportError(
-        "leakbound.sklearn needs scikit-learn 1.9 or later: pip install --upgrade scikit-learn"
+        "leakbound.sklearn needs scikit-learn 1.6 or later: pip install --upgrade scikit-learn"
     ) from error
 
 import numpy as np

@@ -4,7 +4,9 @@ import random
 
 import harness
 import leakbound
+import numpy as np
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pytest
 from frame_kinds import COLUMNS, KINDS, LIBRARIES, ROWS, typed_table
@@ -22,16 +24,36 @@ def test_a_frame_gives_the_mechanism_of_the_file_that_its_library_writes(name):
     assert from_frame.to_json() == leakbound.design("table.csv", **PROBLEM).to_json()
 
 
-@pytest.mark.parametrize("name", ["pandas", "Polars", "Table", "DuckDB"])
-@pytest.mark.parametrize("width", [pa.float64(), pa.float32()])
-def test_floats_of_every_size_are_spelled_as_the_library_does(name, width):
+def floats_in_frame_and_file(name, width):
     rng = random.Random(1)
     # DuckDB gives some large singles more digits than they need.
     most = 7 if (name, width) == ("DuckDB", pa.float32()) else 23
     numbers = [m * 10.0**e for e in range(-12, most) for m in (1, -1.5, rng.uniform(1, 9))]
     table = pa.table({"x": pa.array([*numbers, 0, float("inf"), float("nan")], width)})
-    frame = LIBRARIES[name].make(table.append_column("y", pa.repeat("y", len(table))))
+    by_secret = [table.append_column("s", pa.repeat(secret, len(table))) for secret in "fm"]
+    frame = LIBRARIES[name].make(pa.concat_tables(by_secret))
     LIBRARIES[name].write_csv(frame, "table.csv")
+    return frame
+
+
+def has_old_spelling(name, width):
+    """Labels follow a library's current version, so that an upgrade changes no mechanism."""
+    if name == "Polars":
+        return "+" not in pl.DataFrame({"x": [1e16]}).write_csv()
+    return (name, width) == ("pandas", pa.float32()) and "e" not in str(np.float32(1e6))
+
+
+@pytest.mark.parametrize("name", ["pandas", "Polars", "Table", "DuckDB"])
+@pytest.mark.parametrize("width", [pa.float64(), pa.float32()])
+def test_floats_of_every_size_are_spelled_as_the_library_does(name, width):
+    frame = floats_in_frame_and_file(name, width)
+    if has_old_spelling(name, width):
+        # The labels differ, so each table's mechanism must find all its values in the other.
+        for one, other in ((frame, "table.csv"), ("table.csv", frame)):
+            mechanism = leakbound.design(one, secret="s", useful="x", epsilon=9)
+            audit = leakbound.audit(other, mechanism=mechanism)
+            assert audit.information_bits == pytest.approx(mechanism.information_bits)
+        return
     leakbound.count(frame, "x", output="frame.csv")
     harness.run("count table.csv --columns x -o file.csv")
     assert harness.read_table("frame.csv") == harness.read_table("file.csv")

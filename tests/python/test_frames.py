@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import duckdb
 import leakbound
+import numpy as np
 import polars as pl
 import pyarrow as pa
 import pyarrow.compute
@@ -101,12 +102,25 @@ def test_rare_arrow_types():
         {
             "uuid": pa.array([None, *(i and i.bytes for i in ids)], pa.uuid()).slice(1),
             "runs": pa.compute.run_end_encode(pa.array([5, 5])),
-            "half": pa.array([1.5, 1.5], pa.float16()),
+            "half": pa.array(np.array([1.5, 1.5], np.float16)),
             "bytes": pa.array([b"ab", b"ab"], pa.binary(2)),
             "null": pa.nulls(2),
         }
     )
     assert counts_of(table, table.column_names) == [",5,1.5,ab,,1", f"{ids[0]},5,1.5,ab,,1"]
+
+
+@pytest.mark.parametrize(
+    ("zone", "text"),
+    [("+05:30", "2024-02-29 05:30:00.000+0530"), ("-03:00", "2024-02-28 21:00:00.000-0300")],
+)
+def test_a_zone_that_is_an_offset(zone, text):
+    times = pa.array([1709164800000, None] * (ROWS // 2), pa.timestamp("ms", zone))
+    table = typed_table("integer").append_column("at", times)
+    assert counts_of(table, "at") == [",30", f"{text},30"]
+    for frame in (table, table.to_pandas()):
+        released = leakbound.release(frame, keep="at", **AS_IT_IS).table
+        assert pa.table(released)["at"].combine_chunks().equals(times)
 
 
 def test_many_batches_keep_their_order():

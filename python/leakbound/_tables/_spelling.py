@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 import pyarrow as pa
@@ -45,6 +46,14 @@ def _uuid_text(array: pa.Array) -> pa.Array:
     return pc.if_else(array.is_valid(), text, None)
 
 
+def _text_at_offset(times: pa.Array) -> pa.Array:
+    """Old versions of pyarrow, such as 18, cannot write times whose zone is like ``+05:30``."""
+    offset, unit = times.type.tz.replace(":", ""), times.type.unit
+    seconds = int(offset[0] + "60") * (60 * int(offset[1:3]) + int(offset[3:]))
+    local = pc.add_checked(times.cast(pa.timestamp(unit)), pa.scalar(seconds, pa.duration("s")))
+    return pc.replace_substring_regex(local.cast(pa.large_string()), "^(.+)$", rf"\1{offset}")
+
+
 def readable(array: pa.Array) -> pa.Array:
     """Give `array` itself if the core reads its type, and else the text that pyarrow writes."""
     kind = array.type
@@ -62,6 +71,8 @@ def readable(array: pa.Array) -> pa.Array:
         return readable(pc.run_end_decode(array))
     if is_text(kind) or any(matches(kind) for matches in _READ_BY_THE_CORE):
         return array
+    if pa.types.is_timestamp(kind) and re.fullmatch(r"[+-]\d\d:?\d\d", kind.tz or ""):
+        return _text_at_offset(array)
     if pa.types.is_fixed_size_binary(kind):
         return array.cast(pa.large_binary())
     try:

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import collections
-import threading
-import weakref
 from collections.abc import Iterable, Sequence
-from typing import Any, ClassVar
 
 import duckdb
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from leakbound._base._result_names import told_apart
 from leakbound._tables._protocols import FrameSource
-from leakbound._tables._spelling import in_style
+from leakbound._tables._spelling import in_style, is_text
+from leakbound.frames._duckdb_connection import Connection, Result
 
-_BATCH_ROWS = 128 * 1024
 _WHOLE = ("tinyint", "smallint", "integer", "bigint")
 _NESTED = ("list", "array", "struct", "map", "union")
 # Every other type is cast to the text that COPY writes.
@@ -24,50 +22,20 @@ _LEFT_TO_THE_CORE = {
     *(f"u{name}" for name in _WHOLE),
     *_NESTED,
 }
+# The text of a BLOB: printable ASCII, and an escape for any other byte.
+_ESCAPED_BYTES = r"^([ -\[\]-~]|\\x[0-9A-Fa-f]{2})*$"
 
 
-def _connection_of(relation: duckdb.DuckDBPyRelation) -> Any:
-    """DuckDB has no public way to ask. The module stands for the default connection."""
-    return getattr(relation, "_con", duckdb)
+def _spells_bytes(column: pa.ChunkedArray) -> bool:
+    """A label need not, if the mechanism was designed on another kind of table."""
+    if not is_text(column.type):
+        return False
+    return bool(pc.all(pc.match_substring_regex(column, _ESCAPED_BYTES), min_count=0).as_py())
 
 
-class _Result:
-    """The batches of some columns of a relation.
-
-    A connection runs one call and streams one result at a time. So when an audit reads two
-    relations in step, the rest of the first is fetched before the second starts.
-    """
-
-    _lock: ClassVar = threading.RLock()
-    _open: ClassVar[weakref.WeakSet[_Result]] = weakref.WeakSet()
-
-    def __init__(self, relation: duckdb.DuckDBPyRelation, columns: str) -> None:
-        self._connection = _connection_of(relation)
-        self._fetched: collections.deque[pa.RecordBatch | Exception] = collections.deque()
-        with self._lock:
-            for other in list(self._open):
-                if other._connection is self._connection:
-                    other._fetch_the_rest()
-            self._batches = iter(relation.project(columns).to_arrow_reader(_BATCH_ROWS))
-            self._open.add(self)
-
-    def _fetch_the_rest(self) -> None:
-        self._open.discard(self)
-        try:
-            self._fetched.extend(self._batches)
-        except Exception as error:  # It belongs to whoever reads this result.
-            self._fetched.append(error)
-        self._batches = iter(())
-
-    def __iter__(self) -> _Result:
-        return self
-
-    def __next__(self) -> pa.RecordBatch:
-        with self._lock:
-            batch = self._fetched.popleft() if self._fetched else next(self._batches)
-        if isinstance(batch, Exception):
-            raise batch
-        return batch
+def _folded(name: str) -> bytes:
+    """DuckDB ignores the case of ASCII letters alone."""
+    return name.encode().lower()
 
 
 def _quoted(text: str, quote: str) -> str:
@@ -81,6 +49,7 @@ class DuckdbSource(FrameSource):
         self.name = name
         self.columns = relation.columns
         self._relation = relation
+        self._connection = Connection(relation)
         self._types = [kind.id for kind in relation.types]
 
     def read(self, positions: Sequence[int]) -> Iterable[pa.RecordBatch]:
@@ -89,15 +58,18 @@ class DuckdbSource(FrameSource):
             f"#{p + 1}{'' if self._types[p] in _LEFT_TO_THE_CORE else '::VARCHAR'} AS c{p}"
             for p in positions
         )
-        return (in_style(batch, "duckdb") for batch in _Result(self._relation, columns))
+        batches = Result(self._connection, self._relation, columns)
+        return (in_style(batch, "duckdb") for batch in batches)
 
     def cancel(self) -> None:
-        """Stop a query that is slow to give its next batch."""
-        _connection_of(self._relation).interrupt()
+        """Stop a query that is slow to give its next batch, if it is on the default connection."""
+        duckdb.interrupt()
 
     def schema(self, positions: Sequence[int]) -> pa.Schema:
-        """Give the types that the columns have in Arrow. An ENUM has an order."""
-        columns = ", ".join(f"#{position + 1} AS c{position}" for position in positions)
+        """Give the types in Arrow. An ENUM has an order, and a BLOB is its escaped text."""
+        columns = ", ".join(
+            f"#{p + 1}{'::VARCHAR' if self._types[p] == 'blob' else ''} AS c{p}" for p in positions
+        )
         schema = self._relation.project(columns).limit(0).to_arrow_table().schema
         return pa.schema(
             field.with_type(pa.dictionary(field.type.index_type, pa.string(), ordered=True))
@@ -110,14 +82,16 @@ class DuckdbSource(FrameSource):
         self, table: pa.Table, origins: Sequence[int | None], in_order: bool
     ) -> duckdb.DuckDBPyRelation:
         """Make a relation of the same connection. An ENUM has only the released values."""
+        given = [name or f"v{position}" for position, name in enumerate(table.column_names)]
+        names = told_apart(given, origins, "DuckDB", _folded)
         columns = []
-        for position, (name, column) in enumerate(
-            zip(table.column_names, table.columns, strict=True)
-        ):
+        for position, (column, origin) in enumerate(zip(table.columns, origins, strict=True)):
             cast = ""
             is_enum = pa.types.is_dictionary(column.type) and column.type.ordered
             if labels := column.chunk(0).dictionary.to_pylist() if is_enum else []:
                 cast = "::ENUM({})".format(", ".join(_quoted(label, "'") for label in labels))
-            columns.append(f"#{position + 1}{cast} AS " + _quoted(name or f"v{position}", '"'))
-        rows: duckdb.DuckDBPyRelation = _connection_of(self._relation).from_arrow(table)
+            elif origin is not None and self._types[origin] == "blob" and _spells_bytes(column):
+                cast = "::BLOB"
+            columns.append(f"#{position + 1}{cast} AS " + _quoted(names[position], '"'))
+        rows = self._connection.relation_of(table.rename_columns(names))
         return rows.project(", ".join(columns))

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from leakbound._base._versions import require_recent
 from leakbound._tables._protocols import FrameSource, Source
 
 if TYPE_CHECKING:
@@ -21,12 +22,19 @@ def is_of(data: object, module: str, *classes: str) -> bool:
     return library is not None and isinstance(data, tuple(getattr(library, c) for c in classes))
 
 
+def _is_of_spark(data: object) -> bool:
+    """Before Spark 4, a frame of Spark Connect has no base class in common with a classic one."""
+    modules = ("pyspark.sql", "pyspark.sql.connect.dataframe")
+    return any(is_of(data, module, "DataFrame") for module in modules)
+
+
 def is_frame(data: object) -> bool:
     """Whether `source_of` takes it."""
     return (
-        is_of(data, "pyspark.sql", "DataFrame")
+        _is_of_spark(data)
         or is_of(data, "pandas", "DataFrame")
-        or is_of(data, "polars", "LazyFrame")
+        or is_of(data, "polars", "DataFrame", "LazyFrame")
+        or is_of(data, "duckdb", "DuckDBPyRelation")
         or is_of(data, "pyarrow.dataset", "Dataset", "Scanner")
         or hasattr(type(data), "__arrow_c_stream__")
     )
@@ -39,19 +47,26 @@ def source_of(data: Any, name: str = "<the frame>") -> Source:
             "a table must be a file's path, or a frame of pandas, Polars, pyarrow, DuckDB, Spark "
             f"or another library with __arrow_c_stream__, and not {type(data).__name__}"
         )
-    if is_of(data, "pyspark.sql", "DataFrame"):
+    import pyarrow
+
+    require_recent(pyarrow.__name__)
+    if _is_of_spark(data):
+        require_recent("pyspark")
         from leakbound.spark._source import SparkSource
 
         return SparkSource(data, name)
     if is_of(data, "pandas", "DataFrame"):
+        require_recent("pandas")
         from leakbound.frames._pandas import PandasSource
 
         return PandasSource(data, name)
     if is_of(data, "polars", "DataFrame", "LazyFrame"):
+        require_recent("polars")
         from leakbound.frames._polars import PolarsSource
 
         return PolarsSource(data, name)
     if is_of(data, "duckdb", "DuckDBPyRelation"):
+        require_recent("duckdb")
         from leakbound.frames._duckdb import DuckdbSource
 
         return DuckdbSource(data, name)

@@ -58,11 +58,14 @@ def to_arrow(column: Any) -> Any:
     elif pd.api.types.is_object_dtype(dtype):
         return _from_objects(column.to_numpy())
     elif dtype == np.float16:
-        return pa.array(column.to_numpy().astype(str), pa.large_string(), mask=pd.isna(column))
+        text = column.to_numpy().astype(str).astype(object)
+        return pa.array(text, pa.large_string(), mask=np.asarray(pd.isna(column)))
     else:
         # Times, periods and the like. pandas spells them by looking at all of them together.
         codes, uniques = pd.factorize(column)
-        values = pa.array(uniques.astype(str), pa.large_string())
+        # In pandas 2, astype(str) spells Arrow's times in another way than to_csv does.
+        text = map(str, uniques) if isinstance(dtype, pd.ArrowDtype) else uniques.astype(str)
+        values = pa.array(list(text), pa.large_string())
     values = values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
     if pa.types.is_dictionary(values.type):
         values = values.dictionary_decode()
@@ -99,7 +102,9 @@ def _from_text(column: pa.ChunkedArray, dtype: Any) -> Any:
         values = text.astype(dtype)
     except (TypeError, ValueError):
         return text
-    return values if values.astype(str).fillna("").equals(text.fillna("")) else text
+    # pandas 2 spells a null "NaT".
+    again = values.astype(str).where(values.notna(), "")
+    return values if again.equals(text.fillna("")) else text
 
 
 def to_pandas(column: pa.ChunkedArray, dtype: Any, kind: pa.DataType) -> Any:

@@ -11,6 +11,8 @@ from leakbound._tables._protocols import FrameSource
 from leakbound._tables._spelling import in_style
 
 _DECIMALS = {"ms": 3, "us": 6, "ns": 9}
+# Arrow has no integers as wide as these. Polars has had the second since 1.34.
+_WIDE = (pl.Int128, getattr(pl, "UInt128", pl.Int128))
 
 
 def _as_written(column: pl.Expr, dtype: pl.DataType) -> pl.Expr:
@@ -26,7 +28,14 @@ def _as_written(column: pl.Expr, dtype: pl.DataType) -> pl.Expr:
 
 
 def _in_arrow(column: pl.Expr, dtype: pl.DataType) -> pl.Expr:
-    return column.cast(pl.String) if isinstance(dtype, pl.Int128 | pl.UInt128) else column
+    return column.cast(pl.String) if isinstance(dtype, _WIDE) else column
+
+
+def _pieces(frame: pl.DataFrame | pl.LazyFrame) -> Iterable[pl.DataFrame]:
+    """Before 1.34, Polars can give the result of a query only as a whole."""
+    if isinstance(frame, pl.DataFrame):
+        return [frame]
+    return frame.collect_batches() if hasattr(frame, "collect_batches") else [frame.collect()]
 
 
 class PolarsSource(FrameSource):
@@ -42,7 +51,7 @@ class PolarsSource(FrameSource):
     def read(self, positions: Sequence[int]) -> Iterable[pa.RecordBatch]:
         """Select the columns. A lazy frame streams them."""
         chosen = self._frame.select(_as_written(pl.nth(p), self._dtypes[p]) for p in positions)
-        for piece in chosen.collect_batches() if isinstance(chosen, pl.LazyFrame) else [chosen]:
+        for piece in _pieces(chosen):
             for batch in pa.RecordBatchReader.from_stream(piece):
                 yield in_style(batch, "polars")
 
@@ -54,7 +63,13 @@ class PolarsSource(FrameSource):
             for i, dtype in enumerate(dtypes)
         )
         in_arrow = empty.select(_in_arrow(pl.nth(i), dtype) for i, dtype in enumerate(dtypes))
-        return in_arrow.to_arrow().schema
+        # Old versions of Polars do not tell Arrow that an Enum has an order.
+        return pa.schema(
+            field.with_type(pa.dictionary(field.type.index_type, field.type.value_type, True))
+            if isinstance(dtype, pl.Enum)
+            else field
+            for field, dtype in zip(in_arrow.to_arrow().schema, dtypes, strict=True)
+        )
 
     def frame_of(
         self, table: pa.Table, origins: Sequence[int | None], in_order: bool
