@@ -5,13 +5,7 @@ import signal
 import sys
 import warnings
 
-
-class _WithoutPandas:
-    """pyarrow loads pandas, if it can, only to ask whether a value is one of pandas' own."""
-
-    def find_spec(self, fullname: str, path: object, target: object = None) -> None:
-        if fullname == "pandas":
-            raise ModuleNotFoundError("the command does without pandas", name=fullname)
+from leakbound._base._late_pandas import keep_pandas_out
 
 
 def main() -> int:
@@ -20,7 +14,7 @@ def main() -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Standard error is for the command's own messages.
     warnings.simplefilter("ignore")
-    sys.meta_path.insert(0, _WithoutPandas())
+    keep_pandas_out()
 
     from leakbound import _core
     from leakbound.formats import _files

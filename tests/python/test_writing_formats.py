@@ -157,7 +157,12 @@ def test_any_label_makes_one_plain_folder_and_reads_back():
         ("none/out.parquet", {}, "its folder does not exist"),
         ("out.parquet/", {}, "names a folder.*give `partition_by`"),
         ("pipe.parquet", {}, "a pipe or a device"),
-        ("out.xlsx", {}, "spreadsheets are not written"),
+        ("out.xls", {}, ".xls files are not written"),
+        ("out.SAS7BDAT", {}, ".sas7bdat files are not written"),
+        ("out.xpt.gz", {}, ".xpt files are not written"),
+        ("out.dta.gz", {}, "Leave '.gz' off"),
+        ("out.sav", {"partition_by": "site"}, "writes a folder of Parquet files"),
+        ("t/out.sav", {}, "inside"),
         ("out.parquet.gz", {}, "Leave '.gz' off"),
     ],
 )

@@ -23,8 +23,8 @@ _WRITERS = {
 }
 
 
-def file_sink(path: str, kind: FileKind, private: bool, like: Source | None) -> Sink:
-    """A sink for `path`, whose columns get back the types that they have in `like`."""
+def require_one_file(path: str, private: bool) -> None:
+    """Refuse a name under which no regular file can be written."""
     if os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path):
         raise InputError(
             f"cannot write {quoted(path)}: it is a pipe or a device, and only CSV can be sent there"
@@ -38,6 +38,11 @@ def file_sink(path: str, kind: FileKind, private: bool, like: Source | None) -> 
         )
     # This one is dropped at once. It refuses a name that cannot be written.
     _core.OutputFile(os.fsencode(path), private)
+
+
+def file_sink(path: str, kind: FileKind, private: bool, like: Source | None) -> Sink:
+    """A sink for `path`, whose columns get back the types that they have in `like`."""
+    require_one_file(path, private)
     file = _FileSink(path, _WRITERS[kind], private)
     # An IPC file cannot change a dictionary from one batch to the next.
     typed = Regrouped(TypedSink(file, like, categoricals=kind != FileKind.ARROW_FILE))

@@ -12,16 +12,19 @@ from leakbound._base._paths import (
     STANDARD_STREAM,
     cause_of,
     input_name,
-    kind_of_file,
     quoted,
     temporary_copy,
 )
 from leakbound._core import FileKind
 from leakbound._tables._protocols import Sink, Source
+from leakbound.formats._packages import START_BYTES, package_of
 
 Options = Mapping[str, Sequence[str]]
 
 _COPY_BYTES = 1 << 18
+_WRITTEN_WHOLE = (".dta", ".sav", ".zsav", ".xlsx")
+_NEVER_WRITTEN = (".sas7bdat", ".sas7bcat", ".xpt", ".por", ".xls", ".xlsm", ".xlsb", ".ods")
+_COMPRESSED = (".gz", ".zst")
 
 
 def open_table(path: str, options: Options) -> Source | BinaryIO | None:
@@ -33,20 +36,21 @@ def open_table(path: str, options: Options) -> Source | BinaryIO | None:
     """
     sheet = next(iter(options.get("sheet", ())), None)
     copy = None
+    start = b""
     try:
         mode = stat.S_IFIFO if path in (STANDARD_STREAM, "/dev/stdin") else os.stat(path).st_mode
         if stat.S_ISREG(mode):
-            kind = kind_of_file(path)
-        elif stat.S_ISDIR(mode):
-            kind = FileKind.PARQUET
+            with open(path, "rb", buffering=0) as file:
+                start = file.read(START_BYTES)
         elif stat.S_ISFIFO(mode):
             copy = _saved_stream(path)
-            kind = _core.kind_of_data(os.pread(copy.fileno(), 8, 0))
-        else:
+            start = os.pread(copy.fileno(), START_BYTES, 0)
+        elif not stat.S_ISDIR(mode):
             return None
     except OSError:
         return None
 
+    kind = FileKind.PARQUET if stat.S_ISDIR(mode) else _core.kind_of_data(start)
     if kind == FileKind.WORKBOOK:
         from leakbound.formats._workbook import sheet_as_csv
 
@@ -54,6 +58,10 @@ def open_table(path: str, options: Options) -> Source | BinaryIO | None:
             return sheet_as_csv(workbook, path, sheet, takes_option=bool(options))
     if sheet is not None:
         raise refusal(Option("sheet"), f" is for a workbook, and {input_name(path)} is not one")
+    if package := package_of(start):
+        from leakbound.formats._package_table import PackageTable
+
+        return PackageTable(path, package, copy)
     if kind == FileKind.TEXT:
         return copy
 
@@ -73,11 +81,11 @@ def open_sink(
     Columns get back the types that they have in `like`.
     """
     kind = _core.kind_of_name(os.fsencode(path))
+    stem, ending = os.path.splitext(path.rstrip("/").lower())
     if keys := options.get("partition-by"):
-        ending = os.path.splitext(path.rstrip("/"))[1].lower()
+        of_files = (".csv", ".tsv", ".txt", *_COMPRESSED, *_WRITTEN_WHOLE, *_NEVER_WRITTEN)
         if path == STANDARD_STREAM or not (
-            kind == FileKind.PARQUET
-            or (kind == FileKind.TEXT and ending not in (".csv", ".tsv", ".txt", ".gz", ".zst"))
+            kind == FileKind.PARQUET or (kind == FileKind.TEXT and ending not in of_files)
         ):
             raise refusal(
                 Option("partition-by"),
@@ -97,7 +105,23 @@ def open_sink(
             Option("partition-by"),
             ", or else name one file",
         )
-    if kind in (FileKind.TEXT, FileKind.WORKBOOK):
+    inner = os.path.splitext(stem)[1] if ending in _COMPRESSED else ending
+    if inner in _NEVER_WRITTEN:
+        raise InputError(
+            f"cannot write {quoted(path)}: {inner} files are not written. End the name in .csv, "
+            ".xlsx, .dta, .sav or .parquet"
+        )
+    if inner in _WRITTEN_WHOLE:
+        if inner != ending:
+            raise InputError(
+                f"cannot write {quoted(path)}: only CSV is compressed as a whole. Leave "
+                f"{quoted(ending)} off the name"
+            )
+
+        from leakbound.formats._whole_file_sink import whole_file_sink
+
+        return whole_file_sink(path, private, like)
+    if kind not in (FileKind.PARQUET, FileKind.ARROW_FILE, FileKind.ARROW_STREAM):
         return None
 
     from leakbound.formats._file_sink import file_sink

@@ -144,7 +144,7 @@ class StoredTable:
                 kind = kind_of_file(path)
             except OSError as error:
                 raise InputError(f"cannot read {quoted(path)}: {cause_of(error)}") from None
-            if kind in (FileKind.TEXT, FileKind.WORKBOOK):
+            if kind not in (FileKind.PARQUET, FileKind.ARROW_FILE, FileKind.ARROW_STREAM):
                 raise InputError(
                     f"{quoted(folder)} is a directory, and {quoted(path)} in it is neither Parquet "
                     "nor Arrow IPC. Name one file; or, if that one holds no rows of the table, "
