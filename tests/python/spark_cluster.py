@@ -1,9 +1,13 @@
-"""A Spark cluster on loopback: a driver, and two executors that are processes of their own."""
+"""Spark on loopback: a cluster whose executors are processes of their own, and a Connect server."""
 
 import contextlib
+import os
 import shutil
 import signal
+import socket
+import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pyspark
@@ -65,3 +69,54 @@ def cluster(folder):
         # The driver's JVM ends when its standard input does.
         java.stdin.close()
         java.wait()
+
+
+@contextlib.contextmanager
+def connect_server(folder):
+    """A client of a server in another process, which writes its logs under `folder`."""
+    (folder / "events").mkdir()
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    settings = {
+        "spark.connect.grpc.binding.address": "127.0.0.1",
+        "spark.connect.grpc.binding.port": port,
+        "spark.ui.enabled": "false",
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.extraJavaOptions": JAVA_OPTIONS,
+        "spark.eventLog.enabled": "true",
+        "spark.eventLog.compress": "false",
+        "spark.eventLog.dir": folder / "events",
+        "spark.sql.shuffle.partitions": 3,
+        "spark.sql.session.timeZone": "Asia/Tokyo",
+    }
+    home = Path(pyspark.__file__).parent
+    command = [home / "bin/spark-submit", "--master", "local[2]"]
+    command += [f"--conf={name}={value}" for name, value in settings.items()]
+    command += ["--class", "org.apache.spark.sql.connect.service.SparkConnectServer"]
+    environment = os.environ | {
+        "SPARK_HOME": str(home),
+        "SPARK_LOCAL_IP": "127.0.0.1",
+        "SPARK_LOCAL_DIRS": str(folder),
+        "PYSPARK_PYTHON": sys.executable,
+    }
+    log = folder / "server.log"
+    with log.open("w") as output:
+        server = subprocess.Popen(
+            [*command, "spark-internal"], cwd=folder, env=environment, stdout=output, stderr=output
+        )
+    try:
+        while "Spark Connect server started" not in log.read_text():
+            assert server.poll() is None, log.read_text()
+            time.sleep(0.2)
+        # PySpark notes in the environment that it is a client, which a later cluster must not see.
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("SPARK_CONNECT_MODE_ENABLED", "1")
+            session = SparkSession.builder.remote(f"sc://127.0.0.1:{port}").create()
+            try:
+                yield session
+            finally:
+                session.stop()
+    finally:
+        server.terminate()
+        server.wait()

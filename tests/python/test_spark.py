@@ -222,6 +222,13 @@ def test_a_key_gives_the_rows_of_the_command(spark, mechanism, folder):
         assert result.to_dict()[field] == native[field]
 
 
+def test_a_column_keeps_its_name_beside_the_counts(staff):
+    with pytest.warns(leakbound.LeakboundWarning, match="column 'count' is called 'count_2'"):
+        counts = leakbound.count(staff.withColumnRenamed("sex", "Count"), "Count").table
+    sexes = Counter(row["sex"] for row in STAFF_ROWS)
+    assert dict(rows_of(counts.select("Count", "count_2"))) == sexes
+
+
 def test_a_key_warns_of_ids_that_are_typed_as_decimals(spark, mechanism):
     run("key -o key")
     people = frame_of(spark, [row | {"id": number} for number, row in enumerate(STAFF_ROWS)])

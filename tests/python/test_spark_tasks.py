@@ -48,6 +48,18 @@ def released(drawer, checked, people):
     return [tuple(row.values()) for row in pa.Table.from_batches(batches).to_pylist()]
 
 
+def test_stored_partitions_keep_their_numbers_and_may_be_empty(mechanism):
+    drawer = drawer_for(mechanism)
+    batches = batches_of(drawer, PEOPLE, partition=7)
+    rehearsed = drawer.draw(batches)[1]
+    releaser = Releaser(drawer, {7: rehearsed.digests()}, is_pruned=False)
+    lines = pa.Table.from_batches(releaser(batches))["line"]
+    assert lines.to_pylist() == rehearsed.lines().tolist()
+    assert list(releaser([])) == []
+    with pytest.raises(leakbound.InputError, match="partition 2 .* no longer holds"):
+        list(releaser(batches_of(drawer, PEOPLE, partition=2)))
+
+
 def shuffled(people, seed):
     return random.Random(seed).sample(people, len(people))
 

@@ -63,10 +63,11 @@ class PartSolver:
             yield batch.set_column(1, "packed", pa.array(solved, pa.binary()))
 
 
-def solve_on_executors(session: SparkSession, parts: Sequence[bytes]) -> list[bytes]:
+def solve_on_executors(
+    session: SparkSession, parts: Sequence[bytes], most_tasks: int
+) -> list[bytes]:
     """The groups of each part, in the parts' order."""
     numbered = session.createDataFrame(pa.table({"number": range(len(parts)), "packed": parts}))
-    # Several tasks for each core even out parts of different sizes.
-    tasks = min(len(parts), 4 * session.sparkContext.defaultParallelism)
+    tasks = min(len(parts), most_tasks)
     solved = numbered.repartition(tasks).mapInArrow(PartSolver(), numbered.schema).collect()
     return [bytes(row.packed) for row in sorted(solved, key=lambda row: row.number)]

@@ -12,12 +12,12 @@ from pyspark.sql.pandas.types import from_arrow_schema
 
 from leakbound import _core
 from leakbound._base._errors import InputError
-from leakbound.spark._jobs import Pinned
-from leakbound.spark._tasks import OBSERVATIONS, TAGS, Drawer, Labeller, Rehearser, Releaser
+from leakbound.spark._pinning import pinned
+from leakbound.spark._sessions import shared
+from leakbound.spark._tasks import OBSERVATIONS, TAGS, Drawer, Labeller, Rehearser, Releaser, Shared
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
-    from pyspark import Broadcast
 
 
 class Rehearsal:
@@ -27,16 +27,16 @@ class Rehearsal:
         self, rows: DataFrame, mechanism: str, rules: _core.DrawRules, most_groups: int
     ) -> None:
         """Run the job. `rows` has the rules' columns."""
-        self._pinned = Pinned(rows)
+        self._pinned = pinned(rows)
         if rules.is_exact and self._pinned.partitions > most_groups:
             raise InputError(
                 "an exact draw brings the counts of each partition to the driver, and those of "
                 f"{self._pinned.partitions:,} partitions are too many. Call "
                 f"coalesce({most_groups}) on the frame first, or coarsen its columns"
             )
-        self._context = rows.sparkSession.sparkContext
-        self._allotments: Broadcast[NDArray[np.uint64]] | None = None
-        self._drawer = Drawer(self._context.broadcast(mechanism), rules)
+        self._session = rows.sparkSession
+        self._allotments: Shared[NDArray[np.uint64]] | None = None
+        self._drawer = Drawer(shared(self._session, mechanism), rules)
         found = _add_up(
             _numbered(self._pinned.frame()).mapInArrow(
                 Rehearser(self._drawer, self._pinned.partitions, most_groups),
@@ -54,7 +54,7 @@ class Rehearsal:
     def allot(self, allotments: bytes) -> None:
         """Send the executors the core's allotments for an exact draw, four numbers to each."""
         rows = np.frombuffer(allotments, np.uint64).reshape(-1, 4)
-        self._allotments = self._context.broadcast(rows)
+        self._allotments = shared(self._session, rows)
 
     def released(self, cells: pa.Table) -> DataFrame:
         """The rows, lazily: for each, the row of `cells` for its line, with its id if published."""
@@ -66,6 +66,7 @@ class Rehearsal:
             self._drawer,
             {part: (content[part], sequence[part]) for part in content},
             self._allotments,
+            self._pinned.prunes,
         )
         # A task without rows cannot tell which partition it has. Without those that were empty, it
         # knows that it should have had some.
@@ -74,10 +75,10 @@ class Rehearsal:
         # The users' names could be anything, so they are given only at the end.
         names = [f"cell_{position}" for position in range(cells.num_columns)]
         lines = cells.rename_columns(names).combine_chunks().to_batches()[0]
-        shared = self._context.broadcast(lines)
+        labels = shared(self._session, lines)
         schema = from_arrow_schema(lines.schema, prefer_timestamp_ntz=True)
         if not rules.shuffle:
-            return rows.mapInArrow(Labeller(shared, releaser), schema)
+            return rows.mapInArrow(Labeller(labels, releaser), schema)
         tagged = ["id string"] * rules.publish_id + ["line int"] + [f"{tag} long" for tag in TAGS]
         # Spark drops a sort, and the exchange below it, that a later repartition() seems to make
         # pointless. It cannot see through the last step, which therefore protects both.
@@ -86,7 +87,7 @@ class Rehearsal:
             .repartition(self._pinned.partitions, TAGS[0])
             .sortWithinPartitions(*TAGS)
             .drop(*TAGS)
-            .mapInArrow(Labeller(shared), schema)
+            .mapInArrow(Labeller(labels), schema)
         )
 
 

@@ -11,12 +11,15 @@ from pyspark.sql.pandas.types import to_arrow_type
 
 from leakbound import _core, spark
 from leakbound._base._errors import InputError
+from leakbound._base._result_names import told_apart
 from leakbound._tables._protocols import FrameSource
 from leakbound.spark._cells import CellAdder
 from leakbound.spark._counts import sum_by
 from leakbound.spark._groups import FetchedRows, fetch_streams, solve_on_executors
-from leakbound.spark._jobs import Interrupted, Jobs, Pinned
+from leakbound.spark._jobs import Interrupted, Jobs
+from leakbound.spark._pinning import pinned
 from leakbound.spark._release import Rehearsal
+from leakbound.spark._sessions import most_tasks, require_recent_server
 from leakbound.spark._tasks import Batches, WeightSplitter
 
 if TYPE_CHECKING:
@@ -36,11 +39,7 @@ class SparkSource(FrameSource):
     """Serves one command. The core calls `grouped` for `read`, and `rehearse` to release."""
 
     def __init__(self, frame: DataFrame, name: str) -> None:
-        if ".connect." in type(frame).__module__:
-            raise InputError(
-                "Spark Connect is not supported, since it cannot fix a frame's partitions; use a "
-                "classic session, or pass frame.toArrow() if the rows fit one machine"
-            )
+        require_recent_server(frame.sparkSession)
         if frame.isStreaming:
             raise InputError(
                 "a streaming frame has no counts to check; release each of its batches in "
@@ -128,14 +127,19 @@ class SparkSource(FrameSource):
     def solve_parts(self, parts: list[bytes], interrupted: Interrupted) -> list[bytes]:
         """Search for groups on the executors, as `RemoteSource::solve_parts` describes it."""
         session = self._frame.sparkSession
-        return self._jobs.run(lambda: solve_on_executors(session, parts), interrupted)
+        return self._jobs.run(
+            lambda: solve_on_executors(session, parts, most_tasks(session)), interrupted
+        )
 
     def frame_of(self, table: pa.Table, origins: Sequence[int | None], in_order: bool) -> DataFrame:
         """The command's table as a Spark frame. After a rehearsal it has a row for each line."""
+        session, names = self._frame.sparkSession, table.column_names
+        if str(session.conf.get("spark.sql.caseSensitive")).lower() != "true":
+            names = told_apart(names, origins, "Spark", str.lower)
         if self._rehearsal is not None:
-            return self._rehearsal.released(table).toDF(*table.column_names)
+            return self._rehearsal.released(table).toDF(*names)
         unnamed = table.rename_columns(list(map(_name_of, range(table.num_columns))))
-        return self._frame.sparkSession.createDataFrame(unnamed).toDF(*table.column_names)
+        return session.createDataFrame(unnamed).toDF(*names)
 
     def _select(self, positions: Sequence[int]) -> DataFrame:
         adders = [self._cells[at] for at in positions if at in self._cells]
@@ -167,7 +171,7 @@ class SparkSource(FrameSource):
         return self._frame.select(columns)
 
     def _count(self, keys: list[int], weight: int | None, splitter: WeightSplitter) -> pa.Table:
-        groups = Pinned(
+        groups = pinned(
             sum_by(
                 self._select(keys if weight is None else [*keys, weight]),
                 list(map(_name_of, keys)),

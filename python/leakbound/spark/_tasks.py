@@ -6,7 +6,7 @@ import functools
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -17,7 +17,8 @@ from leakbound._base._waiting import waiting_for
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
-    from pyspark import Broadcast
+
+T_co = TypeVar("T_co", covariant=True)
 
 #: Labels can be long, and Spark holds each batch whole.
 _BATCH_ROWS = 10_000
@@ -26,6 +27,21 @@ OBSERVATIONS = pa.schema(
     [(name, pa.int64()) for name in ("what", "first", "second", "rows")] + [("error", pa.string())]
 )
 TAGS = ("tag_1", "tag_2")
+
+
+class Shared(Protocol[T_co]):
+    """What every task needs, such as a broadcast variable."""
+
+    @property
+    def value(self) -> T_co:
+        """The thing itself."""
+
+
+@dataclass(frozen=True)
+class Enclosed(Generic[T_co]):
+    """A Shared value that travels inside the task's function."""
+
+    value: T_co
 
 
 @dataclass(frozen=True)
@@ -95,7 +111,7 @@ def _certified(text: str) -> _core.Mechanism:
 class Drawer:
     """Draws partitions, whose batches have the rules' columns and then the partition's number."""
 
-    mechanism: Broadcast[str]
+    mechanism: Shared[str]
     rules: _core.DrawRules
     version: str = _core.version
 
@@ -149,21 +165,26 @@ class Releaser:
     """Draws a partition again, if it is the one that was checked."""
 
     drawer: Drawer
-    #: By partition: the digests of the rehearsal's rows, in any order and in theirs. The frame has
-    #: only these partitions, all of which had rows.
+    #: By partition: the digests of the rehearsal's rows, in any order and in theirs. Only
+    #: partitions that had rows are here.
     digests: Mapping[int, tuple[int, int]]
     #: For an exact draw: what the partitions deal out. Each row begins with a partition's number.
-    allotments: Broadcast[NDArray[np.uint64]] | None = None
+    allotments: Shared[NDArray[np.uint64]] | None = None
+    #: Whether the frame has only the partitions of `digests`. If not, its rows must be stored,
+    #: since a partition that lost them all would pass for one that never had any.
+    is_pruned: bool = True
 
     def __call__(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         """Give `id` if it is published, `line`, and TAGS if the rows are to be shuffled."""
-        partition = self.drawer.draw(batches, sorted(self.digests))
+        partition = self.drawer.draw(batches, sorted(self.digests) if self.is_pruned else None)
         if partition is None:
-            raise _changed("a partition")
+            if self.is_pruned:
+                raise _changed("a partition")
+            return
         number, draw = partition
         content, sequence = draw.digests()
-        checked = self.digests[number]
-        if checked[0] != content:
+        checked = self.digests.get(number)
+        if checked is None or checked[0] != content:
             raise _changed(f"partition {number}")
         if self.allotments is not None:
             allotments = self.allotments.value
@@ -204,7 +225,7 @@ class Labeller:
     """Turns lines into their cells."""
 
     #: A row for each line. The first column only gives the type of the ids, if they are published.
-    cells: Broadcast[pa.RecordBatch]
+    cells: Shared[pa.RecordBatch]
     #: What gives the lines, if it runs in the same task.
     releaser: Releaser | None = None
 
