@@ -21,8 +21,8 @@ Place = tuple[int, int]
 _CHUNK_BYTES = 1 << 20
 _XLSX_FORMULA = re.compile(rb"f(?<=[<:]f)[\s/>]")
 _ODS_FORMULA = re.compile(rb":formula\s?=")
-_ODS_CONTENT = "content.xml"
-_ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+ODS_CONTENT = "content.xml"
+ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _ODS_VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 
 
@@ -31,7 +31,7 @@ def unsaved_formulas(file: BinaryIO, sheet: str) -> set[Place]:
     if not zipfile.is_zipfile(file):
         return set()
     with zipfile.ZipFile(file) as archive:
-        if _ODS_CONTENT in archive.namelist():
+        if ODS_CONTENT in archive.namelist():
             return set(_in_ods(archive, sheet))
         return set(_in_xlsx(archive, sheet))
 
@@ -49,7 +49,7 @@ def _in_xlsx(archive: zipfile.ZipFile, sheet: str) -> Iterator[Place]:
     link = next(value for key, value in about.items() if key.endswith("}id"))
     target = next(entry.attrib["Target"] for entry in links if entry.get("Id") == link)
     part = parts[posixpath.normpath(posixpath.join("/", folder, target.lower())).lstrip("/")]
-    if not _holds(archive, part, _XLSX_FORMULA):
+    if not holds(archive, part, _XLSX_FORMULA):
         return
 
     asks_to_recalculate = any(
@@ -104,24 +104,24 @@ def _column_of(address: str) -> int:
 
 def _in_ods(archive: zipfile.ZipFile, sheet: str) -> Iterator[Place]:
     """Of a run of rows or cells that are saved as one, the first stands for all."""
-    if not _holds(archive, _ODS_CONTENT, _ODS_FORMULA):
+    if not holds(archive, ODS_CONTENT, _ODS_FORMULA):
         return
     row = 0
     places = []
-    with archive.open(_ODS_CONTENT) as xml:
+    with archive.open(ODS_CONTENT) as xml:
         for _, element in iterparse(xml):
-            if element.tag == _ODS_TABLE + "table-row":
+            if element.tag == ODS_TABLE + "table-row":
                 column = 0
                 for cell in element:
                     # A result of empty text has no type, but it has a paragraph.
                     has_result = _ODS_VALUE_TYPE in cell.attrib or len(cell) > 0
-                    if _ODS_TABLE + "formula" in cell.attrib and not has_result:
+                    if ODS_TABLE + "formula" in cell.attrib and not has_result:
                         places.append((row, column))
-                    column += int(cell.get(_ODS_TABLE + "number-columns-repeated", 1))
-                row += int(element.get(_ODS_TABLE + "number-rows-repeated", 1))
+                    column += int(cell.get(ODS_TABLE + "number-columns-repeated", 1))
+                row += int(element.get(ODS_TABLE + "number-rows-repeated", 1))
                 element.clear()
-            elif element.tag == _ODS_TABLE + "table":
-                if element.get(_ODS_TABLE + "name") == sheet:
+            elif element.tag == ODS_TABLE + "table":
+                if element.get(ODS_TABLE + "name") == sheet:
                     yield from places
                     return
                 row, places = 0, []
@@ -132,8 +132,8 @@ def _read_xml(archive: zipfile.ZipFile, part: str) -> Element:
         return parse(xml).getroot()
 
 
-def _holds(archive: zipfile.ZipFile, part: str, sign: re.Pattern[bytes]) -> bool:
-    """Most sheets have no formula, and this finds that out many times faster than parsing."""
+def holds(archive: zipfile.ZipFile, part: str, sign: re.Pattern[bytes]) -> bool:
+    """Whether the part has that sign. Most do not, and this is many times faster than parsing."""
     overlap = b""
     with archive.open(part) as xml:
         while chunk := xml.read(_CHUNK_BYTES):

@@ -11,7 +11,7 @@ import signal
 import subprocess
 import sys
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
@@ -21,6 +21,7 @@ from leakbound import _core
 from leakbound._base._errors import InputError, Option, refusal
 from leakbound._base._paths import cause_of, input_name, quoted, temporary_copy
 from leakbound.formats._formulas import Place, unsaved_formulas
+from leakbound.formats._merged import Range, ranges_in_ods, unmerged
 
 # Text with any separator is quoted, so that only the comma can be taken for the sheet's.
 _NEEDS_QUOTES = re.compile(r'[\x00-\x20",;|:~^\ufeff]|^sep=')
@@ -48,8 +49,10 @@ def sheet_as_csv(file: BinaryIO, path: str, wanted: str | None, takes_option: bo
     _check_memory(file, wanted)
     sheet = _load(file, path, wanted, takes_option)
     unsaved = _unsaved_in(file, path, sheet)
+    with _reading(path):
+        merged = sheet.merged_cell_ranges or ranges_in_ods(file, sheet.name)
     with temporary_copy(path) as text:
-        text.writelines(_lines(sheet, path, unsaved))
+        text.writelines(_lines(sheet, path, unsaved, merged))
     return text
 
 
@@ -197,17 +200,25 @@ def _only_sheet(
     return first
 
 
-def _lines(sheet: CalamineSheet, path: str, unsaved: set[Place]) -> Iterator[bytes]:
+def _lines(
+    sheet: CalamineSheet, path: str, unsaved: set[Place], merged: Sequence[Range]
+) -> Iterator[bytes]:
     with _reading(path):
         top, left = sheet.start or (0, 0)
-        for number, row in enumerate(sheet.iter_rows()):
-            cells: Iterable[object] = row
-            if unsaved:
-                cells = (
-                    _core.unsaved_formula if (number, column) in unsaved else cell
-                    for column, cell in enumerate(row, left)
-                )
-            yield b"\n" if number < top else (",".join(map(_cell_text, cells)) + "\n").encode()
+        rows = _rows(sheet, left, unsaved)
+        for number, row in enumerate(unmerged(rows, merged, left) if merged else rows):
+            yield b"\n" if number < top else (",".join(map(_cell_text, row)) + "\n").encode()
+
+
+def _rows(sheet: CalamineSheet, left: int, unsaved: set[Place]) -> Iterator[list[object]]:
+    for number, row in enumerate(sheet.iter_rows()):
+        if not unsaved:
+            yield list(row)
+            continue
+        yield [
+            _core.unsaved_formula if (number, column) in unsaved else cell
+            for column, cell in enumerate(row, left)
+        ]
 
 
 def _cell_text(cell: object) -> str:
