@@ -5,7 +5,7 @@ import signal
 import sys
 import warnings
 
-from leakbound._base._late_pandas import keep_pandas_out
+from leakbound._base._slow_import import keep_pandas_out
 
 
 def main() -> int:

@@ -12,6 +12,7 @@ from leakbound._calls._cells import cost_table, named_values
 from leakbound._calls._keywords import Keyword, all_keywords
 from leakbound._core import Takes
 from leakbound._results._classes import HoldsMechanism, Result
+from leakbound._tables._column_uses import ColumnUses
 from leakbound._tables._protocols import Sink, Source
 from leakbound.formats import _files
 from leakbound.frames import _kinds
@@ -71,6 +72,9 @@ class Request:
         self._command = command
         self._options = options
         self._sources: dict[str, Source] = {}
+        self._mechanisms: list[_core.Mechanism] = []
+        self._mechanism_paths: list[str] = []
+        self._by_column: dict[str, list[str]] = {}
         for keyword, value in options.items():
             if value is not None:
                 self._add(keyword, declared[keyword], value)
@@ -91,7 +95,9 @@ class Request:
         opened: Any = self._sources.get(name) or _files.open_table(name, given)
         if given and hasattr(opened, "schema"):
             self.main_source = opened
-        return opened
+        options = {**given, **self._by_column} if given else {}
+        uses = ColumnUses({**options, "mechanism": self._mechanism_paths}, self._mechanisms)
+        return _files.for_the_core(opened, uses)
 
     def open_sink(self, name: str, private: bool, given: dict[str, list[str]]) -> Sink | None:
         """The sink of an output in memory, or what `_files` makes of a path."""
@@ -157,6 +163,7 @@ class Request:
             is_for_all = column is None and column_is_optional
             name = None if is_for_all else _values.scalar_text(keyword, column)
             self.call.add_by_column(option.name, name, text)
+            self._by_column.setdefault(option.name, []).append(f"{name}={text}")
 
     def _names(self, keyword: str, option: Keyword, value: object) -> list[str]:
         if option.repeatable and isinstance(value, list | tuple):
@@ -169,7 +176,10 @@ class Request:
     def _name(self, keyword: str, option: Keyword, value: object, name: str) -> str:
         """The path, or else `name`, under which the core will find the object."""
         if _values.is_path(value):
-            return _values.path_text(keyword, value)
+            path = _values.path_text(keyword, value)
+            if option.takes == Takes.MECHANISM:
+                self._mechanism_paths.append(path)
+            return path
         if isinstance(value, Memory):
             name = f"<{keyword}>{value.suffix}"
             self.outputs[keyword + (value.suffix if option.repeatable else "")] = name
@@ -177,6 +187,7 @@ class Request:
             if not isinstance(value, HoldsMechanism):
                 raise _values.refuse(keyword, value, "a Mechanism or a path")
             self.call.hold_mechanism(name, value._native)
+            self._mechanisms.append(value._native)
         elif option.takes == Takes.MATRIX:
             from leakbound._calls._matrix import read_matrix
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from leakbound._tables._durations import parse_durations
 from leakbound._tables._protocols import Sink, Source
 from leakbound._tables._spelling import is_text
 
@@ -43,6 +44,8 @@ def _parse(text: pa.Array, kind: pa.DataType) -> pa.Array:
         words = pc.ascii_lower(text)
         _require(pc.is_in(words, pa.array([*_TRUE, *_FALSE, None])))
         return pc.if_else(text.is_valid(), pc.is_in(words, pa.array(_TRUE)), None)
+    if pa.types.is_duration(kind) and pc.any(pc.match_substring(text, " days")).as_py():
+        return parse_durations(text, kind)
     if pa.types.is_integer(kind) or pa.types.is_duration(kind):
         _require(pc.match_substring_regex(text, r"^-?\d+(\.0*)?$"))
         whole = pc.replace_substring_regex(text, r"\.0*$", "")

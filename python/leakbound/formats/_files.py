@@ -4,7 +4,7 @@ import os
 import select
 import stat
 from collections.abc import Iterator, Mapping, Sequence
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from leakbound import _core
 from leakbound._base._errors import InputError, Option, refusal
@@ -16,6 +16,7 @@ from leakbound._base._paths import (
     temporary_copy,
 )
 from leakbound._core import FileKind
+from leakbound._tables._column_uses import ColumnUses
 from leakbound._tables._protocols import Sink, Source
 from leakbound.formats._packages import START_BYTES, package_of
 
@@ -129,18 +130,32 @@ def open_sink(
     return file_sink(path, kind, private, like)
 
 
+def for_the_core(table: Any, uses: ColumnUses) -> Any:
+    """An open table, with its durations, periods and the like spelled as the command needs them."""
+    # Text has no types, and Spark's rows do not pass through this process.
+    if table is None or hasattr(table, "fileno") or hasattr(table, "grouped"):
+        return table
+
+    from leakbound._tables._meaningful import Meaningful
+
+    return Meaningful(table, uses)
+
+
 class Files:
     """The files of one run of the command, whose outputs take their types from its table."""
 
     def __init__(self) -> None:
         self._sources: dict[str, Source] = {}
+        self._mechanisms: Options = {}
 
-    def open_table(self, path: str, options: Options) -> Source | BinaryIO | None:
+    def open_table(self, path: str, options: Options) -> object:
         """As the function of this name."""
         table = open_table(path, options)
         if table is not None and not hasattr(table, "fileno"):
             self._sources[path] = table
-        return table
+        if "mechanism" in options:
+            self._mechanisms = {"mechanism": options["mechanism"]}
+        return for_the_core(table, ColumnUses(options or self._mechanisms))
 
     def open_sink(self, path: str, private: bool, options: Options) -> Sink | None:
         """As the function of this name."""

@@ -10,14 +10,13 @@ from urllib.parse import unquote_to_bytes
 
 from leakbound._base._errors import InputError
 from leakbound._base._paths import cause_of, quoted
+from leakbound.formats._table_logs import committed_files, require_no_deleted_rows
 
 Keys = dict[str, str | None]
 
 _NULL = "__HIVE_DEFAULT_PARTITION__"
 # Letters beyond ASCII stay, since Spark would take each escaped byte of one for a character.
 _UNSAFE = re.compile(r"[^A-Za-z0-9_.\-\u00a0-\U0010ffff]")
-# These tables keep files of deleted rows, which only their log tells from the rest.
-_LOGS = {"_delta_log": "Delta Lake", ".hoodie": "Hudi"}
 
 
 def folder_name(column: str, cell: str) -> str:
@@ -33,7 +32,7 @@ def folder_name(column: str, cell: str) -> str:
 def files_in(folder: str) -> Iterator[tuple[str, Keys]]:
     """The path of each file of data, with the cells that its folders give, in a fixed order."""
     try:
-        yield from _walk(folder, {}, [])
+        yield from _walk(folder, {}, [], None)
     except OSError as error:
         raise InputError(f"cannot read {quoted(error.filename)}: {cause_of(error)}") from None
 
@@ -44,25 +43,28 @@ def _escaped(text: str, first_too: bool) -> str:
     return _UNSAFE.sub(lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()), text)
 
 
-def _walk(folder: str, keys: Keys, above: list[os.stat_result]) -> Iterator[tuple[str, Keys]]:
+def _walk(
+    folder: str, keys: Keys, above: list[os.stat_result], committed: set[str] | None
+) -> Iterator[tuple[str, Keys]]:
     status = os.stat(folder)
     if any(os.path.samestat(status, other) for other in above):
         raise InputError(f"cannot read {quoted(folder)}: it is a link to a folder that holds it")
+    require_no_deleted_rows(folder)
+    # A log is read once, for the highest folder that it describes.
+    if committed is None:
+        committed = committed_files(folder)
     for name in sorted(os.listdir(folder), key=_place):
         path = os.path.join(folder, name)
-        if name in _LOGS:
-            raise InputError(
-                f"{quoted(folder)} is a {_LOGS[name]} table, whose files can hold deleted rows; "
-                "export it as plain Parquet, or read it with Spark"
-            )
         if _is_hidden(name):
             continue
         mode = os.stat(path).st_mode
         if stat.S_ISDIR(mode):
-            yield from _walk(path, _with_key(keys, path), [*above, status])
+            yield from _walk(path, _with_key(keys, path), [*above, status], committed)
         elif not stat.S_ISREG(mode):
             raise InputError(f"cannot read {quoted(path)}: it is a pipe or a device")
-        elif not name.startswith("_"):
+        elif not name.startswith("_") and (
+            committed is None or os.path.realpath(path) in committed
+        ):
             yield path, keys
 
 

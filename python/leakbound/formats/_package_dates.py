@@ -46,7 +46,7 @@ def _clock(unit: int) -> Conversion:
     def spell(number: float) -> str:
         seconds, rest = divmod(round(abs(number) * unit), _SECOND)
         whole = f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
-        return "-" * (number < 0) + whole + f".{rest:06}".rstrip(".0")
+        return "-" * (number < 0) + whole + f".{rest:06}".rstrip("0").rstrip(".")
 
     return _each(spell)
 

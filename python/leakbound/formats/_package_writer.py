@@ -13,8 +13,8 @@ import pyarrow.compute as pc
 import pyreadstat
 
 from leakbound._base._errors import Error, InputError, Option, refusal
-from leakbound._base._late_pandas import load_pandas
 from leakbound._base._paths import cause_of, quoted
+from leakbound._base._slow_import import load_pandas
 from leakbound.formats._package_columns import column_for
 from leakbound.formats._packages import Package
 from leakbound.formats._variables import Variable

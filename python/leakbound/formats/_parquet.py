@@ -9,6 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from leakbound._tables._marked import PARQUET_INTERVAL, Marked
+
 NAME = "Parquet"
 
 _BATCH_ROWS = 1 << 16
@@ -16,12 +18,23 @@ _BATCH_BYTES = 1 << 23
 _BUFFER_BYTES = 1 << 18
 # Text that takes fewer bytes a row than this, before compression, has few distinct values.
 _DICTIONARY_BYTES_A_ROW = 2.5
+# pyarrow cannot decode these as dictionaries.
+_DELTA_ENCODINGS = {"DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"}
+# In pyarrow's default, nanoseconds, a timestamp of Spark's outside 1678 to 2261 becomes another.
+_INT96_UNIT = "us"
 
 
 def describe(file: pa.NativeFile) -> tuple[pa.Schema, int | None]:
     """The columns and the number of rows."""
-    parquet = pq.ParquetFile(file)
-    return parquet.schema_arrow, parquet.metadata.num_rows
+    parquet = pq.ParquetFile(file, coerce_int96_timestamp_unit=_INT96_UNIT)
+    intervals = {leaf.path for leaf in parquet.schema if leaf.converted_type == "INTERVAL"}
+    schema = pa.schema(
+        field.with_type(Marked(field.type, PARQUET_INTERVAL))
+        if field.name in intervals and field.type == pa.binary(12)
+        else field
+        for field in parquet.schema_arrow
+    )
+    return schema, parquet.metadata.num_rows
 
 
 def read(file: pa.NativeFile, positions: Sequence[int]) -> Iterator[pa.RecordBatch]:
@@ -58,6 +71,7 @@ def _reader(
         read_dictionary=as_dictionaries,
         buffer_size=_BUFFER_BYTES,
         pre_buffer=False,
+        coerce_int96_timestamp_unit=_INT96_UNIT,
         page_checksum_verification=True,
     )
 
@@ -103,6 +117,7 @@ def _repetitive_columns(metadata: pq.FileMetaData, leaves: Sequence[int]) -> lis
         leaf
         for leaf in leaves
         if metadata.schema.column(leaf).logical_type.type == "STRING"
+        and all(_DELTA_ENCODINGS.isdisjoint(group.column(leaf).encodings) for group in groups)
         and sum(group.column(leaf).total_uncompressed_size for group in groups)
         < _DICTIONARY_BYTES_A_ROW * metadata.num_rows
     ]

@@ -14,12 +14,16 @@ import pyarrow as pa
 from leakbound._base._errors import InputError
 from leakbound._base._paths import cause_of, input_name, kind_of_file, quoted
 from leakbound._core import FileKind
+from leakbound._tables._durations import DurationText
+from leakbound._tables._marked import Marked, as_marked, marked_text, marked_type
 from leakbound._tables._spelling import is_text, readable
 from leakbound.formats import _hive, _ipc, _parquet
+from leakbound.formats._table_logs import require_no_deleted_rows
 
 # A column's name, and how many earlier columns have that name too.
 _Column = tuple[str, int]
 _CODED_TEXT = pa.dictionary(pa.int32(), pa.string())
+_UNITS = ["s", "ms", "us", "ns"]
 
 
 class _Layout:
@@ -48,6 +52,7 @@ class _File:
         self.rows: int | None
         with self._opened() as file:
             schema, self.rows = self._format.describe(file)
+            schema = pa.schema((field.name, marked_type(field)) for field in schema)
             self.layout = known if known and known.schema.equals(schema) else _Layout(schema)
 
     def type_of(self, column: _Column) -> pa.DataType | None:
@@ -67,7 +72,7 @@ class _File:
                 self._require_unchanged()
                 rows += batch.num_rows
                 yield [
-                    batch.column(positions.index(held[column]))
+                    as_marked(batch.column(positions.index(held[column])), self.type_of(column))
                     if column in held
                     else _repeated(self.keys[column[0]], batch.num_rows)
                     for column in columns
@@ -105,6 +110,11 @@ class _File:
     def _failure(self, error: Exception) -> str:
         if isinstance(error, OSError) and error.errno:
             return f"cannot read {input_name(self.name)}: {cause_of(error)}"
+        if isinstance(error, NotImplementedError) or "Not yet implemented" in str(error):
+            return (
+                f"cannot read {input_name(self.name)}: it uses a part of {self._format.NAME} that "
+                f"pyarrow lacks ({cause_of(error)}). Export it again with the default settings"
+            )
         return (
             f"cannot read {input_name(self.name)} as {self._format.NAME} ({cause_of(error)}). "
             "It may be damaged or cut short; copy or export it again"
@@ -128,6 +138,7 @@ class StoredTable:
     def of_file(cls, path: str, kind: FileKind, copy: BinaryIO | None) -> StoredTable:
         """Read `path`, or else the `copy` of it, which this takes over."""
         if copy is None:
+            require_no_deleted_rows(path)
             return cls(path, [_File(path, path, kind, {})])
         with contextlib.ExitStack() as on_failure:
             on_failure.enter_context(copy)
@@ -206,6 +217,8 @@ class StoredTable:
             return next(iter(types), pa.null())
         if all(pa.types.is_integer(kind) and kind != pa.uint64() for kind in types):
             return pa.int64()
+        if all(map(pa.types.is_duration, types)):
+            return pa.duration(max((kind.unit for kind in types if kind), key=_UNITS.index))
         return pa.string()
 
 
@@ -224,6 +237,12 @@ def _as_type(array: pa.Array, wanted: pa.DataType) -> pa.Array:
         return array
     if array.type == pa.null():
         return pa.nulls(len(array), wanted)
+    if isinstance(array.type, Marked):
+        array = marked_text(array)
+    elif pa.types.is_duration(array.type):
+        if pa.types.is_duration(wanted):
+            return array.cast(wanted)
+        array = DurationText([array])(array)
     if wanted == _CODED_TEXT:
         return readable(array).cast(pa.string()).dictionary_encode()
     return readable(array).cast(wanted)
