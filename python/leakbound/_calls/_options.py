@@ -46,6 +46,7 @@ class TableOptions(TypedDict, total=False):
     skip_last: int | None
     empty_rows: Literal["skip", "keep"] | None
     row_names: Literal["yes", "no"] | None
+    quote: Literal["doubled", "backslash", "none"] | None
     allow_rows_in_cells: bool
     rename: Mapping[int, str] | None
     spellings: Literal["merge", "keep"] | None
