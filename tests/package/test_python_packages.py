@@ -41,7 +41,7 @@ import leakbound._core
 print("\\n".join(loaded() - before))
 """
 # What the manylinux tags let a wheel take from the system, and what Python's own modules load.
-SYSTEM_LIBRARY = r"/(libstdc\+\+|libgcc_s|libm|libz)\.so|/lib-dynload/"
+SYSTEM_LIBRARY = r"/(libstdc\+\+|libgcc_s|libm|libpthread|libz)\.so|/lib-dynload/"
 
 
 @pytest.fixture(scope="module")
