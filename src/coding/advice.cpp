@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cmath>
 #include <set>
@@ -69,8 +70,10 @@ Cells outlying_codes(const std::set<double>& numbers) {
   }
   const double least = *others.begin();
   const double most = *others.rbegin();
-  // Small negative numbers that run on to zero are a scale, unless it reaches far higher.
-  const double lowest = least >= 0 && most > 10 ? 0 : 2 * least - most;
+  // Negative numbers that run on to zero, or that have only small ones above them, are a scale.
+  const bool runs_to_zero = std::ranges::all_of(
+      std::array{0, -1, -2}, [&](int number) { return numbers.contains(number); });
+  const double lowest = least >= 0 && most > 10 && !runs_to_zero ? 0 : 2 * least - most;
   for (const double number : numbers) {
     if (number > 2 * most - least || number < lowest) {
       codes.push_back(fmt::format("{}", number));

@@ -245,6 +245,7 @@ ColumnCoding fit_bins(const Counts& counts, const CodingRules& rules) {
 
   Cells cells;
   Cells earlier_labels;
+  std::vector<OpenEnd> ends;
   std::vector<const Weight*> weights;
   const MissingCells markers(coding);
   for (const auto& [row, weight] : counts) {
@@ -255,9 +256,9 @@ ColumnCoding fit_bins(const Counts& counts, const CodingRules& rules) {
     if (looks_like_bin_label(row.front())) {
       earlier_labels.push_back(row.front());
     } else {
-      // An open end counts at its limit. The recoder refuses one that an edge would cut through.
+      // An open end counts at its limit.
       const auto end = is_number(row.front()) ? std::nullopt : read_open_end(row.front());
-      cells.push_back(end ? end->limit : row.front());
+      cells.push_back(end ? ends.emplace_back(*end).limit : row.front());
       weights.push_back(&weight);
     }
   }
@@ -276,6 +277,12 @@ ColumnCoding fit_bins(const Counts& counts, const CodingRules& rules) {
     }
   }
   std::vector<Decimal> edges = edges_by_rule(column, rule, values, coding);
+  // Edges that the user gave stay, and the recoder refuses an open end that they cut.
+  for (const OpenEnd& end : rule.edges.empty() ? ends : std::vector<OpenEnd>()) {
+    std::erase_if(edges, [&](const Decimal& edge) {
+      return end.is_cut_by(edge, readings_of(end.limit, coding).front());
+    });
+  }
   if (rules.pool_below.contains(column)) {
     edges = without_thin_bins(edges, values, rules.pool_below.at(column));
   }

@@ -30,6 +30,13 @@ constexpr std::array kEndForms = {EndForm{"", "+", true, true},
                                   EndForm{"", " and over", true, true},
                                   EndForm{"", " or more", true, true},
                                   EndForm{"", " or older", true, true},
+                                  EndForm{"", " or over", true, true},
+                                  EndForm{"", " and older", true, true},
+                                  EndForm{"", " and above", true, true},
+                                  EndForm{"above ", "", true, false},
+                                  EndForm{"below ", "", false, false},
+                                  EndForm{"", " or under", false, true},
+                                  EndForm{"", " or younger", false, true},
                                   EndForm{"", " and under", false, true},
                                   EndForm{"", " or less", false, true}};
 

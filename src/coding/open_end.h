@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "coding/numbers.h"
+
 namespace leakbound {
 
 struct OpenEnd {
@@ -12,6 +14,11 @@ struct OpenEnd {
   std::string limit;
   bool is_above = false;
   bool includes_limit = false;
+
+  /// Whether some of it lies on each side of an edge. `value` is the limit as a number.
+  [[nodiscard]] bool is_cut_by(const Decimal& edge, const Decimal& value) const {
+    return is_above ? value < edge : edge < value || (includes_limit && edge == value);
+  }
 };
 
 std::optional<OpenEnd> read_open_end(std::string_view cell);

@@ -131,9 +131,8 @@ class Recoder::Column {
     if (!end || limits.size() != 1) {
       return nullptr;
     }
-    const Decimal& limit = limits.front();
     for (const Decimal& edge : edges_) {
-      if (end->is_above ? limit < edge : edge < limit || (end->includes_limit && edge == limit)) {
+      if (end->is_cut_by(edge, limits.front())) {
         throw InputError(
             fmt::format("the binned column {} holds {}, which could lie on either side of the edge "
                         "{}; choose edges that leave it in one bin",

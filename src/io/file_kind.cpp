@@ -63,9 +63,9 @@ constexpr std::array kPackages = {Package{"<stata_dta>", "Stata"},
 /// The Python package writes the first of these formats, and nothing here writes the second.
 constexpr std::array kEndingsOfPackage = {".dta"sv, ".sav"sv, ".zsav"sv, ".xlsx"sv};
 constexpr std::array kEndingsNeverWritten = {
-    ".por"sv,    ".sas7bdat"sv, ".xpt"sv,   ".rds"sv,    ".rda"sv, ".rdata"sv, ".orc"sv,
-    ".avro"sv,   ".json"sv,     ".jsonl"sv, ".ndjson"sv, ".xml"sv, ".h5"sv,    ".pkl"sv,
-    ".sqlite"sv, ".duckdb"sv,   ".zip"sv,   ".xz"sv,     ".bz2"sv, ".7z"sv,    ".tar"sv};
+    ".por"sv,    ".sas7bdat"sv, ".xpt"sv,    ".rds"sv, ".rda"sv, ".rdata"sv, ".orc"sv,
+    ".avro"sv,   ".jsonl"sv,    ".ndjson"sv, ".xml"sv, ".h5"sv,  ".pkl"sv,   ".sqlite"sv,
+    ".duckdb"sv, ".zip"sv,      ".xz"sv,     ".bz2"sv, ".7z"sv,  ".tar"sv};
 
 /// So many entries of a folder are enough to tell what it holds.
 constexpr int kMostEntries = 1000;
@@ -122,7 +122,7 @@ bool names_other_table_format(const fs::path& path) {
   const std::string ending = ending_of(path);
   return kind_of_name(path) != FileKind::kText ||
          std::ranges::count(kEndingsOfPackage, ending) > 0 ||
-         (std::ranges::count(kEndingsNeverWritten, ending) > 0 && ending != ".json");
+         std::ranges::count(kEndingsNeverWritten, ending) > 0;
 }
 
 std::optional<std::string> why_not_text(std::string_view start, bool was_compressed) {

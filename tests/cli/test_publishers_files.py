@@ -129,3 +129,20 @@ def test_no_table_is_written_under_the_name_of_another_format(name):
     write_lines(*lines_of(","))
     run(f"count t.csv --columns sex -o {name}", status=2)
     assert not Path(name).exists()
+
+
+def test_a_width_puts_no_edge_inside_an_open_end():
+    write_table("t.csv", [["age"], *([age] for age in [7, 12, 35, "under 15", "25 or over"])])
+    assert counted("age --bin-width age=10")[0] == {("(-inf, 20)",): 3, ("[20, inf)",): 2}
+
+
+def test_ordinary_tables_are_not_doubted():
+    write_table("t.csv", [["degrees"], *([degrees] for degrees in range(-5, 31))])
+    assert counted("degrees --bins degrees=10")[1] == ""
+    write_table("t.csv", [["sex", "job"], ["X", "cook"], *PEOPLE])
+    assert counted("sex,job")[1] == ""
+
+
+def test_inches_open_no_quotes():
+    write_lines("height,path", *[r"5'10" + r'",c\\d'] * 3)
+    assert counted("path --quote backslash")[0] == {(r"c\\d",): 3}

@@ -31,10 +31,10 @@ def test_labels_that_are_merged_down_a_column_belong_to_each_row(corner):
     assert counted("sex", weight="n") == {("F", "90"), ("M", "90"), ("", "5")}
 
 
-def test_a_cell_of_data_that_is_merged_sideways_fills_its_columns():
+def test_a_cell_of_data_that_is_merged_sideways_stays_in_its_own_column():
     rows = [["a", "b", "c"], ["x", "y", 1], ["none", None, 2], [None, None, 3]]
     write(rows, [(2, 0, 3, 1)])
-    assert counted(["a", "b"]) == {("x", "y", "1"), ("none", "none", "2")}
+    assert counted(["a", "b"]) == {("x", "y", "1"), ("none", "", "2")}
 
 
 def test_a_tall_header_or_row_is_one_row():

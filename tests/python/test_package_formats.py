@@ -255,3 +255,24 @@ def test_a_name_that_is_not_allowed_leaves_the_old_files(ending, name):
             "t.csv", **SEX_BY_JOB, keep=name, output=f"out.{ending}", save_mechanism="m.json"
         )
     assert everything() == before
+
+
+def write_coded(path, codes, labels):
+    frame = pd.DataFrame({"sex": ["F", "M"] * 20 * len(codes), "a": sorted(codes * 40)})
+    WRITE[path[-3:]](frame, path, variable_value_labels={"a": labels})
+
+
+@pytest.mark.parametrize("path", ["t.dta", "t.sav"])
+def test_bins_and_missing_values_go_by_the_codes(path):
+    write_coded(path, [-9, 0, 3], {-9: "Refused", 0: "None", 3: "Many"})
+    binned = counted(path, "a", bins={"a": [1]}, missing={"a": [-9]})
+    assert binned == {"(missing)": 40, "(-inf, 1)": 40, "[1, inf)": 40}
+    assert counted(path, "a", missing=[-9]) == {"(missing)": 40, "None": 40, "Many": 40}
+
+
+def test_a_mechanism_reads_a_later_file_as_it_read_its_own():
+    labels = {1: "Low", 4: "Mid", 7: "High"}
+    write_coded("first.sav", [1, 2, 3, 4, 5, 6, 7], labels)
+    write_coded("later.sav", [1, 2, 4, 7], labels)
+    mechanism = leakbound.design("first.sav", secret="sex", useful="a", epsilon=0.1)
+    assert leakbound.audit("later.sav", mechanism=mechanism).holds

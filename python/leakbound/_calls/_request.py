@@ -163,7 +163,7 @@ class Request:
             is_for_all = column is None and column_is_optional
             name = None if is_for_all else _values.scalar_text(keyword, column)
             self.call.add_by_column(option.name, name, text)
-            self._by_column.setdefault(option.name, []).append(f"{name}={text}")
+            self._by_column.setdefault(option.name, []).append(f"{name or ''}={text}")
 
     def _names(self, keyword: str, option: Keyword, value: object) -> list[str]:
         if option.repeatable and isinstance(value, list | tuple):

@@ -61,6 +61,15 @@ class ColumnUses:
             values.update(rule.get("pooled", ()), rule.get("categories", ()))
         return values
 
+    def missing(self, name: str) -> set[str]:
+        """The cells of it that the command, or a mechanism, takes for no value."""
+        cells = {cell for rule in self._rules(name) for cell in rule.get("missing", ())}
+        for text in self._options.get("missing", ()):
+            column, _, markers = text.rpartition("=")
+            if not column or _key(column) == _key(name):
+                cells.update(marker.strip() for marker in markers.split(","))
+        return cells
+
     def _rules(self, name: str) -> list[dict[str, Any]]:
         return [rule for column, rule in self._known if _key(column) == _key(name)]
 

@@ -138,6 +138,8 @@ def for_the_core(table: Any, uses: ColumnUses) -> Any:
 
     from leakbound._tables._meaningful import Meaningful
 
+    if hasattr(table, "variables"):
+        table.uses = uses
     return Meaningful(table, uses)
 
 

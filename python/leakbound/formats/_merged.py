@@ -1,4 +1,4 @@
-"""Gives a merged cell's value to the cells that it covers, as a reader of the sheet does."""
+"""Gives a merged cell's value to the rows that it covers, as a reader of the sheet does."""
 
 from __future__ import annotations
 
@@ -21,31 +21,26 @@ def unmerged(
 ) -> Iterator[list[object]]:
     """The rows from the sheet's first, whose cells begin at the column `left`.
 
-    A title, a note or a header is not repeated sideways, since it would then look like data or
-    name two columns. Nor is a row filled that only makes the one above it taller.
+    Nothing is repeated sideways, since that could copy a secret into a column that is published.
+    Nor is a row filled that only makes the one above it taller.
     """
     waiting = sorted(ranges, reverse=True)
-    open_ranges: list[tuple[int, range, object]] = []
-    has_header = False
+    open_ranges: list[tuple[int, int, object]] = []
     above: set[int] = set()
     for number, row in enumerate(rows):
         used = {at for at, cell in enumerate(row) if cell != ""}
         open_ranges = [entry for entry in open_ranges if entry[0] >= number]
-        continued = {columns[0] for _, columns, _ in open_ranges}
+        continued = {column for _, column, _ in open_ranges}
         if not used and above <= continued:
             yield row
             continue
         above = used | continued
         while waiting and waiting[-1][0][0] <= number:
-            (_, first), (bottom, last) = waiting.pop()
+            (_, first), (bottom, _) = waiting.pop()
             if first - left in used:
-                last = last if has_header and len(above) > 1 else first
-                columns = range(first - left, min(last - left + 1, len(row)))
-                open_ranges.append((bottom, columns, row[first - left]))
-        for _, columns, value in open_ranges:
-            for at in columns:
-                row[at] = value
-        has_header = has_header or len(above) > 1
+                open_ranges.append((bottom, first - left, row[first - left]))
+        for _, column, value in open_ranges:
+            row[column] = value
         yield row
 
 

@@ -68,10 +68,11 @@ def _each(spell: Callable[[float], str]) -> Conversion:
 
 
 _SAS = {
-    r"(DATETIME|DATEAMPM|MDYAMPM|(E|B|IS)8601DT)[\d.]*": _moments(_SECOND, _SINCE_1960),
-    r"(DATE|(DDMMYY|MMDDYY|YYMMDD|YYMM|MMYY|YYQ)[BCDNPS]?|(WEEK|WORD)DAT[EX]|MONYY|YYMON|JULIAN"
-    r"|(E|B|IS)8601DA)[\d.]*": _dates(_DAY, _SINCE_1960),
-    r"(TIME|TIMEAMPM|HHMM|TOD|(E|B|IS)8601TM)[\d.]*": _clock(_SECOND),
+    r"(?i)(DATETIME|DATEAMPM|MDYAMPM|DT(DATE|MONYY|WKDATX|YEAR|YYQC)|NLDATM[A-Z]*|EURDFDT"
+    r"|(E|B|IS)8601D[NTZ])[\d.]*": _moments(_SECOND, _SINCE_1960),
+    r"(?i)(DATE|(DDMMYY|MMDDYY|YYMMDD|YYMM|MMYY|YYQ)[BCDNPS]?|(WEEK|WORD)DAT[EX]|MONYY|YYMON|JULIAN"
+    r"|YEAR|NLDATE[A-Z]*|EURDF(DD|DE|MY|WDX|WKX)|(E|B|IS)8601DA)[\d.]*": _dates(_DAY, _SINCE_1960),
+    r"(?i)(TIME|TIMEAMPM|HHMM|TOD|(E|B|IS)8601TM)[\d.]*": _clock(_SECOND),
 }
 _FORMATS = {
     Package.STATA: {

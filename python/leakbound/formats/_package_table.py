@@ -13,10 +13,11 @@ import pyarrow as pa
 
 from leakbound._base._errors import InputError
 from leakbound._base._paths import cause_of, input_name, quoted, temporary_copy
+from leakbound._tables._column_uses import ColumnUses
 from leakbound.formats._package_dates import conversion_for
 from leakbound.formats._package_file import PackageFile
 from leakbound.formats._packages import Package
-from leakbound.formats._variables import Code, Variable, cells_for, code_text
+from leakbound.formats._variables import Code, Variable, cells_as_used, cells_for, code_text
 
 _BATCH_ROWS = 1 << 16
 
@@ -65,13 +66,20 @@ class PackageTable:
         self._decoded: list[_Decoded] = []
         self._lock = threading.Lock()
         self.columns: Sequence[str] = self._file.schema.names
+        #: What the command expects decides between codes and labels.
+        self.uses = ColumnUses({})
 
     def variables(self, positions: Sequence[int]) -> list[Variable]:
         """What a file of these columns should say about them."""
         if not positions:
             return []
         decoded = self._holding(positions)
-        return [decoded.variables[position] for position in positions]
+        variables = []
+        for position in positions:
+            name = self.uses.name_of(position, self.columns[position])
+            cells = cells_as_used(decoded.variables[position], name, self.uses)
+            variables.append(dataclasses.replace(decoded.variables[position], cells=cells))
+        return variables
 
     def schema(self, positions: Sequence[int]) -> pa.Schema:
         """The types of the cells. Value labels are text."""

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 
+from leakbound._tables._column_uses import ColumnUses
 from leakbound.formats._packages import Package
 
 Code = float | str
@@ -52,3 +53,16 @@ def cells_for(value_labels: Mapping[Code, str], used: Set[Code]) -> dict[Code, s
         code: label if times[plain(label).casefold()] == 1 else f"{label} ({code_text(code)})"
         for code, label in value_labels.items()
     }
+
+
+def cells_as_used(variable: Variable, name: str, uses: ColumnUses) -> dict[Code, str]:
+    """`variable.cells`, unless the command or its mechanism expects something else of the column."""
+    if not variable.value_labels or uses.is_amount(name):
+        return {}
+    cells, known, missing = variable.cells, uses.values(name), uses.missing(name)
+    labelled = cells_for(variable.value_labels, set())
+    if known & set(map(plain, labelled.values())):
+        cells = cells or labelled
+    elif known & set(map(code_text, labelled)):
+        cells = {}
+    return {code: text for code, text in cells.items() if code_text(code) not in missing}

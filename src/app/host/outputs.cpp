@@ -14,7 +14,13 @@ namespace {
 void check_name(const std::string& path, OutputKind kind) {
   switch (kind) {
     case OutputKind::kTable:
-      // Only the host knows which formats it can write.
+      // Only the host knows which other formats it can write.
+      if (ending_of(path) == ".json") {
+        throw InputError(message(
+            "wrong-ending",
+            "cannot write a table to {}: tables are not written as JSON, so end the name in .csv",
+            in_quotes(path)));
+      }
       break;
     case OutputKind::kMechanism:
       if (names_other_table_format(path)) {

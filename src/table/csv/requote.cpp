@@ -24,8 +24,10 @@ class BackslashQuotes {
       is_escaped_ = true;
       return;
     } else if (c == '"') {
-      is_quoted_ = !is_quoted_;
+      is_quoted_ = !is_quoted_ && starts_cell_;
     }
+    starts_cell_ = is_line_end(c) || kUsualSeparators.find(c) != std::string_view::npos ||
+                   kRareSeparators.find(c) != std::string_view::npos;
     text += c;
   }
   void finish(std::string& /*text*/) {}
@@ -33,6 +35,7 @@ class BackslashQuotes {
  private:
   bool is_quoted_ = false;
   bool is_escaped_ = false;
+  bool starts_cell_ = true;
 };
 
 /// Only a quote at the start of a cell would be misread, so only such a cell is put in quotes.

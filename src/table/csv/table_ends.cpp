@@ -6,6 +6,7 @@
 
 #include "base/cell_text.h"
 #include "base/text.h"
+#include "coding/open_end.h"
 #include "leakbound/error.h"
 #include "table/csv/csv_row.h"
 
@@ -37,7 +38,7 @@ bool is_text_above_numbers(const SampleRow& row, Sample below) {
   bool has_text = false;
   for (std::size_t column = 0; column < row.used; ++column) {
     if (is_numeric_column(below, column)) {
-      if (looks_numeric(row.cell(column))) {
+      if (looks_numeric(row.cell(column)) || read_open_end(row.cell(column))) {
         return false;
       }
       has_text = has_text || !marks_missing(row.cell(column));
@@ -46,10 +47,12 @@ bool is_text_above_numbers(const SampleRow& row, Sample below) {
   return has_text;
 }
 
-/// Two or more columns have only values that recur, and the row has a new one in each of them.
+/// Two or more columns have only values that recur, and the row has a new one in each of them. One
+/// of its cells is a question, or is far longer than those below.
 bool is_unlike_categories(const SampleRow& row, Sample below) {
   constexpr std::size_t kFewestTellingRows = 20;
   std::size_t columns = 0;
+  bool has_label = false;
   for (std::size_t column = 0; column < row.used && below.size() >= kFewestTellingRows; ++column) {
     std::map<std::string_view, std::size_t> times;
     for (const SampleRow& other : below) {
@@ -58,10 +61,14 @@ bool is_unlike_categories(const SampleRow& row, Sample below) {
     if (times.contains(row.cell(column)) || looks_numeric(row.cell(column))) {
       return false;
     }
+    has_label = has_label || row.cell(column).ends_with('?') ||
+                std::ranges::all_of(times, [&](const auto& value) {
+                  return 2 * value.first.size() < row.cell(column).size();
+                });
     columns +=
         std::ranges::all_of(times, [](const auto& value) { return value.second > 1; }) ? 1 : 0;
   }
-  return columns > 1;
+  return columns > 1 && has_label;
 }
 
 /// Survey tools write up to three rows of questions and codes below the header.
