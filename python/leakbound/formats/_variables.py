@@ -56,7 +56,7 @@ def cells_for(value_labels: Mapping[Code, str], used: Set[Code]) -> dict[Code, s
 
 
 def cells_as_used(variable: Variable, name: str, uses: ColumnUses) -> dict[Code, str]:
-    """`variable.cells`, unless the command or its mechanism expects something else of the column."""
+    """`variable.cells`, unless the command or its mechanism expects others of the column."""
     if not variable.value_labels or uses.is_amount(name):
         return {}
     cells, known, missing = variable.cells, uses.values(name), uses.missing(name)
