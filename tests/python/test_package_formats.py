@@ -185,7 +185,7 @@ def test_a_release_has_its_own_labels_and_no_others(source, ending):
 
 
 def test_the_command_protects_a_survey_from_a_pipe(tmp_path):
-    flags = "--secret sex --useful job --epsilon 0.1 --keep site -o out.sav"
+    flags = "--secret sex --useful job --epsilon 0.1 --keep site --shuffle -o out.sav"
     command = [write_pip_command(tmp_path), "protect", "-", *flags.split()]
     subprocess.run(command, input=Path(write_survey("sav")).read_bytes(), check=True)
     frame, about = pyreadstat.read_sav("out.sav", apply_value_formats=True)
