@@ -14,13 +14,7 @@ namespace {
 void check_name(const std::string& path, OutputKind kind) {
   switch (kind) {
     case OutputKind::kTable:
-      // Only the host knows which other formats it can write.
-      if (ending_of(path) == ".json") {
-        throw InputError(message(
-            "wrong-ending",
-            "cannot write a table to {}: tables are not written as JSON, so end the name in .csv",
-            in_quotes(path)));
-      }
+      // Only the host knows which formats it can write.
       break;
     case OutputKind::kMechanism:
       if (names_other_table_format(path)) {
@@ -97,6 +91,13 @@ void FilePlan::check() const {
   for (const Output& output : outputs_) {
     for (const std::string& other : taken) {
       require_distinct(output.path, other);
+    }
+    // The host checks a mechanism's name too, and so cannot refuse this ending.
+    if (output.kind == OutputKind::kTable && ending_of(output.path) == ".json") {
+      throw InputError(message(
+          "wrong-ending",
+          "cannot write a table to {}: tables are not written as JSON, so end the name in .csv",
+          in_quotes(output.path)));
     }
     host_->check_output(output.path, output.partition_by);
     // Among those that are taken, "-" means standard input.
