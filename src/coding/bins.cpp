@@ -202,6 +202,14 @@ std::vector<Decimal> edges_by_rule(const std::string& column, const BinRule& rul
                     : quantile_edges(values, *rule.quantiles, coding.kind == kNumberKind);
 }
 
+void drop_edges_inside(const std::vector<OpenEnd>& ends, const ColumnCoding& coding,
+                       std::vector<Decimal>& edges) {
+  for (const OpenEnd& end : ends) {
+    const Decimal limit = readings_of(end.limit, coding).front();
+    std::erase_if(edges, [&](const Decimal& edge) { return end.is_cut_by(edge, limit); });
+  }
+}
+
 ColumnCoding with_markers(const CodingRules& rules, const std::string& column) {
   std::set<std::string> markers = given_markers(rules, column);
   markers.insert(usual_markers().begin(), usual_markers().end());
@@ -257,7 +265,7 @@ ColumnCoding fit_bins(const Counts& counts, const CodingRules& rules) {
       earlier_labels.push_back(row.front());
     } else {
       // An open end counts at its limit.
-      const auto end = is_number(row.front()) ? std::nullopt : read_open_end(row.front());
+      const auto end = read_open_end(row.front());
       cells.push_back(end ? ends.emplace_back(*end).limit : row.front());
       weights.push_back(&weight);
     }
@@ -278,10 +286,8 @@ ColumnCoding fit_bins(const Counts& counts, const CodingRules& rules) {
   }
   std::vector<Decimal> edges = edges_by_rule(column, rule, values, coding);
   // Edges that the user gave stay, and the recoder refuses an open end that they cut.
-  for (const OpenEnd& end : rule.edges.empty() ? ends : std::vector<OpenEnd>()) {
-    std::erase_if(edges, [&](const Decimal& edge) {
-      return end.is_cut_by(edge, readings_of(end.limit, coding).front());
-    });
+  if (rule.edges.empty()) {
+    drop_edges_inside(ends, coding, edges);
   }
   if (rules.pool_below.contains(column)) {
     edges = without_thin_bins(edges, values, rules.pool_below.at(column));

@@ -90,6 +90,14 @@ void set_output(z_stream& stream, std::string& buffer) {
   stream.avail_out = static_cast<uInt>(buffer.size());
 }
 
+/// False when only zeros are left of the input. Tapes and some archivers pad a file with them.
+bool start_next_member(z_stream& stream) {
+  for (; stream.avail_in > 0 && *stream.next_in == 0; --stream.avail_in) {
+    ++stream.next_in;
+  }
+  return stream.avail_in > 0 && inflateReset(&stream) == Z_OK;
+}
+
 /// These two return whether the data ended where a frame does.
 bool gunzip(Unpacking& file) {
   z_stream stream{};
@@ -102,15 +110,8 @@ bool gunzip(Unpacking& file) {
   for (auto piece = file.next_piece(); !piece.empty(); piece = file.next_piece()) {
     set_input(stream, piece);
     do {
-      if (status == Z_STREAM_END) {
-        // Tapes and some archivers pad a file with zeros, which gzip itself passes over.
-        for (; stream.avail_in > 0 && *stream.next_in == 0; --stream.avail_in) {
-          ++stream.next_in;
-        }
-        if (stream.avail_in == 0) {
-          break;
-        }
-        inflateReset(&stream);
+      if (status == Z_STREAM_END && !start_next_member(stream)) {
+        break;
       }
       set_output(stream, buffer);
       status = inflate(&stream, Z_NO_FLUSH);

@@ -163,7 +163,7 @@ class EvaluateRun {
     return found;
   }
 
-  Result<Evaluation> conclude_with(Evaluated made) {
+  Result<Evaluation> conclude_with(const Evaluated& made) {
     constexpr double kLeastSignOfPairing = 0.05;
     if (const auto& errors = made.found.errors;
         errors && errors->unchanged_by_chance > 0 &&

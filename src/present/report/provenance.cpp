@@ -147,6 +147,7 @@ std::vector<MessagePart> reading_options(const Table& table) {
 
 std::vector<MessagePart> coding_options_for(const CodingRules& rules) {
   std::vector<MessagePart> options;
+  options.reserve(rules.bins.size());
   for (const auto& [column, bins] : rules.bins) {
     options.push_back(bins.width ? option("bin-width", column + '=' + *bins.width)
                       : bins.quantiles
