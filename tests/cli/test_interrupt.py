@@ -32,7 +32,8 @@ def started(line):
 
 
 def wait_for_progress(process):
-    assert "of its effort spent" in process.stderr.readline()
+    # A slow machine may have spent no effort yet, and then the line gives only the stage.
+    assert " s: " in process.stderr.readline()
 
 
 @pytest.mark.usefixtures("hard_table")
