@@ -29,20 +29,29 @@ def wide(cells: list[str], chance: random.Random | None) -> list[str]:
     return [str(chance.randrange(9)) if chance else f"q{i}" for i in answers] + cells
 
 
+#: Columns in which nearly every row has a value of its own.
+UNIQUE_CELLS: dict[str, Callable[[int, random.Random], str]] = {
+    "id": lambda row, _: str(row),
+    "income": lambda _, chance: f"{chance.lognormvariate(10.5, 0.8):.2f}",
+}
+
+
 def resample(
-    adult: Path, output: Path, rows: int, shape: Shape = plain, with_ids: bool = False
+    adult: Path, output: Path, rows: int, shape: Shape = plain, first: str | None = None
 ) -> None:
-    """Draws rows with replacement, seeded. `with_ids` puts a column `id` first."""
+    """Draws rows with replacement, seeded. `first` names one of UNIQUE_CELLS to put first."""
     chance = random.Random(1)
     with adult.open(newline="", encoding="utf-8") as source:
         table = csv.reader(source, delimiter=SEPARATOR)
-        header = SEPARATOR.join(["id"] * with_ids + shape(next(table), None)) + "\r\n"
+        header = SEPARATOR.join(([first] if first else []) + shape(next(table), None)) + "\r\n"
         lines = [SEPARATOR.join(shape(row, chance)) + "\r\n" for row in table]
     ids = itertools.count()
     with output.open("w", newline="", encoding="utf-8") as file:
         file.write(header)
         for start in range(0, rows, ROWS_AT_ONCE):
             drawn = chance.choices(lines, k=min(ROWS_AT_ONCE, rows - start))
-            if with_ids:
-                drawn = [f"{next(ids)}{SEPARATOR}{line}" for line in drawn]
+            if first:
+                drawn = [
+                    f"{UNIQUE_CELLS[first](next(ids), chance)}{SEPARATOR}{line}" for line in drawn
+                ]
             file.write("".join(drawn))

@@ -22,7 +22,7 @@ def measure(adult: Path, rows: int) -> dict[str, str]:
             Path(folder, name) for name in ("table.csv", "m.json", "key", "output.csv")
         )
         # In another process, since a child's peak never reads below its parent's.
-        maker = multiprocessing.Process(target=resample, args=(adult, table, rows, plain, True))
+        maker = multiprocessing.Process(target=resample, args=(adult, table, rows, plain, "id"))
         maker.start()
         maker.join()
         run("design", table, *PROBLEM, "-o", mechanism)

@@ -88,7 +88,8 @@ struct Audit {
 };
 
 /// Counts audited_columns(spec). Unlike count(), it reads a value as the mechanism spells it, such
-/// as 7 for 7.0, and reads the mechanism's survey weights as numbers.
+/// as 7 for 7.0, and reads the mechanism's survey weights as numbers. Past a thousand
+/// combinations, a binned cell may be counted as another of its bin.
 Counts count_for_audit(const Table& table, const MechanismSpec& spec);
 
 /// Cells are coded as `spec` says. Throws InputError when `spec` is malformed or has no row for a

@@ -104,7 +104,7 @@ struct Release {
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
   /// The rows just read, not yet coded, for ReportSubject::counts. Absent when the table lacks the
-  /// secret.
+  /// secret. Past a thousand combinations, a binned cell may be counted as another of its bin.
   std::optional<Counts> counts{};
   /// The rows whose kept and useful cells no other row has, and how many of those records stand
   /// whole in some row of the release.

@@ -20,6 +20,13 @@ enum class Lookalikes {
   kKeep,    ///< They are counted apart. CodingRules can merge them.
 };
 
+/// How a quote inside a cell of a CSV file is written.
+enum class Quoting {
+  kDoubled,    ///< As in RFC 4180.
+  kBackslash,  ///< After a backslash.
+  kNone,       ///< No cell is quoted, and every quote is plain text.
+};
+
 class ArrowSource;
 
 namespace detail {
@@ -111,9 +118,7 @@ struct Table {
   /// Accepts a quoted cell whose lines look like rows of the table. Such a cell is otherwise
   /// refused, because two stray quotes make one of all the rows between them.
   bool allow_rows_in_cells = false;
-  /// How a quote inside a cell is written: "doubled" as in RFC 4180, "backslash" for \", or "none"
-  /// when no cell is quoted, and every quote is plain text.
-  std::string quote = "doubled";
+  Quoting quote = Quoting::kDoubled;
 
   detail::TableInternals internal{};
 };

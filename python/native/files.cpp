@@ -1,13 +1,11 @@
 // What the modules that read and write other formats need from the core.
 
-#include <fcntl.h>
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/string.h>  // IWYU pragma: keep
 #include <nanobind/stl/vector.h>  // IWYU pragma: keep
 
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,8 +13,8 @@
 #include "base/text.h"
 #include "bindings.h"
 #include "io/file_kind.h"
+#include "io/linux.h"
 #include "io/output_file.h"
-#include "io/permissions.h"
 #include "io/temporary.h"
 #include "leakbound/counts.h"
 #include "leakbound/error.h"
@@ -45,13 +43,8 @@ std::vector<std::size_t> partitions_follow(const std::vector<std::uint64_t>& par
 }
 
 /// False where the system cannot swap two names in one step.
-bool exchange_paths([[maybe_unused]] const nb::bytes& first,
-                    [[maybe_unused]] const nb::bytes& second) {
-#ifdef RENAME_EXCHANGE
-  return ::renameat2(AT_FDCWD, first.c_str(), AT_FDCWD, second.c_str(), RENAME_EXCHANGE) == 0;
-#else
-  return false;
-#endif
+bool exchange_paths(const nb::bytes& first, const nb::bytes& second) {
+  return exchange_names(first.c_str(), second.c_str());
 }
 
 void bind_output_file(nb::module_& module) {

@@ -47,25 +47,12 @@ std::string round_width(double range, std::string_view kind) {
   return Decimal(false, digits, static_cast<int>(exponent)).to_string() + (dated ? "y" : "");
 }
 
-/// As surveys write "refused" and "not asked": 99, 9998, 7777, -9 and the like.
-bool looks_like_code(double number) {
-  const std::string digits = fmt::format("{}", std::abs(number));
-  const std::size_t other = digits.find_first_not_of(digits.front());
-  if (digits.size() == 1) {
-    return number < 0;
-  }
-  return digits.front() >= '6' && digits.front() <= '9' &&
-         (other == std::string::npos ||
-          (other + 1 == digits.size() && digits.front() == '9' && digits.back() >= '5'));
-}
-
 /// Those that are further from the other numbers than these are spread, or the only negative ones.
 Cells outlying_codes(const std::set<double>& numbers) {
-  constexpr std::size_t kFewestOthers = 5;
   std::set<double> others = numbers;
   std::erase_if(others, looks_like_code);
   Cells codes;
-  if (others.size() < kFewestOthers) {
+  if (others.size() < kFewestOrdinaryNumbers) {
     return codes;
   }
   const double least = *others.begin();
@@ -83,6 +70,31 @@ Cells outlying_codes(const std::set<double>& numbers) {
 }
 
 }  // namespace
+
+bool looks_like_code(double number) {
+  const double size = std::abs(number);
+  auto digits = static_cast<std::uint64_t>(size < 1e16 ? size : 0);
+  if (static_cast<double>(digits) != size) {
+    return false;
+  }
+  if (digits < 10) {
+    return number < 0;
+  }
+  const std::uint64_t last = digits % 10;
+  digits /= 10;
+  const std::uint64_t repeated = digits % 10;
+  while (digits % 10 == repeated && digits > 0) {
+    digits /= 10;
+  }
+  return digits == 0 && repeated >= 6 && (last == repeated || (repeated == 9 && last >= 5));
+}
+
+std::vector<double> NumbersForAdvice::kept() const {
+  std::vector<double> numbers{least_, most_};
+  numbers.insert(numbers.end(), codes_.begin(), codes_.end());
+  numbers.insert(numbers.end(), ordinary_.begin(), ordinary_.end());
+  return numbers;
+}
 
 std::optional<Message> suggest_bins(const Counts& counts, const std::string& column) {
   if (counts.size() <= kMostUnbinnedValues) {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -31,5 +34,36 @@ std::vector<Message> describe_missing(const Counts& counts, const Coding& coding
 /// A warning for each binned column with numbers such as 9999, far from all the others, that were
 /// not taken as missing. `counts` must not be coded.
 std::vector<Message> warn_of_missing_codes(const Counts& counts, const Coding& coding);
+
+/// As surveys write "refused" and "not asked": 99, 9998, 7777, -9 and the like.
+bool looks_like_code(double number);
+
+/// With fewer, a column has no spread to compare a code with.
+inline constexpr std::size_t kFewestOrdinaryNumbers = 5;
+
+/// Of a column's numbers, keeps the few on which warn_of_missing_codes() depends, besides zero.
+class NumbersForAdvice {
+ public:
+  void add(double number) {
+    if (looks_like_code(number)) {
+      codes_.insert(number);
+      return;
+    }
+    least_ = std::min(least_, number);
+    most_ = std::max(most_, number);
+    if (ordinary_.size() < kFewestOrdinaryNumbers) {
+      ordinary_.insert(number);
+    }
+  }
+
+  /// Some may be infinite.
+  [[nodiscard]] std::vector<double> kept() const;
+
+ private:
+  std::set<double> codes_;
+  std::set<double> ordinary_;
+  double least_ = HUGE_VAL;
+  double most_ = -HUGE_VAL;
+};
 
 }  // namespace leakbound

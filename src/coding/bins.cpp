@@ -22,36 +22,65 @@ namespace {
 
 using WeightedValues = std::map<Decimal, Weight>;
 
-/// Cut i lies just before value i, and has the weight `below[i]` under it. This is the cut after
-/// `first` and before `last` whose weight is nearest `goal`.
-std::size_t nearest_cut(const std::vector<double>& below, std::size_t first, std::size_t last,
-                        double goal) {
-  const double* const start = below.data();
-  const auto above =
-      static_cast<std::size_t>(std::lower_bound(start + first + 1, start + last - 1, goal) - start);
-  return above > first + 1 && goal - below[above - 1] <= below[above] - goal ? above - 1 : above;
-}
-
-/// Adds the cut whose lighter side is heaviest. Some bin must have two values.
-void split_a_bin(const std::vector<double>& below, std::set<std::size_t>& cuts) {
-  std::size_t best = 0;
-  double best_side = -1;
-  for (auto end = std::next(cuts.begin()); end != cuts.end(); ++end) {
-    const std::size_t first = *std::prev(end);
-    if (*end - first < 2) {
-      continue;
+/// Cut i lies just before value i, and has the weight `below[i]` under it.
+class QuantileCuts {
+ public:
+  /// For `bins` bins of nearly equal weight, or for one to each value if there are fewer.
+  QuantileCuts(const std::vector<double>& below, std::size_t bins)
+      : below_(below),
+        cuts_{0, below.size() - 1},
+        weighed_(below.size() - 1, bins >= below.size()) {
+    bins = std::min(bins, weighed_.size());
+    for (std::size_t bin = 1; bin < bins; ++bin) {
+      const double goal = below.back() * static_cast<double>(bin) / static_cast<double>(bins);
+      cuts_.insert(nearest_cut(0, weighed_.size(), goal));
     }
-    const std::size_t cut = nearest_cut(below, first, *end, (below[first] + below[*end]) / 2);
-    const double side = std::min(below[cut] - below[first], below[*end] - below[cut]);
-    if (side > best_side) {
-      best = cut;
-      best_side = side;
+    // A very common value swallows several quantiles. The other values get the bins that it frees.
+    while (cuts_.size() <= bins) {
+      split_a_bin();
     }
   }
-  cuts.insert(best);
-}
 
-/// Edges for `bins` bins of nearly equal weight, or for one to each value if there are fewer.
+  /// With the two ends.
+  [[nodiscard]] const std::set<std::size_t>& cuts() const { return cuts_; }
+  [[nodiscard]] const std::vector<bool>& weighed() const { return weighed_; }
+
+ private:
+  /// The cut after `first` and before `last` whose weight is nearest `goal`.
+  std::size_t nearest_cut(std::size_t first, std::size_t last, double goal) {
+    const double* const start = below_.data();
+    const auto above = static_cast<std::size_t>(
+        std::lower_bound(start + first + 1, start + last - 1, goal) - start);
+    weighed_[below_[above] < goal ? above : above - 1] = true;
+    return above > first + 1 && goal - below_[above - 1] <= below_[above] - goal ? above - 1
+                                                                                 : above;
+  }
+
+  /// Adds the cut whose lighter side is heaviest. Some bin must have two values.
+  void split_a_bin() {
+    std::size_t best = 0;
+    double best_side = -1;
+    for (auto end = std::next(cuts_.begin()); end != cuts_.end(); ++end) {
+      const std::size_t first = *std::prev(end);
+      if (*end - first < 2) {
+        weighed_[first] = true;
+        continue;
+      }
+      const std::size_t cut = nearest_cut(first, *end, (below_[first] + below_[*end]) / 2);
+      const double side = std::min(below_[cut] - below_[first], below_[*end] - below_[cut]);
+      if (side > best_side) {
+        best = cut;
+        best_side = side;
+      }
+    }
+    cuts_.insert(best);
+  }
+
+  const std::vector<double>& below_;
+  std::set<std::size_t> cuts_;
+  std::vector<bool> weighed_;
+};
+
 /// With `rounded`, an edge is the roundest number that cuts there, and so not someone's own value
 /// where there is a choice.
 std::vector<Decimal> quantile_edges(const WeightedValues& values, std::size_t bins, bool rounded) {
@@ -62,18 +91,9 @@ std::vector<Decimal> quantile_edges(const WeightedValues& values, std::size_t bi
     sorted.push_back(&value);
     below.push_back((sum += weight).to_double());
   }
-  bins = std::min(bins, sorted.size());
-  std::set<std::size_t> cuts{0, sorted.size()};
-  for (std::size_t bin = 1; bin < bins; ++bin) {
-    const double goal = below.back() * static_cast<double>(bin) / static_cast<double>(bins);
-    cuts.insert(nearest_cut(below, 0, sorted.size(), goal));
-  }
-  // A very common value swallows several quantiles. The other values get the bins that it frees.
-  while (cuts.size() <= bins) {
-    split_a_bin(below, cuts);
-  }
+  const QuantileCuts cuts(below, bins);
   std::vector<Decimal> edges;
-  for (const std::size_t cut : cuts) {
+  for (const std::size_t cut : cuts.cuts()) {
     if (cut > 0 && cut < sorted.size()) {
       edges.push_back(rounded ? roundest_between(*sorted[cut - 1], *sorted[cut]) : *sorted[cut]);
     }
@@ -210,6 +230,12 @@ void drop_edges_inside(const std::vector<OpenEnd>& ends, const ColumnCoding& cod
   }
 }
 
+/// Whether the cell is a number, a date or an open end, or ought to be.
+bool stands_for_a_value(const std::string& cell, const MissingCells& markers) {
+  // An infinity lies in an end bin wherever the edges are.
+  return !markers.has_text(cell) && infinite_sign(cell) == 0 && !looks_like_bin_label(cell);
+}
+
 ColumnCoding with_markers(const CodingRules& rules, const std::string& column) {
   std::set<std::string> markers = given_markers(rules, column);
   markers.insert(usual_markers().begin(), usual_markers().end());
@@ -246,34 +272,64 @@ void validate_bin_rule(const std::string& column, const BinRule& rule) {
   }
 }
 
+ColumnCoding unsettled_bins(const std::string& column, const Cells& cells,
+                            const CodingRules& rules) {
+  ColumnCoding coding = with_markers(rules, column);
+  const MissingCells markers(coding);
+  Cells values;
+  for (const std::string& cell : cells) {
+    if (stands_for_a_value(cell, markers)) {
+      const auto end = read_open_end(cell);
+      values.push_back(end ? end->limit : cell);
+    }
+  }
+  const bool dated = holds_dates(values, rules.bins.at(column), rules);
+  coding.kind = dated ? kDateKind : kNumberKind;
+  coding.decimal_mark = dated ? kUnknownMark : rules.decimal_mark.value_or(kUnknownMark);
+  coding.date_order = dated ? rules.date_order.value_or("") : "";
+  return coding;
+}
+
+std::vector<double> edges_between(const std::string& column, const BinRule& rule,
+                                  const ColumnCoding& form, double low, double high) {
+  WeightedValues ends;
+  for (const double end : {low, high}) {
+    ends[read_number(fmt::format("{}", end), '.').value().value];
+  }
+  std::vector<double> edges;
+  for (const Decimal& edge : edges_by_rule(column, rule, ends, form)) {
+    edges.push_back(edge.to_double());
+  }
+  return edges;
+}
+
+std::vector<bool> values_deciding_quantiles(const std::vector<double>& below, std::size_t bins) {
+  return QuantileCuts(below, bins).weighed();
+}
+
 ColumnCoding fit_bins(const Counts& counts, const CodingRules& rules) {
   const std::string& column = counts.columns().front();
   const BinRule& rule = rules.bins.at(column);
-  ColumnCoding coding = with_markers(rules, column);
-
   Cells cells;
   Cells earlier_labels;
   std::vector<OpenEnd> ends;
   std::vector<const Weight*> weights;
-  const MissingCells markers(coding);
+  const MissingCells markers(with_markers(rules, column));
   for (const auto& [row, weight] : counts) {
-    // An infinity lies in an end bin wherever the edges are.
-    if (markers.has_text(row.front()) || infinite_sign(row.front()) != 0) {
-      continue;
-    }
-    if (looks_like_bin_label(row.front())) {
-      earlier_labels.push_back(row.front());
-    } else {
-      // An open end counts at its limit.
-      const auto end = read_open_end(row.front());
-      cells.push_back(end ? ends.emplace_back(*end).limit : row.front());
+    if (stands_for_a_value(row.front(), markers)) {
+      cells.push_back(row.front());
       weights.push_back(&weight);
+    } else if (looks_like_bin_label(row.front()) && !markers.has_text(row.front())) {
+      earlier_labels.push_back(row.front());
     }
   }
-  const bool dated = holds_dates(cells, rule, rules);
-  coding.kind = dated ? kDateKind : kNumberKind;
-  coding.decimal_mark = dated ? kUnknownMark : rules.decimal_mark.value_or(kUnknownMark);
-  coding.date_order = dated ? rules.date_order.value_or("") : "";
+  ColumnCoding coding = unsettled_bins(column, cells, rules);
+  for (std::string& cell : cells) {
+    // An open end counts at its limit.
+    if (const auto end = read_open_end(cell)) {
+      cell = ends.emplace_back(*end).limit;
+    }
+  }
   settle_notation(column, cells, coding);
 
   WeightedValues values;

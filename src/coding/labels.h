@@ -29,6 +29,7 @@ class MissingCells {
   [[nodiscard]] bool has_text(std::string_view cell) const;
   /// In a column of numbers, the marker -1 also covers -1.0.
   [[nodiscard]] bool has_value(const Decimal& value) const { return values_.contains(value); }
+  [[nodiscard]] const std::set<Decimal>& values() const { return values_; }
 
  private:
   bool is_binned_;

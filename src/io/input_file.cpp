@@ -10,6 +10,7 @@
 #include "base/file_error.h"
 #include "base/text.h"
 #include "io/file_kind.h"
+#include "io/linux.h"
 #include "leakbound/error.h"
 
 namespace leakbound {
@@ -160,9 +161,7 @@ std::string InputFile::fingerprint() const {
 Spool::Spool(fs::path path, Check check) : path_(std::move(path)), check_(std::move(check)) {
   const char* const chosen = std::getenv("TMPDIR");
   folder_ = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
-#ifdef O_TMPFILE
-  file_ = Descriptor(::open(folder_.c_str(), O_TMPFILE | O_EXCL | O_RDWR | O_CLOEXEC, 0600));
-#endif
+  file_ = open_never_named(folder_);
   if (!file_.is_open()) {
     // The name goes before anything is written.
     std::string name = folder_ + "/leakbound-XXXXXX";

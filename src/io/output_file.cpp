@@ -1,11 +1,10 @@
 #include "io/output_file.h"
 
-#include <fmt/core.h>
 #include <sys/stat.h>
 
 #include <cstdio>
 
-#include "io/permissions.h"
+#include "io/linux.h"
 #include "leakbound/error.h"
 
 namespace leakbound {
@@ -15,21 +14,6 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kBufferBytes = std::size_t{1} << 16U;
 constexpr std::size_t kSyncBytes = std::size_t{8} << 20U;
-
-std::string link_to(const Descriptor& file) {
-  return fmt::format("/proc/self/fd/{}", file.number());
-}
-
-/// A file without a name vanishes with the process, so even a kill leaves nothing behind.
-Descriptor open_unnamed([[maybe_unused]] const fs::path& folder, [[maybe_unused]] unsigned mode) {
-#ifdef O_TMPFILE
-  Descriptor file(::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode));
-  if (file.is_open() && ::access(link_to(file).c_str(), F_OK) == 0) {
-    return file;
-  }
-#endif
-  return {};
-}
 
 /// Returns false, with errno set, when it fails. `from` may keep its name too.
 bool rename_if_new(const char* from, const char* to) {
@@ -121,15 +105,13 @@ void OutputFile::write_unbuffered(std::string_view bytes) {
   write_through(buffer_);
   buffer_.clear();
   write_through(bytes);
-#ifdef SYNC_FILE_RANGE_WRITE
   // Starts the disk on a large file now, so that commit() has little left to wait for. Any failure
   // shows again there.
   unsynced_bytes_ += bytes.size();
   if (unsynced_bytes_ >= kSyncBytes && !is_direct()) {
-    ::sync_file_range(file_.number(), 0, 0, SYNC_FILE_RANGE_WRITE);
+    start_syncing(file_);
     unsynced_bytes_ = 0;
   }
-#endif
 }
 
 void OutputFile::write_through(std::string_view bytes, bool is_last) {
@@ -158,7 +140,7 @@ Descriptor OutputFile::read_back() const {
 }
 
 bool OutputFile::link_as(const char* name) const {
-  if (::linkat(AT_FDCWD, link_to(file_).c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0) {
+  if (name_file(file_, name)) {
     return true;
   }
   if (errno != EEXIST) {

@@ -9,6 +9,7 @@
 #include "base/file_error.h"
 #include "base/text.h"
 #include "io/input_file.h"
+#include "io/linux.h"
 #include "leakbound/error.h"
 
 namespace leakbound {
@@ -58,7 +59,7 @@ fs::path folder_of(const fs::path& path) {
 std::optional<fs::path> follow_links(fs::path path) {
   std::error_code error;
   for (int links = 0; links < kMostLinks && fs::is_symlink(path, error); ++links) {
-    if (fs::canonical(folder_of(path), error).native().starts_with("/proc/")) {
+    if (holds_open_streams(fs::canonical(folder_of(path), error))) {
       return std::nullopt;
     }
     path = folder_of(path) / fs::read_symlink(path, error);

@@ -10,6 +10,7 @@
 #include "model/criterion_traits.h"
 #include "store/secret_key.h"
 #include "store/table_for.h"
+#include "table/count/count_for_bins.h"
 #include "table/count/tally.h"
 
 namespace leakbound {
@@ -148,7 +149,7 @@ Counts count_before_design(const Table& table, const Problem& problem,
   for (const auto& [name, bins] : problem.coding.bins) {
     rules.not_categories.push_back(name);
   }
-  Counts counts = Tally(file, counted_columns(problem), rules).count_all();
+  Counts counts = count_for_bins(file, counted_columns(problem), problem.coding, rules);
   if (!options.allow_small_values) {
     const CodedProblem coded = code_problem(counts, problem);
     roles.coding = coded.coding;

@@ -7,6 +7,7 @@
 #include "release/checks/id_column.h"
 #include "release/checks/partition_watch.h"
 #include "release/checks/published_cells.h"
+#include "release/checks/repeated_ids.h"
 #include "release/checks/row_order.h"
 #include "release/draw/sampler.h"
 #include "table/count/tally.h"
@@ -74,7 +75,8 @@ class RowPass {
         workers_(worker_count(file), Worker{Ledger(router.routes())}),
         tally_(file, router.counted(),
                {.on_new_tuple = [this](std::size_t worker,
-                                       const Cells& cells) { admit(workers_[worker], cells); }}),
+                                       const Cells& cells) { admit(workers_[worker], cells); },
+                .bins = limits_of(router.routes().spec().coding)}),
         wanted_(tally_.wanted()),
         order_(workers_.size()),
         partitions_(parts_to_check(file, rules), router, workers_.size()),
@@ -106,7 +108,7 @@ class RowPass {
       read.grouped_by = columns_that_order_follows();
     }
     read.partitioned_by = partitions_.followed();
-    read.repeated_id_rows = repeated_ids_.count();
+    read.repeated_id_rows = repeated_ids_.count(static_cast<unsigned>(workers_.size()));
     read.formula_id = std::move(formula_id_);
     return read;
   }
@@ -126,11 +128,12 @@ class RowPass {
                                      : rows);
     if (rules_.keyed != nullptr) {
       notice_decimal_ids(file_, worker.batch.ids);
-      HashInput scratch;
-      auto id = worker.batch.ids.begin();
-      draw_chunk(worker, [&](const Tuple& tuple) {
-        return rules_.keyed->draw(*id++, tuple.kind->route, scratch);
-      });
+      std::vector<std::size_t> routes(worker.numbers.size());
+      std::ranges::transform(worker.numbers, routes.begin(),
+                             [&](std::size_t tuple) { return worker.tuples[tuple].kind->route; });
+      const std::vector<std::size_t> places = rules_.keyed->draw(worker.batch.ids, routes);
+      auto place = places.begin();
+      draw_chunk(worker, [&](const Tuple& /*tuple*/) { return *place++; });
     } else if (rules_.exact == nullptr) {
       RandomStream random(seed_, rows.chunk);
       draw_chunk(worker, [&](const Tuple& tuple) { return tuple.sampler->draw(random.next()); });
@@ -220,7 +223,10 @@ Counts count_for_draw(const OpenTable& file, const Router& router, const ExactDr
     }
     static_cast<void>(router.kind_of(cells));
   };
-  return Tally(file, router.counted(), {.whole_weights_only = true, .on_new_tuple = require_route})
+  return Tally(file, router.counted(),
+               {.whole_weights_only = true,
+                .on_new_tuple = require_route,
+                .bins = limits_of(router.routes().spec().coding)})
       .count_all();
 }
 

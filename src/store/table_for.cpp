@@ -7,6 +7,7 @@
 #include "leakbound/estimate.h"
 #include "model/columns.h"
 #include "store/encoder_json.h"
+#include "table/count/count_for_bins.h"
 #include "table/read/open_table.h"
 #include "table/read/remote_source.h"
 #include "table/read/respelling.h"
@@ -176,7 +177,7 @@ Table released_table_for(Table released, const MechanismSpec& spec) {
 }
 
 Counts count_for_audit(const Table& table, const MechanismSpec& spec) {
-  return count(table_for(table, {spec}), audited_columns(spec));
+  return count_for_bins(OpenTable(table_for(table, {spec})), audited_columns(spec), spec.coding);
 }
 
 Counts count_for_estimate(const Table& released, const Codebook& codebook) {

@@ -11,6 +11,7 @@
 #include "model/columns.h"
 #include "present/summary/summary.h"
 #include "store/table_for.h"
+#include "table/count/count_for_bins.h"
 #include "table/read/open_table.h"
 
 namespace leakbound::app {
@@ -94,6 +95,24 @@ void spell_names_alike(const OpenTable& file, Subject& subject) {
   std::ranges::for_each(subject.other_secret, respell);
 }
 
+/// The coding of the columns that everything in the audit reads in one way.
+Coding shared_coding(const Subject& subject) {
+  Coding shared;
+  for (const MechanismSpec& spec : subject.specs) {
+    shared.insert(spec.coding.begin(), spec.coding.end());
+  }
+  std::erase_if(shared, [&](const auto& column) {
+    const auto reads_otherwise = [&](const MechanismSpec& spec) {
+      const auto own = spec.coding.find(column.first);
+      return own == spec.coding.end() ? has_column(audited_columns(spec), column.first)
+                                      : own->second != column.second;
+    };
+    return has_column(subject.other_secret, column.first) ||
+           std::ranges::any_of(subject.specs, reads_otherwise);
+  });
+  return shared;
+}
+
 Counts count_table(const Input& input, Subject& subject) {
   const OpenTable file(input.table());
   Table table = file.table();
@@ -110,7 +129,8 @@ Counts count_table(const Input& input, Subject& subject) {
     columns = union_of({columns, audited_columns(spec)});
   }
   subject.warnings = table_warnings(table, subject.warnings);
-  return count(table, union_of({columns, subject.other_secret}));
+  return count_for_bins(OpenTable(table), union_of({columns, subject.other_secret}),
+                        shared_coding(subject));
 }
 
 Counts count_matrix(const Input& input, Subject& subject) {

@@ -13,6 +13,7 @@
 #include "leakbound/error.h"
 #include "model/columns.h"
 #include "model/lookalikes.h"
+#include "table/count/count_for_bins.h"
 #include "table/count/tally.h"
 #include "table/read/pass.h"
 
@@ -27,9 +28,10 @@ constexpr std::uint64_t kFewestPeoplePerValue = 4;
 
 struct TooManyCombinations : std::exception {};
 
-std::optional<Counts> count_if_few(const OpenTable& file, const Columns& columns) {
+std::optional<Counts> count_if_few(const OpenTable& file, const Columns& columns,
+                                   const Coding& settled) {
   std::vector<std::size_t> seen(worker_count(file));
-  TallyRules rules;
+  TallyRules rules{.bins = limits_of(settled)};
   rules.on_new_tuple = [&](std::size_t worker, const Cells& /*cells*/) {
     if (++seen[worker] > kMostCombinations) {
       throw TooManyCombinations();
@@ -42,6 +44,19 @@ std::optional<Counts> count_if_few(const OpenTable& file, const Columns& columns
   } catch (const TooManyCombinations&) {
     return std::nullopt;
   }
+}
+
+/// The categories of the secret and of the column `name`, unless there are too many.
+std::optional<Counts> count_coded(const OpenTable& file, const Columns& secret, Coding settled,
+                                  const std::string& name, const CodingRules& rules) {
+  if (rules.bins.contains(name)) {
+    settled.merge(fit_columns(count_for_bins(file, {name}, rules), rules, {name}));
+  }
+  const std::optional<Counts> cells = count_if_few(file, union_of({secret, {name}}), settled);
+  if (cells && !settled.contains(name)) {
+    settled.merge(fit_columns(*cells, rules, {name}));
+  }
+  return cells ? std::optional(recode(*cells, settled)) : std::nullopt;
 }
 
 /// Whole weights count people. With survey weights each line is one, and probabilities describe a
@@ -70,11 +85,9 @@ Table keeping_lookalikes(Table table) {
 Survey survey_columns(const Table& table, const Columns& secret, double alpha,
                       const CodingRules& coding) {
   // This first pass also finds what is wrong with the file as a whole.
-  const Counts secret_cells = count(table, secret);
+  const Counts secret_cells = count_for_bins(OpenTable(table), secret, coding);
   const std::uint64_t people = people_in(table, secret_cells);
-  const auto coded = [&](const Counts& cells) {
-    return recode(cells, fit_columns(cells, coding, cells.columns()));
-  };
+  const Coding secret_coding = fit_columns(secret_cells, coding, secret);
   const OpenTable file(keeping_lookalikes(table));
   if (const std::size_t columns = file.layout().columns.size(); columns > kMaxRankedColumns) {
     file.refuse(message("too-many-columns",
@@ -82,7 +95,7 @@ Survey survey_columns(const Table& table, const Columns& secret, double alpha,
                         columns, kMaxRankedColumns, option("useful")));
   }
   Survey survey;
-  const Counts secret_counts = coded(secret_cells);
+  const Counts secret_counts = recode(secret_cells, secret_coding);
   if (auto warning = warn_of_constant_secret(secret_counts, secret)) {
     survey.warnings.push_back(std::move(*warning));
   }
@@ -98,10 +111,7 @@ Survey survey_columns(const Table& table, const Columns& secret, double alpha,
     }
     std::optional<Counts> counts;
     try {
-      counts = count_if_few(file, union_of({secret, {name}}));
-      if (counts) {
-        counts = coded(*counts);
-      }
+      counts = count_coded(file, secret, secret_coding, name, coding);
     } catch (const InputError& error) {
       survey.warnings.push_back(
           message("column-skipped", "column {} was skipped: {}", in_quotes(name), error.message()));

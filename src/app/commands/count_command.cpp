@@ -18,6 +18,7 @@
 #include "model/columns.h"
 #include "present/summary/sentences.h"
 #include "present/summary/summary.h"
+#include "table/count/count_for_bins.h"
 
 namespace leakbound::app {
 namespace {
@@ -102,7 +103,7 @@ Result<Counts> run(const CountRequest& request, Host& host) {
       .writes(request.output, OutputKind::kTable, request.partition_by)
       .check();
 
-  Counted made{count(table, request.columns),
+  Counted made{count_for_bins(OpenTable(table), request.columns, request.coding),
                {},
                unused_name("count", request.columns),
                written_path(host, request.output)};

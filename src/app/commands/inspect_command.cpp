@@ -129,7 +129,7 @@ Outcome inspect_together(const Host& host, const Input& input, Inspected& made) 
   validate_roles(secret, useful, keep);
   validate_rules(rules, columns);
 
-  const Counts cells = input.count(columns);
+  const Counts cells = input.count(columns, rules);
   const Coding coding = fit_coding(cells, rules);
   const Counts counts = recode(cells, coding);
   Inspection& result = made.result.together.emplace(

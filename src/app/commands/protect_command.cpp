@@ -27,6 +27,7 @@
 #include "release/grouped/column_kinds.h"
 #include "release/grouped/held_order.h"
 #include "release/refusals.h"
+#include "table/count/count_for_bins.h"
 
 namespace leakbound::app {
 namespace {
@@ -129,7 +130,7 @@ class ProtectRun {
  private:
   /// For a table of counts, which can only have a kernel.
   void check_counts(const OpenTable& file) const {
-    const Counts counts = count(file.table(), counted_columns(problem_));
+    const Counts counts = count_for_bins(file, counted_columns(problem_), problem_.coding);
     const CodedProblem coded = code_problem(counts, problem_);
     require_varied_secret(coded.counts, problem_.secret);
     if (const SmallValues small = find_small_values(coded.counts, roles_of(problem_));

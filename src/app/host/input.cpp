@@ -7,6 +7,7 @@
 #include "coding/rules.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
+#include "table/count/count_for_bins.h"
 #include "table/read/open_table.h"
 
 namespace leakbound::app {
@@ -51,9 +52,9 @@ Input::Input(Host& host, const Table& table, const FilePlan::Name& matrix, const
   }
 }
 
-Counts Input::count(const Columns& columns) const {
+Counts Input::count(const Columns& columns, const CodingRules& rules) const {
   if (!matrix_) {
-    return leakbound::count(table_, columns);
+    return count_for_bins(OpenTable(table_), columns, rules);
   }
   for (const std::string& name : columns) {
     if (!has_column(matrix_->columns(), name)) {

@@ -25,7 +25,8 @@ class Input {
   Input(Host& host, const Table& table, const FilePlan::Name& matrix, const Columns& secret,
         const Columns& useful);
 
-  [[nodiscard]] Counts count(const Columns& columns) const;
+  /// The counts are fit only for the bins of `rules`.
+  [[nodiscard]] Counts count(const Columns& columns, const CodingRules& rules = {}) const;
   /// `others`, and before them what suggests that the input is being misread.
   [[nodiscard]] std::vector<Message> warnings(std::vector<Message> others = {}) const;
 

@@ -71,7 +71,12 @@ const Options<Table>& table_rows() {
         [](const Given& given, Table& table) { table.row_names = given.choice() == "yes"; }},
        {{"quote", takes::one_of("HOW", {"doubled", "backslash", "none"}),
          "doubled (the default), backslash or none: how a cell holds a quote"},
-        [](const Given& given, Table& table) { table.quote = given.choice(); }},
+        [](const Given& given, Table& table) {
+          table.quote = given.choice() == "none" ? Quoting::kNone : Quoting::kDoubled;
+          if (given.choice() == "backslash") {
+            table.quote = Quoting::kBackslash;
+          }
+        }},
        {{"allow-rows-in-cells", takes::nothing(),
          "Accept a quoted cell whose lines look like rows"},
         into<&Table::allow_rows_in_cells>},

@@ -131,7 +131,8 @@ std::vector<MessagePart> reading_options(const Table& table) {
   add(table.keep_empty_rows.has_value(),
       option("empty-rows", table.keep_empty_rows == true ? "keep" : "skip"));
   add(table.row_names.has_value(), option("row-names", table.row_names == true ? "yes" : "no"));
-  add(table.quote != "doubled", option("quote", table.quote));
+  add(table.quote != Quoting::kDoubled,
+      option("quote", table.quote == Quoting::kNone ? "none" : "backslash"));
   add(table.allow_rows_in_cells, option("allow-rows-in-cells"));
   for (const auto& [position, name] : table.rename) {
     add(true, option("rename", fmt::format("{}={}", position, name)));

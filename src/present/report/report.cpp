@@ -15,6 +15,7 @@
 #include "present/report/review.h"
 #include "solver/core/control.h"
 #include "store/table_for.h"
+#include "table/count/count_for_bins.h"
 #include "table/read/open_table.h"
 
 namespace leakbound {
@@ -53,7 +54,7 @@ Counts count_for_report(const Table& table, const MechanismFile& mechanism) {
       spec.confidence && mechanism.counts ? table_for(told, spec, *mechanism.counts) : told);
   Columns present = audited_columns(spec);
   std::erase_if(present, [&](const std::string& name) { return !file.has({name}); });
-  return count(file.table(), audited_columns(checkable_part(spec, present)));
+  return count_for_bins(file, audited_columns(checkable_part(spec, present)), spec.coding);
 }
 
 Report reporting::report_of(const ReportSubject& subject, const Review& review,

@@ -1,7 +1,5 @@
 #include "release/checks/id_column.h"
 
-#include <sodium.h>
-
 #include <algorithm>
 
 #include "base/cell_text.h"
@@ -10,10 +8,11 @@
 namespace leakbound {
 namespace {
 
-static_assert(sizeof(Tag) == crypto_shorthash_siphashx24_BYTES);
-static_assert(sizeof(RandomKey::bytes) >= crypto_shorthash_siphashx24_KEYBYTES);
-
 std::string read_id(const OpenTable& file, std::string_view raw) {
+  // Most ids have only letters, digits and hyphens, and then stand for themselves.
+  if (!raw.empty() && std::ranges::all_of(raw, [](char c) { return c >= '-' && c <= 'z'; })) {
+    return std::string(raw);
+  }
   std::string id = file.cell_text(raw);
   if (trimmed(id).empty()) {
     throw InputError("the id is empty; give every row an id of its own");
@@ -60,31 +59,6 @@ void notice_decimal_ids(const OpenTable& file, const std::vector<std::string>& i
   if (!file.findings().decimal_ids && std::ranges::any_of(ids, is_decimal_id)) {
     file.findings().decimal_ids = true;
   }
-}
-
-void RepeatedIds::tag(const std::vector<std::string>& ids, std::vector<Tag>& tags) const {
-  tags.resize(ids.size());
-  for (std::size_t row = 0; row < ids.size(); ++row) {
-    crypto_shorthash_siphashx24(reinterpret_cast<unsigned char*>(tags[row].data()),
-                                reinterpret_cast<const unsigned char*>(ids[row].data()),
-                                ids[row].size(), key_.bytes.data());
-  }
-}
-
-void RepeatedIds::add(const std::vector<Tag>& tags) {
-  for (const Tag& tag : tags) {
-    tags_.add(tag);
-  }
-}
-
-std::uint64_t RepeatedIds::count() {
-  std::uint64_t repeats = 0;
-  std::optional<Tag> previous;
-  tags_.drain([&](const Tag& tag, std::string_view /*text*/) {
-    repeats += previous == tag ? 1 : 0;
-    previous = tag;
-  });
-  return repeats;
 }
 
 }  // namespace leakbound

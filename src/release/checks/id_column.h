@@ -1,12 +1,9 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <string>
 #include <vector>
 
-#include "release/draw/tag_sort.h"
-#include "store/random.h"
 #include "table/read/pass.h"
 
 namespace leakbound {
@@ -20,22 +17,5 @@ Rows take_ids(const OpenTable& file, const Rows& rows, std::size_t width, std::s
 /// as 7.0 or 1e+05. A key draws from the text of an id, so such a person is drawn again when a
 /// program changes the type of the column. Safe to call from several threads.
 void notice_decimal_ids(const OpenTable& file, const std::vector<std::string>& ids);
-
-/// Counts the rows whose id has occurred before, in bounded memory. It stores only hashes, under a
-/// key that is then forgotten.
-class RepeatedIds {
- public:
-  explicit RepeatedIds(const Table& table) : tags_(table.path) {}
-
-  /// Safe to call from several threads.
-  void tag(const std::vector<std::string>& ids, std::vector<Tag>& tags) const;
-  void add(const std::vector<Tag>& tags);
-  /// Call it once.
-  std::uint64_t count();
-
- private:
-  RandomKey key_ = key_from_system();
-  TagSort tags_;
-};
 
 }  // namespace leakbound

@@ -1,7 +1,11 @@
 #include "release/draw/keyed_draw.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
+
+#include "base/count_up_to.h"
+#include "store/hash_batch.h"
 
 namespace leakbound {
 namespace {
@@ -36,27 +40,39 @@ Digest fingerprint(const Routes& routes) {
 }  // namespace
 
 KeyedDraw::KeyedDraw(const SecretKey& key, const Routes& routes)
-    : key_(key), routes_(routes), fingerprint_(fingerprint(routes)) {
+    : key_(key), fingerprint_(fingerprint(routes)) {
+  before_id_.text("leakbound draw 1").digest(fingerprint_);
   for (const Route& route : routes.all()) {
     std::vector<std::uint64_t>& ends = ends_.emplace_back(route.weights.size());
     std::partial_sum(route.weights.begin(), route.weights.end(), ends.begin());
+    after_id_.emplace_back().texts(route.input);
   }
 }
 
 // Not by a Sampler, whose layout is free to change.
-std::size_t KeyedDraw::draw(std::string_view id, std::size_t route, HashInput& scratch) const {
-  const std::vector<std::uint64_t>& ends = ends_[route];
-  if (ends.size() == 1) {
-    return 0;
+std::vector<std::size_t> KeyedDraw::draw(std::span<const std::string> ids,
+                                         std::span<const std::size_t> routes) const {
+  static_assert(std::endian::native == std::endian::little);
+  HashBatch batch(key_);
+  for (std::size_t row = 0; row < ids.size(); ++row) {
+    if (ends_[routes[row]].size() > 1) {
+      // The id is hashed as HashInput::text() writes it.
+      const std::uint64_t size = ids[row].size();
+      batch.add({before_id_.bytes(),
+                 {reinterpret_cast<const char*>(&size), sizeof(size)},
+                 ids[row],
+                 after_id_[routes[row]].bytes()});
+    }
   }
-  scratch.clear();
-  scratch.text("leakbound draw 1").digest(fingerprint_).text(id).texts(routes_.all()[route].input);
-  const Digest digest = key_.hash(scratch);
-  std::uint64_t bits = 0;
-  for (std::size_t byte = 0; byte < sizeof(bits); ++byte) {
-    bits |= std::uint64_t{digest[byte]} << (8 * byte);
+  const std::vector<std::uint64_t> bits = batch.finish();
+  auto next = bits.begin();
+  std::vector<std::size_t> places(ids.size());
+  for (std::size_t row = 0; row < ids.size(); ++row) {
+    if (const std::vector<std::uint64_t>& ends = ends_[routes[row]]; ends.size() > 1) {
+      places[row] = count_up_to(ends, *next++ % kKernelDenominator);
+    }
   }
-  return std::ranges::upper_bound(ends, bits % kKernelDenominator) - ends.begin();
+  return places;
 }
 
 }  // namespace leakbound

@@ -104,16 +104,21 @@ void PartitionDraw::read(const std::shared_ptr<const ArrowSource>& rows) {
 void PartitionDraw::add_rows(std::span<const std::size_t> tuples,
                              const std::vector<std::string>& ids, const KeyedDraw* keyed) {
   order_.add_rows(0, tuples);
-  HashInput scratch;
+  if (keyed != nullptr && !rules_.is_exact) {
+    std::vector<std::size_t> routes(tuples.size());
+    std::ranges::transform(tuples, routes.begin(),
+                           [&](std::size_t tuple) { return tuples_[tuple].kind.route; });
+    const std::vector<std::size_t> places = keyed->draw(ids, routes);
+    for (std::size_t row = 0; row < tuples.size(); ++row) {
+      lines_.push_back(routes_.all()[routes[row]].lines[places[row]]);
+    }
+  }
   for (std::size_t row = 0; row < tuples.size(); ++row) {
     Tuple& tuple = tuples_[tuples[row]];
     ++tuple.rows;
     tuple_of_.push_back(static_cast<std::uint32_t>(tuples[row]));
     std::uint64_t hash = tuple.tag;
     if (keyed != nullptr) {
-      if (const std::size_t route = tuple.kind.route; !rules_.is_exact) {
-        lines_.push_back(routes_.all()[route].lines[keyed->draw(ids[row], route, scratch)]);
-      }
       const Tag& tag = id_tags_.emplace_back(siphash(id_key_, ids[row]));
       hash = mix(mix(hash, tag[0]), tag[1]);
     }

@@ -10,6 +10,15 @@
 
 namespace leakbound {
 
+std::string weight_text(const OpenTable& file, std::string_view raw) {
+  const std::string text = file.cell_text(raw);
+  const auto mark = file.decimal_mark() ? file.decimal_mark() : decimal_mark_in(text);
+  if (mark == ',' && !file.table().decimal_mark && !file.findings().decimal_comma) {
+    file.findings().decimal_comma = true;
+  }
+  return plain_weight(text, mark);
+}
+
 Tally::Tally(const OpenTable& file, const Columns& columns, TallyRules rules)
     : file_(file),
       none_(columns),
@@ -25,6 +34,10 @@ Tally::Tally(const OpenTable& file, const Columns& columns, TallyRules rules)
   for (const std::string& column : columns) {
     if (const auto& name = file.table().survey_weight; name && file.same_column(*name, column)) {
       survey_weight_ = is_category_.size();
+    } else if (const auto limits = rules_.bins.find(column); limits != rules_.bins.end()) {
+      for (Share& share : shares_) {
+        share.stand_ins.add_column(is_category_.size(), limits->second);
+      }
     }
     is_category_.push_back(!is_among(exempt, column));
   }
@@ -41,16 +54,20 @@ std::string Tally::text_of(std::size_t column, std::string_view raw) const {
   if (column != survey_weight_) {
     return file_.value_in(wanted_[column], raw);
   }
-  std::string plain = weight_text(raw);
+  std::string plain = weight_text(file_, raw);
   // Checked here, where an error can name its line.
   static_cast<void>(Weight::parse(plain));
   return plain;
 }
 
-std::span<const std::size_t> Tally::add(std::size_t worker, const Rows& rows) {
+std::span<const std::size_t> Tally::add(std::size_t worker, const Rows& read) {
   Share& share = shares_[worker];
-  share.saw_a_row = share.saw_a_row || !rows.cells.empty();
+  share.saw_a_row = share.saw_a_row || !read.cells.empty();
   const std::size_t width = wanted_.size();
+  const Rows rows =
+      share.stand_ins.has_columns() && share.index.size() >= rules_.limits.before_stand_ins
+          ? share.stand_ins.replace(file_, read, width)
+          : read;
   if (file_.table().weight) {
     for (std::size_t first = 0; first < rows.cells.size(); first += width) {
       add_weighted(worker, rows, rows.cells.subspan(first, width));
@@ -125,7 +142,7 @@ void Tally::add_weighted(std::size_t worker, const Rows& rows, std::span<const C
   Weight weight;
   if (!fixed) {
     try {
-      const std::string text = weight_text(rows.raw(row.back()));
+      const std::string text = weight_text(file_, rows.raw(row.back()));
       fixed = FixedWeight::parse(text);
       weight = fixed ? Weight() : Weight::parse(text);
     } catch (const InputError& error) {
@@ -143,15 +160,6 @@ void Tally::add_weighted(std::size_t worker, const Rows& rows, std::span<const C
   } else {
     record(weight, weight.count().has_value(), weight == Weight());
   }
-}
-
-std::string Tally::weight_text(std::string_view raw) const {
-  const std::string text = file_.cell_text(raw);
-  const auto mark = file_.decimal_mark() ? file_.decimal_mark() : decimal_mark_in(text);
-  if (mark == ',' && !file_.table().decimal_mark && !file_.findings().decimal_comma) {
-    file_.findings().decimal_comma = true;
-  }
-  return plain_weight(text, mark);
 }
 
 void Tally::check_fraction(const Rows& rows, const CellSpan& cell) const {

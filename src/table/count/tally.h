@@ -2,11 +2,13 @@
 
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "leakbound/counts.h"
+#include "table/count/stand_ins.h"
 #include "table/count/tuple_budget.h"
 #include "table/count/tuple_index.h"
 #include "table/count/weight_sum.h"
@@ -23,7 +25,13 @@ struct TallyRules {
   /// Adds to the table's list of columns whose lookalikes are neither refused nor merged.
   Columns not_categories{};
   TupleLimits limits{};
+  /// By name, the columns whose cells matter only through their bins. A tuple may then have another
+  /// cell of the same bin in place of the row's own.
+  std::map<std::string, BinLimits> bins{};
 };
+
+/// A cell of weights as Weight::parse() wants it.
+std::string weight_text(const OpenTable& file, std::string_view raw);
 
 /// Counts some columns during a pass. Each worker counts raw bytes by itself, and they become
 /// Counts only at the end. A row of weight zero is no occurrence.
@@ -37,7 +45,7 @@ class Tally {
 
   /// Without a weight column, returns this worker's number for the tuple of each row. The numbers
   /// are valid until its next call.
-  std::span<const std::size_t> add(std::size_t worker, const Rows& rows);
+  std::span<const std::size_t> add(std::size_t worker, const Rows& read);
 
   /// Runs a pass that does nothing but add(), and returns its counts.
   Counts count_all();
@@ -51,14 +59,13 @@ class Tally {
     TupleIndex index;
     std::vector<WeightSum> sums;
     std::vector<std::size_t> numbers;
+    StandIns stand_ins;
     bool saw_a_row = false;
   };
 
   /// Checks a new tuple and returns its number.
   std::size_t admit(std::size_t worker, const Rows& rows, std::span<const CellSpan> cells);
   void add_weighted(std::size_t worker, const Rows& rows, std::span<const CellSpan> row);
-  /// The weight as Weight::parse() wants it.
-  [[nodiscard]] std::string weight_text(std::string_view raw) const;
   [[nodiscard]] std::string text_of(std::size_t column, std::string_view raw) const;
   void refuse_lookalikes(const Counts& counts) const;
   void check_fraction(const Rows& rows, const CellSpan& cell) const;

@@ -12,36 +12,10 @@
 namespace leakbound {
 namespace {
 
-constexpr std::size_t kFirstShardSlots = 16;
 /// Looking ahead starts at this fraction of a limit.
 constexpr std::uint64_t kLookAheadParts = 8;
 
-std::uint64_t& slot_for(std::uint64_t hash, std::vector<std::uint64_t>& slots) {
-  const std::size_t mask = slots.size() - 1;
-  std::size_t probe = hash & mask;
-  while (slots[probe] != 0 && slots[probe] != hash) {
-    probe = (probe + 1) & mask;
-  }
-  return slots[probe];
-}
-
 }  // namespace
-
-bool TupleBudget::Shard::insert(std::uint64_t hash) {
-  const std::scoped_lock lock(mutex);
-  if (4 * used >= 3 * slots.size()) {
-    std::vector<std::uint64_t> larger(std::max(kFirstShardSlots, 2 * slots.size()));
-    for (const std::uint64_t old : slots) {
-      if (old != 0) {
-        slot_for(old, larger) = old;
-      }
-    }
-    slots = std::move(larger);
-  }
-  const bool is_new = std::exchange(slot_for(hash, slots), hash) == 0;
-  used += is_new ? 1 : 0;
-  return is_new;
-}
 
 void TupleBudget::allow_look_ahead(const OpenTable& file, const std::vector<std::size_t>& wanted) {
   // A source may not bear two streams at once, and a row of weight zero must not be charged.
@@ -95,7 +69,8 @@ void TupleBudget::record(std::string_view text, std::span<const CellSpan> cells)
            std::hash<std::string_view>()({text.data() + cell.begin, cell.size});
     bytes += std::max<std::uint64_t>(cell.size, kLeastCellBytes);
   }
-  if (shards_[hash >> (64 - kShardBits)].insert(std::max<std::uint64_t>(hash, 1))) {
+  Shard& shard = shards_[hash >> (64 - kShardBits)];
+  if (const std::scoped_lock lock(shard.mutex); shard.hashes.insert(hash)) {
     ++tuples_;
     bytes_ += bytes;
   }

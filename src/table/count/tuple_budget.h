@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/hash_set.h"
 #include "base/limits.h"
 #include "table/csv/csv_row.h"
 
@@ -21,6 +22,10 @@ class OpenTable;
 struct TupleLimits {
   std::uint64_t tuples = kMaxCombinations;
   std::uint64_t bytes = kMaxCombinationBytes;
+  /// Until a worker has met so many, it counts the cells of settled bins as they stand.
+  std::size_t before_stand_ins = 1024;
+  /// The same for bins that are yet to be settled, which takes further passes.
+  std::size_t before_survey = 8192;
 };
 
 /// Holds a pass to the limits on different tuples. Each is charged once, however many workers meet
@@ -40,14 +45,9 @@ class TupleBudget {
   [[nodiscard]] std::string refusal(const std::vector<std::string>& columns) const;
 
  private:
-  /// Open addressing, with a power of two of slots. Zero marks a free one.
   struct Shard {
     std::mutex mutex;
-    std::vector<std::uint64_t> slots;
-    std::size_t used = 0;
-
-    /// Returns whether it is new.
-    bool insert(std::uint64_t hash);
+    HashSet hashes;
   };
 
   void record(std::string_view text, std::span<const CellSpan> cells);

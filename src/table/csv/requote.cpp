@@ -85,7 +85,7 @@ InputFile rewritten(const InputFile& file, Quotes quotes, const Spool::Check& ch
 }  // namespace
 
 InputFile requote(const InputFile& file, const Table& table, const Spool::Check& check) {
-  if (table.quote == "backslash") {
+  if (table.quote == Quoting::kBackslash) {
     return rewritten(file, BackslashQuotes(), check);
   }
   std::string top = file.text_at(0, kRequotedBytes) + '\n';

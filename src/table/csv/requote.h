@@ -6,7 +6,7 @@
 
 namespace leakbound {
 
-/// `file` is UTF-8, and `table.quote` is "backslash" or "none". Every line keeps its number.
+/// `file` is UTF-8, and `table.quote` is not kDoubled. Every line keeps its number.
 InputFile requote(const InputFile& file, const Table& table, const Spool::Check& check);
 
 }  // namespace leakbound

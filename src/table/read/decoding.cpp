@@ -43,7 +43,7 @@ std::shared_ptr<TableText> as_text(std::shared_ptr<const InputFile> file, Compre
 
 std::shared_ptr<TableText> with_usual_quotes(std::shared_ptr<TableText> text, const Table& table,
                                              const Spool::Check& check) {
-  if (table.quote != "doubled") {
+  if (table.quote != Quoting::kDoubled) {
     text->file = std::make_shared<InputFile>(requote(*text->file, table, check));
   }
   return text;

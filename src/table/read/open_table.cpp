@@ -33,10 +33,6 @@ void validate(const Table& table) {
   if (table.decimal_mark && *table.decimal_mark != '.' && *table.decimal_mark != ',') {
     throw InputError("the decimal mark must be a point or a comma");
   }
-  if (table.quote != "doubled" && table.quote != "backslash" && table.quote != "none") {
-    throw InputError(
-        message("bad-value", "{} must be doubled, backslash or none", option("quote")));
-  }
   if (!table.header && table.skip_after_header > 0) {
     throw InputError(message("options-conflict", "{} needs a header; with {}, use {}",
                              option("skip-after-header"), option("no-header"), option("skip")));

@@ -23,7 +23,7 @@ void OpenTable::describe_source() {
         std::pair(option("skip"), table_.skip_lines.has_value()),
         std::pair(option("skip-after-header"), table_.skip_after_header > 0),
         std::pair(option("skip-last"), table_.skip_last > 0),
-        std::pair(option("quote"), table_.quote != "doubled"),
+        std::pair(option("quote"), table_.quote != Quoting::kDoubled),
         std::pair(option("row-names"), table_.row_names.has_value()),
         std::pair(option("empty-rows", "skip"), !table_.keep_empty_rows.value_or(true))}) {
     if (is_given) {

@@ -76,7 +76,7 @@ struct Rows {
   std::span<const CellSpan> cells;
   /// The cells in a row when `text` was made from Arrow or from `origin`, and otherwise zero.
   std::size_t made_width = 0;
-  /// The rows as they were read, and the cells in each, when learned cells were added to them.
+  /// The rows as they were read, and the cells in each, when cells were added or replaced.
   const Rows* origin = nullptr;
   std::size_t origin_width = 0;
 
@@ -87,10 +87,10 @@ struct Rows {
   [[nodiscard]] std::uint64_t line_of(const CellSpan& cell) const {
     const std::size_t row =
         made_width > 0 ? static_cast<std::size_t>(&cell - cells.data()) / made_width : 0;
-    const Rows& read = origin != nullptr ? *origin : *this;
-    const CellSpan& place = origin != nullptr ? origin->cells[row * origin_width] : cell;
-    return read.first_line +
-           (read.made_width > 0 ? row : count_line_ends(read.text.substr(0, place.begin)));
+    if (origin != nullptr) {
+      return origin->line_of(origin->cells[row * origin_width]);
+    }
+    return first_line + (made_width > 0 ? row : count_line_ends(text.substr(0, cell.begin)));
   }
 };
 

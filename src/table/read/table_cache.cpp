@@ -47,8 +47,8 @@ std::shared_ptr<TableText> open_text(const Table& table) {
   if (is_stream(table.path)) {
     entry.pinned = file;
   }
-  std::string fingerprint = file->fingerprint() + table.quote;
-  if (table.quote == "none") {
+  std::string fingerprint = file->fingerprint() + std::to_string(static_cast<int>(table.quote));
+  if (table.quote == Quoting::kNone) {
     fingerprint += table.separator.value_or('\0');
   }
   if (!entry.text || entry.fingerprint != fingerprint || entry.encoding != table.encoding) {

@@ -1,6 +1,7 @@
-#include "io/permissions.h"
+#include "io/linux.h"
 
 #include <endian.h>
+#include <fcntl.h>
 #include <linux/limits.h>
 #include <linux/posix_acl.h>
 #include <linux/posix_acl_xattr.h>
@@ -10,6 +11,7 @@
 
 #include <cerrno>
 #include <cstddef>
+#include <cstdio>
 #include <cstring>
 #include <optional>
 #include <string>
@@ -57,6 +59,10 @@ std::string without_owning_group(std::string acl) {
   return acl;
 }
 
+std::string link_to(const Descriptor& file) {
+  return "/proc/self/fd/" + std::to_string(file.number());
+}
+
 }  // namespace
 
 void copy_permissions(const std::filesystem::path& old, int replacement) {
@@ -80,6 +86,39 @@ void copy_permissions(const std::filesystem::path& old, int replacement) {
   const mode_t kept = (is_folder ? 07707U : 0707U) | (keeps_group_bits ? 0070U : 0U);
   // Where the file system has no modes, this fails harmlessly.
   ::fchmod(replacement, status.st_mode & kept);
+}
+
+Descriptor open_unnamed(const std::filesystem::path& folder, unsigned mode) {
+  Descriptor file(::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode));
+  if (file.is_open() && ::access(link_to(file).c_str(), F_OK) == 0) {
+    return file;
+  }
+  return {};
+}
+
+Descriptor open_never_named(const std::filesystem::path& folder) {
+  return Descriptor(::open(folder.c_str(), O_TMPFILE | O_EXCL | O_RDWR | O_CLOEXEC, 0600));
+}
+
+bool name_file(const Descriptor& unnamed, const char* name) {
+  return ::linkat(AT_FDCWD, link_to(unnamed).c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+}
+
+void start_syncing(const Descriptor& file) {
+  ::sync_file_range(file.number(), 0, 0, SYNC_FILE_RANGE_WRITE);
+}
+
+bool exchange_names([[maybe_unused]] const char* first, [[maybe_unused]] const char* second) {
+// glibc has had this call since version 2.28.
+#ifdef RENAME_EXCHANGE
+  return ::renameat2(AT_FDCWD, first, AT_FDCWD, second, RENAME_EXCHANGE) == 0;
+#else
+  return false;
+#endif
+}
+
+bool holds_open_streams(const std::filesystem::path& folder) {
+  return folder.native().starts_with("/proc/");
 }
 
 }  // namespace leakbound
