@@ -1,7 +1,7 @@
 // Times counting and releasing on generated tables of 128 MiB, which the page cache holds.
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstdint>

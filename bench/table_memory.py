@@ -15,33 +15,52 @@ from large_tables import plain, resample
 PROBLEM = ["--secret", "sex", "--useful", "occupation", "--epsilon", "0.1"]
 
 
+def make_table(adult: Path, table: Path, rows: int, first: str) -> None:
+    """In another process, since a child's peak never reads below its parent's."""
+    maker = multiprocessing.Process(target=resample, args=(adult, table, rows, plain, first))
+    maker.start()
+    maker.join()
+
+
+def measure_each(works: dict[str, list[object]], output: Path) -> dict[str, str]:
+    """Runs each command once."""
+    measured = {}
+    for name, words in works.items():
+        done = run(*words, "-o", output)
+        measured[name] = f"{done.peak_mb:.0f} MB, {done.wall_seconds:.1f} s"
+        output.unlink()
+    return measured
+
+
 def measure(adult: Path, rows: int) -> dict[str, str]:
     """Megabytes and seconds, by kind of work."""
     with tempfile.TemporaryDirectory() as folder:
         table, mechanism, key, output = (
             Path(folder, name) for name in ("table.csv", "m.json", "key", "output.csv")
         )
-        # In another process, since a child's peak never reads below its parent's.
-        maker = multiprocessing.Process(target=resample, args=(adult, table, rows, plain, "id"))
-        maker.start()
-        maker.join()
+        make_table(adult, table, rows, "id")
         run("design", table, *PROBLEM, "-o", mechanism)
         run("key", "-o", key)
-        release = ["release", table, "--mechanism", mechanism]
+        release: list[object] = ["release", table, "--mechanism", mechanism]
         keyed = [*release, "--key", key, "--id", "id"]
-        works = {
+        works: dict[str, list[object]] = {
             "Count": ["count", table, "--columns", "sex,occupation"],
             "Release": release,
             "Release, `--shuffle`": [*release, "--shuffle"],
             "Release, `--key`": keyed,
             "Release, `--key --publish-id --shuffle`": [*keyed, "--publish-id", "--shuffle"],
         }
-        measured = {}
-        for name, words in works.items():
-            done = run(*words, "-o", output)
-            measured[name] = f"{done.peak_mb:.0f} MB, {done.wall_seconds:.1f} s"
-            output.unlink()
-        return measured
+        measured = measure_each(works, output)
+        make_table(adult, table, rows, "income")
+        count: list[object] = ["count", table, "--columns", "sex,income"]
+        edges = ["--bins", "income=20000,40000,80000"]
+        problem = ["--secret", "sex", "--useful", "income", "--epsilon", "0.0001", *edges]
+        works = {
+            "Count incomes, `--bins`": [*count, *edges],
+            "Count incomes, `--quantiles`": [*count, "--quantiles", "income=10"],
+            "Design and release incomes, `--bins`": ["release", table, *problem],
+        }
+        return measured | measure_each(works, output)
 
 
 def main() -> None:

@@ -12,20 +12,23 @@ import json
 import os
 import statistics
 import tempfile
+from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import duckdb
 import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-from common import parser, print_header, print_row, run, timed
+from common import Timed, parser, print_header, print_row, run, timed
 from large_tables import SEPARATOR, Shape, plain, quoted, resample, wide
 
 COUNTED = ["sex", "occupation"]
+EDGES = [20_000, 40_000, 80_000]
+BINS = ["(-inf, 20000)", "[20000, 40000)", "[40000, 80000)", "[80000, inf)"]
 Engine = Literal["streaming", "in-memory"]
 Counts = dict[tuple[str, str], int]
 #: For each released column, the cell that each occupation becomes.
@@ -46,6 +49,25 @@ def polars_release(table: Path, recoding: Recoding, output: Path) -> None:
     job = pl.col("occupation")
     cells = {name: job.replace_strict(cell) for name, cell in recoding.items()}
     rows.select(**cells).sink_csv(output)
+
+
+def polars_bins(table: Path) -> pl.LazyFrame:
+    """The table, with its incomes cut at EDGES."""
+    rows = pl.scan_csv(table, separator=SEPARATOR)
+    return rows.with_columns(pl.col("income").cut(EDGES, labels=BINS, left_closed=True))
+
+
+def polars_count_bins(engine: Engine, table: Path) -> Counts:
+    """Counts the bins by sex."""
+    groups = polars_bins(table).group_by("sex", "income").len().collect(engine=engine)
+    return {(sex, income): rows for sex, income, rows in groups.rows()}
+
+
+def polars_release_bins(table: Path, recoding: Recoding, output: Path) -> None:
+    """Cuts, and then replaces each bin."""
+    income = pl.col("income")
+    cells = {name: income.replace_strict(cell) for name, cell in recoding.items()}
+    polars_bins(table).select(**cells).sink_csv(output)
 
 
 def arrow_read(table: Path, columns: list[str]) -> Any:
@@ -97,29 +119,50 @@ COUNTERS: dict[str, list[Callable[[Path], Counts]]] = {
     "pyarrow": [arrow_count],
     "DuckDB": [duckdb_count],
 }
-RELEASERS = {"Polars": polars_release, "pyarrow": arrow_release, "DuckDB": duckdb_release}
+Releasers = dict[str, Callable[[Path, Recoding, Path], None]]
+RELEASERS: Releasers = {
+    "Polars": polars_release,
+    "pyarrow": arrow_release,
+    "DuckDB": duckdb_release,
+}
 
 
-def print_times(work: str, seconds: dict[str, list[float]]) -> None:
-    """The medians, and how many times faster leakbound is than the fastest other."""
-    ours, *others = (statistics.median(times) for times in seconds.values())
-    print_row(work, *(f"{time:.2f}" for time in (ours, *others)), f"{min(others) / ours:.1f}×")
+Trials = dict[str, list[Timed[Any]]]
 
 
-def compare_counts(work: str, table: Path, repeats: int) -> None:
+def describe(trials: list[Timed[Any]]) -> str:
+    """The median on the clock, its range, and the median of CPU seconds."""
+    wall = [trial.wall_seconds for trial in trials]
+    cpu = statistics.median(trial.cpu_seconds for trial in trials)
+    return f"{statistics.median(wall):.2f} ({min(wall):.2f}–{max(wall):.2f}), {cpu:.1f} CPU"
+
+
+def print_times(work: str, trials: Trials) -> None:
+    """Each one's times, and how many times faster leakbound is than the fastest other."""
+    ours, *others = (statistics.median(t.wall_seconds for t in own) for own in trials.values())
+    cells = [describe(trials[name]) if name in trials else "" for name in ("leakbound", *COUNTERS)]
+    print_row(work, *cells, f"{min(others) / ours:.1f}×" if others else "")
+
+
+def compare_counts(
+    work: str,
+    table: Path,
+    repeats: int,
+    counters: dict[str, list[Callable[[Path], Counts]]],
+    flags: list[str],
+) -> None:
     """Takes turns, so that a slow spell of the machine falls on all alike."""
     output = table.with_name("counts.csv")
-    seconds: dict[str, list[float]] = {name: [] for name in ("leakbound", *COUNTERS)}
+    seconds: Trials = {name: [] for name in ("leakbound", *counters)}
     for _ in range(repeats):
-        ours = run("count", table, "--columns", ",".join(COUNTED), "-o", output)
-        seconds["leakbound"].append(ours.wall_seconds)
+        seconds["leakbound"].append(run("count", table, *flags, "-o", output))
         with output.open(newline="", encoding="utf-8") as file:
-            counts = {(r["sex"], r["occupation"]): int(r["count"]) for r in csv.DictReader(file)}
-        for name, ways in COUNTERS.items():
+            counts = {(sex, job): int(rows) for sex, job, rows in list(csv.reader(file))[1:]}
+        for name, ways in counters.items():
             trials = [timed(partial(way, table)) for way in ways]
             if any(trial.result != counts for trial in trials):
                 raise SystemExit(f"{name} and leakbound count {table} differently")
-            seconds[name].append(min(trial.wall_seconds for trial in trials))
+            seconds[name].append(min(trials, key=lambda trial: trial.wall_seconds))
     print_times(work, seconds)
 
 
@@ -136,43 +179,53 @@ def likeliest_cells(mechanism: Path) -> Recoding:
     }
 
 
-def discard(output: Path, rows: int) -> None:
+def count_lines(path: Path) -> int:
+    """The header is one of them."""
+    with path.open("rb") as file:
+        return sum(block.count(b"\n") for block in iter(partial(file.read, 1 << 20), b""))
+
+
+def discard(output: Path, lines: int) -> None:
     """Checks an output's length, and removes it, so that the next run does not pay for that."""
-    with output.open("rb") as file:
-        lines = sum(block.count(b"\n") for block in iter(partial(file.read, 1 << 20), b""))
-    if lines != rows + 1:
-        raise SystemExit(f"{output} has {lines} lines, and not {rows + 1}")
+    if count_lines(output) != lines:
+        raise SystemExit(f"{output} does not have {lines} lines")
     output.unlink()
     os.sync()
 
 
-def sync(path: Path) -> None:
-    """Waits until the file is on the disk, as leakbound always does."""
-    with path.open("rb") as file:
-        os.fsync(file.fileno())
-
-
 def compare_releases(
-    work: str, table: Path, rows: int, output: Path, repeats: int, on_disk: bool = False
+    work: str, table: Path, output: Path, options: Namespace, releasers: Releasers, flags: list[str]
 ) -> None:
-    """On a disk, the others are shown both with and without waiting for it."""
-    mechanism = table.with_name("mechanism.json")
-    problem = ["--secret", "sex", "--useful", "occupation", "--epsilon", "0.1"]
-    run("design", table, *problem, "-o", mechanism)
+    """The others wait for the disk too. Without any, leakbound draws with a key and without."""
+    mechanism, key = table.with_name("mechanism.json"), table.with_name("key")
+    run("design", table, "--secret", "sex", *flags, "-o", mechanism)
     recoding = likeliest_cells(mechanism)
-    written: dict[str, list[float]] = {name: [] for name in ("leakbound", *RELEASERS)}
-    synced = {name: [] if name in RELEASERS else times for name, times in written.items()}
-    for _ in range(repeats):
-        ours = run("release", table, "--mechanism", mechanism, "-o", output)
-        written["leakbound"].append(ours.wall_seconds)
-        discard(output, rows)
-        for name, release in RELEASERS.items():
-            written[name].append(timed(partial(release, table, recoding, output)).wall_seconds)
-            synced[name].append(written[name][-1] + timed(partial(sync, output)).wall_seconds)
+    ours = partial(run, "release", table, "--mechanism", mechanism, "-o", output)
+    works: dict[str, Callable[[], Timed[Any]]] = {"leakbound": ours}
+    for name, release in releasers.items():
+        works[name] = partial(timed, partial(synced, release, table, recoding, output))
+    if not releasers:
+        run("key", "-o", key)
+        works["keyed"] = partial(ours, "--key", key, "--id", "id")
+    rows = count_lines(table)
+    seconds: Trials = {name: [] for name in works}
+    for _ in range(options.repeats):
+        for name, action in works.items():
+            seconds[name].append(action())
             discard(output, rows)
-    print_times(work, synced)
-    if on_disk:
-        print_times("The same, the others not waiting for the disk", written)
+    keyed = seconds.pop("keyed", None)
+    print_times(work, seconds)
+    if keyed:
+        print_times("The same, with `--key`", {"leakbound": keyed})
+
+
+def synced(
+    release: Callable[[Path, Recoding, Path], None], table: Path, recoding: Recoding, output: Path
+) -> None:
+    """Releases, and waits until the file is on the disk, as leakbound always does."""
+    release(table, recoding, output)
+    with output.open("rb") as file:
+        os.fsync(file.fileno())
 
 
 def main() -> None:
@@ -194,14 +247,36 @@ def main() -> None:
         tempfile.TemporaryDirectory(dir=options.memory) as memory,
     ):
         table = Path(disk, "table.csv")
+        in_memory, on_disk = Path(memory, "released.csv"), Path(disk, "released.csv")
+        jobs = ["--useful", "occupation", "--epsilon", "0.1"]
         for name, shape, rows in shapes:
             resample(options.adult, table, rows, shape)
-            sync(table)
-            compare_counts(f"Count{name}", table, options.repeats)
-            in_memory, on_disk = Path(memory, "released.csv"), Path(disk, "released.csv")
-            compare_releases(f"Release{name}, to memory", table, rows, in_memory, options.repeats)
+            os.sync()
+            columns = ["--columns", ",".join(COUNTED)]
+            compare_counts(f"Count{name}", table, options.repeats, COUNTERS, columns)
+            compare_releases(
+                f"Release{name}, to memory", table, in_memory, options, RELEASERS, jobs
+            )
             if shape is plain:
-                compare_releases("Release, to disk", table, rows, on_disk, options.repeats, True)
+                compare_releases("Release, to disk", table, on_disk, options, RELEASERS, jobs)
+
+        resample(options.adult, table, options.rows, first="income")
+        os.sync()
+        bins = ["--bins", "income=" + ",".join(map(str, EDGES))]
+        cutters: list[Callable[[Path], Counts]] = [
+            partial(polars_count_bins, engine) for engine in get_args(Engine)
+        ]
+        columns = ["--columns", "sex,income", *bins]
+        compare_counts(
+            "Count incomes in bins", table, options.repeats, {"Polars": cutters}, columns
+        )
+        incomes = ["--useful", "income", "--epsilon", "0.0001", *bins]
+        polars: Releasers = {"Polars": polars_release_bins}
+        compare_releases("Release them, to memory", table, in_memory, options, polars, incomes)
+
+        resample(options.adult, table, options.rows, first="id")
+        os.sync()
+        compare_releases("Release a table with ids, to memory", table, in_memory, options, {}, jobs)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ set_source_files_properties(support/files.cpp
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC leakbound_internals GTest::gtest)
 target_precompile_headers(test_support PRIVATE <algorithm> <cmath> <filesystem> <fstream> <map>
-  <random> <set> <thread> <fmt/core.h> <gtest/gtest.h> <leakbound/audit.h>
+  <random> <set> <thread> <fmt/format.h> <gtest/gtest.h> <leakbound/audit.h>
   <leakbound/mechanism.h> <leakbound/table.h>)
 
 # One test program per folder, so that a change relinks little.

@@ -1,6 +1,6 @@
 #include "audit/estimate_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/columns.h"
 

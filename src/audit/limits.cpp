@@ -1,6 +1,6 @@
 #include "audit/limits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "certify/sample.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmpxx.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "coding/dates.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <chrono>

@@ -1,6 +1,6 @@
 #include "coding/exposed_people.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

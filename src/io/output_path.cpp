@@ -1,6 +1,6 @@
 #include "io/output_path.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <string>

@@ -1,6 +1,6 @@
 #include "learning/scores.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

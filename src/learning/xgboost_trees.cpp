@@ -1,6 +1,6 @@
 #include "learning/xgboost_trees.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xgboost/c_api.h>
 
 #include <algorithm>

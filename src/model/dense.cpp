@@ -1,6 +1,6 @@
 #include "model/dense.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

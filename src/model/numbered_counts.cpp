@@ -1,6 +1,6 @@
 #include "model/numbered_counts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

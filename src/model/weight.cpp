@@ -1,6 +1,6 @@
 #include "leakbound/weight.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmpxx.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "store/strict_json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstddef>

@@ -3,7 +3,7 @@
 
 #include "table/csv/csv_scanner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hwy/targets.h>
 
 #include "fuzz/target.h"

@@ -3,7 +3,7 @@
 
 #include "leakbound/mechanism.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <map>

@@ -1,6 +1,6 @@
 // Codebooks, keys and their records, matrices and cost tables.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sodium.h>
 
 #include <algorithm>

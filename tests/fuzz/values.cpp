@@ -1,7 +1,7 @@
 // Numbers and dates. Each has several parsers, which must agree wherever two of them take a text,
 // and GMP and the C library stand in as a further opinion.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmpxx.h>
 
 #include <algorithm>

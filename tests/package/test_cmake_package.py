@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -205,13 +206,32 @@ def test_with_nothing_installed_the_command_is_that_of_the_manual():
 def test_an_old_compiler_and_an_old_library_are_named():
     Path("old-g++").write_text('#!/bin/sh\nexec g++ -U__GNUC__ -D__GNUC__=10 "$@"\n')
     Path("old-g++").chmod(0o755)
-    Path("fmt-config.cmake").touch()
-    Path("fmt-config-version.cmake").write_text("set(PACKAGE_VERSION 7.1.3)\n")
     compiler = {"CXX": Path("old-g++").resolve()}
-    text = configure(ROOT, f"-Dfmt_DIR={Path.cwd()}", env=compiler, succeeds=False)
+    text = configure(ROOT, env=compiler, succeeds=False)
     assert "old-g++ is version 10." in text
     assert "export CXX=g++-12" in text
+
+
+def test_a_library_that_is_too_old_is_not_sent_to_apt_again():
+    Path("fmt-config.cmake").touch()
+    Path("fmt-config-version.cmake").write_text("set(PACKAGE_VERSION 7.1.3)\n")
+    text = configure(ROOT, f"-Dfmt_DIR={Path.cwd()}", succeeds=False)
     assert "fmt 9 or newer (found 7.1.3)" in text
+    assert "micromamba create" in text
+    assert "apt-get" not in text
+
+
+@pytest.mark.parametrize(("version", "advice"), [("22.04", "micromamba"), ("24.04", "apt-get")])
+def test_the_advice_fits_the_version_of_ubuntu(version, advice):
+    Path("etc").mkdir()
+    Path("etc/os-release").write_text(f'ID=ubuntu\nVERSION_ID="{version}"\n')
+    Path("script.cmake").write_text(
+        f'include("{ROOT}/cmake/leakbound-missing.cmake")\n'
+        "leakbound_note_missing(fmt APT libfmt-dev)\nleakbound_stop_if_missing()\n"
+    )
+    command = ["cmake", f"-DCMAKE_SYSROOT={Path.cwd()}", "-P", "script.cmake"]
+    text = subprocess.run(command, capture_output=True, text=True, check=False).stderr
+    assert [tool for tool in ("micromamba", "apt-get") if tool in text] == [advice]
 
 
 def test_missing_python_headers_and_nanobind_are_named(tmp_path):

@@ -1,6 +1,6 @@
 // Files that are valid CSV, or nearly so, but whose plain reading puts a secret in another column.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <string>

@@ -1,6 +1,6 @@
 #include "app/options/cost_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

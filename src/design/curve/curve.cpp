@@ -1,6 +1,6 @@
 #include "leakbound/curve.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

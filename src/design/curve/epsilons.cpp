@@ -1,6 +1,6 @@
 #include "design/curve/epsilons.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

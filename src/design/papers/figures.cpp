@@ -1,6 +1,6 @@
 #include "design/papers/figures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <limits>

@@ -1,6 +1,6 @@
 #include "design/population/views.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>

@@ -1,6 +1,6 @@
 #include "methods/chi2/measures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

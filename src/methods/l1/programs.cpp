@@ -1,6 +1,6 @@
 #include "methods/l1/programs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "methods/representation/formulas.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

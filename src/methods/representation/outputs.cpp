@@ -1,6 +1,6 @@
 #include "methods/representation/outputs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

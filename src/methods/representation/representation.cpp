@@ -1,6 +1,6 @@
 #include "leakbound/representation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "methods/watchdog/alpha_lift.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

@@ -1,6 +1,6 @@
 #include "methods/watchdog/partition.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

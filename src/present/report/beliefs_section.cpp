@@ -1,6 +1,6 @@
 // What a reader believes and guesses, before and after.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstddef>

@@ -1,6 +1,6 @@
 // What was checked, on which files, and how to check it again.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,6 +1,6 @@
 #include "present/report/claim.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

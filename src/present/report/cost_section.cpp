@@ -1,6 +1,6 @@
 // The curve with this mechanism on it, and its gap to the best possible.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 // Which values flow into which outputs. Its size does not grow with their number: the ribbons are
 // for the commonest values, and the bars sum up all of them.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 // What a learned mechanism keeps, and its groups.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/wording.h"
 #include "certify/later_table.h"

@@ -1,6 +1,6 @@
 // Who a bound does and does not protect against.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/wording.h"
 #include "model/criterion_traits.h"

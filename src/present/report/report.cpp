@@ -1,6 +1,6 @@
 #include "leakbound/report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 #include "certify/later_table.h"

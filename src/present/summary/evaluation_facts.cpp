@@ -1,6 +1,6 @@
 #include "present/summary/evaluation_facts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/wording.h"
 

@@ -1,6 +1,6 @@
 #include "present/summary/readers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "release/grouped/released_columns.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 #include <string>

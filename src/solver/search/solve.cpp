@@ -1,6 +1,6 @@
 #include "solver/search/solve.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "table/arrow/arrow_column.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

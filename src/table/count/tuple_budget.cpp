@@ -1,6 +1,6 @@
 #include "table/count/tuple_budget.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>
@@ -81,7 +81,7 @@ std::string TupleBudget::refusal(const std::vector<std::string>& columns) const 
   const bool is_one = columns.size() == 1;
   return fmt::format(
       "has too many different {} {}: the limit is {} of them, and {} bytes of their text. Leave "
-      "out ids and free text, and round numbers and times first",
+      "out ids and free text, and bin numbers and dates",
       is_one ? "values in column" : "combinations of the columns", describe_cells(columns),
       limits_.tuples, limits_.bytes);
 }

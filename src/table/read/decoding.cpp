@@ -1,6 +1,6 @@
 #include "table/read/decoding.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.h"
 #include "io/file_kind.h"

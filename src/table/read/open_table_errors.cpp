@@ -1,6 +1,6 @@
 // Finding the columns of an open table, and saying what is wrong with it.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // Runs one target under libFuzzer: fuzz TARGET FOLDER [LIBFUZZER_FLAG...]. The folder holds the
 // corpus, to which the seeds are added.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdint>
