@@ -1,6 +1,11 @@
 """What only DuckDB has: connections, BLOBs, and names that are one whatever their case."""
 
 import gc
+import os
+import signal
+import threading
+import time
+import warnings
 
 import duckdb
 import leakbound
@@ -106,3 +111,43 @@ def test_a_column_keeps_its_name_beside_the_counts():
     counts = leakbound.count(relation, relation.columns).table
     assert counts.columns == [*relation.columns, "count_3"]
     assert counts.fetchall() == [("a", "b", "c", "d", 1)]
+
+
+def threads_named(start):
+    return [thread for thread in threading.enumerate() if thread.name.startswith(start)]
+
+
+@pytest.mark.parametrize("is_default", [True, False])
+def test_ctrl_c_ends_a_call_whose_query_gives_no_batch(is_default):
+    connection = duckdb.default_connection() if is_default else duckdb.connect()
+    endless = connection.sql("SELECT sum(hash(range)) % 2 AS job FROM range(100000000000000)")
+
+    def press_ctrl_c():
+        while not threads_named("leakbound-query"):
+            time.sleep(0.01)
+        time.sleep(0.3)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        threading.Thread(target=press_ctrl_c, daemon=True).start()
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            with pytest.raises(KeyboardInterrupt) as interrupt:
+                leakbound.count(endless, "job", output="counts.csv")
+            # This waits for the command's own thread, which must not wait for the query.
+            assert leakbound.best_so_far(interrupt.value) is None
+        if is_default:
+            for thread in threads_named("leakbound-query"):
+                thread.join(60)
+            assert not threads_named("leakbound-query")
+        else:
+            assert ["connection.interrupt()" in str(each.message) for each in caught] == [True]
+        assert os.listdir() == ["examples"]
+    finally:
+        signal.signal(signal.SIGINT, before)
+        connection.interrupt()
+    for thread in threads_named("leakbound"):
+        thread.join()
+    counts = leakbound.count(connection.sql(PEOPLE.format(60)), "secret").table
+    assert counts.fetchall() == [(0, 30), (1, 30)]

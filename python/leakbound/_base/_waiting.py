@@ -2,8 +2,12 @@
 
 import contextvars
 import threading
+import warnings
 from collections.abc import Callable
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from typing import Generic, TypeVar
+
+from leakbound._base._errors import LeakboundWarning
 
 T = TypeVar("T")
 
@@ -67,3 +71,23 @@ class Task(Generic[T]):
 def waiting_for(work: Callable[[], T]) -> T:
     """For work that changes nothing, and so can be left to end by itself after Ctrl-C."""
     return Task(work, lambda: None).run()
+
+
+def unless_cancelled(work: Callable[[], T], cancelled: threading.Event, warning: str) -> T:
+    """For work that may not stop when it is `cancelled`. It is then left, with the `warning`.
+
+    Raises:
+        CancelledError: Once `cancelled` is set.
+    """
+    if cancelled.is_set():
+        raise CancelledError
+    # A daemon thread would not delay Python's exit, but inside DuckDB 1 it aborts the process.
+    thread = ThreadPoolExecutor(1, "leakbound-query")
+    result = thread.submit(work)
+    thread.shutdown(wait=False)
+    while not cancelled.is_set():
+        if wait([result], _POLL_SECONDS).done:
+            return result.result()
+    if not wait([result], _GRACE_SECONDS / 2).done:
+        warnings.warn(warning, LeakboundWarning, stacklevel=1)
+    raise CancelledError

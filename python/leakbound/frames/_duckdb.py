@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import threading
 from collections.abc import Iterable, Sequence
 
 import duckdb
@@ -9,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from leakbound._base._result_names import told_apart
+from leakbound._base._waiting import unless_cancelled
 from leakbound._tables._protocols import FrameSource
 from leakbound._tables._spelling import in_style, is_text
 from leakbound.frames._duckdb_connection import Connection, Result
@@ -24,6 +27,11 @@ _LEFT_TO_THE_CORE = {
 }
 # The text of a BLOB: printable ASCII, and an escape for any other byte.
 _ESCAPED_BYTES = r"^([ -\[\]-~]|\\x[0-9A-Fa-f]{2})*$"
+_STILL_RUNNING = (
+    "DuckDB's query is still running, since a relation cannot be interrupted without its "
+    "connection. Until it gives its next batch, the connection is busy and Python waits to exit. "
+    "To stop it, call connection.interrupt()"
+)
 
 
 def _spells_bytes(column: pa.ChunkedArray) -> bool:
@@ -50,6 +58,7 @@ class DuckdbSource(FrameSource):
         self.columns = relation.columns
         self._relation = relation
         self._connection = Connection(relation)
+        self._cancelled = threading.Event()
         self._types = [kind.id for kind in relation.types]
 
     def read(self, positions: Sequence[int]) -> Iterable[pa.RecordBatch]:
@@ -58,11 +67,15 @@ class DuckdbSource(FrameSource):
             f"#{p + 1}{'' if self._types[p] in _LEFT_TO_THE_CORE else '::VARCHAR'} AS c{p}"
             for p in positions
         )
-        batches = Result(self._connection, self._relation, columns)
-        return (in_style(batch, "duckdb") for batch in batches)
+        start = functools.partial(Result, self._connection, self._relation, columns)
+        batches = unless_cancelled(start, self._cancelled, _STILL_RUNNING)
+        fetch = functools.partial(next, batches, None)
+        while (batch := unless_cancelled(fetch, self._cancelled, _STILL_RUNNING)) is not None:
+            yield in_style(batch, "duckdb")
 
     def cancel(self) -> None:
-        """Stop a query that is slow to give its next batch, if it is on the default connection."""
+        """Stop waiting for the query. Only on the default connection can it be stopped too."""
+        self._cancelled.set()
         duckdb.interrupt()
 
     def schema(self, positions: Sequence[int]) -> pa.Schema:
