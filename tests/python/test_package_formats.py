@@ -276,3 +276,28 @@ def test_a_mechanism_reads_a_later_file_as_it_read_its_own():
     write_coded("later.sav", [1, 2, 4, 7], labels)
     mechanism = leakbound.design("first.sav", secret="sex", useful="a", epsilon=0.1)
     assert leakbound.audit("later.sav", mechanism=mechanism).holds
+
+
+@pytest.mark.parametrize("secret", ["group", "access", "roles"])
+@pytest.mark.parametrize("ending", ["sav", "dta"])
+def test_a_secret_lends_no_label_to_a_column_that_leakbound_adds(secret, ending):
+    options = {"secret": secret, "useful": "job", "keep": "site", "epsilon": 0.1}
+    outputs = {"output": f"out.{ending}", "codebook": f"book.{ending}"}
+    frame, about = pyreadstat.read_sav(write_survey("sav"))
+    pyreadstat.write_sav(
+        frame.rename(columns={"sex": secret}),
+        "named.sav",
+        column_labels=about.column_labels,
+        variable_value_labels={secret: about.variable_value_labels["sex"]},
+    )
+    leakbound.release("named.sav", **options, **outputs)
+    for path in outputs.values():
+        written, about = READ[ending](path)
+        labels = {name: label for name, label in about.column_names_to_labels.items() if label}
+        assert labels == {"job": "Main job", "site": "Place of work"}
+        assert written["group"].str.fullmatch(r"g\d+").all()
+
+
+def test_counts_have_the_labels_of_the_columns_that_were_renamed():
+    leakbound.count(write_survey("sav"), "sex", rename={1: "old", 2: "sex"}, output="counts.sav")
+    assert pyreadstat.read_sav("counts.sav")[1].column_labels == ["Main job", None]

@@ -1,7 +1,9 @@
 """Writes a table as one Parquet or Arrow IPC file, whole or not at all."""
 
 import contextlib
+import itertools
 import os
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -11,6 +13,7 @@ from leakbound import _core
 from leakbound._base._errors import InputError, Option, refusal
 from leakbound._base._paths import quoted
 from leakbound._core import FileKind
+from leakbound._tables._column_uses import ColumnUses
 from leakbound._tables._protocols import Sink, Source
 from leakbound._tables._typed import TypedSink
 from leakbound.formats import _ipc, _parquet
@@ -57,28 +60,52 @@ class TypedByName:
 
     def __init__(self, sink: Sink, like: Source | None) -> None:
         self._sink = sink
-        self._names = list(like.columns) if like else []
+        uses = getattr(like, "uses", None) or ColumnUses({})
+        self._names = list(itertools.starmap(uses.name_of, enumerate(like.columns if like else ())))
+        self._schema: pa.Schema | None = None
+        self._confidential = False
         self.finish, self.commit, self.abandon = sink.finish, sink.commit, sink.abandon
 
     def begin(self, schema: pa.Schema, confidential: bool) -> None:
-        """Start the sink."""
-        is_release = any(map(pa.types.is_dictionary, schema.types))
-        self._schema = schema if is_release else pa.schema(map(self._as_labels, schema))
-        self._sink.begin(self._schema, confidential)
+        """Start the sink for a release. For results, that waits for their batch."""
+        self._confidential = confidential
+        self._schema = None
+        if any(map(pa.types.is_dictionary, schema.types)):
+            self._start(schema)
 
     def write(self, batch: pa.RecordBatch) -> None:
         """Pass the rows on."""
+        if (schema := self._schema) is None:
+            schema = pa.schema(map(self._as_labels, batch.schema, _are_of_the_table(batch)))
+            self._start(schema)
         arrays = [
             array if array.type == wanted else array.dictionary_encode()
-            for array, wanted in zip(batch.columns, self._schema.types, strict=True)
+            for array, wanted in zip(batch.columns, schema.types, strict=True)
         ]
-        self._sink.write(pa.record_batch(arrays, schema=self._schema))
+        self._sink.write(pa.record_batch(arrays, schema=schema))
 
-    def _as_labels(self, field: pa.Field) -> pa.Field:
-        if field.type != pa.string() or field.name not in self._names:
+    def _start(self, schema: pa.Schema) -> None:
+        self._schema = schema
+        self._sink.begin(schema, self._confidential)
+
+    def _as_labels(self, field: pa.Field, is_of_the_table: bool) -> pa.Field:
+        if not is_of_the_table or field.type != pa.string() or field.name not in self._names:
             return field
         origin = {"leakbound.origin": str(self._names.index(field.name))}
         return pa.field(field.name, pa.dictionary(pa.int32(), pa.string()), metadata=origin)
+
+
+def _are_of_the_table(results: pa.RecordBatch) -> list[bool]:
+    """Whether each column can hold values of the input.
+
+    A codebook's own columns, such as ``group``, may have the name of one that is not published.
+    Its last column lists the roles of the first ones.
+    """
+    is_named = re.fullmatch(r"roles(_\d+)?", results.schema.names[-1]) and results.num_rows > 0
+    roles = str(results.columns[-1][0].as_py()).split() if is_named else []
+    if "released" not in roles:
+        return [True] * results.num_columns
+    return [role != "released" for role in roles] + [False] * (results.num_columns - len(roles))
 
 
 class _OneFile(TypedByName):

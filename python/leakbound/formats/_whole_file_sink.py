@@ -39,9 +39,9 @@ class _Described(TypedByName):
         self._like = like
         self.staged_file = file.staged_file
 
-    def begin(self, schema: pa.Schema, confidential: bool) -> None:
-        super().begin(schema, confidential)
-        origins = origins_of(self._schema)
+    def _start(self, schema: pa.Schema) -> None:
+        super()._start(schema)
+        origins = origins_of(schema)
         positions = sorted({origin for origin in origins if origin is not None})
         known: dict[int | None, Variable] = {}
         if describe := getattr(self._like, "variables", None):
