@@ -66,3 +66,18 @@ def test_no_part_of_a_table_with_deleted_rows_is_read(name, path):
     os.symlink("../t/a=1", "links/a=1")
     with pytest.raises(InputError, match="is part of .* table, whose files can hold deleted rows"):
         counted(path)
+
+
+@pytest.mark.parametrize(
+    "version",
+    ["v1.metadata.json", "00003-9c12d441-03fe-4693-9a96-a0705ddf69c1.gz.metadata.json"],
+)
+@pytest.mark.parametrize("path", ["t", "t/data", "t/data/a=1", "t/data/a=1/part"])
+def test_no_part_of_an_iceberg_table_is_read(version, path):
+    write_parquet("t/data/a=1/part", {"y": [1]})
+    os.mkdir("t/metadata")
+    Path("t/metadata/survey.metadata.json").touch()
+    assert counted("t/data") == {"1"}
+    Path("t/metadata", version).touch()
+    with pytest.raises(InputError, match="an Iceberg table, whose files can hold deleted rows"):
+        counted(path)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import re
@@ -13,22 +14,33 @@ from leakbound._base._errors import InputError
 from leakbound._base._paths import cause_of, quoted
 
 # These tables keep files of deleted rows.
-_REFUSED_LOGS = {"_delta_log": "Delta Lake", ".hoodie": "Hudi"}
+_REFUSED_LOGS = {"_delta_log": "a Delta Lake", ".hoodie": "a Hudi"}
+# Any folder may be called metadata, so Iceberg's is told by the names of its versions.
+_ICEBERG_VERSION = re.compile(r"(v\d+|\d+-[0-9a-f-]{36})(\.gz)?\.metadata\.json(\.gz)?")
 _STREAM_LOG = "_spark_metadata"
 _BATCH = re.compile(r"(\d+)(\.compact)?")
 
 
 def require_no_deleted_rows(path: str) -> None:
-    """Refuse a Delta Lake or Hudi table, and any folder or file inside one."""
+    """Refuse a Delta Lake, Hudi or Iceberg table, and any folder or file inside one."""
     own = Path(os.path.realpath(path))
     for folder in (own, *own.parents):
-        for log, system in _REFUSED_LOGS.items():
-            if os.path.exists(folder / log):
-                what = "is" if folder == own else f"is part of {quoted(str(folder))},"
-                raise InputError(
-                    f"{quoted(path)} {what} a {system} table, whose files can hold deleted rows; "
-                    "export it as plain Parquet to another folder, or read it with Spark"
-                )
+        if system := _system_of(folder):
+            what = "is" if folder == own else f"is part of {quoted(str(folder))},"
+            raise InputError(
+                f"{quoted(path)} {what} {system} table, whose files can hold deleted rows; "
+                "export it as plain Parquet to another folder, or read it with Spark"
+            )
+
+
+def _system_of(folder: Path) -> str | None:
+    for log, system in _REFUSED_LOGS.items():
+        if os.path.exists(folder / log):
+            return system
+    with contextlib.suppress(OSError):
+        if any(map(_ICEBERG_VERSION.fullmatch, os.listdir(folder / "metadata"))):
+            return "an Iceberg"
+    return None
 
 
 def committed_files(path: str) -> set[str] | None:
