@@ -1,9 +1,8 @@
-import zipfile
-
 import leakbound
 import pytest
 import xlsxwriter
 from harness import read_table
+from stored_tables import ods_cell, write_ods
 
 pytestmark = pytest.mark.filterwarnings("ignore::leakbound.LeakboundWarning")
 
@@ -44,27 +43,48 @@ def test_a_tall_header_or_row_is_one_row():
 
 
 def test_ods_has_merged_cells_too():
-    def cell(text, more=""):
-        kind = f'office:value-type="string" {more}'
-        return f"<table:table-cell {kind}><text:p>{text}</text:p></table:table-cell>"
-
     rows = [
-        cell("sex") + cell("job"),
-        cell("F", 'table:number-rows-spanned="2"') + cell("nurse"),
-        "<table:covered-table-cell/>" + cell("clerk"),
+        ods_cell("sex") + ods_cell("job"),
+        ods_cell("F", 'table:number-rows-spanned="2"') + ods_cell("nurse"),
+        "<table:covered-table-cell/>" + ods_cell("clerk"),
     ]
-    spaces = " ".join(
-        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-        for name in ("office", "table", "text")
-    )
-    body = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
-    with zipfile.ZipFile("book", "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest/>")
-        archive.writestr(
-            "content.xml",
-            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
-            f'<table:table table:name="A">{body}</table:table>'
-            "</office:spreadsheet></office:body></office:document-content>",
-        )
+    write_ods("book", rows)
     assert counted("sex") == {("F", "2")}
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("n", {"weight": "n"}),
+        ("Head count", {"weight": "head_count"}),
+        (2020, {"weight": "2020"}),
+        ("n", {"weight": "w", "rename": {2: "w"}}),
+        ("n", {"weight": "2", "rename": {1: "job"}, "no_header": True, "skip": 3}),
+    ],
+)
+def test_a_weight_that_is_merged_down_a_column_is_refused(name, options):
+    write([["job", name], ["nurse", 50], ["clerk", None], ["driver", 10]], [(1, 1, 2, 1)], 2, 3)
+    with pytest.raises(leakbound.InputError, match="line 5: the weight is merged"):
+        counted("job", **options)
+
+
+def test_a_merged_number_that_is_no_weight_belongs_to_each_row():
+    write([["year", "n"], [2020, 50], [None, 30]], [(1, 0, 2, 0)])
+    assert counted("year", weight="n") == {("2020", "80")}
+
+
+def test_the_weight_of_a_tall_row_counts_once():
+    rows = [["job", "n2"], ["title", None], ["nurse", 50], [], ["clerk", 30]]
+    write(rows, [(0, 1, 1, 1), (2, 0, 3, 0), (2, 1, 3, 1)])
+    assert counted("job", weight="n2", skip_after_header=1) == {("nurse", "50"), ("clerk", "30")}
+
+
+def test_a_weight_that_is_text_may_have_decimals_or_thousands():
+    write([["job", "n"], ["nurse", "1.500"], ["nurse", "2"]], [])
+    with pytest.raises(leakbound.InputError, match="line 2: .*'1.500'.*weight_decimal"):
+        counted("job", weight="n")
+    assert counted("job", weight="n", weight_decimal="comma") == {("nurse", "1502")}
+    assert counted("job", weight="n", weight_decimal="point") == {("nurse", "3.5")}
+    for weights, total in ((["1.500", "0.25"], "1.75"), ([1.125, 2], "3.125")):
+        write([["job", "n"], *(["nurse", weight] for weight in weights)], [])
+        assert counted("job", weight="n") == {("nurse", total)}

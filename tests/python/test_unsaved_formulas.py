@@ -7,6 +7,7 @@ import pytest
 import xlsxwriter
 from harness import read_table
 from leakbound import InputError
+from stored_tables import ods_cell, write_ods
 
 UNSAVED = "formula with no saved result"
 
@@ -99,25 +100,8 @@ def test_rows_and_sheets_of_nothing_but_such_formulas_are_not_lost():
 
 
 def test_an_ods_formula_without_a_result_is_refused():
-    def cell(text):
-        kind = 'office:value-type="string"'
-        return f"<table:table-cell {kind}><text:p>{text}</text:p></table:table-cell>"
-
-    rows = [cell("y") + cell("s"), cell("a") + '<table:table-cell table:formula="of:=1+1"/>']
-    spaces = " ".join(
-        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-        for name in ("office", "table", "text")
-    )
-    with zipfile.ZipFile("book", "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest/>")
-        archive.writestr(
-            "content.xml",
-            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
-            '<table:table table:name="A">'
-            + "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
-            + "</table:table></office:spreadsheet></office:body></office:document-content>",
-        )
+    formula = '<table:table-cell table:formula="of:=1+1"/>'
+    write_ods("book", [ods_cell("y") + ods_cell("s"), ods_cell("a") + formula])
     assert counted("y") == [("a", "1")]
     with pytest.raises(InputError, match=f"line 2: .*{UNSAVED}"):
         counted("s")

@@ -92,10 +92,10 @@ class Request:
         """A frame's source, or what `_files` makes of a path."""
         if name in self._sources and "sheet" in given:
             raise TypeError("`sheet` applies only to an xlsx file, not to a frame")
-        opened: Any = self._sources.get(name) or _files.open_table(name, given)
+        options = {**given, **self._by_column} if given else {}
+        opened: Any = self._sources.get(name) or _files.open_table(name, options)
         if given and hasattr(opened, "schema"):
             self.main_source = opened
-        options = {**given, **self._by_column} if given else {}
         uses = ColumnUses({**options, "mechanism": self._mechanism_paths}, self._mechanisms)
         return _files.for_the_core(opened, uses)
 

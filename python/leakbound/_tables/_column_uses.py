@@ -6,6 +6,7 @@ import contextlib
 import functools
 import json
 import os
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -16,6 +17,12 @@ _NAME_AMOUNTS = ("weight", "survey-weight")
 def _key(name: str) -> str:
     """An option may give a name in another case."""
     return name.strip().casefold()
+
+
+def _loose_key(name: str) -> str:
+    """The core also finds a name with other marks between its words."""
+    words = unicodedata.normalize("NFC", name).replace("_", " ").replace("-", " ").split()
+    return " ".join(words).casefold().removesuffix(".")
 
 
 class ColumnUses:
@@ -38,6 +45,16 @@ class ColumnUses:
     def is_id(self, name: str) -> bool:
         """Whether a key draws from its text."""
         return _key(name) in map(_key, self._options.get("id", ()))
+
+    @property
+    def has_weights(self) -> bool:
+        """Whether the command weighs rows by some column."""
+        return any(map(self._options.get, _NAME_AMOUNTS))
+
+    def is_weight(self, name: str) -> bool:
+        """Whether the command could mean it by the name of a weight."""
+        names = (text for option in _NAME_AMOUNTS for text in self._options.get(option, ()))
+        return _loose_key(name) in map(_loose_key, names)
 
     def is_amount(self, name: str) -> bool:
         """Whether the command, or a mechanism, bins it as numbers or weighs rows by it."""

@@ -35,7 +35,6 @@ def open_table(path: str, options: Options) -> Source | BinaryIO | None:
     should open `path` itself, if only to say why it cannot. `options` are the command's, by name,
     or none for a table that they do not describe, such as the released file of an audit.
     """
-    sheet = next(iter(options.get("sheet", ())), None)
     copy = None
     start = b""
     try:
@@ -56,8 +55,8 @@ def open_table(path: str, options: Options) -> Source | BinaryIO | None:
         from leakbound.formats._workbook import sheet_as_csv
 
         with copy or open(path, "rb") as workbook:
-            return sheet_as_csv(workbook, path, sheet, takes_option=bool(options))
-    if sheet is not None:
+            return sheet_as_csv(workbook, path, options)
+    if options.get("sheet"):
         raise refusal(Option("sheet"), f" is for a workbook, and {input_name(path)} is not one")
     if package := package_of(start):
         from leakbound.formats._package_table import PackageTable

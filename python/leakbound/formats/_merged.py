@@ -18,8 +18,10 @@ _SPANNED = re.compile(rb"-spanned")
 
 def unmerged(
     rows: Iterable[list[object]], ranges: Sequence[Range], left: int
-) -> Iterator[list[object]]:
+) -> Iterator[tuple[list[object], set[int]]]:
     """The rows from the sheet's first, whose cells begin at the column `left`.
+
+    Each comes with the places of the cells that it repeats from the row above.
 
     Nothing is repeated sideways, since that could copy a secret into a column that is published.
     Nor is a row filled that only makes the one above it taller.
@@ -32,7 +34,7 @@ def unmerged(
         open_ranges = [entry for entry in open_ranges if entry[0] >= number]
         continued = {column for _, column, _ in open_ranges}
         if not used and above <= continued:
-            yield row
+            yield row, set()
             continue
         above = used | continued
         while waiting and waiting[-1][0][0] <= number:
@@ -41,7 +43,7 @@ def unmerged(
                 open_ranges.append((bottom, first - left, row[first - left]))
         for _, column, value in open_ranges:
             row[column] = value
-        yield row
+        yield row, continued
 
 
 def ranges_in_ods(file: BinaryIO, sheet: str) -> list[Range]:

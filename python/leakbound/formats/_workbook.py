@@ -11,7 +11,7 @@ import signal
 import subprocess
 import sys
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
@@ -20,8 +20,10 @@ from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, Shee
 from leakbound import _core
 from leakbound._base._errors import InputError, Option, refusal
 from leakbound._base._paths import cause_of, input_name, quoted, temporary_copy
+from leakbound._tables._column_uses import ColumnUses
 from leakbound.formats._formulas import Place, unsaved_formulas
 from leakbound.formats._merged import Range, ranges_in_ods, unmerged
+from leakbound.formats._sheet_weights import SheetWeights
 
 # Text with any separator is quoted, so that only the comma can be taken for the sheet's.
 _NEEDS_QUOTES = re.compile(r'[\x00-\x20",;|:~^\ufeff]|^sep=')
@@ -40,19 +42,21 @@ _load(sys.stdin.buffer, "", sys.argv[1] or None, False)
 """
 
 
-def sheet_as_csv(file: BinaryIO, path: str, wanted: str | None, takes_option: bool) -> BinaryIO:
-    """The sheet with the name or number `wanted`, or else the only one that is not empty.
+def sheet_as_csv(file: BinaryIO, path: str, options: Mapping[str, Sequence[str]]) -> BinaryIO:
+    """The sheet that the command's `options` choose, or else the only one that is not empty.
 
     Line N of the text is row N of the sheet, as long as no cell above it holds a line break.
     """
+    wanted = next(iter(options.get("sheet", ())), None)
+    weights = SheetWeights(path, options) if ColumnUses(options).has_weights else None
     _check_expansion(file, path)
     _check_memory(file, wanted)
-    sheet = _load(file, path, wanted, takes_option)
+    sheet = _load(file, path, wanted, takes_option=bool(options))
     unsaved = _unsaved_in(file, path, sheet)
     with _reading(path):
         merged = sheet.merged_cell_ranges or ranges_in_ods(file, sheet.name)
     with temporary_copy(path) as text:
-        text.writelines(_lines(sheet, path, unsaved, merged))
+        text.writelines(_lines(sheet, path, unsaved, merged, weights))
     return text
 
 
@@ -201,13 +205,22 @@ def _only_sheet(
 
 
 def _lines(
-    sheet: CalamineSheet, path: str, unsaved: set[Place], merged: Sequence[Range]
+    sheet: CalamineSheet,
+    path: str,
+    unsaved: set[Place],
+    merged: Sequence[Range],
+    weights: SheetWeights | None,
 ) -> Iterator[bytes]:
     with _reading(path):
         top, left = sheet.start or (0, 0)
         rows = _rows(sheet, left, unsaved)
-        for number, row in enumerate(unmerged(rows, merged, left) if merged else rows):
+        filled = unmerged(rows, merged, left) if merged else ((row, set[int]()) for row in rows)
+        for number, (row, repeated) in enumerate(filled):
+            if weights is not None and number >= top:
+                weights.check(number + 1, row, repeated)
             yield b"\n" if number < top else (",".join(map(_cell_text, row)) + "\n").encode()
+    if weights is not None:
+        weights.finish()
 
 
 def _rows(sheet: CalamineSheet, left: int, unsaved: set[Place]) -> Iterator[list[object]]:
