@@ -13,6 +13,7 @@ from pathlib import Path
 import pyspark
 import pytest
 from harness import ROOT
+from leakbound.spark._source import SparkSource
 from pyspark.sql import SparkSession
 
 # The tables are small, so starting quickly counts for more than running quickly.
@@ -120,3 +121,20 @@ def connect_server(folder):
     finally:
         server.terminate()
         server.wait()
+
+
+def rows_of(frame):
+    return [tuple(row) for row in frame.collect()]
+
+
+def watch_secrets(monkeypatch):
+    """A list that gains the seed and the key's digest of each release."""
+    secrets = []
+    rehearse = SparkSource.rehearse
+
+    def watch(source, text, rules, *rest):
+        secrets.extend(bytes(secret) for secret in rules.__getstate__()[-2:])
+        return rehearse(source, text, rules, *rest)
+
+    monkeypatch.setattr(SparkSource, "rehearse", watch)
+    return secrets

@@ -24,7 +24,7 @@ from pyspark import TaskContext
 from pyspark.errors import PythonException
 from pyspark.sql import functions as sql
 from pyspark.sql.classic.dataframe import DataFrame
-from spark_cluster import cluster
+from spark_cluster import cluster, rows_of, watch_secrets
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore::leakbound.LeakboundWarning", "ignore:PySpark does not yet fully support pandas"
@@ -59,10 +59,6 @@ def frame_of(spark, rows):
     """Two partitions, of the first half of the rows and of the second."""
     table = rows if isinstance(rows, pa.Table) else pa.Table.from_pylist(rows)
     return spark.createDataFrame(table)
-
-
-def rows_of(frame):
-    return [tuple(row) for row in frame.collect()]
 
 
 def test_the_manual_runs(spark, folder):
@@ -239,14 +235,7 @@ def test_a_key_warns_of_ids_that_are_typed_as_decimals(spark, mechanism):
 
 
 def test_neither_seed_nor_key_is_in_a_plan_or_a_log(staff, mechanism, folder, monkeypatch):
-    secrets = []
-    rehearse = SparkSource.rehearse
-
-    def watch(source, text, rules, *rest):
-        secrets.extend(bytes(secret) for secret in rules.__getstate__()[-2:])
-        return rehearse(source, text, rules, *rest)
-
-    monkeypatch.setattr(SparkSource, "rehearse", watch)
+    secrets = watch_secrets(monkeypatch)
     run("key -o key")
     released = mechanism.release(staff, key="key", id="id")
     assert len(released.collect()) == 2000

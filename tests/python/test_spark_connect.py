@@ -11,8 +11,7 @@ import pyarrow.csv
 import pytest
 from google.protobuf.text_encoding import CEscape
 from harness import ROOT, STAFF
-from leakbound.spark._source import SparkSource
-from spark_cluster import connect_server
+from spark_cluster import connect_server, rows_of, watch_secrets
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore::leakbound.LeakboundWarning", "ignore:PySpark does not yet fully support pandas"
@@ -38,23 +37,12 @@ def staff(spark):
     return spark.createDataFrame(TABLE)
 
 
-def rows_of(frame):
-    return [tuple(row) for row in frame.collect()]
-
-
 def rows_in(table):
     return [tuple(row.values()) for row in table.to_pylist()]
 
 
 def test_a_keyed_release_is_that_of_one_machine_and_logs_no_secret(staff, folder, monkeypatch):
-    secrets = []
-    rehearse = SparkSource.rehearse
-
-    def watch(source, text, rules, *rest):
-        secrets.extend(bytes(secret) for secret in rules.__getstate__()[-2:])
-        return rehearse(source, text, rules, *rest)
-
-    monkeypatch.setattr(SparkSource, "rehearse", watch)
+    secrets = watch_secrets(monkeypatch)
     leakbound.key("key")
     mechanism = leakbound.design(staff, **PROBLEM, keep="Group")
     assert mechanism.to_json() == leakbound.design(TABLE, **PROBLEM, keep="Group").to_json()
