@@ -13,7 +13,7 @@ import pyarrow as pa
 import pytest
 from harness import DENOMINATOR, ROOT, STAFF, read_table
 from leakbound import _core
-from leakbound.spark._tasks import Drawer, Rehearser, Releaser, WeightSplitter
+from leakbound.spark._tasks import Drawer, Rehearser, Releaser, Unpacker, WeightSplitter, pack
 
 PEOPLE = [(row["job"], row["sex"], row["id"]) for row in read_table(ROOT / STAFF)]
 ORDER = 2  # Topic::kOrder
@@ -52,7 +52,7 @@ def test_stored_partitions_keep_their_numbers_and_may_be_empty(mechanism):
     drawer = drawer_for(mechanism)
     batches = batches_of(drawer, PEOPLE, partition=7)
     rehearsed = drawer.draw(batches)[1]
-    releaser = Releaser(drawer, {7: rehearsed.digests()}, is_pruned=False)
+    releaser = Releaser(drawer, {7: rehearsed.digests()})
     lines = pa.Table.from_batches(releaser(batches))["line"]
     assert lines.to_pylist() == rehearsed.lines().tolist()
     assert list(releaser([])) == []
@@ -143,15 +143,23 @@ def test_other_rows_are_refused(mechanism, now):
         released(drawer_for(mechanism, ids=True), PEOPLE, now)
 
 
-def test_a_partition_keeps_its_draws_when_empty_ones_are_left_out(mechanism):
+def packed(batches, partition):
+    streams = [None, *(batch["stream"][0].as_py() for batch in pack(batches))]
+    columns = {"partition": [partition] * len(streams), "stream": pa.array(streams, pa.binary())}
+    return pa.table(columns).to_batches(2)
+
+
+def test_a_packed_partition_keeps_its_draws_and_may_not_lose_its_rows(mechanism):
     drawer = drawer_for(mechanism)
     assert list(Rehearser(drawer, 1, 1)([])) == []
-    rehearsed = drawer.draw(batches_of(drawer, PEOPLE, partition=7))[1]
-    releaser = Releaser(drawer, {7: rehearsed.digests(), 2: (0, 0)})
-    again = pa.Table.from_batches(releaser(batches_of(drawer, PEOPLE, partition=1)))
-    assert again["line"].to_pylist() == rehearsed.lines().tolist()
-    with pytest.raises(leakbound.InputError, match="no longer holds"):
-        list(releaser([]))
+    batches = batches_of(drawer, PEOPLE, partition=7)
+    rehearsed = drawer.draw(batches)[1]
+    task = Unpacker(Releaser(drawer, {7: rehearsed.digests()}), {7})
+    again = task(packed([batch.drop_columns("partition") for batch in batches], 7))
+    assert pa.Table.from_batches(again)["line"].to_pylist() == rehearsed.lines().tolist()
+    assert list(task(packed([], 2))) == []
+    with pytest.raises(leakbound.InputError, match="partition 7 .* no longer holds"):
+        list(task(packed([], 7)))
 
 
 def test_the_rehearsal_sees_order_and_groups_neighbours(mechanism):

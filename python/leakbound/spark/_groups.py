@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 
 from leakbound import _core
-from leakbound.spark._tasks import Batches, require_version
+from leakbound.spark._tasks import Batches, pack, require_version
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
@@ -34,18 +34,9 @@ class FetchedRows:
         )
 
 
-def _compress(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    options = pa.ipc.IpcWriteOptions(compression="zstd")
-    for batch in batches:
-        stream = pa.BufferOutputStream()
-        with pa.ipc.new_stream(stream, batch.schema, options=options) as writer:
-            writer.write(batch)
-        yield pa.record_batch({"stream": [stream.getvalue().to_pybytes()]})
-
-
 def fetch_streams(rows: DataFrame) -> list[bytes]:
     """The rows in order. They come a partition at a time, so that the JVM never holds them all."""
-    streams = rows.mapInArrow(_compress, "stream binary")
+    streams = rows.mapInArrow(pack, "stream binary")
     return [bytes(row.stream) for row in streams.toLocalIterator(prefetchPartitions=True)]
 
 

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
-from collections.abc import Sequence
-from typing import Any
+import itertools
+from collections.abc import Iterator, Set
 
-from pyspark.sql import DataFrame, functions
+from pyspark.sql import DataFrame, functions, types
 
 from leakbound.spark._sessions import is_connect
+from leakbound.spark._tasks import Step, Unpacker, pack
 
 
 def pinned(frame: DataFrame) -> _PinnedRdd | _Checkpoint:
@@ -16,33 +18,47 @@ def pinned(frame: DataFrame) -> _PinnedRdd | _Checkpoint:
     return _Checkpoint(frame) if is_connect(frame.sparkSession) else _PinnedRdd(frame)
 
 
+@contextlib.contextmanager
+def computed_once(frame: DataFrame) -> Iterator[DataFrame]:
+    """The frame, kept on the executors for several actions."""
+    if is_connect(frame.sparkSession):
+        yield frame.localCheckpoint()
+        return
+    try:
+        yield frame.persist()
+    finally:
+        frame.unpersist()
+
+
 class _PinnedRdd:
     """A frame's rows, in partitions that no later query can plan in another way.
 
     Spark plans a frame afresh for each action. Its RDD is planned once, and keeps the outputs of
     its shuffles; unlike a cache or a checkpoint, it stores nothing more and can be recomputed.
-    The way there and back stays in the JVM.
+    PySpark pickles each row of an RDD, so there a row is a whole batch of Arrow.
     """
 
-    #: Whether `frame` can leave out partitions.
-    prunes = True
-
     def __init__(self, frame: DataFrame) -> None:
-        rows = frame._jdf.toDF()
-        self._session = frame.sparkSession
-        self._rdd, self._schema = rows.rdd(), rows.schema()
-        self.partitions: int = self._rdd.getNumPartitions()
+        streams = frame.mapInArrow(pack, "stream binary").rdd
+        self.partitions: int = streams.getNumPartitions()
+        # The first row gives the number even of a partition that has no batch.
+        numbered = streams.mapPartitionsWithIndex(
+            lambda number, rows: itertools.chain(
+                [(number, None)], ((number, row.stream) for row in rows)
+            )
+        )
+        self._streams = frame.sparkSession.createDataFrame(
+            numbered, "partition int, stream binary", verifySchema=False
+        )
 
-    def frame(self, only: Sequence[int] | None = None) -> DataFrame:
-        """The rows of every partition, or of `only` these, which are then numbered from 0."""
-        rdd = self._rdd
-        if only is not None and len(only) < self.partitions:
-            java: Any = self._session._jvm
-            # A Scala set is also the function that says whether it has a number.
-            is_wanted = java.PythonUtils.toSeq(list(only)).toSet()
-            rdd = java.org.apache.spark.rdd.PartitionPruningRDD.create(rdd, is_wanted)
-        rows = self._session._jsparkSession.createDataFrame(rdd, self._schema)
-        return DataFrame(rows, self._session)
+    def map(
+        self, step: Step, schema: types.StructType | str, filled: Set[int] = frozenset()
+    ) -> DataFrame:
+        """Run `step` on each partition, whose number is the last column of its batches.
+
+        A task fails if its partition is among those that were `filled`, and has no rows now.
+        """
+        return self._streams.mapInArrow(Unpacker(step, filled), schema)
 
 
 class _Checkpoint:
@@ -51,17 +67,17 @@ class _Checkpoint:
     They are never computed again, so a partition that is lost fails its task and cannot change.
     """
 
-    prunes = False
-
     def __init__(self, frame: DataFrame) -> None:
-        self._rows = frame.localCheckpoint()
+        # Unlike a task's own number, this one stays the same under a later union or coalesce.
+        self._rows = frame.localCheckpoint().withColumn("partition", functions.spark_partition_id())
 
     @functools.cached_property
     def partitions(self) -> int:
         """How many there are, up to the last that has rows."""
-        numbers = self._rows.select(functions.spark_partition_id().alias("number"))
-        return int(numbers.agg(functions.max("number")).collect()[0][0] or 0) + 1
+        return int(self._rows.agg(functions.max("partition")).collect()[0][0] or 0) + 1
 
-    def frame(self, only: Sequence[int] | None = None) -> DataFrame:
-        """The rows of every partition."""
-        return self._rows
+    def map(
+        self, step: Step, schema: types.StructType | str, filled: Set[int] = frozenset()
+    ) -> DataFrame:
+        """As that of `_PinnedRdd`."""
+        return self._rows.mapInArrow(step, schema)

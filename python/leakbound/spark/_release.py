@@ -38,7 +38,7 @@ class Rehearsal:
         self._allotments: Shared[NDArray[np.uint64]] | None = None
         self._drawer = Drawer(shared(self._session, mechanism), rules)
         found = _add_up(
-            _numbered(self._pinned.frame()).mapInArrow(
+            self._pinned.map(
                 Rehearser(self._drawer, self._pinned.partitions, most_groups),
                 from_arrow_schema(OBSERVATIONS),
             )
@@ -66,11 +66,7 @@ class Rehearsal:
             self._drawer,
             {part: (content[part], sequence[part]) for part in content},
             self._allotments,
-            self._pinned.prunes,
         )
-        # A task without rows cannot tell which partition it has. Without those that were empty, it
-        # knows that it should have had some.
-        rows = _numbered(self._pinned.frame(only=sorted(content)))
         rules = self._drawer.rules
         # The users' names could be anything, so they are given only at the end.
         names = [f"cell_{position}" for position in range(cells.num_columns)]
@@ -78,22 +74,17 @@ class Rehearsal:
         labels = shared(self._session, lines)
         schema = from_arrow_schema(lines.schema, prefer_timestamp_ntz=True)
         if not rules.shuffle:
-            return rows.mapInArrow(Labeller(labels, releaser), schema)
+            return self._pinned.map(Labeller(labels, releaser), schema, set(content))
         tagged = ["id string"] * rules.publish_id + ["line int"] + [f"{tag} long" for tag in TAGS]
         # Spark drops a sort, and the exchange below it, that a later repartition() seems to make
         # pointless. It cannot see through the last step, which therefore protects both.
         return (
-            rows.mapInArrow(releaser, ", ".join(tagged))
+            self._pinned.map(releaser, ", ".join(tagged), set(content))
             .repartition(self._pinned.partitions, TAGS[0])
             .sortWithinPartitions(*TAGS)
             .drop(*TAGS)
             .mapInArrow(Labeller(labels), schema)
         )
-
-
-def _numbered(rows: DataFrame) -> DataFrame:
-    """Unlike a task's own number, this one stays the same under a later union or coalesce."""
-    return rows.withColumn("partition", functions.spark_partition_id())
 
 
 def _add_up(observations: DataFrame) -> DataFrame:

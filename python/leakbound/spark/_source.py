@@ -17,7 +17,7 @@ from leakbound.spark._cells import CellAdder
 from leakbound.spark._counts import sum_by
 from leakbound.spark._groups import FetchedRows, fetch_streams, solve_on_executors
 from leakbound.spark._jobs import Interrupted, Jobs
-from leakbound.spark._pinning import pinned
+from leakbound.spark._pinning import computed_once
 from leakbound.spark._release import Rehearsal
 from leakbound.spark._sessions import most_tasks, require_recent_server
 from leakbound.spark._tasks import Batches, WeightSplitter
@@ -171,22 +171,21 @@ class SparkSource(FrameSource):
         return self._frame.select(columns)
 
     def _count(self, keys: list[int], weight: int | None, splitter: WeightSplitter) -> pa.Table:
-        groups = pinned(
-            sum_by(
-                self._select(keys if weight is None else [*keys, weight]),
-                list(map(_name_of, keys)),
-                None if weight is None else _name_of(weight),
-                splitter,
-            )
-        ).frame()
-        if (size := groups.count()) > spark.MAX_COMBINATIONS:
-            raise InputError(
-                f"the columns {', '.join(repr(self.columns[at]) for at in keys)} have {size:,} "
-                f"combinations, and at most {spark.MAX_COMBINATIONS:,} are brought to the driver. "
-                "Leave out identifiers and round numbers in Spark first, or raise "
-                "leakbound.spark.MAX_COMBINATIONS"
-            )
-        return groups.toArrow()
+        sums = sum_by(
+            self._select(keys if weight is None else [*keys, weight]),
+            list(map(_name_of, keys)),
+            None if weight is None else _name_of(weight),
+            splitter,
+        )
+        with computed_once(sums) as groups:
+            if (size := groups.count()) <= spark.MAX_COMBINATIONS:
+                return groups.toArrow()
+        raise InputError(
+            f"the columns {', '.join(repr(self.columns[at]) for at in keys)} have {size:,} "
+            f"combinations, and at most {spark.MAX_COMBINATIONS:,} are brought to the driver. "
+            "Leave out identifiers and round numbers in Spark first, or raise "
+            "leakbound.spark.MAX_COMBINATIONS"
+        )
 
 
 def _name_of(position: int) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 T_co = TypeVar("T_co", covariant=True)
+Step = Callable[[Iterable[pa.RecordBatch]], Iterable[pa.RecordBatch]]
 
 #: Labels can be long, and Spark holds each batch whole.
 _BATCH_ROWS = 10_000
@@ -64,6 +65,40 @@ def _in_utc(batch: pa.RecordBatch) -> pa.RecordBatch:
             times = batch.column(position).cast(pa.timestamp(field.type.unit, "UTC"))
             batch = batch.set_column(position, field.name, times)
     return batch
+
+
+def pack(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """Replace each batch by one row, whose `stream` holds it compressed."""
+    options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
+    for batch in batches:
+        stream = pa.BufferOutputStream()
+        with pa.ipc.new_stream(stream, batch.schema, options=options) as writer:
+            writer.write(batch)
+        yield pa.record_batch({"stream": [stream.getvalue().to_pybytes()]})
+
+
+@dataclass(frozen=True)
+class Unpacker:
+    """Runs `step` on a partition's packed batches, each with the partition's number added."""
+
+    step: Step
+    #: The partitions that must have rows.
+    filled: Set[int]
+
+    def __call__(self, packed: Iterable[pa.RecordBatch]) -> Iterable[pa.RecordBatch]:
+        """Take `partition` and `stream`, which may be null, and give what `step` does."""
+        return self.step(self._unpacked(packed))
+
+    def _unpacked(self, packed: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        number, rows = None, 0
+        for streams in (streams for streams in packed if streams.num_rows > 0):
+            number = streams["partition"][0].as_py()
+            for stream in streams["stream"].drop_null():
+                for batch in pa.ipc.open_stream(stream.as_buffer()):
+                    rows += batch.num_rows
+                    yield batch.append_column("partition", pa.repeat(number, batch.num_rows))
+        if rows == 0 and number in self.filled:
+            raise _changed(f"partition {number}")
 
 
 @dataclass(frozen=True)
@@ -115,20 +150,14 @@ class Drawer:
     rules: _core.DrawRules
     version: str = _core.version
 
-    def draw(
-        self, batches: Iterable[pa.RecordBatch], numbers: Sequence[int] | None = None
-    ) -> tuple[int, _core.PartitionDraw] | None:
-        """The partition's number and its draws, or None if it has no rows.
-
-        Where some partitions have been left out, `numbers` has those that the rest had before.
-        """
+    def draw(self, batches: Iterable[pa.RecordBatch]) -> tuple[int, _core.PartitionDraw] | None:
+        """The partition's number and its draws, or None if it has no rows."""
         require_version(self.version)
         filled = (batch for batch in batches if batch.num_rows > 0)
         first = next(filled, None)
         if first is None:
             return None
-        position = first.columns[-1][0].as_py()
-        number = position if numbers is None else numbers[position]
+        number = first.columns[-1][0].as_py()
         rows = Batches(
             f"<partition {number}>", self.rules.columns, itertools.chain([first], filled)
         )
@@ -170,16 +199,11 @@ class Releaser:
     digests: Mapping[int, tuple[int, int]]
     #: For an exact draw: what the partitions deal out. Each row begins with a partition's number.
     allotments: Shared[NDArray[np.uint64]] | None = None
-    #: Whether the frame has only the partitions of `digests`. If not, its rows must be stored,
-    #: since a partition that lost them all would pass for one that never had any.
-    is_pruned: bool = True
 
     def __call__(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         """Give `id` if it is published, `line`, and TAGS if the rows are to be shuffled."""
-        partition = self.drawer.draw(batches, sorted(self.digests) if self.is_pruned else None)
+        partition = self.drawer.draw(batches)
         if partition is None:
-            if self.is_pruned:
-                raise _changed("a partition")
             return
         number, draw = partition
         content, sequence = draw.digests()
