@@ -17,6 +17,7 @@ import pyarrow as pa
 import pyarrow.csv
 import pytest
 from harness import ROOT, STAFF, read_table, run, run_json, write_table
+from leakbound.formats import _files
 from leakbound.spark._source import SparkSource
 from learned import USEFUL, people
 from manual import blocks_in
@@ -160,6 +161,41 @@ def test_typed_values_and_awkward_names(spark):
     expected = local.release(table, **options)
     assert released.schema.types == expected.schema.types
     assert list(map(repr, released.to_pylist())) == list(map(repr, expected.to_pylist()))
+
+
+@pytest.mark.parametrize(
+    ("is_old", "cells"),
+    [(False, {"1 days 00:00:00", "0.0000000000"}), (True, {"86400000000", "0E-10"})],
+)
+def test_durations_and_decimals_are_spelled_as_in_any_frame(spark, monkeypatch, is_old, cells):
+    # Only the second partition has a duration that is not whole days.
+    hours = [24, 48] * 75 + [24, 1] * 25
+    table = pa.table(
+        {
+            "id": pa.array(map(Decimal, range(200)), pa.decimal128(38, 10)),
+            "s": random.Random(1).choices("ab", k=200),
+            "span": [datetime.timedelta(hours=count) for count in hours],
+            "rate": pa.array([Decimal(0)] * 100 + [Decimal("1e-9")] * 100, pa.decimal128(38, 10)),
+        }
+    )
+    frame = frame_of(spark, table)
+    problem = {"secret": "s", "useful": "span", "keep": "rate", "utility": "accuracy"}
+    with monkeypatch.context() as as_stored:
+        if is_old:
+            as_stored.setattr(_files, "for_the_core", lambda table, _: table)
+        mechanism = leakbound.design(table, **problem, epsilon=0.02)
+    counts = json.loads(mechanism.to_json())["certificate"]["counts"]
+    assert any(cells <= set(row["cells"]) for row in counts)
+    run("key -o key")
+    expected = mechanism.release(table, key="key", id="id")
+    assert (
+        mechanism.release(frame, key="key", id="id").toArrow().to_pylist() == expected.to_pylist()
+    )
+    if not is_old:
+        assert leakbound.design(frame, **problem, epsilon=0.02).to_json() == mechanism.to_json()
+        grouped = {"secret": "s", "useful": ["span", "rate"], "group_size": 10, "epsilon": 0.5}
+        there, here = (leakbound.release(t, **grouped, as_ranges=True) for t in (frame, table))
+        assert there.table.toArrow().to_pylist() == here.table.to_pylist()
 
 
 @pytest.mark.parametrize(

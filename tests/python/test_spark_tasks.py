@@ -1,5 +1,6 @@
 """What Spark's executors run, called here without a JVM so that it can be tried many times."""
 
+import datetime
 import json
 import pickle
 import random
@@ -13,6 +14,8 @@ import pyarrow as pa
 import pytest
 from harness import DENOMINATOR, ROOT, STAFF, read_table
 from leakbound import _core
+from leakbound._tables._durations import DurationText
+from leakbound.spark._cells import CellAdder
 from leakbound.spark._tasks import Drawer, Rehearser, Releaser, Unpacker, WeightSplitter, pack
 
 PEOPLE = [(row["job"], row["sex"], row["id"]) for row in read_table(ROOT / STAFF)]
@@ -199,3 +202,23 @@ def test_runs_of_digits_add_up_to_the_weight():
 @pytest.mark.parametrize(("weight", "shown"), [(-0.5, "-0.5"), (None, ""), (2.5, "2.5")])
 def test_a_bad_weight_is_passed_on(weight, shown):
     assert [run["invalid"] for run in split([1.0, weight], whole_only=True)] == [shown]
+
+
+def test_a_learned_mechanism_reads_durations_as_it_learned_them():
+    days = [1, 2, 3, 4] * 300
+    table = pa.table(
+        {
+            "s": random.Random(1).choices("ab", k=len(days)),
+            "span": [datetime.timedelta(count) for count in days],
+            "label": [count % 2 for count in days],
+        }
+    )
+    problem = {"secret": "s", "useful": "span", "target": "label", "epsilon": 1}
+    encoder = json.loads(leakbound.design(table, **problem, learn=True).to_json())["encoder"]
+    spells = {0: DurationText(table["span"].chunks)}
+    adder = pickle.loads(
+        pickle.dumps(CellAdder(json.dumps(encoder), [0], False, "c", spells=spells))
+    )
+    (rows,) = adder(table.select(["label", "span"]).to_batches())
+    pairs = {(row["label"], row["c"]) for row in rows.to_pylist()}
+    assert len(pairs) == len({cell for _, cell in pairs}) >= 2

@@ -23,6 +23,17 @@ def nanoseconds_of(cell: str) -> int | None:
     return seconds * 10**9 + int((found[5] or "").ljust(9, "0"))
 
 
+def finest_step(column: Iterable[pa.Array]) -> int:
+    """In nanoseconds, the longest of a day, a second and its parts that divides every value."""
+    finest = _STEPS[0]
+    for array in column:
+        unit = _NANOSECONDS[array.type.unit]
+        ticks = array.drop_null().cast(pa.int64()).to_numpy()
+        while finest > unit and (ticks % (finest // unit)).any():
+            finest = _STEPS[_STEPS.index(finest) + 1]
+    return finest
+
+
 class DurationText:
     """Spells each batch of a column as pandas would spell the whole of it.
 
@@ -33,12 +44,7 @@ class DurationText:
 
     def __init__(self, column: Iterable[pa.Array], known: Iterable[str] = ()) -> None:
         self._known = {nanoseconds_of(cell): cell for cell in sorted(known)}
-        self._finest = _STEPS[0]
-        for array in column:
-            unit = _NANOSECONDS[array.type.unit]
-            ticks = array.drop_null().cast(pa.int64()).to_numpy()
-            while self._finest > unit and (ticks % (self._finest // unit)).any():
-                self._finest = _STEPS[_STEPS.index(self._finest) + 1]
+        self._finest = finest_step(column)
 
     def __call__(self, array: pa.Array) -> pa.Array:
         """The text of each value."""

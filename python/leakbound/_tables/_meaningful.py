@@ -7,7 +7,7 @@ since a key must draw for each row as it did before.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -20,7 +20,7 @@ from leakbound._tables._durations import DurationText
 from leakbound._tables._marked import PERIOD, RANGE, Marked, as_marked, marked_text, marked_type
 from leakbound._tables._protocols import Source
 
-_Spell = Callable[[pa.Array], pa.Array]
+Spell = Callable[[pa.Array], pa.Array]
 
 _INTEGER = re.compile(r"-?\d+")
 _NUMBER = re.compile(r"-?[\d.]+(e[-+]?\d+)?")
@@ -37,7 +37,7 @@ class Meaningful:
     def __init__(self, source: Source, uses: ColumnUses) -> None:
         self._source = source
         self._uses = uses
-        self._spells: dict[int, _Spell | None] = {}
+        self._spells: dict[int, Spell | None] = {}
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._source, name)
@@ -54,7 +54,7 @@ class Meaningful:
                     batch = batch.set_column(at, pa.field(field.name, text.type), text)
             yield batch
 
-    def _spelled(self, position: int, spell: _Spell, array: pa.Array) -> pa.Array:
+    def _spelled(self, position: int, spell: Spell, array: pa.Array) -> pa.Array:
         try:
             if pa.types.is_dictionary(array.type):
                 return spell(array.dictionary).take(array.indices)
@@ -65,34 +65,44 @@ class Meaningful:
                 f"that it claims to have ({cause_of(error)}); save it as text"
             ) from None
 
-    def _spell_for(self, position: int, kind: pa.DataType) -> _Spell | None:
-        """None leaves a column as it is."""
-        kind = kind.value_type if pa.types.is_dictionary(kind) else kind
+    def _spell_for(self, position: int, kind: pa.DataType) -> Spell | None:
         name = self._uses.name_of(position, self._source.columns[position])
-        if self._uses.is_id(name):
-            return None
-        if pa.types.is_decimal(kind) and kind.scale > _MOST_PLAIN_PLACES:
-            return None if any("E-" in cell for cell in self._uses.values(name)) else _decimal_text
-        if pa.types.is_duration(kind):
-            known = self._uses.values(name)
-            if self._uses.is_amount(name) or any(map(_INTEGER.fullmatch, known)):
-                return None
-            return DurationText(self._values(position), known)
-        if isinstance(kind, Marked) and not self._was_saved_as_stored(name, kind):
-            return marked_text
-        return None
-
-    def _was_saved_as_stored(self, name: str, kind: Marked) -> bool:
-        known = [*self._uses.values(name), *self._uses.edges(name)]
-        if kind.meaning == PERIOD:
-            is_yearly = re.search(r'"\d*[AY](-\w+)?"', kind.details)
-            return any(map((_YEARS_SINCE_1970 if is_yearly else _NUMBER).fullmatch, known))
-        return kind.meaning != RANGE and any(map(_CONTROL_CHARACTER.search, known))
+        return spell_for(name, kind, self._uses, self._values(position))
 
     def _values(self, position: int) -> Iterator[pa.Array]:
         for batch in self._source.read([position]):
             array = batch.column(0)
             yield array.dictionary if pa.types.is_dictionary(array.type) else array
+
+
+def spell_for(
+    name: str, kind: pa.DataType, uses: ColumnUses, values: Iterable[pa.Array]
+) -> Spell | None:
+    """What spells a column, or None to leave it as it is. It can be pickled.
+
+    The column's `values` are read only if it holds durations.
+    """
+    kind = kind.value_type if pa.types.is_dictionary(kind) else kind
+    if uses.is_id(name):
+        return None
+    if pa.types.is_decimal(kind) and kind.scale > _MOST_PLAIN_PLACES:
+        return None if any("E-" in cell for cell in uses.values(name)) else _decimal_text
+    if pa.types.is_duration(kind):
+        known = uses.values(name)
+        if uses.is_amount(name) or any(map(_INTEGER.fullmatch, known)):
+            return None
+        return DurationText(values, known)
+    if isinstance(kind, Marked) and not _was_saved_as_stored(name, kind, uses):
+        return marked_text
+    return None
+
+
+def _was_saved_as_stored(name: str, kind: Marked, uses: ColumnUses) -> bool:
+    known = [*uses.values(name), *uses.edges(name)]
+    if kind.meaning == PERIOD:
+        is_yearly = re.search(r'"\d*[AY](-\w+)?"', kind.details)
+        return any(map((_YEARS_SINCE_1970 if is_yearly else _NUMBER).fullmatch, known))
+    return kind.meaning != RANGE and any(map(_CONTROL_CHARACTER.search, known))
 
 
 def _decimal_text(array: pa.Array) -> pa.Array:

@@ -131,14 +131,15 @@ def open_sink(
 
 def for_the_core(table: Any, uses: ColumnUses) -> Any:
     """An open table, with its durations, periods and the like spelled as the command needs them."""
-    # Text has no types, and Spark's rows do not pass through this process.
-    if table is None or hasattr(table, "fileno") or hasattr(table, "grouped"):
+    if table is None or hasattr(table, "fileno"):
         return table
+    if hasattr(table, "variables") or hasattr(table, "grouped"):
+        table.uses = uses
+    if hasattr(table, "grouped"):
+        return table  # Spark's rows do not pass through this process, so it spells them itself.
 
     from leakbound._tables._meaningful import Meaningful
 
-    if hasattr(table, "variables"):
-        table.uses = uses
     return Meaningful(table, uses)
 
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pyarrow as pa
 
 from leakbound import _core
-from leakbound.spark._tasks import Batches, require_version
+from leakbound.spark._tasks import Batches, Spells, require_version
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class CellAdder:
     exact_text: bool
     name: str
     version: str = _core.version
+    #: By their place among `inputs`.
+    spells: Spells = field(default_factory=dict)
 
     def __call__(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         """Give the other columns, and then the cells."""
@@ -29,6 +31,7 @@ class CellAdder:
         for batch in (batch for batch in batches if batch.num_rows > 0):
             others = batch.num_columns - len(self.inputs)
             read = batch.select(range(others, batch.num_columns))
-            labels, rows = finder.cells_in(Batches("<the frame>", finder.columns, [read]))
+            source = Batches("<the frame>", finder.columns, [read], self.spells)
+            labels, rows = finder.cells_in(source)
             columns = [*batch.columns[:others], pa.array(labels).take(rows)]
             yield pa.record_batch(columns, [*batch.schema.names[:others], self.name])

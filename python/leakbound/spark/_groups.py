@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 
 from leakbound import _core
-from leakbound.spark._tasks import Batches, pack, require_version
+from leakbound.spark._tasks import Batches, Spells, pack, require_version
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
@@ -25,11 +25,13 @@ class FetchedRows:
     positions: Sequence[int]
     #: An Arrow stream for each batch of rows.
     streams: Sequence[bytes]
+    #: By their place among `positions`.
+    spells: Spells
 
     def read(self, positions: Sequence[int]) -> Iterable[pa.RecordBatch]:
         """Give those columns of every batch."""
         batches = (batch for stream in self.streams for batch in pa.ipc.open_stream(stream))
-        return Batches(self.name, self.columns, batches).read(
+        return Batches(self.name, self.columns, batches, self.spells).read(
             [self.positions.index(position) for position in positions]
         )
 

@@ -14,7 +14,16 @@ from leakbound import _core
 from leakbound._base._errors import InputError
 from leakbound.spark._pinning import pinned
 from leakbound.spark._sessions import shared
-from leakbound.spark._tasks import OBSERVATIONS, TAGS, Drawer, Labeller, Rehearser, Releaser, Shared
+from leakbound.spark._tasks import (
+    OBSERVATIONS,
+    TAGS,
+    Drawer,
+    Labeller,
+    Rehearser,
+    Releaser,
+    Shared,
+    Spells,
+)
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -24,7 +33,12 @@ class Rehearsal:
     """A release that the executors have drawn once, sending back only counts."""
 
     def __init__(
-        self, rows: DataFrame, mechanism: str, rules: _core.DrawRules, most_groups: int
+        self,
+        rows: DataFrame,
+        mechanism: str,
+        rules: _core.DrawRules,
+        most_groups: int,
+        spells: Spells,
     ) -> None:
         """Run the job. `rows` has the rules' columns."""
         self._pinned = pinned(rows)
@@ -36,7 +50,7 @@ class Rehearsal:
             )
         self._session = rows.sparkSession
         self._allotments: Shared[NDArray[np.uint64]] | None = None
-        self._drawer = Drawer(shared(self._session, mechanism), rules)
+        self._drawer = Drawer(shared(self._session, mechanism), rules, spells=spells)
         found = _add_up(
             self._pinned.map(
                 Rehearser(self._drawer, self._pinned.partitions, most_groups),

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import dataclasses
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
@@ -12,6 +13,8 @@ from pyspark.sql.pandas.types import to_arrow_type
 from leakbound import _core, spark
 from leakbound._base._errors import InputError
 from leakbound._base._result_names import told_apart
+from leakbound._tables._column_uses import ColumnUses
+from leakbound._tables._meaningful import Spell, spell_for
 from leakbound._tables._protocols import FrameSource
 from leakbound.spark._cells import CellAdder
 from leakbound.spark._counts import sum_by
@@ -20,7 +23,7 @@ from leakbound.spark._jobs import Interrupted, Jobs
 from leakbound.spark._pinning import computed_once
 from leakbound.spark._release import Rehearsal
 from leakbound.spark._sessions import most_tasks, require_recent_server
-from leakbound.spark._tasks import Batches, WeightSplitter
+from leakbound.spark._tasks import Batches, Spells, WeightSplitter, find_finest_step
 
 if TYPE_CHECKING:
     import numpy as np
@@ -54,6 +57,9 @@ class SparkSource(FrameSource):
         self._rehearsal: Rehearsal | None = None
         #: By position, the columns that come after the frame's own.
         self._cells: dict[int, CellAdder] = {}
+        self._spells: dict[int, Spell | None] = {}
+        #: What the command expects decides how durations and decimals are spelled.
+        self.uses = ColumnUses({})
 
     def read(self, positions: Sequence[int]) -> Iterable[pa.RecordBatch]:
         """Refuse."""
@@ -82,7 +88,8 @@ class SparkSource(FrameSource):
             counts = self._jobs.run(lambda: self._count(keys, weight, splitter), interrupted)
             self._last_count = request, counts
         counts = self._last_count[1].select([*map(keys.index, positions), len(keys)])
-        return Batches(self.name, names, counts.to_batches())
+        spells = self._jobs.run(lambda: self._spells_of(positions), interrupted)
+        return Batches(self.name, names, counts.to_batches(), spells)
 
     def rehearse(
         self,
@@ -93,9 +100,11 @@ class SparkSource(FrameSource):
         interrupted: Interrupted,
     ) -> NDArray[np.uint64]:
         """Draw every partition, as `RemoteSource::rehearse` describes it."""
-        rows = self._select(positions)
         self._rehearsal = self._jobs.run(
-            lambda: Rehearsal(rows, mechanism, rules, most_groups), interrupted
+            lambda: Rehearsal(
+                self._select(positions), mechanism, rules, most_groups, self._spells_of(positions)
+            ),
+            interrupted,
         )
         return self._rehearsal.observations()
 
@@ -113,7 +122,7 @@ class SparkSource(FrameSource):
 
     def fetch(self, positions: list[int], interrupted: Interrupted) -> FetchedRows:
         """Bring these columns to the driver, as `RemoteSource::fetch` describes it."""
-        rows = self._select(positions)
+        rows = self._jobs.run(lambda: self._select(positions), interrupted)
         if (size := self._jobs.run(rows.count, interrupted)) > spark.MAX_GROUPED_ROWS:
             raise InputError(
                 f"the frame has {size:,} rows, and at most {spark.MAX_GROUPED_ROWS:,} are brought "
@@ -122,7 +131,8 @@ class SparkSource(FrameSource):
                 "leakbound.spark.MAX_GROUPED_ROWS"
             )
         streams = self._jobs.run(lambda: fetch_streams(rows), interrupted)
-        return FetchedRows(self.name, self.columns, positions, streams)
+        spells = self._jobs.run(lambda: self._spells_of(positions), interrupted)
+        return FetchedRows(self.name, self.columns, positions, streams, spells)
 
     def solve_parts(self, parts: list[bytes], interrupted: Interrupted) -> list[bytes]:
         """Search for groups on the executors, as `RemoteSource::solve_parts` describes it."""
@@ -141,8 +151,27 @@ class SparkSource(FrameSource):
         unnamed = table.rename_columns(list(map(_name_of, range(table.num_columns))))
         return session.createDataFrame(unnamed).toDF(*names)
 
+    def _spells_of(self, positions: Sequence[int]) -> Spells:
+        """By their place among `positions`. A column of durations takes a job, once."""
+        for at in positions:
+            if at not in self._spells and at not in self._cells:
+                kind = self._frame.schema[at].dataType
+                if isinstance(kind, types.DecimalType | types.DayTimeIntervalType):
+                    name = self.uses.name_of(at, self.columns[at])
+                    steps = self._finest_steps(at)
+                    self._spells[at] = spell_for(name, _arrow_type(kind), self.uses, steps)
+        found = enumerate(map(self._spells.get, positions))
+        return {place: spell for place, spell in found if spell is not None}
+
+    def _finest_steps(self, position: int) -> Iterator[pa.Array]:
+        """A few durations that need as many places as those of the whole column."""
+        column = self._frame.select(_name_of(position))
+        steps = column.mapInArrow(find_finest_step, "nanoseconds long").distinct().collect()
+        yield pa.array([row.nanoseconds for row in steps], pa.duration("ns"))
+
     def _select(self, positions: Sequence[int]) -> DataFrame:
         adders = [self._cells[at] for at in positions if at in self._cells]
+        adders = [dataclasses.replace(each, spells=self._spells_of(each.inputs)) for each in adders]
         needed = {at for at in positions if at not in self._cells}
         rows = self._select_stored(sorted(needed.union(*(adder.inputs for adder in adders))))
         wanted = list(map(_name_of, positions))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
 
 import numpy as np
@@ -14,11 +14,15 @@ import pyarrow as pa
 from leakbound import _core
 from leakbound._base._errors import Error, InputError
 from leakbound._base._waiting import waiting_for
+from leakbound._tables._durations import finest_step
+from leakbound._tables._meaningful import Spell
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 T_co = TypeVar("T_co", covariant=True)
+#: By a column's position, what turns it into text.
+Spells = Mapping[int, Spell]
 Step = Callable[[Iterable[pa.RecordBatch]], Iterable[pa.RecordBatch]]
 
 #: Labels can be long, and Spark holds each batch whole.
@@ -52,19 +56,30 @@ class Batches:
     name: str
     columns: Sequence[str]
     batches: Iterable[pa.RecordBatch]
+    spells: Spells = field(default_factory=dict)
 
     def read(self, positions: Sequence[int]) -> Iterable[pa.RecordBatch]:
         """Give those columns of every batch."""
-        return (_in_utc(batch.select(positions)) for batch in self.batches)
+        for whole in self.batches:
+            batch = _in_utc(whole.select(positions))
+            for at, position in enumerate(positions):
+                if spell := self.spells.get(position):
+                    batch = batch.set_column(at, batch.schema.names[at], spell(batch.column(at)))
+            yield batch
 
 
 def _in_utc(batch: pa.RecordBatch) -> pa.RecordBatch:
     """Executors get times in the session's zone, and the driver gets them in UTC."""
-    for position, field in enumerate(batch.schema):
-        if pa.types.is_timestamp(field.type) and field.type.tz is not None:
-            times = batch.column(position).cast(pa.timestamp(field.type.unit, "UTC"))
-            batch = batch.set_column(position, field.name, times)
+    for position, kind in enumerate(batch.schema.types):
+        if pa.types.is_timestamp(kind) and kind.tz is not None:
+            times = batch.column(position).cast(pa.timestamp(kind.unit, "UTC"))
+            batch = batch.set_column(position, batch.schema.names[position], times)
     return batch
+
+
+def find_finest_step(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """Replace a column of durations by the `nanoseconds` of their `finest_step`."""
+    yield pa.record_batch({"nanoseconds": [finest_step(batch.column(0) for batch in batches)]})
 
 
 def pack(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
@@ -149,6 +164,7 @@ class Drawer:
     mechanism: Shared[str]
     rules: _core.DrawRules
     version: str = _core.version
+    spells: Spells = field(default_factory=dict)
 
     def draw(self, batches: Iterable[pa.RecordBatch]) -> tuple[int, _core.PartitionDraw] | None:
         """The partition's number and its draws, or None if it has no rows."""
@@ -158,9 +174,8 @@ class Drawer:
         if first is None:
             return None
         number = first.columns[-1][0].as_py()
-        rows = Batches(
-            f"<partition {number}>", self.rules.columns, itertools.chain([first], filled)
-        )
+        every = itertools.chain([first], filled)
+        rows = Batches(f"<partition {number}>", self.rules.columns, every, self.spells)
         return number, _core.PartitionDraw(
             _certified(self.mechanism.value), self.rules, number, rows
         )
