@@ -14,7 +14,7 @@ import pyreadstat
 import pytest
 from harness import STAFF, read_table
 from leakbound import InputError
-from leakbound.formats import _package_file
+from leakbound.formats import _files, _package_file
 from sas_files import write_catalog, write_sas7bdat
 from stored_tables import SEX_BY_JOB, everything, write_parquet, write_pip_command
 
@@ -301,3 +301,31 @@ def test_a_secret_lends_no_label_to_a_column_that_leakbound_adds(secret, ending)
 def test_counts_have_the_labels_of_the_columns_that_were_renamed():
     leakbound.count(write_survey("sav"), "sex", rename={1: "old", 2: "sex"}, output="counts.sav")
     assert pyreadstat.read_sav("counts.sav")[1].column_labels == ["Main job", None]
+
+
+def write_in_windows_1250(ending):
+    options = {"version": 12} if ending == "dta" else {}
+    WRITE[ending](pd.DataFrame({"y": ["????"]}), "t", **options)
+    Path("t").write_bytes(Path("t").read_bytes().replace(b"????", "Łódź".encode("windows-1250")))
+
+
+@pytest.mark.parametrize("ending", WRITE)
+def test_a_file_is_opened_in_the_encoding_that_is_given(ending):
+    write_in_windows_1250(ending)
+    (batch,) = _files.open_table("t", {"encoding": ["windows-1250"]}).read([0])
+    assert batch.to_pydict() == {"y": ["Łódź"]}
+    with pytest.raises(InputError, match="not in 'no-such'; give the right one.*`encoding`"):
+        list(_files.open_table("t", {"encoding": ["no-such"]}).read([0]))
+
+
+@pytest.mark.xfail(strict=True, reason="The core refuses an encoding for any source of Arrow.")
+@pytest.mark.parametrize("ending", WRITE)
+def test_a_command_takes_the_encoding_of_an_old_file(ending):
+    write_in_windows_1250(ending)
+    assert counted("t", "y", encoding="windows-1250") == {"Łódź": 1}
+
+
+def test_text_in_another_encoding_than_the_file_names_is_refused():
+    write_in_windows_1250("sav")
+    with pytest.raises(InputError, match="not in the encoding that it names.*`encoding`"):
+        counted("t", "y")

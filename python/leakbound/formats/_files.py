@@ -61,7 +61,7 @@ def open_table(path: str, options: Options) -> Source | BinaryIO | None:
     if package := package_of(start):
         from leakbound.formats._package_table import PackageTable
 
-        return PackageTable(path, package, copy)
+        return PackageTable(path, package, copy, next(iter(options.get("encoding", ())), None))
     if kind == FileKind.TEXT:
         return copy
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, BinaryIO
@@ -11,7 +12,7 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 import pyreadstat
 
-from leakbound._base._errors import InputError
+from leakbound._base._errors import InputError, Option, refusal
 from leakbound._base._paths import cause_of, input_name, quoted
 from leakbound.formats._packages import Package
 from leakbound.formats._variables import Code, Variable
@@ -33,17 +34,23 @@ _TYPES = {
 # pyreadstat makes an object of each cell. It also goes through a compressed file from the start
 # for each chunk, so chunks should not be small.
 _CHUNK_CELLS = 1 << 21
+_ABOUT_TEXT = re.compile("encoding|character set")
 _TRANSPORT_RECORD_BYTES = 80
 _TRANSPORT_TABLE = b"HEADER RECORD*******MEMB"
 
 
 class PackageFile:
-    """The file at `path`, or else the `copy` of it, which this takes over."""
+    """The file at `path`, or else the `copy` of it, which this takes over.
 
-    def __init__(self, path: str, package: Package, copy: BinaryIO | None) -> None:
+    An `encoding`, by its name in iconv, takes the place of the one that the file names.
+    """
+
+    def __init__(
+        self, path: str, package: Package, copy: BinaryIO | None, encoding: str | None
+    ) -> None:
         self._path = path
         self._package = package
-        self._encoding: str | None = None
+        self._given_encoding = self._encoding = encoding
         with self._reading():
             self._file = copy or open(path, "rb")  # noqa: SIM115
             weakref.finalize(self, self._file.close)
@@ -149,7 +156,9 @@ class PackageFile:
         shared = os.path.join(os.path.dirname(self._path), "formats.sas7bcat")
         for path in filter(os.path.isfile, (own, shared)):
             try:
-                _, about = pyreadstat.read_sas7bcat(os.path.abspath(path), output_format="dict")
+                _, about = pyreadstat.read_sas7bcat(
+                    os.path.abspath(path), output_format="dict", encoding=self._given_encoding
+                )
             except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError) as error:
                 raise InputError(
                     f"cannot read the value labels in {quoted(path)} ({cause_of(error)}); move "
@@ -168,13 +177,15 @@ class PackageFile:
         except OSError as error:
             raise InputError(f"cannot read {name}: {cause_of(error)}") from None
         except Exception as error:
-            is_text = isinstance(error, UnicodeError) or "encoding" in str(error)
-            advice = (
-                "Its text is not in the encoding that it names; save it again as Unicode"
-                if is_text
-                else "It may be damaged or cut short; copy or export it again"
-            )
-            raise InputError(
-                f"cannot read {name} as a file of {self._package.value} ({cause_of(error)}). "
-                + advice
+            problem = f"cannot read {name} as a file of {self._package.value} ({cause_of(error)}). "
+            if not isinstance(error, UnicodeError) and not _ABOUT_TEXT.search(str(error)):
+                raise InputError(
+                    problem + "It may be damaged or cut short; copy or export it again"
+                ) from None
+            given = self._given_encoding
+            raise refusal(
+                problem + "Its text is not in ",
+                "the encoding that it names" if given is None else quoted(given),
+                "; give the right one, such as windows-1250, with ",
+                Option("encoding"),
             ) from None

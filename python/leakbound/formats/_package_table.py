@@ -59,10 +59,14 @@ class _Decoded:
 class PackageTable:
     """A `Source` for the file at `path`, or else for the `copy` of it, which this takes over."""
 
-    def __init__(self, path: str, package: Package, copy: BinaryIO | None) -> None:
+    def __init__(
+        self, path: str, package: Package, copy: BinaryIO | None, encoding: str | None
+    ) -> None:
         self.name = path
+        #: The one that the command was given, which the core must then not refuse.
+        self.encoding = encoding
         self._package = package
-        self._file = PackageFile(path, package, copy)
+        self._file = PackageFile(path, package, copy, encoding)
         self._decoded: list[_Decoded] = []
         self._lock = threading.Lock()
         self.columns: Sequence[str] = self._file.schema.names
