@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 T_co = TypeVar("T_co", covariant=True)
 #: By a column's position, what turns it into text.
 Spells = Mapping[int, Spell]
-Step = Callable[[Iterable[pa.RecordBatch]], Iterable[pa.RecordBatch]]
+Step = Callable[[Iterable[pa.RecordBatch]], Iterator[pa.RecordBatch]]
 
 #: Labels can be long, and Spark holds each batch whole.
 _BATCH_ROWS = 10_000
@@ -100,7 +100,7 @@ class Unpacker:
     #: The partitions that must have rows.
     filled: Set[int]
 
-    def __call__(self, packed: Iterable[pa.RecordBatch]) -> Iterable[pa.RecordBatch]:
+    def __call__(self, packed: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         """Take `partition` and `stream`, which may be null, and give what `step` does."""
         return self.step(self._unpacked(packed))
 
