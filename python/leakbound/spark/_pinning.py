@@ -24,10 +24,12 @@ def computed_once(frame: DataFrame) -> Iterator[DataFrame]:
     if is_connect(frame.sparkSession):
         yield frame.localCheckpoint()
         return
+    # Spark does not merge the small partitions of a cached frame's last shuffle.
+    cached = frame.repartition(frame.sparkSession.sparkContext.defaultParallelism).persist()
     try:
-        yield frame.persist()
+        yield cached
     finally:
-        frame.unpersist()
+        cached.unpersist()
 
 
 class _PinnedRdd:
