@@ -14,7 +14,7 @@ import pyreadstat
 import pytest
 from harness import STAFF, read_table
 from leakbound import InputError
-from leakbound.formats import _package_file
+from leakbound.formats import _files, _package_file
 from sas_files import write_catalog, write_sas7bdat
 from stored_tables import SEX_BY_JOB, everything, write_parquet, write_pip_command
 
@@ -276,3 +276,56 @@ def test_a_mechanism_reads_a_later_file_as_it_read_its_own():
     write_coded("later.sav", [1, 2, 4, 7], labels)
     mechanism = leakbound.design("first.sav", secret="sex", useful="a", epsilon=0.1)
     assert leakbound.audit("later.sav", mechanism=mechanism).holds
+
+
+@pytest.mark.parametrize("secret", ["group", "access", "roles"])
+@pytest.mark.parametrize("ending", ["sav", "dta"])
+def test_a_secret_lends_no_label_to_a_column_that_leakbound_adds(secret, ending):
+    options = {"secret": secret, "useful": "job", "keep": "site", "epsilon": 0.1}
+    outputs = {"output": f"out.{ending}", "codebook": f"book.{ending}"}
+    frame, about = pyreadstat.read_sav(write_survey("sav"))
+    pyreadstat.write_sav(
+        frame.rename(columns={"sex": secret}),
+        "named.sav",
+        column_labels=about.column_labels,
+        variable_value_labels={secret: about.variable_value_labels["sex"]},
+    )
+    leakbound.release("named.sav", **options, **outputs)
+    for path in outputs.values():
+        written, about = READ[ending](path)
+        labels = {name: label for name, label in about.column_names_to_labels.items() if label}
+        assert labels == {"job": "Main job", "site": "Place of work"}
+        assert written["group"].str.fullmatch(r"g\d+").all()
+
+
+def test_counts_have_the_labels_of_the_columns_that_were_renamed():
+    leakbound.count(write_survey("sav"), "sex", rename={1: "old", 2: "sex"}, output="counts.sav")
+    assert pyreadstat.read_sav("counts.sav")[1].column_labels == ["Main job", None]
+
+
+def write_in_windows_1250(ending):
+    options = {"version": 12} if ending == "dta" else {}
+    WRITE[ending](pd.DataFrame({"y": ["????"]}), "t", **options)
+    Path("t").write_bytes(Path("t").read_bytes().replace(b"????", "Łódź".encode("windows-1250")))
+
+
+@pytest.mark.parametrize("ending", WRITE)
+def test_a_file_is_opened_in_the_encoding_that_is_given(ending):
+    write_in_windows_1250(ending)
+    (batch,) = _files.open_table("t", {"encoding": ["windows-1250"]}).read([0])
+    assert batch.to_pydict() == {"y": ["Łódź"]}
+    with pytest.raises(InputError, match="not in 'no-such'; give the right one.*`encoding`"):
+        list(_files.open_table("t", {"encoding": ["no-such"]}).read([0]))
+
+
+@pytest.mark.xfail(strict=True, reason="The core refuses an encoding for any source of Arrow.")
+@pytest.mark.parametrize("ending", WRITE)
+def test_a_command_takes_the_encoding_of_an_old_file(ending):
+    write_in_windows_1250(ending)
+    assert counted("t", "y", encoding="windows-1250") == {"Łódź": 1}
+
+
+def test_text_in_another_encoding_than_the_file_names_is_refused():
+    write_in_windows_1250("sav")
+    with pytest.raises(InputError, match="not in the encoding that it names.*`encoding`"):
+        counted("t", "y")

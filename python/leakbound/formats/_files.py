@@ -35,7 +35,6 @@ def open_table(path: str, options: Options) -> Source | BinaryIO | None:
     should open `path` itself, if only to say why it cannot. `options` are the command's, by name,
     or none for a table that they do not describe, such as the released file of an audit.
     """
-    sheet = next(iter(options.get("sheet", ())), None)
     copy = None
     start = b""
     try:
@@ -56,13 +55,13 @@ def open_table(path: str, options: Options) -> Source | BinaryIO | None:
         from leakbound.formats._workbook import sheet_as_csv
 
         with copy or open(path, "rb") as workbook:
-            return sheet_as_csv(workbook, path, sheet, takes_option=bool(options))
-    if sheet is not None:
+            return sheet_as_csv(workbook, path, options)
+    if options.get("sheet"):
         raise refusal(Option("sheet"), f" is for a workbook, and {input_name(path)} is not one")
     if package := package_of(start):
         from leakbound.formats._package_table import PackageTable
 
-        return PackageTable(path, package, copy)
+        return PackageTable(path, package, copy, next(iter(options.get("encoding", ())), None))
     if kind == FileKind.TEXT:
         return copy
 
@@ -132,14 +131,15 @@ def open_sink(
 
 def for_the_core(table: Any, uses: ColumnUses) -> Any:
     """An open table, with its durations, periods and the like spelled as the command needs them."""
-    # Text has no types, and Spark's rows do not pass through this process.
-    if table is None or hasattr(table, "fileno") or hasattr(table, "grouped"):
+    if table is None or hasattr(table, "fileno"):
         return table
+    if hasattr(table, "variables") or hasattr(table, "grouped"):
+        table.uses = uses
+    if hasattr(table, "grouped"):
+        return table  # Spark's rows do not pass through this process, so it spells them itself.
 
     from leakbound._tables._meaningful import Meaningful
 
-    if hasattr(table, "variables"):
-        table.uses = uses
     return Meaningful(table, uses)
 
 

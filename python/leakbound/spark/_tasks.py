@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
 
 import numpy as np
@@ -14,11 +14,16 @@ import pyarrow as pa
 from leakbound import _core
 from leakbound._base._errors import Error, InputError
 from leakbound._base._waiting import waiting_for
+from leakbound._tables._durations import finest_step
+from leakbound._tables._meaningful import Spell
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 T_co = TypeVar("T_co", covariant=True)
+#: By a column's position, what turns it into text.
+Spells = Mapping[int, Spell]
+Step = Callable[[Iterable[pa.RecordBatch]], Iterator[pa.RecordBatch]]
 
 #: Labels can be long, and Spark holds each batch whole.
 _BATCH_ROWS = 10_000
@@ -51,19 +56,64 @@ class Batches:
     name: str
     columns: Sequence[str]
     batches: Iterable[pa.RecordBatch]
+    spells: Spells = field(default_factory=dict)
 
     def read(self, positions: Sequence[int]) -> Iterable[pa.RecordBatch]:
         """Give those columns of every batch."""
-        return (_in_utc(batch.select(positions)) for batch in self.batches)
+        for whole in self.batches:
+            batch = _in_utc(whole.select(positions))
+            for at, position in enumerate(positions):
+                if spell := self.spells.get(position):
+                    batch = batch.set_column(at, batch.schema.names[at], spell(batch.column(at)))
+            yield batch
 
 
 def _in_utc(batch: pa.RecordBatch) -> pa.RecordBatch:
     """Executors get times in the session's zone, and the driver gets them in UTC."""
-    for position, field in enumerate(batch.schema):
-        if pa.types.is_timestamp(field.type) and field.type.tz is not None:
-            times = batch.column(position).cast(pa.timestamp(field.type.unit, "UTC"))
-            batch = batch.set_column(position, field.name, times)
+    for position, kind in enumerate(batch.schema.types):
+        if pa.types.is_timestamp(kind) and kind.tz is not None:
+            times = batch.column(position).cast(pa.timestamp(kind.unit, "UTC"))
+            batch = batch.set_column(position, batch.schema.names[position], times)
     return batch
+
+
+def find_finest_step(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """Replace a column of durations by the `nanoseconds` of their `finest_step`."""
+    yield pa.record_batch({"nanoseconds": [finest_step(batch.column(0) for batch in batches)]})
+
+
+def pack(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """Replace each batch by one row, whose `stream` holds it compressed."""
+    options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
+    for batch in batches:
+        stream = pa.BufferOutputStream()
+        with pa.ipc.new_stream(stream, batch.schema, options=options) as writer:
+            writer.write(batch)
+        yield pa.record_batch({"stream": [stream.getvalue().to_pybytes()]})
+
+
+@dataclass(frozen=True)
+class Unpacker:
+    """Runs `step` on a partition's packed batches, each with the partition's number added."""
+
+    step: Step
+    #: The partitions that must have rows.
+    filled: Set[int]
+
+    def __call__(self, packed: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        """Take `partition` and `stream`, which may be null, and give what `step` does."""
+        return self.step(self._unpacked(packed))
+
+    def _unpacked(self, packed: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        number, rows = None, 0
+        for streams in (streams for streams in packed if streams.num_rows > 0):
+            number = streams["partition"][0].as_py()
+            for stream in streams["stream"].drop_null():
+                for batch in pa.ipc.open_stream(stream.as_buffer()):
+                    rows += batch.num_rows
+                    yield batch.append_column("partition", pa.repeat(number, batch.num_rows))
+        if rows == 0 and number in self.filled:
+            raise _changed(f"partition {number}")
 
 
 @dataclass(frozen=True)
@@ -114,24 +164,18 @@ class Drawer:
     mechanism: Shared[str]
     rules: _core.DrawRules
     version: str = _core.version
+    spells: Spells = field(default_factory=dict)
 
-    def draw(
-        self, batches: Iterable[pa.RecordBatch], numbers: Sequence[int] | None = None
-    ) -> tuple[int, _core.PartitionDraw] | None:
-        """The partition's number and its draws, or None if it has no rows.
-
-        Where some partitions have been left out, `numbers` has those that the rest had before.
-        """
+    def draw(self, batches: Iterable[pa.RecordBatch]) -> tuple[int, _core.PartitionDraw] | None:
+        """The partition's number and its draws, or None if it has no rows."""
         require_version(self.version)
         filled = (batch for batch in batches if batch.num_rows > 0)
         first = next(filled, None)
         if first is None:
             return None
-        position = first.columns[-1][0].as_py()
-        number = position if numbers is None else numbers[position]
-        rows = Batches(
-            f"<partition {number}>", self.rules.columns, itertools.chain([first], filled)
-        )
+        number = first.columns[-1][0].as_py()
+        every = itertools.chain([first], filled)
+        rows = Batches(f"<partition {number}>", self.rules.columns, every, self.spells)
         return number, _core.PartitionDraw(
             _certified(self.mechanism.value), self.rules, number, rows
         )
@@ -170,16 +214,11 @@ class Releaser:
     digests: Mapping[int, tuple[int, int]]
     #: For an exact draw: what the partitions deal out. Each row begins with a partition's number.
     allotments: Shared[NDArray[np.uint64]] | None = None
-    #: Whether the frame has only the partitions of `digests`. If not, its rows must be stored,
-    #: since a partition that lost them all would pass for one that never had any.
-    is_pruned: bool = True
 
     def __call__(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         """Give `id` if it is published, `line`, and TAGS if the rows are to be shuffled."""
-        partition = self.drawer.draw(batches, sorted(self.digests) if self.is_pruned else None)
+        partition = self.drawer.draw(batches)
         if partition is None:
-            if self.is_pruned:
-                raise _changed("a partition")
             return
         number, draw = partition
         content, sequence = draw.digests()
