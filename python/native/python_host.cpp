@@ -110,6 +110,10 @@ void PythonHost::connect(Table& table) {
     is_plain_file = opened.is_none();
     if (sources_.contains(name)) {
       table.source = sources_.at(name);
+      // The reader of a statistics package's file has applied the encoding already.
+      if (nb::hasattr(opened, "encoding")) {
+        table.encoding.reset();
+      }
     } else if (!is_plain_file) {
       substitute_text(
           table, Descriptor(::fcntl(nb::cast<int>(opened.attr("fileno")()), F_DUPFD_CLOEXEC, 0)));

@@ -17,7 +17,7 @@ Codes::Codes(std::size_t rows, std::size_t limit) : rows_(rows) {
     ++width_;
     mask_ = mask_ << 8U | 0xffU;
   }
-  bytes_.resize(rows * width_ + kPadding);
+  bytes_ = std::vector<std::uint8_t>(rows * width_ + kPadding);
 }
 
 void Codes::push_back(std::uint32_t code) {

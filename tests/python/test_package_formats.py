@@ -318,7 +318,6 @@ def test_a_file_is_opened_in_the_encoding_that_is_given(ending):
         list(_files.open_table("t", {"encoding": ["no-such"]}).read([0]))
 
 
-@pytest.mark.xfail(strict=True, reason="The core refuses an encoding for any source of Arrow.")
 @pytest.mark.parametrize("ending", WRITE)
 def test_a_command_takes_the_encoding_of_an_old_file(ending):
     write_in_windows_1250(ending)
