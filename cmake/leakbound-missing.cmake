@@ -48,10 +48,10 @@ function(leakbound_missing_message result)
   endif()
   leakbound_has_old_packages(old_system)
   if(too_old OR (apt AND old_system))
-    string(APPEND text "This system's packages are too old. conda-forge has all that is needed, "
+    string(APPEND text "This system's packages are too old. conda-forge has a compiler and the libraries, "
       "and needs no root:\n  ${leakbound_conda_command}\n"
       "Then activate that environment, and use a new build folder.\n")
-    set(advice "")
+    list(FILTER advice EXCLUDE REGEX "compiler|CXX")
   elseif(apt)
     list(JOIN apt " " apt)
     string(APPEND text "On Debian or Ubuntu, install them with:\n  sudo apt-get install ${apt}\n"

@@ -9,7 +9,7 @@
 
 namespace leakbound {
 
-/// A set of hashes, whose low bits must be evenly spread. It takes zero for one.
+/// A set of hashes, whose low bits must be evenly spread. The hashes 0 and 1 count as the same.
 class HashSet {
  public:
   explicit HashSet(std::size_t expected = 0) : slots_(std::bit_ceil(2 * expected + 4)) {}

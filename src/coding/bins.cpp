@@ -29,11 +29,11 @@ class QuantileCuts {
   QuantileCuts(const std::vector<double>& below, std::size_t bins)
       : below_(below),
         cuts_{0, below.size() - 1},
-        weighed_(below.size() - 1, bins >= below.size()) {
-    bins = std::min(bins, weighed_.size());
+        decides_a_cut_(below.size() - 1, bins >= below.size()) {
+    bins = std::min(bins, decides_a_cut_.size());
     for (std::size_t bin = 1; bin < bins; ++bin) {
       const double goal = below.back() * static_cast<double>(bin) / static_cast<double>(bins);
-      cuts_.insert(nearest_cut(0, weighed_.size(), goal));
+      cuts_.insert(nearest_cut(0, decides_a_cut_.size(), goal));
     }
     // A very common value swallows several quantiles. The other values get the bins that it frees.
     while (cuts_.size() <= bins) {
@@ -43,7 +43,9 @@ class QuantileCuts {
 
   /// With the two ends.
   [[nodiscard]] const std::set<std::size_t>& cuts() const { return cuts_; }
-  [[nodiscard]] const std::vector<bool>& weighed() const { return weighed_; }
+  /// For each value, whether a goal fell within its weight. All do when they are fewer than the
+  /// bins.
+  [[nodiscard]] const std::vector<bool>& decides_a_cut() const { return decides_a_cut_; }
 
  private:
   /// The cut after `first` and before `last` whose weight is nearest `goal`.
@@ -51,7 +53,7 @@ class QuantileCuts {
     const double* const start = below_.data();
     const auto above = static_cast<std::size_t>(
         std::lower_bound(start + first + 1, start + last - 1, goal) - start);
-    weighed_[below_[above] < goal ? above : above - 1] = true;
+    decides_a_cut_[below_[above] < goal ? above : above - 1] = true;
     return above > first + 1 && goal - below_[above - 1] <= below_[above] - goal ? above - 1
                                                                                  : above;
   }
@@ -63,7 +65,7 @@ class QuantileCuts {
     for (auto end = std::next(cuts_.begin()); end != cuts_.end(); ++end) {
       const std::size_t first = *std::prev(end);
       if (*end - first < 2) {
-        weighed_[first] = true;
+        decides_a_cut_[first] = true;
         continue;
       }
       const std::size_t cut = nearest_cut(first, *end, (below_[first] + below_[*end]) / 2);
@@ -78,7 +80,7 @@ class QuantileCuts {
 
   const std::vector<double>& below_;
   std::set<std::size_t> cuts_;
-  std::vector<bool> weighed_;
+  std::vector<bool> decides_a_cut_;
 };
 
 /// With `rounded`, an edge is the roundest number that cuts there, and so not someone's own value
@@ -304,7 +306,7 @@ std::vector<double> edges_between(const std::string& column, const BinRule& rule
 }
 
 std::vector<bool> values_deciding_quantiles(const std::vector<double>& below, std::size_t bins) {
-  return QuantileCuts(below, bins).weighed();
+  return QuantileCuts(below, bins).decides_a_cut();
 }
 
 ColumnCoding fit_bins(const Counts& counts, const CodingRules& rules) {

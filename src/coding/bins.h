@@ -28,7 +28,7 @@ std::vector<double> edges_between(const std::string& column, const BinRule& rule
                                   const ColumnCoding& form, double low, double high);
 
 /// `below` has the weight under each of some rising values, and then the total. This marks those
-/// beside which a cut is weighed. Merging unmarked neighbours changes no quantile.
+/// beside which a cut is considered. Merging unmarked neighbours changes no quantile.
 std::vector<bool> values_deciding_quantiles(const std::vector<double>& below, std::size_t bins);
 
 }  // namespace leakbound

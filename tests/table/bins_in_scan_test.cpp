@@ -133,6 +133,13 @@ TEST_F(BinsInScan, WeighsTheRows) {
   expect_same_results(for_numbers);
 }
 
+TEST_F(BinsInScan, TakesNoNotationFromRowsOfWeightZero) {
+  write([](auto& random,
+           int row) { return std::to_string(random() % 2000) + (row % 2 == 0 ? "" : ",5"); },
+        [](auto& /*random*/, int row) { return row % 2 == 0 ? "1" : "0.0"; });
+  EXPECT_LT(expect_same_results(for_numbers), kRows / 4);
+}
+
 TEST_F(BinsInScan, ReadsDates) {
   const std::vector<BinRule> for_dates = {
       {.edges = {"1971-06-30", "1975"}}, {.width = "2y"}, {.quantiles = 5}};

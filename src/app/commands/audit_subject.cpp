@@ -11,7 +11,7 @@
 #include "model/columns.h"
 #include "present/summary/summary.h"
 #include "store/table_for.h"
-#include "table/count/count_for_bins.h"
+#include "table/count/tally.h"
 #include "table/read/open_table.h"
 
 namespace leakbound::app {
@@ -95,17 +95,23 @@ void spell_names_alike(const OpenTable& file, Subject& subject) {
   std::ranges::for_each(subject.other_secret, respell);
 }
 
-/// The coding of the columns that everything in the audit reads in one way.
-Coding shared_coding(const Subject& subject) {
-  Coding shared;
+/// The limits of each column that everything in the audit bins, and reads in the same notation.
+std::map<std::string, BinLimits> shared_limits(const Subject& subject) {
+  std::map<std::string, BinLimits> shared;
   for (const MechanismSpec& spec : subject.specs) {
-    shared.insert(spec.coding.begin(), spec.coding.end());
+    for (const auto& [name, limits] : limits_of(spec.coding)) {
+      shared.try_emplace(name, limits).first->second.add(limits.values);
+    }
   }
   std::erase_if(shared, [&](const auto& column) {
+    const ColumnCoding& form = column.second.form;
     const auto reads_otherwise = [&](const MechanismSpec& spec) {
       const auto own = spec.coding.find(column.first);
-      return own == spec.coding.end() ? has_column(audited_columns(spec), column.first)
-                                      : own->second != column.second;
+      if (own == spec.coding.end()) {
+        return has_column(audited_columns(spec), column.first);
+      }
+      return own->second.kind != form.kind || own->second.decimal_mark != form.decimal_mark ||
+             own->second.date_order != form.date_order || own->second.missing != form.missing;
     };
     return has_column(subject.other_secret, column.first) ||
            std::ranges::any_of(subject.specs, reads_otherwise);
@@ -129,8 +135,9 @@ Counts count_table(const Input& input, Subject& subject) {
     columns = union_of({columns, audited_columns(spec)});
   }
   subject.warnings = table_warnings(table, subject.warnings);
-  return count_for_bins(OpenTable(table), union_of({columns, subject.other_secret}),
-                        shared_coding(subject));
+  return Tally(OpenTable(table), union_of({columns, subject.other_secret}),
+               {.bins = shared_limits(subject)})
+      .count_all();
 }
 
 Counts count_matrix(const Input& input, Subject& subject) {

@@ -9,7 +9,7 @@ namespace leakbound {
 namespace {
 
 std::string read_id(const OpenTable& file, std::string_view raw) {
-  // Most ids have only letters, digits and hyphens, and then stand for themselves.
+  // Most ids are ASCII with no space or quote, and then stand for themselves.
   if (!raw.empty() && std::ranges::all_of(raw, [](char c) { return c >= '-' && c <= 'z'; })) {
     return std::string(raw);
   }

@@ -75,18 +75,21 @@ class ColumnSurvey {
     }
   }
 
-  /// `number` is this column's place in a row of `width` cells. No weights means that all are one.
-  void add(const OpenTable& file, const Rows& rows, std::size_t number, std::size_t width,
+  /// `place` is this column's place in a row of `width` cells. No weights means that all are one.
+  void add(const OpenTable& file, const Rows& rows, std::size_t place, std::size_t width,
            std::span<const double> weights, std::size_t worker) {
     SeenValues& seen = seen_[worker];
-    for (std::size_t row = 0, at = number; at < rows.cells.size(); ++row, at += width) {
+    for (std::size_t row = 0, at = place; at < rows.cells.size(); ++row, at += width) {
       const double weight = weights.empty() ? 1 : weights[row];
       const std::string_view raw = rows.raw(rows.cells[at]);
+      if (weight == 0) {
+        continue;
+      }
       double value = 0;
       bool is_number = true;
-      if (weight == 0 || ((!reader_.read_plain(without_outer_quotes(raw), value) ||
-                           std::ranges::find(missing_, value) != missing_.end()) &&
-                          !read_slowly(file, raw, number, value, is_number))) {
+      const bool is_plain = reader_.read_plain(without_outer_quotes(raw), value) &&
+                            std::ranges::find(missing_, value) == missing_.end();
+      if (!is_plain && !read_slowly(file, raw, place, value, is_number)) {
         continue;
       }
       if (histogram_) {
@@ -134,7 +137,7 @@ class ColumnSurvey {
 
  private:
   /// `is_number` becomes false for a date, and for an open end, which counts at its limit.
-  bool read_slowly(const OpenTable& file, std::string_view raw, std::size_t number, double& value,
+  bool read_slowly(const OpenTable& file, std::string_view raw, std::size_t place, double& value,
                    bool& is_number) const {
     std::optional<std::string> text = text_if_readable(file, raw);
     auto reading = text ? reader_.read(*text) : std::nullopt;
@@ -149,7 +152,7 @@ class ColumnSurvey {
       return false;
     }
     if (reading->shows_notation) {
-      throw NotationShown(number, *text);
+      throw NotationShown(place, *text);
     }
     if (!std::isfinite(reading->value)) {
       throw BeyondDoubles();
@@ -192,9 +195,9 @@ void run_survey(const OpenTable& file, Columns names, std::vector<ColumnSurvey>&
   const auto add = [&](std::size_t worker, const Rows& rows) {
     const std::vector<double> weights =
         file.table().weight ? weights_in(file, rows, names.size()) : std::vector<double>();
-    for (std::size_t number = 0; number < columns.size(); ++number) {
-      if (columns[number].needs_a_pass()) {
-        columns[number].add(file, rows, number, names.size(), weights, worker);
+    for (std::size_t place = 0; place < columns.size(); ++place) {
+      if (columns[place].needs_a_pass()) {
+        columns[place].add(file, rows, place, names.size(), weights, worker);
       }
     }
   };

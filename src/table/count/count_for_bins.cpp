@@ -33,8 +33,8 @@ bool is_cut_as_surveyed(const Counts& counts, CodingRules rules, const SurveyedB
 }
 
 /// The counts, if the tuples are few. Otherwise `samples` gets the cells that were seen.
-std::optional<Counts> count_if_few(const OpenTable& file, const Columns& columns, TallyRules tally,
-                                   std::map<std::string, Cells>& samples) {
+std::optional<Counts> count_or_sample(const OpenTable& file, const Columns& columns,
+                                      TallyRules tally, std::map<std::string, Cells>& samples) {
   std::vector<std::vector<Cells>> tuples(worker_count(file));
   tally.on_new_tuple = [&, most = tally.limits.before_survey](std::size_t worker,
                                                               const Cells& cells) {
@@ -79,7 +79,7 @@ Counts count_for_bins(const OpenTable& file, const Columns& columns, const Codin
     const OpenTable groups(grouped_table(file, columns, tally.whole_weights_only));
     return count_for_bins(groups, columns, rules, std::move(tally));
   }
-  if (std::optional<Counts> counts = count_if_few(file, columns, tally, samples)) {
+  if (std::optional<Counts> counts = count_or_sample(file, columns, tally, samples)) {
     return std::move(*counts);
   }
   if (const std::optional<SurveyedBins> surveyed = survey_bins(file, rules, samples)) {

@@ -6,6 +6,13 @@
 #include "leakbound/error.h"
 
 namespace leakbound {
+namespace {
+
+bool is_zero_weight(std::string_view raw) {
+  return raw.find_first_of("123456789") >= raw.find_first_of("eE");
+}
+
+}  // namespace
 
 std::optional<std::string> text_if_readable(const OpenTable& file, std::string_view raw) {
   try {
@@ -55,6 +62,10 @@ Rows StandIns::replace(const OpenTable& file, const Rows& rows, std::size_t widt
   const auto after_rows = static_cast<std::uint32_t>(rows.text.size());
   for (Column& column : columns_) {
     for (std::size_t at = column.place; at < cells_.size(); at += width) {
+      // A row of weight zero does not occur, so its way of writing a value must not spread.
+      if (file.table().weight && is_zero_weight(rows.raw(cells_[at - column.place + width - 1]))) {
+        continue;
+      }
       if (const StandIn* found = find(file, rows.raw(cells_[at]), column)) {
         cells_[at] = {after_rows + found->cell.begin, found->cell.size};
       }

@@ -18,7 +18,7 @@ class StandIns {
   void add_column(std::size_t place, const BinLimits& limits);
   [[nodiscard]] bool has_columns() const { return !columns_.empty(); }
 
-  /// The result lasts until the next call.
+  /// Any weight is the last of a row's `width` cells. The result lasts until the next call.
   Rows replace(const OpenTable& file, const Rows& rows, std::size_t width);
 
  private:
