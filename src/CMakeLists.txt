@@ -18,5 +18,5 @@ leakbound_add_layer(app USES present LIGHTLY_OPTIMISED)
 
 target_compile_definitions(leakbound_base PRIVATE LEAKBOUND_VERSION="${PROJECT_VERSION}")
 # Within its layer's unit, GCC gives this file's inner loop a tenth more instructions.
-set_source_files_properties(solver/assignment/first_order.cpp
+set_source_files_properties(solver/core/first_order.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -20,7 +20,7 @@ struct Belief {
   double prior = 0;
   double lowest = 0;
   double highest = 0;
-  /// The kept cells that the reader has already seen.
+  /// The cells that the reader already knows: the kept ones, and then the given ones.
   Cells given{};
 };
 
@@ -74,7 +74,8 @@ struct Audit {
   /// The expected share of rows released as they were, when the outputs are real values.
   std::optional<double> unchanged;
   /// With kept columns, `disclosure` is what U adds to them, information is about (K,U), and this
-  /// is what the whole released row reveals.
+  /// is what the whole released row reveals. With given columns or separate secrets, it is what
+  /// that row alone reveals about the whole secret. No bound covers it.
   std::optional<Disclosure> whole_row;
   /// With survey weights: the disclosure in the weighted population. `holds` covers it too.
   std::optional<Disclosure> weighted;
@@ -85,6 +86,9 @@ struct Audit {
   bool within_sampling_noise = false;
   /// With a target: the "parity" of the target itself, which whoever trains a model has too.
   std::optional<double> target_parity{};
+  /// For secret columns that are bounded separately. `disclosure` then has the worst of each
+  /// measure, and all the beliefs, whose values are written "column: value".
+  std::map<std::string, Disclosure> each_secret{};
 };
 
 /// Counts audited_columns(spec). Unlike count(), it reads a value as the mechanism spells it, such

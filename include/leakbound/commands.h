@@ -79,6 +79,8 @@ struct DesignTask {
   /// A table of from, to and cost, which takes the place of the problem's loss.
   std::optional<std::filesystem::path> costs{};
   DesignOptions search{};
+  /// The mechanism files of earlier releases, which are added to those of the problem.
+  std::vector<std::filesystem::path> after{};
 };
 
 /// The HTML reports to write beside a mechanism or a release.

@@ -62,6 +62,11 @@ struct MechanismSpec {
   /// Null unless it was learned. `useful` then names a column of cells, which the functions that
   /// take a table and a mechanism work out from the table's own columns.
   detail::LearnedPointer learned{};
+  /// These are as in a Problem too. The earlier mechanisms claim no bound here, and read the cells
+  /// as `coding` gives them.
+  Columns given{};
+  bool separately = false;
+  std::vector<MechanismSpec> after{};
 
   bool operator==(const MechanismSpec& other) const = default;
 };

@@ -4,11 +4,13 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "leakbound/coding.h"
 #include "leakbound/counts.h"
 #include "leakbound/criterion.h"
 #include "leakbound/matrix.h"
+#include "leakbound/mechanism_spec.h"
 
 namespace leakbound {
 
@@ -67,6 +69,13 @@ struct Problem {
   std::string method = "optimal";
   /// For "singular-vector": P(U|U'), 2 by 2, when the adversary sees only U'.
   Matrix reverse_channel{};
+  /// Columns that a reader already knows, and that the mechanism neither reads nor publishes. The
+  /// bound is then on what the output adds to them.
+  Columns given{};
+  /// Bounds each secret column on its own. Their combinations are then not protected.
+  bool separately = false;
+  /// Earlier releases about the same people. The bound is then on all the releases together.
+  std::vector<MechanismSpec> after{};
 };
 
 /// Throws InputError for what is wrong with `problem` on any table, so that a caller can find out

@@ -33,7 +33,7 @@ bool meets_bound(const Counts& counts, const Columns& secret, const Columns& see
     }
     identity.kernel.push_back({cells, {entry->second}, {kKernelDenominator}});
   }
-  if (traits_of(bound).takes_output_cap) {
+  if (traits_of(bound).needs_output_cap || bound.max_outputs) {
     // A cap limits what a design may list. Here the groups are given, and only measured.
     identity.criterion.max_outputs = identity.outputs.size();
   }

@@ -58,6 +58,18 @@ class JsonField {
     return result;
   }
 
+  template <typename Element>
+  [[nodiscard]] std::vector<Element> list(Element (*read)(const JsonField&)) const {
+    std::vector<Element> result;
+    for_each([&](const JsonField& element) { result.push_back(read(element)); });
+    return result;
+  }
+
+  [[nodiscard]] bool truth() const {
+    require(value_.is_boolean(), "true or false");
+    return value_.get<bool>();
+  }
+
   [[nodiscard]] double number() const {
     require(value_.is_number(), "a number");
     return value_.get<double>();

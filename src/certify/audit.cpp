@@ -11,15 +11,18 @@
 #include "certify/joint.h"
 #include "certify/parity.h"
 #include "certify/population.h"
+#include "certify/several_audit.h"
 #include "certify/strata.h"
 #include "certify/validate.h"
 #include "certify/verdict.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
+#include "model/several_bounds.h"
 
 namespace leakbound {
 namespace {
 
+using certify::add_stratum;
 using certify::Joint;
 using certify::Output;
 
@@ -126,18 +129,6 @@ Inspection inspect_plain(const Counts& counts, const Columns& secret, const Colu
           .disclosure = measure_disclosure(joint, identity_channel(joint), alpha)};
 }
 
-/// A measure that is a mean is averaged over the strata. Any other is the worst of them.
-void add_stratum(Disclosure& all, Disclosure part, const Cells& kept, double share) {
-  for (const auto& [name, leakage] : part.leakage) {
-    double& total = all.leakage[name];
-    total = find_criterion(name)->is_mean ? total + share * leakage : std::max(total, leakage);
-  }
-  for (Belief& belief : part.beliefs) {
-    belief.given = kept;
-    all.beliefs.push_back(std::move(belief));
-  }
-}
-
 double share_of(const Counts& part, const Counts& whole) {
   return part.total().to_double() / whole.total().to_double();
 }
@@ -203,13 +194,20 @@ Audit audit_within_kept(const Counts& counts, const MechanismSpec& spec) {
     add_stratum(result.disclosure, std::move(part.disclosure), stratum.kept, share);
     result.outputs += part.outputs;
     result.extra_leakage_given_useful_bits += share * part.extra_leakage_given_useful_bits;
+    if (part.priority) {
+      PriorityLeakage& all =
+          result.priority.emplace(result.priority.value_or(PriorityLeakage{.holds = true}));
+      all = {all.priority_bits + share * part.priority->priority_bits,
+             all.other_bits + share * part.priority->other_bits, all.holds && part.priority->holds};
+    }
     if (part.unchanged) {
       result.unchanged = result.unchanged.value_or(0) + share * *part.unchanged;
     }
   }
   const Criterion& criterion = spec.criterion;
   if (traits_of(criterion).id == CriterionId::kMi) {
-    result.holds = result.holds || mean_information_holds(strata);
+    result.holds = result.holds ||
+                   ((!result.priority || result.priority->holds) && mean_information_holds(strata));
     double& leakage = result.disclosure.leakage.at(criterion.name);
     leakage = result.holds ? std::min(leakage, certify::limit_of(criterion.epsilon)) : leakage;
   }
@@ -233,7 +231,19 @@ Inspection inspect_within_kept(const Counts& counts, const Columns& secret, cons
 }
 
 Audit audit_one_weighting(const Counts& counts, const MechanismSpec& spec) {
-  return spec.keep.empty() ? audit_plain(counts, spec) : audit_within_kept(counts, spec);
+  Audit result = spec.keep.empty() ? audit_plain(counts, spec) : audit_within_kept(counts, spec);
+  if (has_several_bounds(spec)) {
+    // So far it is the audit of this release alone, for the whole secret. Its utility stands.
+    if (spec.keep.empty() && (spec.separately || !known_columns(spec).empty())) {
+      result.whole_row = std::move(result.disclosure);
+    }
+    Audit bounded = certify::audit_each_bound(counts, spec);
+    result.holds = bounded.holds;
+    result.failing_outputs = std::move(bounded.failing_outputs);
+    result.disclosure = std::move(bounded.disclosure);
+    result.each_secret = std::move(bounded.each_secret);
+  }
+  return result;
 }
 
 Audit audit_coded(const Counts& counts, const MechanismSpec& spec) {
@@ -264,7 +274,8 @@ Audit audit_coded(const Counts& counts, const MechanismSpec& spec) {
 
 Columns audited_columns(const MechanismSpec& spec) {
   return union_of({spec.secret, spec.useful, spec.target, spec.keep,
-                   spec.survey_weight ? Columns{*spec.survey_weight} : Columns{}});
+                   spec.survey_weight ? Columns{*spec.survey_weight} : Columns{},
+                   context_columns(spec)});
 }
 
 Inspection inspect(const Counts& counts, const Columns& secret, const Columns& useful, double alpha,

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "certify/unprotected.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 
@@ -78,26 +79,13 @@ Counts count_by_mix(const GroupedTable& table, const MechanismSpec& roles) {
 }  // namespace
 
 Audit audit_as_published(const Counts& counts, const MechanismSpec& roles) {
-  const Columns published = {counts.columns().back()};
-  MechanismSpec unchanged{.secret = roles.secret,
-                          .useful = published,
-                          .target = {},
-                          .criterion = roles.criterion,
-                          .reads = union_of({roles.keep, published}),
-                          .columns = published,
-                          .outputs = {},
-                          .kernel = {},
-                          .keep = roles.keep,
-                          .survey_weight = roles.survey_weight,
-                          .priority = roles.priority};
-  std::map<std::string, std::uint32_t> outputs;
-  for (const auto& [input, weight] : counts.select(unchanged.reads)) {
-    const auto [entry, is_new] = outputs.try_emplace(input.back(), outputs.size());
-    if (is_new) {
-      unchanged.outputs.push_back({input.back()});
-    }
-    unchanged.kernel.push_back({input, {entry->second}, {kKernelDenominator}});
-  }
+  MechanismSpec unchanged = roles;
+  unchanged.useful = {counts.columns().back()};
+  unchanged.target.clear();
+  unchanged.coding.clear();
+  unchanged.confidence.reset();
+  unchanged = showing(unchanged.useful, counts, unchanged);
+  unchanged.criterion = roles.criterion;
   return audit(counts, unchanged);
 }
 

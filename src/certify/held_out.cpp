@@ -13,6 +13,7 @@
 #include <limits>
 #include <map>
 #include <numeric>
+#include <span>
 
 #include "base/text.h"
 #include "base/wording.h"
@@ -98,7 +99,7 @@ std::vector<HeldOutRows> rows_by_secret(const Counts& counts, const MechanismSpe
       chances[spec.kernel[input].input][output] = static_cast<double>(weight) / kKernelDenominator;
     }
   }
-  const Columns both = union_of({spec.secret, spec.useful});
+  const Columns both = union_of({secrets.columns(), spec.useful});
   const Counts selected = counts.select(both);
   const std::map<Cells, Weight> found(selected.begin(), selected.end());
   const std::vector<std::size_t> read = find_columns(both, spec.reads);
@@ -288,17 +289,54 @@ bool HeldOutTest::passes(const std::vector<HeldOutRows>& secrets) const {
   return true;
 }
 
+GivenTest::GivenTest(const std::vector<std::uint64_t>& sizes,
+                     const std::vector<std::size_t>& strata, const Criterion& criterion,
+                     double confidence) {
+  for (std::ptrdiff_t first = 0, end = 0; first < std::ssize(sizes); first = end) {
+    end = std::ranges::upper_bound(strata, strata.begin()[first]) - strata.begin();
+    if (end - first > 1) {
+      strata_.push_back(
+          {first, end,
+           HeldOutTest({sizes.begin() + first, sizes.begin() + end}, criterion, confidence)});
+    }
+  }
+}
+
+bool GivenTest::passes(const std::vector<HeldOutRows>& pairs) const {
+  return std::ranges::all_of(strata_, [&](const Stratum& stratum) {
+    return stratum.end - stratum.first == std::ssize(pairs)
+               ? stratum.test.passes(pairs)
+               : stratum.test.passes({pairs.begin() + stratum.first, pairs.begin() + stratum.end});
+  });
+}
+
+std::vector<std::size_t> number_strata(const std::vector<Cells>& tuples, std::size_t width) {
+  std::vector<std::size_t> strata(tuples.size());
+  for (std::size_t i = 1; i < tuples.size(); ++i) {
+    const bool is_same = std::ranges::equal(std::span(tuples[i]).first(width),
+                                            std::span(tuples[i - 1]).first(width));
+    strata[i] = strata[i - 1] + (is_same ? 0 : 1);
+  }
+  return strata;
+}
+
 std::optional<std::string> held_out_excess(const Counts& counts, const MechanismSpec& spec) {
   // A secret value that only the other rows of the table have is covered too.
-  const std::vector<HeldOutRows> secrets =
-      rows_by_secret(counts, spec, spec.learned->whole_table.select(spec.secret));
+  const Counts pairs = spec.learned->whole_table.select(union_of({spec.given, spec.secret}));
+  std::vector<Cells> tuples;
+  for (const auto& [cells, weight] : pairs) {
+    tuples.push_back(cells);
+  }
+  const std::vector<HeldOutRows> secrets = rows_by_secret(counts, spec, pairs);
   std::vector<std::uint64_t> sizes;
   sizes.reserve(secrets.size());
   for (const HeldOutRows& secret : secrets) {
     sizes.push_back(
         static_cast<std::uint64_t>(std::reduce(secret.rows.begin(), secret.rows.end())));
   }
-  if (HeldOutTest(sizes, spec.criterion, spec.confidence.value()).passes(secrets)) {
+  if (GivenTest(sizes, number_strata(tuples, spec.given.size()), spec.criterion,
+                spec.confidence.value())
+          .passes(secrets)) {
     return std::nullopt;
   }
   return fmt::format(

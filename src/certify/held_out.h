@@ -63,6 +63,29 @@ class HeldOutTest {
   std::vector<double> most_prior_;
 };
 
+/// The test within each value of the given columns. A kernel must pass in all, so they need not
+/// share the risk.
+class GivenTest {
+ public:
+  /// There is a size for each pair of a given and a secret value, and `strata` numbers the given
+  /// ones. Those of one stratum are together.
+  GivenTest(const std::vector<std::uint64_t>& sizes, const std::vector<std::size_t>& strata,
+            const Criterion& criterion, double confidence);
+
+  [[nodiscard]] bool passes(const std::vector<HeldOutRows>& pairs) const;
+
+ private:
+  struct Stratum {
+    std::ptrdiff_t first;
+    std::ptrdiff_t end;
+    HeldOutTest test;
+  };
+  std::vector<Stratum> strata_;
+};
+
+/// For tuples in byte order: a number for the first `width` cells of each.
+std::vector<std::size_t> number_strata(const std::vector<Cells>& tuples, std::size_t width);
+
 // These take coded counts and a valid spec that has a confidence.
 
 /// Why the held-out rows do not certify a learned mechanism, or nothing when they do.

@@ -7,6 +7,7 @@
 #include "coding/encoder.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
+#include "model/several_bounds.h"
 
 namespace leakbound {
 
@@ -60,10 +61,8 @@ bool draws_at_random(const MechanismSpec& spec) {
                              [](const KernelRow& row) { return row.outputs.size() > 1; });
 }
 
-KernelRows::KernelRows(const MechanismSpec& spec, const Columns& columns)
-    : spec_(&spec),
-      positions_(find_columns(columns, spec.reads)),
-      recoder_(spec.coding, spec.reads) {
+KernelRows::KernelRows(const MechanismSpec& spec, const Columns& columns, const Coding& coding)
+    : spec_(&spec), positions_(find_columns(columns, spec.reads)), recoder_(coding, spec.reads) {
   for (const KernelRow& row : spec.kernel) {
     rows_.emplace(row.input, &row);
   }
@@ -118,7 +117,8 @@ MechanismSpec checkable_part(MechanismSpec spec, const Columns& counted) {
 
 SampledSecrets::SampledSecrets(const MechanismSpec& spec, const Counts& design_counts,
                                const Columns& counted)
-    : columns_(union_of({spec.keep, spec.secret})), positions_(find_columns(counted, columns_)) {
+    : columns_(union_of({spec.keep, spec.given, spec.secret})),
+      positions_(find_columns(counted, columns_)) {
   for (const auto& [cells, weight] : whole_design_table(&design_counts, spec).select(columns_)) {
     sampled_.insert(cells);
   }

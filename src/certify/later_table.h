@@ -46,7 +46,10 @@ bool draws_at_random(const MechanismSpec& spec);
 class KernelRows {
  public:
   /// Throws InputError unless `columns` has all that the mechanism reads.
-  KernelRows(const MechanismSpec& spec, const Columns& columns);
+  KernelRows(const MechanismSpec& spec, const Columns& columns)
+      : KernelRows(spec, columns, spec.coding) {}
+  /// For cells that need another coding than the spec's, or none.
+  KernelRows(const MechanismSpec& spec, const Columns& columns, const Coding& coding);
 
   /// Null for a value that the mechanism has never seen, or that fits none of its bins.
   [[nodiscard]] const KernelRow* find(const Cells& cells) const;

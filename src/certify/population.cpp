@@ -221,7 +221,7 @@ void validate_confidence(double confidence, const Criterion& criterion) {
   if (!has_trait(criterion.name, &CriterionTraits::takes_confidence)) {
     std::vector<std::string> names = criteria_with(&CriterionTraits::takes_confidence);
     std::erase_if(names, [](const std::string& name) {
-      return has_trait(name, &CriterionTraits::needs_learning);
+      return has_trait(name, &CriterionTraits::needs_held_out_rows);
     });
     throw InputError(fmt::format(
         "a confidence can be given for {} and {}, but not for {}; choose one of those, or leave "
@@ -235,9 +235,11 @@ std::optional<std::string> population_excess(const Counts& counts, const Mechani
   if (spec.learned) {
     return held_out_excess(counts, spec);
   }
-  refuse_unless_learned(spec.criterion);
+  if (traits_of(spec.criterion).needs_held_out_rows) {
+    return "only the held-out rows of a learned mechanism can show " + spec.criterion.name;
+  }
   std::set<std::uint32_t> unproven;
-  for (const Stratum& stratum : split_by_keep(counts, spec)) {
+  for (const Stratum& stratum : split_for_confidence(counts, spec)) {
     add_unproven(stratum, unproven);
   }
   if (unproven.empty()) {
@@ -255,17 +257,21 @@ bool is_within_sampling_noise(const Counts& counts, const MechanismSpec& spec) {
   if (!counts_rows(counts) || was_learned_from(counts, spec)) {
     return false;
   }
-  if (traits_of(spec.criterion).needs_learning) {
-    return spec.learned && !refutes_parity(counts, spec, kFalseAlarms);
+  if (traits_of(spec.criterion).needs_held_out_rows) {
+    const std::map<Cells, Counts> given = split_counts(counts, spec.given);
+    return spec.learned && std::ranges::none_of(given, [&](const auto& stratum) {
+             return refutes_parity(stratum.second, spec,
+                                   kFalseAlarms / static_cast<double>(given.size()));
+           });
   }
-  const std::vector<Stratum> strata = split_by_keep(counts, spec);
+  const std::vector<Stratum> strata = split_for_confidence(counts, spec);
   return std::ranges::all_of(strata, [&](const Stratum& stratum) {
     const certify::Channel channel = certify::whole_channel(stratum.spec);
-    const auto samples = certify::samples_of(stratum.counts, spec.secret,
+    const auto samples = certify::samples_of(stratum.counts, stratum.spec.secret,
                                              certify::inputs_of(stratum.spec), spec.survey_weight);
     const double risk = kFalseAlarms / static_cast<double>(strata.size() * samples.size());
     return std::ranges::all_of(samples, [&](const certify::Sample& sample) {
-      return may_hold(sample, channel, spec.criterion, risk);
+      return may_hold(sample, channel, stratum.spec.criterion, risk);
     });
   });
 }

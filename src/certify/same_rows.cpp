@@ -49,10 +49,8 @@ std::optional<Message> warn_of_learned_rows(const Counts& counts, const Mechanis
     return message(
         "learned-from-these-rows",
         "the mechanism was learned from these very rows, so its confidence does not cover them: "
-        "trees "
-        "treat the rows that they have seen differently. For features to train a model on, use "
-        "other "
-        "rows, or fit_transform of leakbound.sklearn.Releaser in Python");
+        "trees treat the rows that they have seen differently. For features to train a model on, "
+        "use other rows, or fit_transform of leakbound.sklearn.Releaser in Python");
   }
   std::map<Cells, std::pair<double, double>> rows;
   for (const auto& [cell, weight] : counts.select(spec.useful)) {

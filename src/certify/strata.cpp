@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "certify/bound_rows.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 
@@ -93,6 +94,24 @@ std::vector<Stratum> split_by_keep(const Counts& counts, const MechanismSpec& sp
     take_outputs(strata.back(), spec);
   }
   return strata;
+}
+
+std::vector<Stratum> split_for_confidence(const Counts& counts, const MechanismSpec& spec) {
+  const std::vector<SecretBound> bounds =
+      secret_bounds(spec.secret, spec.criterion, spec.separately);
+  std::vector<Stratum> all;
+  for (const Stratum& kept : split_by_keep(counts, spec)) {
+    std::vector<BoundRows> parts = split_by_bound(kept.counts, bounds, spec.given);
+    for (BoundRows& part : parts) {
+      MechanismSpec& own =
+          all.emplace_back(Stratum{kept.kept, std::move(part.counts), kept.spec, kept.outputs})
+              .spec;
+      own.secret = part.bound.secret;
+      own.criterion = part.bound.criterion;
+      own.confidence = confidence_per_stratum(kept.spec.confidence.value(), parts.size());
+    }
+  }
+  return all;
 }
 
 }  // namespace leakbound

@@ -28,4 +28,8 @@ struct Stratum {
 /// `spec` must be valid and `counts` coded. Without kept columns there is one stratum.
 std::vector<Stratum> split_by_keep(const Counts& counts, const MechanismSpec& spec);
 
+/// For a confidence: the same, and within each stratum one for each secret that is bounded and each
+/// value of the given columns. Each has one bound, and an equal share of its stratum's risk.
+std::vector<Stratum> split_for_confidence(const Counts& counts, const MechanismSpec& spec);
+
 }  // namespace leakbound

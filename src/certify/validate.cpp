@@ -12,7 +12,9 @@
 #include "coding/recoder.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
+#include "model/conflicts.h"
 #include "model/criterion_traits.h"
+#include "model/several_bounds.h"
 
 namespace leakbound {
 namespace {
@@ -137,10 +139,8 @@ void validate_kernel(const MechanismSpec& spec) {
 
 void validate_learned(const MechanismSpec& spec) {
   const detail::Learned& learned = *spec.learned;
-  if (spec.useful != Columns{learned.cell_column} || !spec.keep.empty() || spec.survey_weight ||
-      !spec.priority.empty()) {
-    throw InputError(
-        "a learned mechanism reads its cells, and has no kept columns, survey weight or priority");
+  if (spec.useful != Columns{learned.cell_column}) {
+    throw InputError("a learned mechanism must read its cells");
   }
   validate_roles(spec.secret, learned.encoder.names(), {});
 }
@@ -168,25 +168,59 @@ void validate_criterion(const Criterion& criterion) {
     throw InputError("criterion " + criterion.name + " needs alpha, a number above 1");
   }
 
-  if (criterion.max_outputs) {
-    require_criterion(criterion, "max_outputs", &CriterionTraits::takes_output_cap);
-    if (*criterion.max_outputs == 0) {
-      throw InputError("max_outputs is 0; it must be 1 or more");
+  if (criterion.max_outputs == 0U) {
+    throw InputError("max_outputs is 0; it must be 1 or more");
+  }
+  for (const auto& [column, own] : criterion.epsilon_of) {
+    validate_bound("the epsilon of " + in_quotes(column), own);
+    if (own > criterion.epsilon) {
+      throw InputError(fmt::format("the epsilon of {} is {}; it must not exceed epsilon, {}",
+                                   in_quotes(column), own, criterion.epsilon));
     }
   }
 }
 
-void refuse_unless_learned(const Criterion& criterion) {
-  if (has_trait(criterion.name, &CriterionTraits::needs_learning)) {
-    throw InputError(
-        message("option-needs-another",
-                "{} needs {} and a {}; for a plain design, ldp and lift limit the parity gap too",
-                option("criterion", criterion.name), option("learn"), option("target")));
+void validate_several_bounds(const MechanismSpec& roles) {
+  for (const std::string& name : distinct_names("given", roles.given)) {
+    for (const auto& [role, columns] :
+         {std::pair{"secret", &roles.secret}, {"useful", &roles.useful}, {"kept", &roles.keep}}) {
+      if (has_column(*columns, name)) {
+        throw InputError(fmt::format("column {} is both given and {}", in_quotes(name), role));
+      }
+    }
+  }
+  for (const auto& [column, own] : roles.criterion.epsilon_of) {
+    if (!roles.separately) {
+      throw InputError(message("option-needs-another", "{} needs {}", option("epsilon-of"),
+                               option("separately")));
+    }
+    if (!has_column(roles.secret, column)) {
+      throw InputError(message("bad-value", "{} names {}, which is not a secret column",
+                               option("epsilon-of"), in_quotes(column)));
+    }
+  }
+  if (roles.after.size() > kMostEarlierReleases) {
+    throw InputError(fmt::format("there are {} earlier releases, and the limit is {}",
+                                 roles.after.size(), kMostEarlierReleases));
+  }
+  for (const MechanismSpec& earlier : roles.after) {
+    if (earlier.learned) {
+      throw InputError(message("after-learned",
+                               "{} cannot name a learned mechanism, since the counts of a design "
+                               "do not hold the rows that its trees read",
+                               option("after")));
+    }
+    validate_spec(earlier);
+    for (const std::string& name : earlier.keep) {
+      if (has_column(roles.secret, name)) {
+        throw InputError(
+            fmt::format("an earlier release published the secret {} unchanged", in_quotes(name)));
+      }
+    }
   }
 }
 
-void validate_priority(const Columns& priority, const Columns& secret, const Criterion& criterion,
-                       const Columns& keep) {
+void validate_priority(const Columns& priority, const Columns& secret, const Criterion& criterion) {
   if (priority.empty()) {
     return;
   }
@@ -200,9 +234,6 @@ void validate_priority(const Columns& priority, const Columns& secret, const Cri
     throw InputError("the priority names the whole secret; name only its more private part");
   }
   require_criterion(criterion, "a priority", &CriterionTraits::takes_priority);
-  if (!keep.empty()) {
-    throw InputError("a priority cannot be combined with kept columns");
-  }
 }
 
 void validate_spec(const MechanismSpec& spec) {
@@ -210,11 +241,19 @@ void validate_spec(const MechanismSpec& spec) {
   validate_coding(spec.coding);
   distinct_names("target", spec.target);
   validate_criterion(spec.criterion);
-  if (traits_of(spec.criterion).takes_output_cap && !spec.criterion.max_outputs) {
+  if (traits_of(spec.criterion).needs_output_cap && !spec.criterion.max_outputs) {
     throw InputError("criterion " + spec.criterion.name +
                      " needs max_outputs; without a cap it bounds nothing");
   }
-  validate_priority(spec.priority, spec.secret, spec.criterion, spec.keep);
+  validate_priority(spec.priority, spec.secret, spec.criterion);
+  refuse_conflicts(spec);
+  validate_several_bounds(spec);
+  for (const MechanismSpec& earlier : spec.after) {
+    if (!earlier.coding.empty() || !earlier.after.empty()) {
+      throw InputError(
+          "an earlier mechanism must leave its coding and its own earlier ones to this one");
+    }
+  }
   validate_population_fields(spec);
   if (spec.learned) {
     validate_learned(spec);

@@ -6,12 +6,14 @@
 #include <cmath>
 
 #include "base/real.h"
+#include "base/text.h"
 #include "certify/confidence_set.h"
 #include "certify/information.h"
 #include "certify/parity.h"
 #include "certify/per_output.h"
 #include "leakbound/audit.h"
 #include "model/criterion_traits.h"
+#include "model/several_bounds.h"
 
 namespace leakbound::certify {
 namespace {
@@ -71,10 +73,10 @@ Verdict decide(const Joint& joint, const Channel& channel, const Criterion& crit
         verdict.failing_outputs.push_back(output.index);
       }
     });
-    const std::size_t listed = channel.distinct.size();
-    verdict.holds =
-        verdict.failing_outputs.empty() && listed <= criterion.max_outputs.value_or(listed);
+    verdict.holds = verdict.failing_outputs.empty();
   }
+  verdict.holds =
+      verdict.holds && channel.distinct.size() <= criterion.max_outputs.value_or(SIZE_MAX);
   // MPFR keeps constants per thread, and would leak them when the caller's thread ends.
   mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
   return verdict;
@@ -140,9 +142,16 @@ std::string criterion_above(const Criterion& criterion, const Disclosure& disclo
 
 std::string describe_excess(const MechanismSpec& spec, const Audit& audit) {
   const Criterion& criterion = spec.criterion;
+  const std::string together = spec.after.empty() ? "" : "with the earlier releases, ";
   if (criterion.max_outputs && spec.outputs.size() > *criterion.max_outputs) {
     return fmt::format("the mechanism lists {} outputs, above its cap of {}", spec.outputs.size(),
                        *criterion.max_outputs);
+  }
+  for (const auto& [secret, own] : secret_bounds(spec.secret, criterion, spec.separately)) {
+    if (spec.separately && overshoot(own, audit.each_secret.at(secret[0])) > kSmallestExactBound) {
+      return fmt::format("for {}, {}{}", in_quotes(secret[0]), together,
+                         criterion_above(own, audit.each_secret.at(secret[0])));
+    }
   }
   const double on_rows = overshoot(criterion, audit.disclosure);
   if (audit.priority && !audit.priority->holds && on_rows <= kSmallestExactBound) {
@@ -154,7 +163,7 @@ std::string describe_excess(const MechanismSpec& spec, const Audit& audit) {
   if (audit.weighted && overshoot(criterion, *audit.weighted) > on_rows) {
     return "with the survey weights, " + criterion_above(criterion, *audit.weighted);
   }
-  return criterion_above(criterion, audit.disclosure);
+  return together + criterion_above(criterion, audit.disclosure);
 }
 
 }  // namespace leakbound

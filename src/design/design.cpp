@@ -6,6 +6,7 @@
 #include "design/information/information.h"
 #include "design/kept/kept.h"
 #include "design/population/population.h"
+#include "design/several/accurate_values.h"
 
 namespace leakbound {
 namespace {
@@ -17,11 +18,13 @@ Finding follow_route(const Plan& plan) {
     case DesignRoute::kPublished:
       return find_by_method(plan);
     case DesignRoute::kPopulation:
-      return find_for_population(plan);
+      return find_for_population(plan, follow_route);
     case DesignRoute::kPriority:
       return find_with_priority(plan);
     case DesignRoute::kAccuracy:
       return find_most_accurate(plan);
+    case DesignRoute::kAccuracyUnderSeveral:
+      return find_accurate_under_several(plan);
     case DesignRoute::kInformation:
       break;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "design/core/plan.h"
+#include "model/conflicts.h"
 
 namespace leakbound {
 
@@ -9,7 +10,10 @@ namespace leakbound {
 Design design_prepared(const PreparedCounts& prepared, const Problem& problem, Control& control,
                        Trail* trail = nullptr);
 
-/// As validate(), but it lets through a criterion that only a learned mechanism can meet.
-void validate_any_problem(const Problem& problem);
+/// The public validate() is for Way::kKernel.
+void validate(const Problem& problem, Way way);
+
+/// Throws InputError for a criterion that no problem may have.
+void validate_named_criterion(const Criterion& criterion);
 
 }  // namespace leakbound

@@ -15,6 +15,8 @@
 #include "methods/methods.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
+#include "model/rounding.h"
+#include "model/several_bounds.h"
 
 namespace leakbound {
 namespace {
@@ -25,28 +27,8 @@ void require(bool condition, const std::string& message) {
   }
 }
 
-void validate_named_criterion(const Criterion& criterion) {
-  const std::vector<std::string> names = criterion_names();
-  if (std::find(names.begin(), names.end(), criterion.name) == names.end()) {
-    const auto nearest = nearest_name(criterion.name, names);
-    throw InputError(fmt::format("unknown criterion {}; {}", in_quotes(criterion.name),
-                                 nearest ? fmt::format("did you mean {}?", in_quotes(*nearest))
-                                         : fmt::format("choose from {}", fmt::join(names, ", "))));
-  }
-  // The epsilon is checked as the user gave it, before any conversion.
-  validate_criterion({.epsilon = criterion.epsilon});
-  validate_criterion(canonical(criterion));
-}
-
 void validate_utility(const Problem& problem) {
-  if (problem.utility == Utility::kAccuracy) {
-    require(problem.target.empty(), "a target needs information utility, not accuracy");
-    require(problem.priority.empty(), "a priority needs information utility, not accuracy");
-    require(!problem.as_values,
-            "accuracy utility already releases real values, so as-values does not apply");
-  } else {
-    require(problem.priority.empty() || !problem.as_values,
-            "drawing values from the groups can break a priority, so as-values does not apply");
+  if (problem.utility != Utility::kAccuracy) {
     require(!problem.keep_distribution, "keeping the distribution needs accuracy utility");
     require(problem.loss.kind == LossKind::kChanged, "a loss needs accuracy utility");
   }
@@ -65,18 +47,32 @@ void validate_utility(const Problem& problem) {
 
 }  // namespace
 
-void validate(const Problem& problem) {
-  refuse_unless_learned(problem.criterion);
-  validate_any_problem(problem);
+void validate_named_criterion(const Criterion& criterion) {
+  const std::vector<std::string> names = criterion_names();
+  if (std::find(names.begin(), names.end(), criterion.name) == names.end()) {
+    const auto nearest = nearest_name(criterion.name, names);
+    throw InputError(fmt::format("unknown criterion {}; {}", in_quotes(criterion.name),
+                                 nearest ? fmt::format("did you mean {}?", in_quotes(*nearest))
+                                         : fmt::format("choose from {}", fmt::join(names, ", "))));
+  }
+  // The epsilon is checked as the user gave it, before any conversion.
+  validate_criterion({.epsilon = criterion.epsilon});
+  validate_criterion(canonical(criterion));
 }
 
-void validate_any_problem(const Problem& problem) {
+void validate(const Problem& problem) { validate(problem, Way::kKernel); }
+
+void validate(const Problem& problem, Way way) {
   validate_roles(problem.secret, problem.useful, problem.keep);
   validate_named_criterion(problem.criterion);
-  validate_utility(problem);
-  validate_priority(problem.priority, problem.secret, problem.criterion, problem.keep);
-  validate_rules(problem.coding, counted_columns(problem));
   validate_method(problem);
+  refuse_conflicts(problem, way);
+  validate_utility(problem);
+  validate_priority(problem.priority, problem.secret, problem.criterion);
+  MechanismSpec roles = roles_of(problem);
+  roles.after = earlier_releases(problem.after);
+  validate_several_bounds(roles);
+  validate_rules(problem.coding, counted_columns(problem));
   validate_population(problem);
 }
 

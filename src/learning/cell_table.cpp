@@ -7,16 +7,18 @@
 
 namespace leakbound {
 
-CellTable::CellTable(std::size_t cell_count, std::size_t secrets, std::size_t classes,
-                     bool observed)
+CellTable::CellTable(std::size_t cell_count, std::vector<std::size_t> cohort_secrets,
+                     std::size_t classes, bool observed)
     : cells(cell_count),
       is_observed(observed),
-      by_secret(secrets, std::vector<double>(cells)),
+      by_cohort(cohort_secrets.size(), std::vector<double>(cells)),
+      secret_of(std::move(cohort_secrets)),
+      secrets(std::ranges::max(secret_of) + 1),
       by_class(cells * (observed ? secrets : 1), std::vector<double>(classes)) {}
 
-void CellTable::add_row(std::size_t cell, std::size_t secret, std::size_t of_class) {
-  ++by_secret[secret][cell];
-  ++by_class[input_of(cell, secret)][of_class];
+void CellTable::add_row(std::size_t cell, std::size_t cohort, std::size_t of_class) {
+  ++by_cohort[cohort][cell];
+  ++by_class[input_of(cell, cohort)][of_class];
 }
 
 void CellTable::drop_empty_classes() {
@@ -32,11 +34,11 @@ void CellTable::drop_empty_classes() {
 Matrix CellTable::cell_chances() const {
   constexpr double kPriorRows = 2;
   std::vector<double> all(cells, 1);
-  for (const std::vector<double>& rows : by_secret) {
+  for (const std::vector<double>& rows : by_cohort) {
     std::ranges::transform(all, rows, all.begin(), std::plus());
   }
   const double total = std::reduce(all.begin(), all.end());
-  Matrix chances = by_secret;
+  Matrix chances = by_cohort;
   for (std::vector<double>& rows : chances) {
     const double size = std::reduce(rows.begin(), rows.end()) + kPriorRows;
     std::ranges::transform(rows, all, rows.begin(), [&](double own, double of_all) {
@@ -79,10 +81,10 @@ double CellTable::bits_kept(const Matrix& kernel) const {
 
 std::vector<HeldOutRows> CellTable::under(const Matrix& kernel, const Matrix& rows) const {
   std::vector<HeldOutRows> all;
-  for (std::size_t secret = 0; secret < secrets(); ++secret) {
-    HeldOutRows& own = all.emplace_back(HeldOutRows{rows[secret], {}});
+  for (std::size_t cohort = 0; cohort < cohorts(); ++cohort) {
+    HeldOutRows& own = all.emplace_back(HeldOutRows{rows[cohort], {}});
     for (std::size_t cell = 0; cell < cells; ++cell) {
-      own.kernel.push_back(kernel[input_of(cell, secret)]);
+      own.kernel.push_back(kernel[input_of(cell, cohort)]);
     }
   }
   return all;

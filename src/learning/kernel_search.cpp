@@ -6,7 +6,7 @@
 //               q[s][u] = the sum over x of P(x|s) k[x][u]   is near the centre c[u].
 //
 // For the lifts and "l1" the centre is P(u). For "ldp" and "parity" it is free, and each secret
-// value may be half of the bound away from it.
+// value may be half of the bound away from it. Each value of the given columns has its own centres.
 
 #include "learning/kernel_search.h"
 
@@ -76,7 +76,7 @@ class KernelSearch {
         id_(traits_of(bound.criterion).id),
         outputs_(outputs),
         chances_(table.cell_chances()) {
-    for (const std::vector<double>& rows : table.by_secret) {
+    for (const std::vector<double>& rows : table.by_cohort) {
       total_ += prior_.emplace_back(std::reduce(rows.begin(), rows.end()) + 1);
     }
     std::ranges::transform(prior_, prior_.begin(), [&](double rows) { return rows / total_; });
@@ -123,7 +123,12 @@ class KernelSearch {
     KernelProgram program;
     program.add_variables(costs.size());
     const std::size_t first_chance = define_chances(program);
-    keep_near_centres(program, first_chance, shares, room);
+    for (std::size_t first = 0, end = 0; first < table_.cohorts(); first = end) {
+      end = bound_.stratum_of(first).second;
+      if (end - first > 1) {
+        keep_near_centres(program, first_chance, shares, room, first, end);
+      }
+    }
     const std::vector<double> values = std::move(program).solve(costs, control);
     Matrix next;
     for (auto row = values.begin(); row != values.end(); row += std::ssize(shares)) {
@@ -172,10 +177,10 @@ class KernelSearch {
       }
       program.require_equal(row, 1);
     }
-    const std::size_t first = program.add_variables(table_.secrets() * outputs_);
+    const std::size_t first = program.add_variables(table_.cohorts() * outputs_);
     for (std::size_t u = 0; u < outputs_; ++u) {
       KernelProgram::Terms minus_share;
-      for (std::size_t s = 0; s < table_.secrets(); ++s) {
+      for (std::size_t s = 0; s < table_.cohorts(); ++s) {
         KernelProgram::Terms chance = {{first + s * outputs_ + u, -1}};
         for (std::size_t cell = 0; cell < table_.cells; ++cell) {
           chance.emplace_back(table_.input_of(cell, s) * outputs_ + u, chances_[s][cell]);
@@ -195,28 +200,32 @@ class KernelSearch {
                                          0.0, kSteepestAim);
   }
 
+  /// For the cohorts from `first` to before `end`, which share their given value.
   void keep_near_centres(KernelProgram& program, std::size_t first_chance,
-                         const std::vector<double>& shares, double room) const {
+                         const std::vector<double>& shares, double room, std::size_t first,
+                         std::size_t end) const {
+    const double of_stratum =
+        end - first == prior_.size() ? 1 : std::reduce(prior_.data() + first, prior_.data() + end);
     const Criterion& bound = bound_.criterion;
     const std::size_t first_centre = program.add_variables(outputs_);
     const bool sums_excesses = id_ == CriterionId::kParity || id_ == CriterionId::kL1;
     const std::size_t first_excess =
-        program.add_variables(sums_excesses ? table_.secrets() * outputs_ : 0);
-    std::vector<KernelProgram::Terms> by_secret(table_.secrets());
+        program.add_variables(sums_excesses ? (end - first) * outputs_ : 0);
+    std::vector<KernelProgram::Terms> by_secret(end);
     KernelProgram::Terms centres;
     for (std::size_t u = 0; u < outputs_; ++u) {
       const std::size_t centre = centres.emplace_back(first_centre + u, 1).first;
       KernelProgram::Terms share = {{centre, -1}};
       KernelProgram::Terms distance = {
-          {centre, -aim(bound.epsilon, bound_.error(0, shares[u]), room) / 2}};
-      for (std::size_t s = 0; s < table_.secrets(); ++s) {
+          {centre, -aim(bound.epsilon, bound_.error(first, shares[u]), room) / 2}};
+      for (std::size_t s = first; s < end; ++s) {
         const std::size_t chance =
-            share.emplace_back(first_chance + s * outputs_ + u, prior_[s]).first;
+            share.emplace_back(first_chance + s * outputs_ + u, prior_[s] / of_stratum).first;
         if (sums_excesses) {
           const std::size_t excess =
-              by_secret[s].emplace_back(first_excess + s * outputs_ + u, 1).first;
+              by_secret[s].emplace_back(first_excess + (s - first) * outputs_ + u, 1).first;
           program.require_at_most({{chance, 1}, {centre, -1}, {excess, -1}}, 0);
-          distance.emplace_back(excess, prior_[s]);
+          distance.emplace_back(excess, prior_[s] / of_stratum);
           continue;
         }
         const double error = bound_.error(s, shares[u]);
@@ -240,7 +249,7 @@ class KernelSearch {
     }
     if (id_ == CriterionId::kParity) {
       program.require_equal(centres, 1);
-      for (std::size_t s = 0; s < table_.secrets(); ++s) {
+      for (std::size_t s = first; s < end; ++s) {
         program.require_at_most(by_secret[s], aim(bound.epsilon, bound_.error(s, 0.5), room));
       }
     }
@@ -257,8 +266,15 @@ class KernelSearch {
 
 }  // namespace
 
+std::pair<std::size_t, std::size_t> TestedBound::stratum_of(std::size_t cohort) const {
+  const auto same = std::ranges::equal_range(strata, strata[cohort]);
+  return {same.begin() - strata.begin(), same.end() - strata.begin()};
+}
+
 double TestedBound::error(std::size_t secret, double share) const {
-  const double rows = static_cast<double>(std::reduce(sizes.begin(), sizes.end())) + 1;
+  const auto [first, end] = stratum_of(secret);
+  const double rows =
+      static_cast<double>(std::reduce(sizes.data() + first, sizes.data() + end)) + 1;
   const double own = static_cast<double>(sizes[secret]) + 1;
   const double relative = std::sqrt(std::max(1 - share, 0.0) / share);
   switch (traits_of(criterion).id) {
@@ -267,7 +283,7 @@ double TestedBound::error(std::size_t secret, double share) const {
     case CriterionId::kLdp:
       return relative / std::sqrt(2 * own);
     case CriterionId::kL1:
-      return relative * 2 * (1 - 1 / static_cast<double>(sizes.size())) / std::sqrt(rows);
+      return relative * 2 * (1 - 1 / static_cast<double>(end - first)) / std::sqrt(rows);
     default:
       return relative * std::sqrt(1 / own - 1 / rows);
   }

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "learning/cell_table.h"
@@ -10,11 +11,17 @@
 
 namespace leakbound {
 
-/// A bound, and the held-out rows of each secret value that will have to show it.
+/// A bound, and the held-out rows of each cohort that will have to show it.
 struct TestedBound {
   Criterion criterion;
   double confidence = 0;
   std::vector<std::uint64_t> sizes;
+  /// For each cohort, the number of its given value. They do not fall.
+  std::vector<std::size_t> strata;
+
+  [[nodiscard]] GivenTest test() const { return {sizes, strata, criterion, confidence}; }
+  /// The first cohort that shares this one's given value, and one past the last.
+  [[nodiscard]] std::pair<std::size_t, std::size_t> stratum_of(std::size_t cohort) const;
 
   /// About one standard error of the test, on the scale of epsilon, for one secret value and an
   /// output that has this share of the rows. A pair of values has the sum of theirs.

@@ -65,7 +65,7 @@ Matrix simulated_rows(const CellTable& table, const TestedBound& bound, SearchRa
     const auto size = static_cast<double>(bound.sizes[s]);
     const double noise =
         1 / (size + 1) +
-        1 / (std::reduce(table.by_secret[s].begin(), table.by_secret[s].end()) + 1);
+        1 / (std::reduce(table.by_cohort[s].begin(), table.by_cohort[s].end()) + 1);
     for (double& chance : rows[s]) {
       // Nearly normal, with a variance of 1.
       const double deviation = 2 * (random.uniform() + random.uniform() + random.uniform() - 1.5);
@@ -79,7 +79,7 @@ Matrix simulated_rows(const CellTable& table, const TestedBound& bound, SearchRa
 }
 
 void simulate_tests(const CellTable& table, const TestedBound& bound, Ladder& ladder) {
-  const HeldOutTest test(bound.sizes, bound.criterion, bound.confidence);
+  const GivenTest test = bound.test();
   std::vector<double> bits(ladder.rungs.size());
   std::ranges::transform(ladder.rungs, bits.begin(),
                          [&](const Matrix& rung) { return table.bits_kept(rung); });
@@ -126,7 +126,7 @@ Ladder best_ladder(const CellTable& table, const TestedBound& bound, std::size_t
   return best;
 }
 
-std::size_t climb(const Ladder& ladder, const CellTable& table, const HeldOutTest& test,
+std::size_t climb(const Ladder& ladder, const CellTable& table, const GivenTest& test,
                   const Matrix& rows) {
   std::size_t rung = 0;
   while (rung + 1 < ladder.rungs.size() && test.passes(table.under(ladder.rungs[rung + 1], rows))) {

@@ -24,8 +24,8 @@ struct Ladder {
 Ladder best_ladder(const CellTable& table, const TestedBound& bound, std::size_t most_outputs,
                    Control& control);
 
-/// The last rung that passes before any fails. `rows` are those of each secret value in each cell.
-std::size_t climb(const Ladder& ladder, const CellTable& table, const HeldOutTest& test,
+/// The last rung that passes before any fails. `rows` are those of each cohort in each cell.
+std::size_t climb(const Ladder& ladder, const CellTable& table, const GivenTest& test,
                   const Matrix& rows);
 
 }  // namespace leakbound

@@ -82,7 +82,7 @@ void advise_more_rows(const LearnedOutcome& outcome, Design& design) {
       "the rows are too few for this bound, so the mechanism {}. {} with {} in {} could be "
       "held out. A table of about {} like these would do better{}, and so would a larger {}",
       result, bound.sizes[rarest] == 0 ? "No row" : "Only " + counted(bound.sizes[rarest], "row"),
-      describe_cells(outcome.table.secrets.cells[rarest]),
+      describe_cells(outcome.table.cohorts.cells[rarest]),
       describe_cells(design.mechanism.spec().secret),
       with_commas(static_cast<std::uint64_t>(needed)) +
           (outcome.table.repeated_id_rows > 0 ? " people" : " rows"),

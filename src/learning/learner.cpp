@@ -13,6 +13,7 @@
 #include "base/text.h"
 #include "base/wording.h"
 #include "certify/unprotected.h"
+#include "design/core/empty_bounds.h"
 #include "design/curve/epsilons.h"
 #include "design/designer.h"
 #include "leakbound/error.h"
@@ -20,6 +21,7 @@
 #include "learning/learned_remarks.h"
 #include "learning/scores.h"
 #include "model/columns.h"
+#include "model/conflicts.h"
 #include "store/encoder_json.h"
 
 namespace leakbound {
@@ -95,7 +97,7 @@ void lean_on_trees(const CrossFit& fit, std::span<const Labels> labels, std::siz
   for (std::size_t label = 0; label < labels.size(); ++label) {
     const Labels& own = labels[label];
     const auto rows_of = [&](std::size_t cell, std::size_t value) -> double& {
-      return label < target_labels ? table.by_class[cell][value] : table.by_secret[value][cell];
+      return label < target_labels ? table.by_class[cell][value] : table.by_cohort[value][cell];
     };
     for (std::size_t row = 0; own.is_chance && row < cells.size(); ++row) {
       const double more = kShareFromTrees * (fit.predicted(label, row) - own.values[row]);
@@ -105,6 +107,14 @@ void lean_on_trees(const CrossFit& fit, std::span<const Labels> labels, std::siz
       }
     }
   }
+}
+
+std::vector<std::size_t> secrets_of_cohorts(const SplitTable& table) {
+  std::vector<std::size_t> secrets(table.cohorts.cells.size());
+  for (std::size_t row = 0; row < table.rows; ++row) {
+    secrets[table.cohorts.codes[row]] = table.secrets.codes[row];
+  }
+  return secrets;
 }
 
 double entropy_bits_of(const Counts& counts) {
@@ -118,16 +128,8 @@ double entropy_bits_of(const Counts& counts) {
 }  // namespace
 
 Problem settled_for_learning(Problem problem, const LearnOptions& options) {
-  constexpr const char* kOwnOutputs = "a learned mechanism releases groups and their scores";
-  refuse_beside_learning(problem.utility != Utility::kInformation, option("utility", "accuracy"),
-                         kOwnOutputs);
-  refuse_beside_learning(problem.as_values, option("as-values"), kOwnOutputs);
-  refuse_beside_learning(problem.method != "optimal", option("method"),
-                         "learning is a method of its own");
-  refuse_beside_learning(!problem.keep.empty(), option("keep"),
-                         "the held-out test does not work within kept values");
-  refuse_beside_learning(problem.survey_weight.has_value(), option("survey-weight"),
-                         "the held-out test counts each row once");
+  validate_named_criterion(problem.criterion);
+  refuse_conflicts(problem, Way::kLearned);
   validate_learned_roles(problem, options);
   if (const std::size_t most = options.max_outputs.value_or(1);
       most == 0 || most > kMostLearnedOutputs) {
@@ -140,7 +142,7 @@ Problem settled_for_learning(Problem problem, const LearnOptions& options) {
                              listed(criteria_with(&CriterionTraits::takes_confidence))));
   }
   problem.confidence = problem.confidence.value_or(kDefaultLearnedConfidence);
-  validate_any_problem(problem);
+  validate(problem, Way::kLearned);
   problem.criterion = canonical(problem.criterion);
   return problem;
 }
@@ -163,7 +165,7 @@ Learner::Learner(const Table& table, Problem problem, const LearnOptions& option
   std::vector<Labels> labels = labels_of_target(table_);
   const std::size_t target_labels = labels.size();
   if (!is_observed) {
-    std::ranges::move(labels_of_classes(codes_at(table_.secrets.codes, table_.design_rows)),
+    std::ranges::move(labels_of_classes(codes_at(table_.cohorts.codes, table_.design_rows)),
                       std::back_inserter(labels));
   }
   const double trees =
@@ -179,13 +181,14 @@ Learner::Learner(const Table& table, Problem problem, const LearnOptions& option
       cut_cells(fit, is_observed ? std::max(kMostObservedInputs / secrets, kFewestObservedCells)
                                  : kMostHiddenCells)};
   cell_column_ = cell_column_of(encoder_);
-  design_ = CellTable(encoder_.cells(), secrets, table_.target.values->size(), is_observed);
+  design_ = CellTable(encoder_.cells(), secrets_of_cohorts(table_), table_.target.values->size(),
+                      is_observed);
   unbiased_cells_.resize(table_.rows);
   for (std::size_t place = 0; place < table_.design_rows.size(); ++place) {
     const std::uint32_t row = table_.design_rows[place];
     unbiased_cells_[row] =
         encoder_.cell_of([&](std::size_t score) { return fit.scores[score][place]; });
-    design_.add_row(unbiased_cells_[row], table_.secrets.codes[row], table_.target.codes[row]);
+    design_.add_row(unbiased_cells_[row], table_.cohorts.codes[row], table_.target.codes[row]);
   }
   if (!is_observed) {
     lean_on_trees(fit, labels, target_labels,
@@ -198,9 +201,10 @@ Learner::Learner(const Table& table, Problem problem, const LearnOptions& option
 
 TestedBound Learner::bound_for(const Criterion& criterion) const {
   TestedBound bound{criterion, problem_.confidence.value(),
-                    std::vector<std::uint64_t>(design_.secrets())};
+                    std::vector<std::uint64_t>(design_.cohorts()),
+                    number_strata(table_.cohorts.cells, problem_.given.size())};
   for (const std::uint32_t row : table_.held_out_rows) {
-    ++bound.sizes[table_.secrets.codes[row]];
+    ++bound.sizes[table_.cohorts.codes[row]];
   }
   return bound;
 }
@@ -216,18 +220,19 @@ MechanismSpec Learner::spec_of(const Matrix& kernel) const {
       .outputs = {},
       .kernel = {},
       .coding = table_.coding,
-      .method = "learned"};
+      .method = "learned",
+      .given = problem_.given};
   for (std::size_t output = 1; output <= kernel.front().size(); ++output) {
     spec.outputs.push_back({std::to_string(output)});
   }
   for (std::size_t cell = 0; cell < design_.cells; ++cell) {
-    for (std::size_t secret = 0; secret < (design_.is_observed ? design_.secrets() : 1); ++secret) {
+    for (std::size_t secret = 0; secret < (design_.is_observed ? design_.secrets : 1); ++secret) {
       KernelRow& row = spec.kernel.emplace_back(KernelRow{{cell_label(cell)}, {}, {}});
       if (design_.is_observed) {
         std::ranges::copy(table_.secrets.cells[secret], std::back_inserter(row.input));
       }
       for (std::uint32_t output = 0; output < spec.outputs.size(); ++output) {
-        if (const double chance = kernel[design_.input_of(cell, secret)][output]; chance > 0) {
+        if (const double chance = kernel[spec.kernel.size() - 1][output]; chance > 0) {
           row.outputs.push_back(output);
           row.weights.push_back(static_cast<std::uint64_t>(chance * kKernelDenominator));
         }
@@ -241,13 +246,16 @@ Counts Learner::count_cells(std::span<const std::uint32_t> rows,
                             std::span<const std::uint8_t> cells) const {
   std::map<std::array<std::uint32_t, 3>, std::uint64_t> numbered;
   for (const std::uint32_t row : rows) {
-    ++numbered[{table_.secrets.codes[row], cells[row], table_.target.codes[row]}];
+    ++numbered[{table_.cohorts.codes[row], cells[row], table_.target.codes[row]}];
   }
-  Counts counts(union_of({problem_.secret, {cell_column_}, problem_.target}));
+  const Columns all = union_of({problem_.given, problem_.secret, {cell_column_}, problem_.target});
+  Counts counts(all);
   for (const auto& [numbers, size] : numbered) {
-    Cells tuple = table_.secrets.cells[numbers[0]];
+    Cells tuple = table_.cohorts.cells[numbers[0]];
     tuple.push_back(cell_label(numbers[1]));
     tuple.emplace_back((*table_.target.values)[numbers[2]]);
+    // The target may be one of the given columns.
+    tuple.resize(all.size());
     counts.add(tuple, Weight(size));
   }
   return counts;
@@ -264,12 +272,11 @@ Design Learner::certify() const {
     codes.push_back(codes_of(column, table_.useful[codes.size()]));
   }
   const std::vector<std::uint8_t> cells = cells_of(encoder_, codes);
-  Matrix held_out(design_.secrets(), std::vector<double>(design_.cells));
+  Matrix held_out(design_.cohorts(), std::vector<double>(design_.cells));
   for (const std::uint32_t row : table_.held_out_rows) {
-    ++held_out[table_.secrets.codes[row]][cells[row]];
+    ++held_out[table_.cohorts.codes[row]][cells[row]];
   }
-  const std::size_t rung =
-      climb(ladder, design_, HeldOutTest(bound.sizes, bound.criterion, bound.confidence), held_out);
+  const std::size_t rung = climb(ladder, design_, bound.test(), held_out);
 
   std::vector<std::uint8_t> unbiased = cells;
   for (const std::uint32_t row : table_.design_rows) {
@@ -283,9 +290,9 @@ Design Learner::certify() const {
   std::vector<std::uint32_t> every_row(table_.rows);
   std::iota(every_row.begin(), every_row.end(), 0);
   const Counts whole = count_cells(every_row, cells);
-  spec.learned = {std::make_shared<const detail::Learned>(
-      detail::Learned{encoder_, cell_column_, whole.select(union_of({spec.secret, spec.useful})),
-                      std::move(unbiased)})};
+  spec.learned = {std::make_shared<const detail::Learned>(detail::Learned{
+      encoder_, cell_column_, whole.select(union_of({spec.secret, spec.useful, spec.given})),
+      std::move(unbiased)})};
 
   const Counts tested = count_cells(table_.held_out_rows, cells);
   Design design{.mechanism = Mechanism::certify(tested, std::move(spec)),
@@ -297,6 +304,7 @@ Design Learner::certify() const {
                                                 design_.bits_kept(ladder.rungs[ladder.blends]));
   add_learned_remarks({table_, bound, groups, is_mostly_noise, design_.cells, most_outputs_},
                       design);
+  append(design.remarks.warnings, warn_of_empty_bounds(whole, design.mechanism.spec()));
   spell_remarks(design);
   return design;
 }

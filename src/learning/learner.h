@@ -42,7 +42,7 @@ class Learner {
   std::string cell_column_;
   /// For each row of the table. Only those to design on are filled in.
   std::vector<std::uint8_t> unbiased_cells_;
-  CellTable design_{1, 1, 1, false};
+  CellTable design_{1, {0}, 1, false};
 };
 
 }  // namespace leakbound

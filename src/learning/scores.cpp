@@ -16,10 +16,10 @@ namespace {
 Matrix sums_by_output(const SplitTable& table, const CellTable& design,
                       std::span<const std::uint8_t> cells, const Matrix& kernel,
                       std::span<const std::uint32_t> rows) {
-  CellTable sums(design.cells, design.secrets(),
+  CellTable sums(design.cells, design.secret_of,
                  table.amounts.empty() ? table.target.values->size() : 3, design.is_observed);
   for (const std::uint32_t row : rows) {
-    std::vector<double>& own = sums.by_class[sums.input_of(cells[row], table.secrets.codes[row])];
+    std::vector<double>& own = sums.by_class[sums.input_of(cells[row], table.cohorts.codes[row])];
     if (table.amounts.empty()) {
       ++own[table.target.codes[row]];
     } else if (const std::optional<double>& amount = table.amounts[row]) {

@@ -121,6 +121,13 @@ void require_few_values(const SplitTable& table, const Problem& problem) {
                 listed(problem.secret), counted(table.secrets.cells.size(), "value"),
                 kMostSecretValues, option("bins")));
   }
+  if (table.cohorts.cells.size() > kMostSecretValues) {
+    throw InputError(message("too-many-bounds",
+                             "the secret and the given columns have {} together, and the limit is "
+                             "{}. Cut numbers into ranges with {}",
+                             counted(table.cohorts.cells.size(), "combination"), kMostSecretValues,
+                             option("bins")));
+  }
   if (const std::size_t classes = table.target.values->size(); classes > kMostTargetClasses) {
     throw InputError(message("too-many-classes",
                              "the target {} has {} classes, and the limit is {}. Merge them in the "
@@ -135,8 +142,8 @@ void require_few_values(const SplitTable& table, const Problem& problem) {
 SplitTable split_table(const Table& table, const Problem& problem,
                        const std::optional<std::string>& id) {
   const OpenTable file(table);
-  const Columns names =
-      union_of({problem.secret, problem.target, problem.useful, id ? Columns{*id} : Columns()});
+  const Columns names = union_of({problem.secret, problem.target, problem.useful, problem.given,
+                                  id ? Columns{*id} : Columns()});
   const std::vector<std::size_t> positions = file.find(names);
   for (const std::size_t position : positions) {
     if (std::ranges::count(positions, position) > 1) {
@@ -151,10 +158,12 @@ SplitTable split_table(const Table& table, const Problem& problem,
                    .target = columns[problem.secret.size()]};
   split_rows(file, people_of(file, id ? &columns.back() : nullptr, split.rows), split);
   const bool has_amounts = code_amounts(problem.coding, split);
+  Columns without_target = problem.given;
+  std::erase(without_target, problem.target.front());
   // Counting refuses a secret or a class that is written in two ways.
-  static_cast<void>(
-      Tally(file, union_of({problem.secret, has_amounts ? Columns() : problem.target}))
-          .count_all());
+  static_cast<void>(Tally(file, union_of({problem.secret, has_amounts ? Columns() : problem.target,
+                                          without_target}))
+                        .count_all());
   if (!has_amounts) {
     code_column(problem.coding, split.target, split.coding);
   }
@@ -162,6 +171,21 @@ SplitTable split_table(const Table& table, const Problem& problem,
     code_column(problem.coding, column, split.coding);
   }
   split.secrets = combine(split.secret, split.rows);
+  std::vector<HeldColumn> paired = pick(columns, find_columns(names, problem.given));
+  for (HeldColumn& column : paired) {
+    if (column.name != split.target.name) {
+      code_column(problem.coding, column, split.coding);
+    } else if (has_amounts && !problem.coding.bins.contains(column.name)) {
+      throw InputError(
+          message("option-needs-another",
+                  "the target {} holds amounts, so to give it with {}, cut it into ranges with {}",
+                  in_quotes(column.name), option("given"), option("bins")));
+    } else {
+      column = split.target;
+    }
+  }
+  paired.insert(paired.end(), split.secret.begin(), split.secret.end());
+  split.cohorts = combine(paired, split.rows);
   require_few_values(split, problem);
   return split;
 }

@@ -17,7 +17,10 @@ struct SplitTable {
   std::vector<HeldColumn> secret{};
   HeldColumn target{};
   Coding coding{};
+  /// The values of the secret, and the cohorts: each pair of a given and a secret value that
+  /// occurs.
   Combinations secrets{};
+  Combinations cohorts{};
   /// For a target of amounts, that of each row. Otherwise empty.
   std::vector<std::optional<double>> amounts{};
 

@@ -72,10 +72,6 @@ void validate_method(const Problem& problem) {
   if (problem.utility != Utility::kInformation) {
     throw InputError(method_refusal(problem.method, "information utility"));
   }
-  if (problem.survey_weight || problem.confidence) {
-    throw InputError(method_refusal(
-        problem.method, "one known distribution, so neither survey weights nor a confidence"));
-  }
 }
 
 Construction build_method(const MethodInput& input) {

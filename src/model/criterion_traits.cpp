@@ -47,7 +47,7 @@ constexpr std::array kCriteria{
         .id = CriterionId::kWeightedL1,
         .name = "weighted-l1",
         .bounds_each_output = false,
-        .takes_output_cap = true,
+        .needs_output_cap = true,
         .effect = "cannot move the chance of any value of {secret} by more than {points} divided "
                   "by the share of rows that get its output"},
     CriterionTraits{
@@ -69,7 +69,7 @@ constexpr std::array kCriteria{
                     .name = "parity",
                     .bounds_each_output = false,
                     .takes_confidence = true,
-                    .needs_learning = true,
+                    .needs_held_out_rows = true,
                     .loosest_epsilon = 1,
                     .effect = "lets no classifier make a prediction more often for one value of "
                               "{secret} than for another by more than {gap}"},
@@ -143,7 +143,28 @@ Criterion canonical(Criterion criterion) {
   if (const CriterionAlias* alias = find_alias(criterion.name)) {
     criterion.name = alias->restated_as;
     criterion.epsilon = alias->to_epsilon(criterion.epsilon);
+    for (auto& [column, own] : criterion.epsilon_of) {
+      own = alias->to_epsilon(own);
+    }
   }
+  return criterion;
+}
+
+Criterion at_epsilon(Criterion criterion, double epsilon) {
+  const auto rescale = [&](double& part) {
+    if (epsilon != criterion.epsilon) {
+      part = part < criterion.epsilon ? epsilon * (part / criterion.epsilon) : epsilon;
+    }
+  };
+  for (std::optional<double>* side : {&criterion.epsilon_lower, &criterion.epsilon_upper}) {
+    if (*side) {
+      rescale(**side);
+    }
+  }
+  for (auto& [column, own] : criterion.epsilon_of) {
+    rescale(own);
+  }
+  criterion.epsilon = epsilon;
   return criterion;
 }
 

@@ -40,12 +40,12 @@ struct CriterionTraits {
   /// Whether it needs `alpha`.
   bool takes_order = false;
   /// Whether a mechanism needs `max_outputs`.
-  bool takes_output_cap = false;
+  bool needs_output_cap = false;
   bool takes_priority = false;
   /// Whether a confidence can extend it from the table to the population.
   bool takes_confidence = false;
-  /// Whether only a learned mechanism can be designed for it.
-  bool needs_learning = false;
+  /// Whether that takes a test on held-out rows, as only a learned mechanism has.
+  bool needs_held_out_rows = false;
 
   /// The criterion that it becomes when its order is infinite.
   std::string_view at_infinite_order{};
@@ -93,6 +93,9 @@ std::vector<std::string> criterion_names();
 
 /// `criterion` as a mechanism file has it, which restates an alias and changes nothing else.
 Criterion canonical(Criterion criterion);
+
+/// `criterion` with another epsilon. Its sides and its secrets' own bounds keep their proportion.
+Criterion at_epsilon(Criterion criterion, double epsilon);
 
 /// What follows a figure under the criterion of this name: " bits", or nothing if it has no unit.
 std::string unit_suffix(std::string_view name);

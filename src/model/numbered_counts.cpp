@@ -58,7 +58,9 @@ NumberedCounts number_counts(const Counts& counts, const Problem& problem) {
   }
   const bool observed = problem.access == Access::kObserved;
   Alphabet secret = alphabet_of(counts, problem.secret);
-  require_at_most(secret.values.size(), kMostSecretValues, "secret values");
+  // Separate secrets are never searched as one, so only their own values count.
+  require_at_most(secret.values.size(), problem.separately ? kMostInputs : kMostSecretValues,
+                  "secret values");
   Alphabet useful = alphabet_of(counts, problem.useful);
   require_at_most(useful.values.size(), kMostInputs, "useful values");
   // With observed access the input holds more than Y, so Y itself is a target.

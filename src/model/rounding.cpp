@@ -4,6 +4,7 @@
 
 #include "leakbound/error.h"
 #include "model/columns.h"
+#include "model/several_bounds.h"
 
 namespace leakbound {
 namespace {
@@ -30,21 +31,28 @@ KernelRow rounded_row(Cells input, const Sparse& masses) {
 
 }  // namespace
 
+MechanismSpec roles_of(const Problem& problem) {
+  MechanismSpec roles;
+  roles.secret = problem.secret;
+  roles.useful = problem.useful;
+  roles.target = problem.target;
+  roles.criterion = problem.criterion;
+  roles.keep = problem.keep;
+  roles.survey_weight = problem.survey_weight;
+  roles.confidence = problem.confidence;
+  roles.priority = problem.priority;
+  roles.method = problem.method;
+  copy_several_bounds(problem, roles);
+  return roles;
+}
+
 MechanismSpec rounded_spec(const Problem& problem, const NumberedCounts& numbered,
                            const Mixture& mixture, Columns columns, std::vector<Cells> outputs) {
-  MechanismSpec spec{
-      .secret = problem.secret,
-      .useful = problem.useful,
-      .target = problem.target,
-      .criterion = problem.criterion,
-      .reads = numbered.observed() ? union_of({problem.useful, problem.secret}) : problem.useful,
-      .columns = std::move(columns),
-      .outputs = std::move(outputs),
-      .kernel = {},
-      .survey_weight = problem.survey_weight,
-      .confidence = problem.confidence,
-      .priority = problem.priority,
-      .method = problem.method};
+  MechanismSpec spec = roles_of(problem);
+  spec.keep.clear();
+  spec.reads = numbered.observed() ? union_of({problem.useful, problem.secret}) : problem.useful;
+  spec.columns = std::move(columns);
+  spec.outputs = std::move(outputs);
   std::vector<Sparse> rows(numbered.source.inputs());
   for (std::uint32_t u = 0; u < mixture.size(); ++u) {
     for (const auto& [x, mass] : mixture[u]) {

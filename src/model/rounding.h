@@ -7,6 +7,9 @@
 
 namespace leakbound {
 
+/// A spec with the columns and the claims of `problem`, and no kernel yet.
+MechanismSpec roles_of(const Problem& problem);
+
 /// The spec whose output u has the masses mixture[u] and releases the cells outputs[u]. Each
 /// input's shares are rounded to integer weights. Every input must have mass in some output.
 MechanismSpec rounded_spec(const Problem& problem, const NumberedCounts& numbered,

@@ -8,9 +8,9 @@
 #include "leakbound/error.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
+#include "model/rounding.h"
 #include "store/secret_key.h"
 #include "store/table_for.h"
-#include "table/count/count_for_bins.h"
 #include "table/count/tally.h"
 
 namespace leakbound {
@@ -33,7 +33,7 @@ std::optional<std::string> why_revealing(const std::string& method, const Criter
     return fmt::format("method {} publishes the secret outright for a share of the rows", method);
   }
   // Such a criterion bounds nothing but for its cap, since outputs can be split until all are rare.
-  if (has_trait(criterion.name, &CriterionTraits::takes_output_cap)) {
+  if (has_trait(criterion.name, &CriterionTraits::needs_output_cap)) {
     return "criterion " + criterion.name + " lets a rare output reveal the secret outright";
   }
   return std::nullopt;
@@ -116,19 +116,6 @@ void refuse_small_values(const OpenTable& file, const SmallValues& small,
   }
 }
 
-MechanismSpec roles_of(const Problem& problem) {
-  MechanismSpec roles;
-  roles.secret = problem.secret;
-  roles.useful = problem.useful;
-  roles.target = problem.target;
-  roles.keep = problem.keep;
-  roles.survey_weight = problem.survey_weight;
-  roles.criterion = problem.criterion;
-  roles.confidence = problem.confidence;
-  roles.method = problem.method;
-  return roles;
-}
-
 Counts count_for_release(const Table& table, const Problem& problem,
                          const ReleaseOptions& options) {
   return count_before_design(table, problem, options, false);
@@ -145,14 +132,11 @@ Counts count_before_design(const Table& table, const Problem& problem,
   }
   const OpenTable file(table_for(table, {roles}));
   find_id(file, roles, options);
-  TallyRules rules{.whole_weights_only = true};
-  for (const auto& [name, bins] : problem.coding.bins) {
-    rules.not_categories.push_back(name);
-  }
-  Counts counts = count_for_bins(file, counted_columns(problem), problem.coding, rules);
+  Counts counts = count_for_problem(file.table(), problem, true);
   if (!options.allow_small_values) {
     const CodedProblem coded = code_problem(counts, problem);
     roles.coding = coded.coding;
+    roles.after = coded.problem.after;
     SmallValues small = find_small_values(coded.counts, roles);
     if (small.stop_a_release && (searches_for_epsilon || !exceeds_bound(coded.counts, roles))) {
       // The design may leave the values as they are, and would then expose no one.

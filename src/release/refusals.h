@@ -9,6 +9,7 @@
 #include "table/read/open_table.h"
 
 // What stops a release unless its options allow it. Each function throws InputError.
+#include "model/rounding.h"
 
 namespace leakbound {
 
@@ -25,9 +26,6 @@ std::optional<std::size_t> find_id(const OpenTable& file, const MechanismSpec& s
 
 void refuse_small_values(const OpenTable& file, const SmallValues& small,
                          const ReleaseOptions& options);
-
-/// What every mechanism for the problem has in common: a spec without a kernel or a coding.
-MechanismSpec roles_of(const Problem& problem);
 
 /// count_for_release(), for a design that may also be one that searches for its own epsilon.
 Counts count_before_design(const Table& table, const Problem& problem,

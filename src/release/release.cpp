@@ -9,9 +9,10 @@
 #include "certify/later_table.h"
 #include "certify/same_rows.h"
 #include "coding/encoder.h"
-#include "design/kept/kept_exposure.h"
+#include "design/core/empty_bounds.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
+#include "model/several_bounds.h"
 #include "release/checks/published_cells.h"
 #include "release/refusals.h"
 #include "release/release_remarks.h"
@@ -28,19 +29,21 @@
 namespace leakbound {
 namespace {
 
-/// The columns to count: those that the mechanism reads, then the secret, the target and the survey
-/// weight if the table has them. Without the secret nothing can be checked, so none is added.
+/// The columns to count: those that the mechanism reads, then those that its bounds are about, and
+/// the target and the survey weight if the table has them. Without all that the bounds are about
+/// nothing can be checked, so none is added.
 Columns columns_to_count(const OpenTable& file, const MechanismSpec& spec) {
-  if (!file.has(spec.secret)) {
+  const Columns bounded = union_of({spec.secret, context_columns(spec)});
+  if (!file.has(bounded)) {
     return spec.reads;
   }
   const auto if_present = [&](const Columns& role) { return file.has(role) ? role : Columns{}; };
-  // The numbers of a learned mechanism's target would take memory in proportion to the rows.
+  // A learned mechanism's target may be amounts with gaps or words, which no bins were fitted to.
   const bool has_amounts =
       spec.learned && std::ranges::any_of(spec.target, [&](const std::string& name) {
         return spec.coding.contains(name);
       });
-  return union_of({spec.reads, spec.secret, has_amounts ? Columns() : if_present(spec.target),
+  return union_of({spec.reads, bounded, has_amounts ? Columns() : if_present(spec.target),
                    if_present(spec.survey_weight ? Columns{*spec.survey_weight} : Columns{})});
 }
 
@@ -64,9 +67,7 @@ Columns columns_to_count(const OpenTable& file, const MechanismSpec& spec) {
 
 /// The bound holds trivially for rows whose secret is known before the output is seen.
 void warn_of_known_secrets(const MechanismSpec& spec, const Counts& covered, Release& release) {
-  if (auto exposure = describe_kept_exposure(covered, spec.secret, spec.keep)) {
-    release.remarks.warnings.push_back(std::move(*exposure));
-  }
+  append(release.remarks.warnings, warn_of_empty_bounds(covered, spec));
   if (covered.select(spec.secret).size() == 1) {
     release.remarks.warnings.push_back(
         message("constant-secret",
@@ -213,7 +214,8 @@ class Releaser {
       warn_of_known_secrets(spec, covered, result);
       result.internal.has_fixed_sizes =
           exact_ ? exact_->has_fixed_sizes()
-                 : result.audit->holds && drawn.unseen_rows == 0 && !draws_at_random(spec);
+                 : result.audit->holds && drawn.unseen_rows == 0 && !draws_at_random(spec) &&
+                       std::ranges::none_of(spec.after, draws_at_random);
     }
     if (exact_ && exact_->lacks_room()) {
       result.remarks.warnings.push_back(message(

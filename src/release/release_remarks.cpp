@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/wording.h"
 #include "model/columns.h"
+#include "model/several_bounds.h"
 #include "release/refusals.h"
 
 namespace leakbound {
@@ -20,6 +21,12 @@ void remark_on_check(const MechanismSpec& spec, Release& release) {
   if (lacks(spec.secret)) {
     release.remarks.warnings.push_back(message(
         "secret-lacking", "the table lacks the secret, so the bound could not be checked on it"));
+  } else if (lacks(context_columns(spec))) {
+    release.remarks.warnings.push_back(
+        message("context-lacking",
+                "the bound is also about {}, and the table lacks some of that, so the bound could "
+                "not be checked on it",
+                describe_cells(context_columns(spec))));
   }
   if (!release.audit) {
     return;

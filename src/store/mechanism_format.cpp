@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "base/json_text.h"
+#include "model/several_bounds.h"
 #include "store/coding_json.h"
 #include "store/encoder_json.h"
 
@@ -35,6 +36,16 @@ void write_array(std::string& text, const std::string& indent, std::string_view 
   text.append('\n' + indent + ']');
 }
 
+std::string earlier_json(const MechanismSpec& spec) {
+  std::string text =
+      fmt::format(R"({{"secret": {}, "useful": {}, "keep": {}, "reads": {}, "columns": {},)",
+                  json_strings(spec.secret), json_strings(spec.useful), json_strings(spec.keep),
+                  json_strings(spec.reads), json_strings(spec.columns));
+  write_array(text.append("\n"), "      ", "outputs", spec.outputs, json_strings);
+  write_array(text.append(",\n"), "      ", "kernel", spec.kernel, kernel_row_json);
+  return text + '}';
+}
+
 }  // namespace
 
 std::string criterion_json(const Criterion& criterion) {
@@ -51,7 +62,12 @@ std::string criterion_json(const Criterion& criterion) {
   if (criterion.max_outputs) {
     json += fmt::format(R"(, "max_outputs": {})", *criterion.max_outputs);
   }
-  return json + '}';
+  const char* separator = R"(, "epsilon_of": {)";
+  for (const auto& [column, own] : criterion.epsilon_of) {
+    json += fmt::format("{}{}: {}", std::exchange(separator, ", "), json_string(column),
+                        json_number(own));
+  }
+  return json + (criterion.epsilon_of.empty() ? "}" : "}}");
 }
 
 std::string mechanism_text(const Mechanism& mechanism) {
@@ -63,7 +79,8 @@ std::string mechanism_text(const Mechanism& mechanism) {
   text.append("{\n");
   write_field("format", json_string(kMechanismFormat));
   write_field("version",
-              std::to_string(spec.learned ? kLearnedMechanismVersion : kMechanismVersion));
+              std::to_string(spec.learned || has_several_bounds(spec) ? kNewestMechanismVersion
+                                                                      : kMechanismVersion));
   write_field("secret", json_strings(spec.secret));
   write_field("useful", json_strings(named_useful(spec)));
   write_field("keep", json_strings(spec.keep));
@@ -71,6 +88,12 @@ std::string mechanism_text(const Mechanism& mechanism) {
   write_field("criterion", criterion_json(spec.criterion));
   if (!spec.priority.empty()) {
     write_field("priority", json_strings(spec.priority));
+  }
+  if (!spec.given.empty()) {
+    write_field("given", json_strings(spec.given));
+  }
+  if (spec.separately) {
+    write_field("separately", "true");
   }
   if (spec.survey_weight) {
     write_field("survey_weight", json_string(*spec.survey_weight));
@@ -89,6 +112,9 @@ std::string mechanism_text(const Mechanism& mechanism) {
   write_array(text, "  ", "outputs", spec.outputs, json_strings);
   text.append(",\n");
   write_array(text, "  ", "kernel", spec.kernel, kernel_row_json);
+  if (!spec.after.empty()) {
+    write_array(text.append(",\n"), "  ", "after", spec.after, earlier_json);
+  }
   const auto write_counts = [&](std::string_view name, const Counts& counts) {
     text.append(fmt::format(",\n  \"{}\": {{\n    \"columns\": {},\n", name,
                             json_strings(counts.columns())));

@@ -13,7 +13,7 @@ namespace leakbound {
 inline constexpr std::string_view kMechanismFormat = "leakbound-mechanism";
 /// A file has the lowest version whose readers would apply it rightly.
 inline constexpr std::uint64_t kMechanismVersion = 1;
-inline constexpr std::uint64_t kLearnedMechanismVersion = 2;
+inline constexpr std::uint64_t kNewestMechanismVersion = 2;
 
 /// The file's `criterion` object.
 std::string criterion_json(const Criterion& criterion);

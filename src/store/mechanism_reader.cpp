@@ -19,6 +19,7 @@
 #include "leakbound/error.h"
 #include "leakbound/mechanism.h"
 #include "model/columns.h"
+#include "model/several_bounds.h"
 #include "store/coding_json.h"
 #include "store/encoder_json.h"
 #include "store/mechanism_format.h"
@@ -90,11 +91,11 @@ std::uint64_t check_format(const Json& document) {
     throw InputError(fmt::format("its format is not \"{}\"", kMechanismFormat));
   }
   const auto version = JsonField(document, "")["version"].whole<std::uint64_t>();
-  if (version != kMechanismVersion && version != kLearnedMechanismVersion) {
+  if (version != kMechanismVersion && version != kNewestMechanismVersion) {
     throw InputError(fmt::format(
         "it has format version {}, and this leakbound reads version {} and version {}{}", version,
-        kMechanismVersion, kLearnedMechanismVersion,
-        version > kLearnedMechanismVersion ? "; use a newer leakbound" : ""));
+        kMechanismVersion, kNewestMechanismVersion,
+        version > kNewestMechanismVersion ? "; use a newer leakbound" : ""));
   }
   return version;
 }
@@ -110,6 +111,10 @@ Criterion read_criterion(const JsonField& field) {
       criterion.alpha = field[key].number();
     } else if (key == "max_outputs") {
       criterion.max_outputs = field[key].whole<std::size_t>();
+    } else if (key == "epsilon_of") {
+      for (const auto& [column, own] : field[key].object()) {
+        criterion.epsilon_of[column] = field[key][column].number();
+      }
     } else if (key != "name" && key != "epsilon") {
       // Passing over it would vouch for a claim that was never checked.
       throw InputError(fmt::format("criterion has the unknown field {}", in_quotes(key)));
@@ -154,8 +159,8 @@ void read_learned(const JsonField& root, RowLists& lists, MechanismSpec& spec) {
     throw InputError("its encoder is not the one that its kernel was certified for");
   }
   spec.useful = {cell_column};
-  Counts whole =
-      read_counts(root, "learned_from", union_of({spec.secret, spec.useful}), lists.learned_from);
+  Counts whole = read_counts(root, "learned_from", union_of({spec.secret, spec.useful, spec.given}),
+                             lists.learned_from);
   if (!counts_rows(whole)) {
     throw InputError("learned_from.counts must be whole numbers");
   }
@@ -163,7 +168,28 @@ void read_learned(const JsonField& root, RowLists& lists, MechanismSpec& spec) {
       detail::Learned{std::move(encoder), cell_column, std::move(whole)})};
 }
 
-MechanismSpec read_spec(const JsonField& root, bool is_learned, RowLists& lists) {
+MechanismSpec read_earlier(const JsonField& field) {
+  MechanismSpec spec;
+  spec.secret = field["secret"].texts();
+  spec.useful = field["useful"].texts();
+  spec.keep = field["keep"].texts();
+  spec.reads = field["reads"].texts();
+  spec.columns = field["columns"].texts();
+  spec.outputs = field["outputs"].list(read_output);
+  spec.kernel = field["kernel"].list(read_kernel_row);
+  return spec;
+}
+
+/// A release of version 1 passed over these fields, so only in version 2 do they mean anything.
+void read_several_bounds(const JsonField& root, MechanismSpec& spec) {
+  spec.given = root.has("given") ? root["given"].texts() : Columns();
+  spec.separately = root.has("separately") && root["separately"].truth();
+  if (root.has("after")) {
+    spec.after = root["after"].list(read_earlier);
+  }
+}
+
+MechanismSpec read_spec(const JsonField& root, std::uint64_t version, RowLists& lists) {
   MechanismSpec spec;
   spec.secret = root["secret"].texts();
   spec.useful = root["useful"].texts();
@@ -190,8 +216,11 @@ MechanismSpec read_spec(const JsonField& root, bool is_learned, RowLists& lists)
   spec.columns = root["columns"].texts();
   spec.outputs = lists.outputs.take(root["outputs"]);
   spec.kernel = lists.kernel.take(root["kernel"]);
-  if (is_learned) {
-    read_learned(root, lists, spec);
+  if (version == kNewestMechanismVersion) {
+    read_several_bounds(root, spec);
+    if (root.has("encoder") || !has_several_bounds(spec)) {
+      read_learned(root, lists, spec);
+    }
   }
   validate_spec(spec);
   return spec;
@@ -203,12 +232,12 @@ MechanismFile read_pieces(const TextPieces& pieces) {
                                      {{"kernel"}, std::ref(lists.kernel)},
                                      {{"certificate", "counts"}, std::ref(lists.counts)},
                                      {{"learned_from", "counts"}, std::ref(lists.learned_from)}});
-  const bool is_learned = check_format(document.root()) == kLearnedMechanismVersion;
+  const std::uint64_t version = check_format(document.root());
   const JsonField root(document.root(), "");
-  MechanismFile file{read_spec(root, is_learned, lists), std::nullopt};
+  MechanismFile file{read_spec(root, version, lists), std::nullopt};
   // Another tool may keep a certificate of its own, which is of no use without the counts. A
   // learned mechanism must have them, since no later table is known to have been held out.
-  if (is_learned ||
+  if (file.spec.learned ||
       (root.has("certificate") && document.root().at("certificate").contains("counts"))) {
     file.counts = read_counts(root, "certificate", audited_columns(file.spec), lists.counts);
   }

@@ -6,6 +6,7 @@
 #include "leakbound/error.h"
 #include "leakbound/estimate.h"
 #include "model/columns.h"
+#include "model/several_bounds.h"
 #include "store/encoder_json.h"
 #include "table/count/count_for_bins.h"
 #include "table/read/open_table.h"
@@ -104,6 +105,11 @@ Table table_for(Table table, const std::vector<MechanismSpec>& specs) {
     for (const KernelRow& row : spec.kernel) {
       values.add_row(spec.reads, row.input);
     }
+    for (const MechanismSpec& earlier : spec.after) {
+      for (const KernelRow& row : earlier.kernel) {
+        values.add_row(earlier.reads, row.input);
+      }
+    }
     for (const auto& [name, coding] : spec.coding) {
       if (!coding.kind.empty() || !coding.merged.empty()) {
         table.not_categories.push_back(name);
@@ -132,8 +138,9 @@ Table table_for(Table table, const std::vector<MechanismSpec>& specs) {
 
 Table table_for(Table table, const MechanismSpec& spec, const Counts& design_counts) {
   Values values;
-  for (const auto& [cells, weight] : whole_design_table(&design_counts, spec).select(spec.secret)) {
-    values.add_row(spec.secret, cells);
+  const Columns sampled = union_of({spec.secret, spec.given});
+  for (const auto& [cells, weight] : whole_design_table(&design_counts, spec).select(sampled)) {
+    values.add_row(sampled, cells);
   }
   for (const auto& [name, coding] : spec.coding) {
     if (!coding.kind.empty()) {
@@ -178,6 +185,21 @@ Table released_table_for(Table released, const MechanismSpec& spec) {
 
 Counts count_for_audit(const Table& table, const MechanismSpec& spec) {
   return count_for_bins(OpenTable(table_for(table, {spec})), audited_columns(spec), spec.coding);
+}
+
+Counts count_for_problem(const Table& table, const Problem& problem, bool whole_weights_only) {
+  const std::vector<MechanismSpec> earlier = earlier_releases(problem.after);
+  TallyRules rules{.whole_weights_only = whole_weights_only};
+  for (const auto& [name, bins] : problem.coding.bins) {
+    rules.not_categories.push_back(name);
+  }
+  for (const MechanismSpec& spec : earlier) {
+    rules.bins.merge(limits_of(spec.coding));
+  }
+  std::erase_if(rules.bins,
+                [&](const auto& column) { return problem.coding.bins.contains(column.first); });
+  return count_for_bins(OpenTable(table_for(table, earlier)), counted_columns(problem),
+                        problem.coding, rules);
 }
 
 Counts count_for_estimate(const Table& released, const Codebook& codebook) {

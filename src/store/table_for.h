@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "leakbound/mechanism_spec.h"
+#include "leakbound/problem.h"
 #include "leakbound/table.h"
 
 namespace leakbound {
@@ -20,5 +21,10 @@ Table table_for(Table released, const Codebook& book);
 /// `released`, told how the mechanism spells what it releases. A file is left as it is, since its
 /// readers see the text.
 Table released_table_for(Table released, const MechanismSpec& spec);
+
+/// Counts the columns of `problem` for its design, and for nothing else: see count_for_bins().
+/// `whole_weights_only` is for a release.
+Counts count_for_problem(const Table& table, const Problem& problem,
+                         bool whole_weights_only = false);
 
 }  // namespace leakbound

@@ -18,12 +18,12 @@ Criterion complete_criterion(const CriterionTraits& traits, double epsilon) {
   return {.name = std::string(traits.name),
           .epsilon = epsilon,
           .alpha = traits.takes_order ? std::optional(2.0) : std::nullopt,
-          .max_outputs = traits.takes_output_cap ? std::optional<std::size_t>(2) : std::nullopt};
+          .max_outputs = traits.needs_output_cap ? std::optional<std::size_t>(2) : std::nullopt};
 }
 
 TEST(EveryCriterion, HasARegionUnlessItIsOnlyLearned) {
   for (const CriterionTraits& traits : all_criteria()) {
-    if (traits.needs_learning) {
+    if (traits.needs_held_out_rows) {
       EXPECT_THROW(region_of(complete_criterion(traits, 0.1), 0), Error);
       continue;
     }
@@ -48,7 +48,7 @@ TEST(EveryCriterion, HasAProofThatAgreesWithItsMeasure) {
 TEST(EveryCriterion, TakesAConfidenceOnlyWithAProofForAPopulation) {
   for (const CriterionTraits& traits : all_criteria()) {
     const Criterion criterion = complete_criterion(traits, 0.1);
-    if (traits.takes_confidence && !traits.needs_learning) {
+    if (traits.takes_confidence && !traits.needs_held_out_rows) {
       EXPECT_NO_THROW(certify::OutputJudge(criterion, {})) << traits.name;
     } else {
       EXPECT_THROW(certify::OutputJudge(criterion, {}), Error) << traits.name;

@@ -28,7 +28,7 @@ fs::path folder_of(std::uint64_t version) {
 
 std::vector<MechanismSpec> stored_specs() {
   std::vector<MechanismSpec> specs;
-  for (std::uint64_t version = 1; version <= kLearnedMechanismVersion; ++version) {
+  for (std::uint64_t version = 1; version <= kNewestMechanismVersion; ++version) {
     for (const auto& entry : fs::directory_iterator(folder_of(version))) {
       specs.push_back(read_mechanism_file(entry.path()).spec);
     }

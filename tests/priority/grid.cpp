@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "model/columns.h"
-#include "solver/assignment/linear_program.h"
+#include "solver/core/linear_program.h"
 
 namespace leakbound {
 namespace {

@@ -18,9 +18,11 @@
 #include "certify/unprotected.h"
 #include "coding/encoder.h"
 #include "design/core/constant_secret.h"
+#include "design/core/empty_bounds.h"
 #include "io/input_file.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
+#include "model/several_bounds.h"
 #include "present/summary/summary.h"
 
 namespace leakbound::app {
@@ -144,6 +146,7 @@ AuditResult audit_one(const Host& host, const Subject& subject) {
   if (auto warning = warn_of_constant_secret(counts, spec.secret)) {
     warnings.push_back(std::move(*warning));
   }
+  append(warnings, warn_of_empty_bounds(counts, spec));
   Outcome outcome =
       conclude(host, fields_of(host, single_audit_record(), made), summary.str(), warnings);
   outcome.passes = checked.passes();
@@ -216,7 +219,9 @@ void describe_joint(Summary& summary, const Subject& subject, const std::vector<
   if (audits.size() > 1) {
     summary.note(
         "Together is what a reader learns who can link one person's rows, by position, id or any "
-        "other means. No mechanism's own bound covers it.");
+        "other means. A mechanism's own bound covers only the earlier releases that it was "
+        "designed "
+        "to follow.");
     summary.note(
         "The draws are taken as independent. Two releases of one mechanism under one key are a "
         "single draw, and leak no more than one.");
@@ -256,6 +261,7 @@ Evidence joint_evidence(const AuditedTogether& made) {
     evidence.is_average = evidence.is_average || alone.is_average;
     evidence.exposes_too_many = evidence.exposes_too_many || alone.exposes_too_many;
     has_own_roles = has_own_roles && checked.spec.keep == joint.keep &&
+                    known_columns(checked.spec).empty() && !checked.spec.separately &&
                     std::ranges::is_permutation(checked.spec.secret, joint.secret);
   }
   // A mechanism's own bound says nothing of another secret, or beside other kept columns.

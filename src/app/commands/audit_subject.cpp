@@ -78,9 +78,19 @@ void spell_names_alike(const OpenTable& file, Subject& subject) {
   };
   for (MechanismSpec& spec : subject.specs) {
     const bool releases_real_values = spec.columns == spec.useful;
-    for (Columns* names :
-         {&spec.secret, &spec.useful, &spec.target, &spec.keep, &spec.reads, &spec.priority}) {
+    for (Columns* names : {&spec.secret, &spec.useful, &spec.target, &spec.keep, &spec.reads,
+                           &spec.priority, &spec.given}) {
       std::ranges::for_each(*names, respell);
+    }
+    for (MechanismSpec& earlier : spec.after) {
+      for (Columns* names : {&earlier.secret, &earlier.useful, &earlier.keep, &earlier.reads}) {
+        std::ranges::for_each(*names, respell);
+      }
+    }
+    for (const auto& [typed, own] : std::exchange(spec.criterion.epsilon_of, {})) {
+      std::string name = typed;
+      respell(name);
+      spec.criterion.epsilon_of.emplace(name, own);
     }
     spec.columns = releases_real_values ? spec.useful : spec.columns;
     if (spec.survey_weight) {

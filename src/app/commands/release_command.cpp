@@ -140,6 +140,9 @@ class ReleaseRun {
         .writes(request_.output, OutputKind::kTable, request_.internal.partition_by)
         .writes(request_.save_mechanism, OutputKind::kMechanism)
         .writes(request_.codebook, OutputKind::kTable);
+    for (const Path& earlier : task_ != nullptr ? task_->after : std::vector<Path>()) {
+      plan.reads_source(earlier);
+    }
     reports_.add_to(plan);
     plan.check();
   }

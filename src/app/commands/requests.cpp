@@ -25,7 +25,10 @@ DesignTask prepared_for(Host& host, const TaskOnInput& request) {
   if (!request.learn) {
     return prepared(host, request.task);
   }
-  return {.problem = settled_for_learning(request.task.problem, *request.learn),
+  Problem problem = request.task.problem;
+  // They are refused whatever they hold.
+  problem.after.resize(problem.after.size() + request.task.after.size());
+  return {.problem = settled_for_learning(std::move(problem), *request.learn),
           .search = request.task.search};
 }
 
@@ -55,6 +58,9 @@ OpenTask::OpenTask(Host& host, const TaskOnInput& request)
       task(prepared_for(host, request)),
       files(host) {
   files.reads_source(input.name()).reads(task.costs);
+  for (const Path& earlier : task.after) {
+    files.reads_source(earlier);
+  }
 }
 
 }  // namespace leakbound::app

@@ -126,9 +126,7 @@ void read_task_on_input(const Arguments& arguments, TaskOnInput& request);
 struct OpenTask {
   OpenTask(Host& host, const TaskOnInput& request);
 
-  [[nodiscard]] Counts count() const {
-    return input.count(counted_columns(task.problem), task.problem.coding);
-  }
+  [[nodiscard]] Counts count() const { return input.count(task.problem); }
 
   Input input;
   DesignTask task;

@@ -7,6 +7,7 @@
 #include "coding/rules.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
+#include "store/table_for.h"
 #include "table/count/count_for_bins.h"
 #include "table/read/open_table.h"
 
@@ -66,6 +67,10 @@ Counts Input::count(const Columns& columns, const CodingRules& rules) const {
     }
   }
   return matrix_->select(columns);
+}
+
+Counts Input::count(const Problem& problem) const {
+  return matrix_ ? count(counted_columns(problem)) : count_for_problem(table_, problem);
 }
 
 std::vector<Message> Input::warnings(std::vector<Message> others) const {

@@ -27,6 +27,8 @@ class Input {
 
   /// The counts are fit only for the bins of `rules`.
   [[nodiscard]] Counts count(const Columns& columns, const CodingRules& rules = {}) const;
+  /// The columns of `problem`, read as its earlier releases read them.
+  [[nodiscard]] Counts count(const Problem& problem) const;
   /// `others`, and before them what suggests that the input is being misread.
   [[nodiscard]] std::vector<Message> warnings(std::vector<Message> others = {}) const;
 

@@ -30,7 +30,8 @@ Found conclude_search(const Host& host, Design design, std::optional<double> eps
 
 DesignTask prepared(Host& host, DesignTask task) {
   const Criterion& bound = task.problem.criterion;
-  if (task.goal && (bound.epsilon != 0 || bound.epsilon_lower || bound.epsilon_upper)) {
+  if (task.goal && (bound.epsilon != 0 || bound.epsilon_lower || bound.epsilon_upper ||
+                    !bound.epsilon_of.empty())) {
     throw InputError(message("options-conflict",
                              "a goal takes the place of {}, so give only one of the two",
                              option("epsilon")));
@@ -39,6 +40,9 @@ DesignTask prepared(Host& host, DesignTask task) {
     task.problem.loss = {
         .kind = LossKind::kCosts,
         .costs = read_costs(host.open_side_table({.path = *task.costs}), task.problem.useful)};
+  }
+  for (const std::filesystem::path& path : task.after) {
+    task.problem.after.push_back(host.read_mechanism(path).spec);
   }
   validate(task.problem);
   return task;

@@ -1,6 +1,7 @@
 #include "app/options/problem_options.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "app/options/coding_options.h"
 #include "base/text.h"
@@ -50,6 +51,23 @@ void store_orders(const Given& given, DesignTask& task) {
     if (!loss.orders.try_emplace(*column, values).second) {
       throw InputError(message("bad-value", "{} is given twice for column {}", option("order"),
                                in_quotes(*column)));
+    }
+  }
+}
+
+void store_own_epsilons(const Given& given, DesignTask& task) {
+  for (const Argument& value : given.values()) {
+    const std::string rule = value.column ? *value.column + '=' + value.text : value.text;
+    const std::size_t equals = rule.rfind('=');
+    const auto epsilon =
+        equals == std::string::npos ? std::nullopt : parse_amount(rule.substr(equals + 1));
+    if (!epsilon) {
+      refuse_value("epsilon-of", rule, "it must be a secret column, then =, then a number");
+    }
+    const std::string column = as_named_in(task.problem.secret, rule.substr(0, equals));
+    if (!task.problem.criterion.epsilon_of.try_emplace(column, *epsilon).second) {
+      throw InputError(message("bad-value", "{} is given twice for column {}", option("epsilon-of"),
+                               in_quotes(column)));
     }
   }
 }
@@ -112,8 +130,7 @@ Options<DesignTask> problem_rows() {
          "For lift: its own bound on how far a chance may rise"},
         into<kProblem, kCriterion, &Criterion::epsilon_upper>},
        {{"alpha", takes::number("A"), "For alpha-lift: the order, above 1"}, store_alpha},
-       {{"max-outputs", takes::whole(),
-         "For weighted-l1, and for a learned mechanism: the cap on outputs"},
+       {{"max-outputs", takes::whole(), "The most groups or values to release"},
         into<kProblem, kCriterion, &Criterion::max_outputs>},
        {{"access", takes::one_of("KIND", {"hidden", "observed"}),
          "hidden (default), or observed: the mechanism reads the secret too"},
@@ -129,6 +146,19 @@ Options<DesignTask> problem_rows() {
        {{"keep", takes::columns(),
          "Publish these unchanged, and bound what the output adds to them"},
         into<kProblem, &Problem::keep>},
+       {{"given", takes::columns(),
+         "Bound what the output adds to these, which are neither read nor published"},
+        into<kProblem, &Problem::given>},
+       {{"separately", takes::nothing(),
+         "Bound each secret column on its own, and not their combinations"},
+        into<kProblem, &Problem::separately>},
+       {{"epsilon-of", takes::by_column("COL=E"),
+         compose("With {}: that secret column's own bound", option("separately"))},
+        store_own_epsilons},
+       {{"after",
+         {Takes::Kind::kMechanism, "FILE...", {}, true},
+         "Bound this release together with those that these mechanisms made"},
+        into<&DesignTask::after>},
        {{"priority", takes::columns(), "For mi: the more private part of the secret"},
         into<kProblem, &Problem::priority>},
        {{"survey-weight", takes::column(),
@@ -209,7 +239,7 @@ void refuse_conflicts(const Arguments& arguments, Utility utility) {
     arguments.forbid_without({"order"}, option("loss", "distance"));
   }
   for (const std::string& goal : goal_options()) {
-    for (const char* bound : {"epsilon", "epsilon-lower", "epsilon-upper"}) {
+    for (const char* bound : {"epsilon", "epsilon-lower", "epsilon-upper", "epsilon-of"}) {
       arguments.forbid_both(goal, bound);
     }
   }
@@ -238,6 +268,23 @@ void settle_sides(const Arguments& arguments, Criterion& criterion) {
   criterion.epsilon = std::max(*lower, *upper);
 }
 
+/// Gives a secret column without a bound of its own that of "epsilon", which then becomes the
+/// largest.
+void settle_own_epsilons(const Arguments& arguments, Problem& problem) {
+  arguments.forbid_both("epsilon-of", "epsilon-lower");
+  arguments.forbid_both("epsilon-of", "epsilon-upper");
+  Criterion& criterion = problem.criterion;
+  const double common = std::exchange(criterion.epsilon, 0);
+  for (const std::string& column : problem.secret) {
+    if (criterion.epsilon_of.try_emplace(column, common).second) {
+      arguments.require("epsilon");
+    }
+  }
+  for (const auto& [column, own] : criterion.epsilon_of) {
+    criterion.epsilon = std::max(criterion.epsilon, own);
+  }
+}
+
 }  // namespace
 
 Option secret_option() {
@@ -253,7 +300,7 @@ std::vector<std::string> goal_options() { return {"min-information", "min-unchan
 
 bool names_a_bound(const Arguments& arguments) {
   return arguments.has("epsilon") || arguments.has("epsilon-lower") ||
-         arguments.has("epsilon-upper");
+         arguments.has("epsilon-upper") || arguments.has("epsilon-of");
 }
 
 DesignTask read_roles_and_bound(const Arguments& arguments) {
@@ -277,10 +324,13 @@ DesignTask read_design_task(const Arguments& arguments) {
   if (problem.survey_weight) {
     spared.push_back(*problem.survey_weight);
   }
-  problem.coding =
-      rules_for(read_coding(arguments),
-                union_of({problem.secret, problem.useful, problem.target, problem.keep}), spared);
-  if (!task.goal) {
+  problem.coding = rules_for(
+      read_coding(arguments),
+      union_of({problem.secret, problem.useful, problem.target, problem.keep, problem.given}),
+      spared);
+  if (arguments.has("epsilon-of")) {
+    settle_own_epsilons(arguments, problem);
+  } else if (!task.goal) {
     settle_sides(arguments, problem.criterion);
   }
   return task;

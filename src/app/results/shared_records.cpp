@@ -33,6 +33,14 @@ Record<Measurement> priority_record() {
       .field("holds", kAt<kAudit, kPriority, &PriorityLeakage::holds>);
 }
 
+std::map<std::string, double> leakage_of_each(const Measurement& it) {
+  std::map<std::string, double> leakage;
+  for (const auto& [column, own] : it.audit->each_secret) {
+    leakage[column] = own.leakage.at(it.spec->criterion.name);
+  }
+  return leakage;
+}
+
 /// These are the attributes of Python's Mechanism too.
 Record<Measurement> mechanism_record() {
   return Record<Measurement>("Measured",
@@ -56,6 +64,14 @@ Record<Measurement> mechanism_record() {
              "When real values are released: the expected share of rows that do not change.")
       .include(kAt<kAudit, &Audit::disclosure>, disclosure_record())
       .field("keep", kAt<kSpec, &MechanismSpec::keep>)
+      .field("given", kAt<kSpec, &MechanismSpec::given>)
+      .field("separately", kAt<kSpec, &MechanismSpec::separately>)
+      .field(
+          "earlier_releases", [](const Measurement& it) { return it.spec->after.size(); },
+          "How many earlier releases the bound covers together with this one.")
+      .field(
+          "leakage_of", leakage_of_each,
+          "For secret columns that are bounded separately: each one's leakage under the criterion.")
       .field("method", kAt<kSpec, &MechanismSpec::method>)
       .one_of("guarantee", [](const Measurement& it) { return it.spec->confidence.has_value(); },
               {"table", "population"})
@@ -136,7 +152,8 @@ Record<Criterion> criterion_record() {
       .field("epsilon_lower", &Criterion::epsilon_lower)
       .field("epsilon_upper", &Criterion::epsilon_upper)
       .field("alpha", &Criterion::alpha)
-      .field("max_outputs", &Criterion::max_outputs);
+      .field("max_outputs", &Criterion::max_outputs)
+      .field("epsilon_of", &Criterion::epsilon_of);
 }
 
 Record<Disclosure> disclosure_record() {

@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
-#include "solver/assignment/linear_program.h"
+#include "solver/core/linear_program.h"
 
 namespace leakbound {
 namespace {

@@ -20,6 +20,7 @@
 #include "leakbound/release_audit.h"
 #include "leakbound/table.h"
 #include "model/columns.h"
+#include "model/several_bounds.h"
 #include "store/table_for.h"
 #include "table/read/open_table.h"
 
@@ -241,9 +242,18 @@ void validate_columns(const ReleaseCheck& check) {
 ReleaseCheck with_defaults(ReleaseCheck check, const MechanismSpec& spec) {
   const auto fill = [](Columns& given, const Columns& own) { given = given.empty() ? own : given; };
   fill(check.secret, spec.secret);
+  if (spec.separately && check.secret.size() > 1 && !check.bound) {
+    throw InputError(
+        message("option-required",
+                "the mechanism bounds each secret column on its own, so audit the file "
+                "for one at a time, with {}",
+                option("secret", spec.secret.front())));
+  }
+  const std::vector<SecretBound> bounds =
+      secret_bounds(check.secret, spec.criterion, spec.separately);
   fill(check.columns, spec.columns);
-  fill(check.keep, spec.keep);
-  check.bound = check.bound.value_or(spec.criterion);
+  fill(check.keep, union_of({spec.keep, known_columns(spec)}));
+  check.bound = check.bound.value_or(spec.separately ? bounds.front().criterion : spec.criterion);
   check.strict = check.strict || (!draws_at_random(spec) && !spec.confidence);
   return check;
 }

@@ -167,22 +167,6 @@ void require_solvable(const Source& source, std::size_t values) {
   }
 }
 
-// Each input goes to its cheapest value, and stays as it is when that is no dearer.
-Mixture cheapest_mixture(const NumberedCounts& numbered, const MoveCosts& costs) {
-  Mixture mixture(costs.outputs());
-  std::vector<double> row(costs.outputs());
-  for (std::uint32_t x = 0; x < numbered.source.inputs(); ++x) {
-    std::size_t v = numbered.useful_of[x];
-    if (costs.of({x, numbered.useful_of[x]}) > 0) {
-      costs.fill(x, row);
-      const auto cheapest = std::min_element(row.begin(), row.end());
-      v = *cheapest < row[v] ? cheapest - row.begin() : v;
-    }
-    mixture[v].push_back({x, numbered.source.mass[x]});
-  }
-  return mixture;
-}
-
 AccuracySearch search_pooled(const Plan& plan, Certifier& certifier, Budget& budget) {
   const Problem& problem = plan.problem;
   const PooledValues pooled(plan.numbered);
@@ -222,18 +206,25 @@ AccuracySearch search_values(const Plan& plan, const MoveCosts& costs, Certifier
 
 }  // namespace
 
+Mixture cheapest_mixture(const NumberedCounts& numbered, const MoveCosts& costs) {
+  Mixture mixture(costs.outputs());
+  std::vector<double> row(costs.outputs());
+  for (std::uint32_t x = 0; x < numbered.source.inputs(); ++x) {
+    std::size_t v = numbered.useful_of[x];
+    if (costs.of({x, numbered.useful_of[x]}) > 0) {
+      costs.fill(x, row);
+      const auto cheapest = std::min_element(row.begin(), row.end());
+      v = *cheapest < row[v] ? cheapest - row.begin() : v;
+    }
+    mixture[v].push_back({x, numbered.source.mass[x]});
+  }
+  return mixture;
+}
+
 Finding find_most_accurate(const Plan& plan) {
   const Problem& problem = plan.problem;
   const NumberedCounts& numbered = plan.numbered;
-  const std::size_t values = numbered.useful_values.size();
   const auto costs = loss_costs(problem, numbered);
-  const std::size_t cap = problem.criterion.max_outputs.value_or(values);
-  if (problem.keep_distribution && cap < values) {
-    throw InputError(fmt::format(
-        "keeping the distribution releases all {} useful values, but max_outputs is {}; raise "
-        "max_outputs, or stop keeping the distribution",
-        values, cap));
-  }
   Certifier certifier(plan, *costs);
   const auto finding = [&](double least_loss, const char* bound_source) -> Finding {
     const Bound information = simple_bound(numbered.source, region_of(problem.criterion, 0));

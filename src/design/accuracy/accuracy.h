@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "design/core/finish.h"
+#include "solver/assignment/move_costs.h"
 
 namespace leakbound {
 
@@ -16,6 +17,9 @@ inline constexpr std::size_t kMostAccuracyLifts = 200'000;
 /// Throws InputError when the loss does not fit the table or the table is too large, and
 /// ConflictingDemands, which says what to relax, when no mechanism meets them all.
 Finding find_most_accurate(const Plan& plan);
+
+/// Gives each input its cheapest move.
+Mixture cheapest_mixture(const NumberedCounts& numbered, const MoveCosts& costs);
 
 /// The least loss when nothing is asked of privacy and there is no cap on outputs.
 double least_possible_loss(const Problem& problem, const NumberedCounts& numbered);

@@ -10,18 +10,24 @@
 #include "coding/rules.h"
 #include "coding/small_values.h"
 #include "design/core/constant_secret.h"
+#include "design/core/earlier_coding.h"
+#include "design/core/empty_bounds.h"
+#include "design/core/search_space.h"
 #include "design/core/shifted_values.h"
 #include "design/core/target_doubts.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
+#include "model/rounding.h"
+#include "model/several_bounds.h"
 
 namespace leakbound {
 namespace {
 
 /// Every column of the problem but the survey weight, whose cells must stay numbers.
 Columns codable_columns(const Problem& problem) {
-  Columns columns = union_of({problem.secret, problem.useful, problem.target, problem.keep});
+  Columns columns =
+      union_of({problem.secret, problem.useful, problem.target, problem.keep, problem.given});
   std::erase_if(columns, [&](const std::string& name) { return name == problem.survey_weight; });
   return columns;
 }
@@ -89,22 +95,6 @@ void advise_bins(CodedProblem& coded) {
   }
 }
 
-DesignRoute route_for(const Problem& problem) {
-  if (!problem.keep.empty()) {
-    return DesignRoute::kWithinKept;
-  }
-  if (problem.method != "optimal") {
-    return DesignRoute::kPublished;
-  }
-  if (problem.survey_weight || problem.confidence) {
-    return DesignRoute::kPopulation;
-  }
-  if (!problem.priority.empty()) {
-    return DesignRoute::kPriority;
-  }
-  return problem.utility == Utility::kAccuracy ? DesignRoute::kAccuracy : DesignRoute::kInformation;
-}
-
 /// Groups list their values in byte order, which puts [100, 200) before [20, 30).
 void put_bins_in_order(MechanismSpec& spec) {
   for (std::size_t column = 0; column < spec.columns.size(); ++column) {
@@ -129,16 +119,22 @@ MechanismSpec as_released(const Plan& plan, MechanismSpec spec) {
 
 Columns counted_columns(const Problem& problem) {
   return union_of({problem.secret, problem.useful, problem.target, problem.keep,
-                   problem.survey_weight ? Columns{*problem.survey_weight} : Columns{}});
+                   problem.survey_weight ? Columns{*problem.survey_weight} : Columns{},
+                   context_columns(problem)});
 }
 
 CodedProblem code_problem(const Counts& counts, const Problem& problem) {
   Coding coding = fit_columns(counts, problem.coding, codable_columns(problem));
+  std::vector<MechanismSpec> earlier = earlier_releases(problem.after);
+  std::vector<Message> notes = take_earlier_coding(earlier, problem, coding);
   auto recoded = coding.empty() ? nullptr : std::make_unique<const Counts>(recode(counts, coding));
   const Counts& categories = recoded ? *recoded : counts;
   CodedProblem coded{std::move(recoded), categories, problem, std::move(coding)};
   coded.problem.coding = {};
-  coded.remarks.notes = coded_secret_limits(coded.coding, problem.secret);
+  coded.problem.after = std::move(earlier);
+  coded.remarks.notes = std::move(notes);
+  append(coded.remarks.notes, coded_secret_limits(coded.coding, problem.secret));
+  append(coded.remarks.warnings, warn_of_empty_bounds(coded.counts, roles_of(problem)));
   append(coded.remarks.notes, describe_missing(counts, coded.coding));
   if (problem.loss.kind == LossKind::kDistance) {
     restate_orders(coded);
@@ -172,9 +168,29 @@ PreparedCounts prepare(const Counts& counts, const Problem& problem, Coding codi
           problem.keep.empty() ? number_counts(counts, problem) : NumberedCounts{}};
 }
 
+DesignRoute route_for(const Problem& problem) {
+  if (!problem.keep.empty()) {
+    return DesignRoute::kWithinKept;
+  }
+  if (problem.method != "optimal") {
+    return DesignRoute::kPublished;
+  }
+  if (problem.survey_weight || problem.confidence) {
+    return DesignRoute::kPopulation;
+  }
+  if (!problem.priority.empty()) {
+    return DesignRoute::kPriority;
+  }
+  if (problem.utility == Utility::kInformation) {
+    return DesignRoute::kInformation;
+  }
+  return needs_several_regions(problem) ? DesignRoute::kAccuracyUnderSeveral
+                                        : DesignRoute::kAccuracy;
+}
+
 Criterion settled(const Criterion& criterion, const NumberedCounts& numbered) {
   Criterion result = canonical(criterion);
-  if (traits_of(result).takes_output_cap && !result.max_outputs) {
+  if (traits_of(result).needs_output_cap && !result.max_outputs) {
     result.max_outputs = numbered.useful_values.size();
   }
   return result;
@@ -202,6 +218,13 @@ Plan make_plan(const PreparedCounts& prepared, const Problem& problem, Control& 
                     "outputs; raise the cap, or use accuracy utility",
                     values, cap));
   }
+  if (problem.keep_distribution && cap < values) {
+    throw InputError(fmt::format(
+        "keeping the distribution releases all {} useful values, but max_outputs is {}; raise "
+        "max_outputs, or stop keeping the distribution",
+        values, cap));
+  }
+  require_room_after_earlier(plan);
   return plan;
 }
 

@@ -55,8 +55,10 @@ struct Trail {
   Mixture mixture;
   /// The same for accuracy, in the solver's own terms.
   Mixture moves;
-  /// For a population: the columns of each block's kernel.
-  std::vector<std::vector<std::vector<double>>> kernels;
+  /// For a confidence: the outputs of each block.
+  std::vector<Mixture> kernels;
+  /// For a population: at most one, for the design that leaves the population aside.
+  std::vector<Trail> for_rows;
   std::shared_ptr<KeptStrata> strata;
 };
 
@@ -75,7 +77,18 @@ struct PreparedCounts {
 PreparedCounts prepare(const Counts& counts, const Problem& problem, Coding coding = {});
 
 /// The search that a problem calls for.
-enum class DesignRoute { kWithinKept, kPublished, kPopulation, kPriority, kAccuracy, kInformation };
+enum class DesignRoute {
+  kWithinKept,
+  kPublished,
+  kPopulation,
+  kPriority,
+  kAccuracy,
+  kAccuracyUnderSeveral,
+  kInformation
+};
+
+/// `problem` must be valid.
+DesignRoute route_for(const Problem& problem);
 
 /// Everything that a search needs, with each choice made. The problem is valid, its criterion is
 /// the one that a mechanism file will carry, and any cap on outputs is filled in, so a search

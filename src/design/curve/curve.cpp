@@ -14,6 +14,7 @@
 #include "leakbound/error.h"
 #include "methods/core/construction.h"
 #include "methods/methods.h"
+#include "model/conflicts.h"
 #include "model/criterion_traits.h"
 #include "solver/core/control.h"
 
@@ -91,6 +92,7 @@ void Overlays::follow_methods(Sweep& sweep, Problem problem, Control& control) {
     problem.method = overlay.name;
     try {
       validate_method(problem);
+      refuse_conflicts(problem, Way::kKernel);
       const auto design =
           control.should_stop() ? std::nullopt : std::optional(sweep.design_of(problem, control));
       // What a method has reached when it is stopped is not what it achieves.

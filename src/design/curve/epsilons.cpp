@@ -7,9 +7,11 @@
 #include <cstdlib>
 
 #include "certify/population.h"
+#include "certify/unprotected.h"
 #include "leakbound/audit.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
+#include "model/rounding.h"
 
 namespace leakbound {
 namespace {
@@ -22,32 +24,14 @@ double rounded(double value, int digits) {
 // Where a lift is infinite the curve is capped here, at which a chance may change 148-fold.
 constexpr double kLogLiftCap = 5;
 
-// The mechanism that reads the columns `shown`, and gives each of their values an output.
-MechanismSpec showing(const Columns& shown, const Counts& counts, const Problem& problem) {
-  MechanismSpec spec{.secret = problem.secret,
-                     .useful = problem.useful,
-                     .target = problem.target,
-                     .criterion = canonical(problem.criterion),
-                     .reads = union_of({problem.keep, shown}),
-                     .columns = {unused_name("group", union_of({shown, problem.keep}))},
-                     .outputs = {},
-                     .kernel = {},
-                     .keep = problem.keep,
-                     .survey_weight = problem.survey_weight,
-                     .priority = problem.priority};
-  const auto positions = find_columns(spec.reads, shown);
-  std::map<Cells, std::uint32_t> numbers;
-  for (const auto& [cells, weight] : counts.select(spec.reads)) {
-    const auto [entry, is_new] = numbers.try_emplace(pick(cells, positions), numbers.size());
-    if (is_new) {
-      spec.outputs.push_back({std::to_string(entry->second)});
-    }
-    spec.kernel.push_back({cells, {entry->second}, {kKernelDenominator}});
+MechanismSpec raw_release(const Columns& shown, const Counts& counts, const Problem& problem) {
+  MechanismSpec roles = roles_of(problem);
+  roles.criterion = canonical(problem.criterion);
+  roles.confidence.reset();
+  if (traits_of(roles.criterion).needs_output_cap) {
+    roles.criterion.max_outputs = 1;  // It becomes the number of outputs.
   }
-  if (traits_of(spec.criterion).takes_output_cap) {
-    spec.criterion.max_outputs = spec.outputs.size();
-  }
-  return spec;
+  return showing(shown, counts, std::move(roles));
 }
 
 // The epsilon that allows this much, in the units of `criterion`. May be infinite.
@@ -69,8 +53,13 @@ double epsilon_for(const Disclosure& disclosure, const Criterion& criterion) {
 }
 
 double epsilon_for(const Audit& audit, const Criterion& criterion) {
-  return std::max(epsilon_for(audit.disclosure, criterion),
-                  audit.weighted ? epsilon_for(*audit.weighted, criterion) : 0);
+  double epsilon = std::max(epsilon_for(audit.disclosure, criterion),
+                            audit.weighted ? epsilon_for(*audit.weighted, criterion) : 0);
+  for (const auto& [column, share] : at_epsilon(criterion, 1).epsilon_of) {
+    const double own = epsilon_for(audit.each_secret.at(column), criterion);
+    epsilon = std::max(epsilon, own > 0 ? own / share : 0);
+  }
+  return epsilon;
 }
 
 double end_for(const Audit& audit, const Criterion& criterion) {
@@ -138,6 +127,7 @@ double shortened_cap(const Counts& counts, const Problem& problem, MechanismSpec
   const Counts inputs = counts.select(raw.reads);
   const auto is_negligible = [&](double epsilon) {
     raw.criterion = at_epsilon(problem.criterion, epsilon);
+    raw.criterion.max_outputs.reset();
     const std::vector<std::uint32_t> failing = audit(counts, raw).failing_outputs;
     double weight = 0;
     auto row = raw.kernel.begin();
@@ -153,16 +143,6 @@ double shortened_cap(const Counts& counts, const Problem& problem, MechanismSpec
 }
 
 }  // namespace
-
-Criterion at_epsilon(Criterion criterion, double epsilon) {
-  for (std::optional<double>* side : {&criterion.epsilon_lower, &criterion.epsilon_upper}) {
-    if (*side && epsilon != criterion.epsilon) {
-      *side = **side < criterion.epsilon ? epsilon * (**side / criterion.epsilon) : epsilon;
-    }
-  }
-  criterion.epsilon = epsilon;
-  return criterion;
-}
 
 double tidied_up(double value) {
   const double above = value * (1 + 1e-9);
@@ -195,13 +175,13 @@ std::vector<double> spaced_epsilons(const Criterion& criterion, double end, std:
 
 Reach reach_of(const Counts& counts, const Problem& problem) {
   const Criterion& criterion = problem.criterion;
-  const MechanismSpec raw = showing(problem.useful, counts, problem);
+  const MechanismSpec raw = raw_release(problem.useful, counts, problem);
   const Audit measured = audit(counts, raw);
   Reach reach{.end = end_for(measured, criterion),
               .raw_epsilon = std::nullopt,
               .raw_information_bits = measured.raw_information_bits};
   const std::size_t cap = criterion.max_outputs.value_or(raw.outputs.size());
-  if (cap < raw.outputs.size() && reach.end > 0) {
+  if (cap < raw.outputs.size() && reach.end > 0 && traits_of(criterion).needs_output_cap) {
     // Fewer outputs are heavier ones, but none can be further than all of them together.
     const double heavier = static_cast<double>(raw.outputs.size()) / static_cast<double>(cap);
     reach.end = std::min(tidied_up(reach.end * heavier), 1.0);
@@ -217,7 +197,8 @@ Reach reach_of(const Counts& counts, const Problem& problem) {
   // A mechanism that reads the secret can go on to tell a target what only the secret knows.
   if (problem.access == Access::kObserved &&
       (!problem.target.empty() || (!problem.priority.empty() && !reach.raw_epsilon))) {
-    const MechanismSpec all = showing(union_of({problem.useful, problem.secret}), counts, problem);
+    const MechanismSpec all =
+        raw_release(union_of({problem.useful, problem.secret}), counts, problem);
     reach.end = std::max(reach.end, end_for(audit(counts, all), criterion));
   }
   return reach;

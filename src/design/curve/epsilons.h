@@ -7,13 +7,11 @@
 #include "leakbound/counts.h"
 #include "leakbound/criterion.h"
 #include "leakbound/problem.h"
+#include "model/criterion_traits.h"
 
 namespace leakbound {
 
 inline constexpr std::size_t kMostCurvePoints = 1000;
-
-/// `criterion` at another epsilon. Separate lower and upper bounds keep their ratio to it.
-Criterion at_epsilon(Criterion criterion, double epsilon);
 
 /// The least number of three significant digits that is above `value`, which is positive.
 double tidied_up(double value);

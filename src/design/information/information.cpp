@@ -1,13 +1,16 @@
 #include "design/information/information.h"
 
+#include "design/core/search_space.h"
 #include "design/information/groups.h"
 #include "design/information/weighted_l1.h"
 #include "methods/methods.h"
 #include "methods/representation/optimum.h"
+#include "model/criterion_traits.h"
 #include "model/rounding.h"
 #include "solver/core/mending.h"
 #include "solver/regions/criterion_regions.h"
 #include "solver/search/simple_bounds.h"
+#include "solver/several/few_outputs.h"
 
 namespace leakbound {
 namespace {
@@ -35,16 +38,18 @@ class GroupDesigner {
       : plan_(plan),
         problem_(plan.problem),
         numbered_(plan.numbered),
-        source_(numbered_.source),
-        regions_(regions_of(problem_.criterion, margin)),
-        is_weighted_(problem_.criterion.max_outputs.has_value()),
+        space_(plan, needs_several_regions(problem_)),
+        source_(space_.source()),
+        margin_(margin),
+        regions_(space_.regions(margin)),
+        is_weighted_(traits_of(problem_.criterion).needs_output_cap),
         is_draft_(is_draft) {}
 
   /// The useful columns as they stand, when they meet the bound and nothing could keep more.
   [[nodiscard]] std::optional<Mechanism> raw() const {
     const Mixture mixture = raw_mixture(numbered_);
     // Floating point only rules out the clear cases; on the boundary the certificate decides.
-    const Region lenient = regions_of(problem_.criterion, -kDesignMargin).accepted;
+    const Region lenient = space_.regions(-kDesignMargin).accepted;
     if (!is_accepted(source_, lenient, mixture) ||
         uncertainty(source_, mixture) > uncertainty(source_, identity_mixture(source_)) + 1e-12) {
       return std::nullopt;
@@ -56,9 +61,10 @@ class GroupDesigner {
     Control& control = plan_.control;
     const CellCodes cells = is_draft_ && !is_weighted_ ? CellCodes{} : cell_codes(numbered_);
     if (!is_weighted_) {
-      Solution solution = solve(source_, regions_, cells, control, Goal::kOptimum, &trail.solver);
-      improve_by_representation(plan_.counts, problem_, numbered_, regions_, solution, control);
-      return solution;
+      return within_cap(search_without_cap(cells, trail));
+    }
+    if (space_.is_several()) {
+      return within_cap({raw_mixture(numbered_), simple_bound(source_, regions_.stated)});
     }
     constexpr int kMostTightenings = 8;
     // With N outputs of equal probability, the criterion would be plain l1 at N times epsilon.
@@ -104,8 +110,7 @@ class GroupDesigner {
       if (can_merge) {
         // On the bound itself, the certificate decides first.
         const double margin = repair == 0 ? -kDesignMargin : 0;
-        failing =
-            outputs_outside(source_, regions_of(problem_.criterion, margin).accepted, mixture);
+        failing = outputs_outside(source_, space_.regions(margin).accepted, mixture);
       }
       if (failing.empty()) {
         Attempt checked = attempt(plan_, spec_of(mixture));
@@ -115,7 +120,8 @@ class GroupDesigner {
         failing = can_merge ? groups_behind(checked.failing_outputs, mixture) : failing;
       }
       if (failing.empty()) {
-        mixture = diluted(source_, std::move(mixture), dilution(dilutions++), is_weighted_);
+        mixture = diluted(source_, std::move(mixture), dilution(dilutions++),
+                          problem_.criterion.max_outputs.has_value());
       } else {
         mixture = with_failures_merged(source_, regions_.accepted, std::move(mixture), failing,
                                        repair >= kGentleRepairs);
@@ -125,6 +131,39 @@ class GroupDesigner {
   }
 
  private:
+  Solution search_without_cap(const CellCodes& cells, Trail& trail) const {
+    Control& control = plan_.control;
+    Solution solution = solve(source_, regions_, cells, control, Goal::kOptimum, &trail.solver);
+    if (!space_.is_several()) {
+      improve_by_representation(plan_.counts, problem_, numbered_, regions_, solution, control);
+    } else if (uncertainty(source_, solution.mixture) - solution.bound.uncertainty > kClosedGap &&
+               problem_.separately && numbered_.source.secrets() <= kMostSecretValues &&
+               !regions_of(problem_.criterion).aimed.is_point() &&
+               traits_of(problem_.criterion).id != CriterionId::kParity) {
+      // What protects the whole secret protects each column, and has searches of its own.
+      Mixture joint = solve(numbered_.source, regions_of(problem_.criterion, 2 * margin_), cells,
+                            control, Goal::kStart, &trail.seeds.front())
+                          .mixture;
+      if (is_accepted(source_, regions_.accepted, joint)) {
+        keep_better(source_, solution.mixture, std::move(joint));
+      }
+    }
+    return solution;
+  }
+
+  /// Under "weighted-l1" the solution is only a guess, which need not meet the bound.
+  [[nodiscard]] Solution within_cap(Solution solution) const {
+    const std::size_t cap = problem_.criterion.max_outputs.value_or(SIZE_MAX);
+    if (is_weighted_ || solution.mixture.size() > cap) {
+      const SearchSpace several(plan_, true);
+      solution.mixture = with_few_outputs(several.source(), several.regions(margin_),
+                                          std::move(solution.mixture), cap, plan_.control);
+      solution.bound.improve({target_entropy(source_) - std::log(static_cast<double>(cap)) - 1e-10,
+                              "all that so few outputs can tell"});
+    }
+    return solution;
+  }
+
   // Rounding needs only a trace.
   [[nodiscard]] static double dilution(int earlier) {
     return std::min(1e-10 * std::pow(10.0, earlier), 0.15);
@@ -159,7 +198,9 @@ class GroupDesigner {
   const Plan& plan_;
   const Problem& problem_;
   const NumberedCounts& numbered_;
+  SearchSpace space_;
   const Source& source_;
+  double margin_;
   Regions regions_;
   bool is_weighted_;
   bool is_draft_;

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "methods/l1/programs.h"
-#include "solver/assignment/linear_program.h"
 #include "solver/assignment/splitting.h"
+#include "solver/core/linear_program.h"
 #include "solver/weighted_l1/descent.h"
 #include "solver/weighted_l1/regrouping.h"
 #include "solver/weighted_l1/uncertainty_bound.h"

@@ -4,10 +4,10 @@
 #include "certify/strata.h"
 #include "design/accuracy/accuracy.h"
 #include "design/information/groups.h"
-#include "design/kept/kept_exposure.h"
 #include "design/kept/subproblem.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
+#include "model/several_bounds.h"
 
 namespace leakbound {
 namespace {
@@ -120,13 +120,14 @@ namespace {
 bool can_share_budget(const Problem& problem) {
   return traits_of(problem.criterion).is_mean && problem.criterion.epsilon > 0 &&
          problem.method == "optimal" && !problem.survey_weight && !problem.confidence &&
+         !has_several_bounds(problem) && !problem.criterion.max_outputs &&
          problem.loss.kind != LossKind::kCosts;
 }
 
 /// Whether the parts' own upper bounds make one for the whole.
 bool is_separable(const Problem& problem) {
   const Criterion& criterion = problem.criterion;
-  if (traits_of(criterion).takes_output_cap) {
+  if (traits_of(criterion).needs_output_cap || criterion.max_outputs) {
     // The file caps the total of the outputs, which a part could use more of, unless its outputs
     // are its own values and it may release them all.
     return problem.utility == Utility::kAccuracy && !criterion.max_outputs;
@@ -239,16 +240,13 @@ Finding find_within_kept(const Plan& plan, DesignPart design_part) {
                 .remarks = {joined_remarks(problem, solved.parts, &Remarks::notes),
                             joined_remarks(problem, solved.parts, &Remarks::warnings)}};
   add_bounds(plan, solved, found);
-  if (auto exposure = describe_kept_exposure(plan.counts, problem.secret, problem.keep)) {
-    found.remarks.warnings.insert(found.remarks.warnings.begin(), std::move(*exposure));
-  }
   if (problem.utility == Utility::kAccuracy) {
     found.remarks.notes.push_back(
         message("values-within-kept",
                 "Only values that occur with a row's kept cells are released beside them, and the "
                 "search is over such mechanisms."));
   }
-  if (traits_of(problem.criterion).takes_output_cap) {
+  if (found.mechanism.spec().criterion.max_outputs) {
     found.remarks.notes.push_back(message(
         "cap-within-kept",
         "The cap on outputs was applied within each kept value. The file records their total."));

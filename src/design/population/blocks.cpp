@@ -7,14 +7,13 @@
 
 #include "design/accuracy/loss.h"
 #include "leakbound/error.h"
-#include "solver/search/starts.h"
+#include "solver/core/master_problem.h"
 
 namespace leakbound::population {
 namespace {
 
 // Beyond these the master's work grows faster than what a larger block gains.
 constexpr std::size_t kMostUncertainClasses = 160;
-constexpr std::size_t kMostExactClasses = 120;
 // So many cost next to nothing, however little they gain.
 constexpr std::size_t kFewClasses = 30;
 
@@ -23,42 +22,6 @@ std::vector<std::uint32_t> heaviest_first(const std::vector<double>& masses) {
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, [&](auto a, auto b) { return masses[a] > masses[b]; });
   return order;
-}
-
-// A source whose secret is a view and a secret value together. A part that has this secret's own
-// distribution reveals nothing in any view.
-Source with_views_as_secret(const Source& source, const std::vector<View>& views) {
-  Source both{.secret_prior = {},
-              .mass = std::vector<double>(source.inputs()),
-              .lifts = std::vector<Sparse>(source.inputs()),
-              .targets = source.targets,
-              .target_values = source.target_values};
-  for (const View& view : views) {
-    for (std::size_t s = 0; s < view.prior.size(); ++s) {
-      if (view.prior[s].low == 0) {
-        continue;
-      }
-      const auto number = static_cast<std::uint32_t>(both.secret_prior.size());
-      both.secret_prior.push_back(view.prior[s].low / static_cast<double>(views.size()));
-      for (std::size_t x = 0; x < source.inputs(); ++x) {
-        both.mass[x] += both.secret_prior.back() * view.inputs[s][x].low;
-        both.lifts[x].push_back({number, view.inputs[s][x].low});
-      }
-    }
-  }
-  for (std::size_t x = 0; x < source.inputs(); ++x) {
-    both.lifts[x] = compacted(scaled(std::move(both.lifts[x]), 1 / both.mass[x]));
-  }
-  return both;
-}
-
-void divide(const Source& source, const Sparse& part, std::vector<Sparse>& parts) {
-  if (const auto halves = part.size() > kMostExactClasses ? halve(source, part) : std::nullopt) {
-    divide(source, (*halves)[0], parts);
-    divide(source, (*halves)[1], parts);
-  } else {
-    parts.push_back(part);
-  }
 }
 
 Profile profile_of(const Sparse& members, const std::vector<View>& views, double block_mass) {
@@ -101,6 +64,9 @@ Block block_of(std::vector<Sparse> classes, const NumberedCounts& numbered,
     block.secret_of.push_back(numbered.observed() ? numbered.secret_of[masses[0].index] : 0);
   }
   block.source.target_values = target_numbers.size();
+  // What the classes say of the secret is in their profiles.
+  block.source.secret_prior = {1};
+  block.source.lifts.assign(block.members.size(), {{0, 1}});
   return block;
 }
 
@@ -134,7 +100,9 @@ Block grouped_block(const NumberedCounts& numbered, const std::vector<View>& vie
   std::vector<Sparse> classes;
   std::map<std::pair<std::size_t, std::uint32_t>, Sparse> light;
   for (const std::uint32_t x : heaviest_first(source.mass)) {
-    const bool is_worth_it = classes.size() < kFewClasses || is_known_roughly(x, views[0]);
+    const bool is_worth_it =
+        classes.size() < kFewClasses ||
+        std::ranges::any_of(views, [&](const View& view) { return is_known_roughly(x, view); });
     if (!is_coarse && is_worth_it && classes.size() + groups * classes_per_group <= most) {
       classes.push_back({{x, 1}});
     } else {
@@ -164,9 +132,6 @@ Block grouped_block(const NumberedCounts& numbered, const std::vector<View>& vie
   return block;
 }
 
-// In multiples of the dearest move that is allowed.
-constexpr double kCostOfForbidden = 1e4;
-
 // A block releases its own values. A class of many lends only its heaviest, unless all must occur.
 void choose_values(const Problem& problem, const NumberedCounts& numbered, Block& block) {
   std::map<std::uint32_t, double> masses;
@@ -176,7 +141,7 @@ void choose_values(const Problem& problem, const NumberedCounts& numbered, Block
       masses[numbered.useful_of[members[i].index]] += block.source.mass[c] * members[i].value;
     }
   }
-  if (problem.confidence && masses.size() * numbered.source.inputs() > 2 * kMostKernelEntries) {
+  if (masses.size() * numbered.source.inputs() > 2 * kMostKernelEntries) {
     throw InputError(fmt::format(
         "with a confidence, {} useful values are too many to keep the distribution of; bin "
         "numbers into ranges, name fewer columns, or stop keeping the distribution",
@@ -192,7 +157,6 @@ void choose_values(const Problem& problem, const NumberedCounts& numbered, Block
 
 void price_values(const NumberedCounts& numbered, const MoveCosts& costs, double typical,
                   Block& block) {
-  double dearest = 1;
   for (const std::uint32_t value : block.values) {
     std::vector<double>& row = block.costs.emplace_back();
     for (const Sparse& members : block.members) {
@@ -201,13 +165,9 @@ void price_values(const NumberedCounts& numbered, const MoveCosts& costs, double
         cost += share * costs.of({x, value}) / typical;
       }
       row.push_back(cost);
-      dearest = std::isfinite(cost) ? std::max(dearest, cost) : dearest;
     }
   }
-  // A price in place of a ban lets the search start from a mechanism that says nothing.
-  for (std::vector<double>& row : block.costs) {
-    std::ranges::replace(row, kForbidden, kCostOfForbidden * dearest);
-  }
+  price_forbidden_moves(block.costs);
 }
 
 }  // namespace
@@ -219,29 +179,12 @@ Sparse masses_of(Sparse shares, const Source& source) {
   return shares;
 }
 
-std::vector<Block> blocks_of(const Problem& problem, const NumberedCounts& numbered,
-                             const std::vector<View>& views) {
+std::vector<Block> blocks_of(const NumberedCounts& numbered, const std::vector<View>& views) {
   std::vector<Block> blocks;
-  if (problem.confidence) {
-    for (std::size_t grouping = 0; grouping < views[0].groupings.size(); ++grouping) {
-      Block& block = blocks.emplace_back(grouped_block(numbered, views, grouping, false));
-      if (block.groups.size() > 1) {
-        block.coarse = std::make_unique<Block>(grouped_block(numbered, views, grouping, true));
-      }
-    }
-  } else {
-    const Source all_views = with_views_as_secret(numbered.source, views);
-    std::vector<Sparse> parts;
-    divide(all_views, to_sparse(all_views.mass), parts);
-    for (const Sparse& part : parts) {
-      std::vector<Sparse> classes;
-      for (const auto& [x, mass] : part) {
-        classes.push_back({{x, mass / all_views.mass[x]}});
-      }
-      Block& block = blocks.emplace_back(block_of(std::move(classes), numbered, views));
-      block.all_views = restricted(all_views, part);
-      block.all_views->targets = block.source.targets;
-      block.all_views->target_values = block.source.target_values;
+  for (std::size_t grouping = 0; grouping < views[0].groupings.size(); ++grouping) {
+    Block& block = blocks.emplace_back(grouped_block(numbered, views, grouping, false));
+    if (block.groups.size() > 1) {
+      block.coarse = std::make_unique<Block>(grouped_block(numbered, views, grouping, true));
     }
   }
   return blocks;

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "design/population/views.h"
@@ -14,8 +13,8 @@ namespace leakbound::population {
 /// With a confidence most outputs take a little of every input.
 inline constexpr std::size_t kMostKernelEntries = 2'000'000;
 
-/// A part of the table that can be solved alone, since as one output it reveals nothing in any
-/// view. It is made of classes, whose inputs all get the same outputs with the same chances.
+/// The table under one grouping of its inputs. It is made of classes, whose inputs all get the same
+/// outputs with the same chances.
 struct Block {
   /// For each class, the share of each input that it holds.
   std::vector<Sparse> members;
@@ -23,7 +22,7 @@ struct Block {
   Source source;
   /// For each class, limits on its chance given each secret value, within the block.
   std::vector<Profile> profiles;
-  /// With a confidence: the classes by group, and limits on each group's chances.
+  /// The classes by group, and limits on each group's chances.
   std::vector<std::vector<std::uint32_t>> groups;
   std::vector<Profile> group_profiles;
   /// With observed access, each class's secret value. Otherwise all are 0.
@@ -31,10 +30,6 @@ struct Block {
   /// With several groups: the same block with no input told from the others of its group. It is
   /// quick to solve, and makes a good start.
   std::unique_ptr<Block> coarse;
-
-  /// When the views are exact: the classes as a source whose secret is a view and a secret value
-  /// together. Its masses are the mean of the views'.
-  std::optional<Source> all_views;
 
   /// For accuracy utility: the useful values that can be released, and for each of them the cost
   /// of each class per unit of mass, in typical costs.
@@ -44,10 +39,8 @@ struct Block {
   std::vector<double> value_masses;
 };
 
-/// With exact views, the blocks hold all of every input between them. With a confidence, each is
-/// the whole table, under one of the groupings.
-std::vector<Block> blocks_of(const Problem& problem, const NumberedCounts& numbered,
-                             const std::vector<View>& views);
+/// One for each of the views' groupings.
+std::vector<Block> blocks_of(const NumberedCounts& numbered, const std::vector<View>& views);
 
 /// Readies the blocks for accuracy utility.
 void add_costs(const Problem& problem, const NumberedCounts& numbered, const MoveCosts& costs,

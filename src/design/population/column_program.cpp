@@ -1,11 +1,7 @@
 #include "design/population/column_program.h"
 
-#include <ClpSimplex.hpp>
-#include <CoinError.hpp>
 #include <algorithm>
 #include <numeric>
-
-#include "leakbound/error.h"
 
 namespace leakbound::population {
 namespace {
@@ -17,18 +13,12 @@ constexpr double kLeastShare = 1e-13;
 
 }  // namespace
 
-ColumnProgram::ColumnProgram(const Block& block, const std::vector<View>& views,
-                             const Regions& regions)
+ColumnProgram::ColumnProgram(const Block& block, const std::vector<View>& views)
     : block_(block),
       views_(views),
-      regions_(regions),
       sets_(block),
       width_(block.profiles[0].size()),
-      lp_(std::make_unique<ClpSimplex>()) {
-  lp_->setLogLevel(0);
-  lp_->scaling(0);
-  lp_->setPrimalTolerance(kTolerance);
-  lp_->addRow(0, nullptr, nullptr, 1, 1);
+      program_({{1, 1}}, LinearProgram::Kind::kDense, kTolerance, kLeastGain) {
   std::vector<std::uint32_t> all(block.profiles.size());
   std::iota(all.begin(), all.end(), 0);
   for (const std::uint32_t c : all) {
@@ -41,8 +31,6 @@ ColumnProgram::ColumnProgram(const Block& block, const std::vector<View>& views,
   lasting_ = layers_.size();
 }
 
-ColumnProgram::~ColumnProgram() = default;
-
 double ColumnProgram::cost_of(const Layer& layer, const std::vector<double>& costs) const {
   double cost = 0;
   for (const std::uint32_t c : layer.classes) {
@@ -52,40 +40,37 @@ double ColumnProgram::cost_of(const Layer& layer, const std::vector<double>& cos
 }
 
 void ColumnProgram::add_layer(Layer layer, double cost) {
-  std::vector<int> rows(cuts_.size() + 1);
-  std::iota(rows.begin(), rows.end(), 0);
-  std::vector<double> entries{1};
+  LinearProgram::Column entries{{0, 1}};
   for (const Cut& cut : cuts_) {
-    entries.push_back(dot(cut, layer.profile));
+    entries.push_back({static_cast<std::uint32_t>(entries.size()), dot(cut, layer.profile)});
   }
-  lp_->addColumn(static_cast<int>(rows.size()), rows.data(), entries.data(), 0, COIN_DBL_MAX, cost);
+  program_.add_columns({entries});
+  program_.set_cost(layers_.size(), cost);
   layers_.push_back(std::move(layer));
 }
 
 bool ColumnProgram::add_cuts(const Profile& profile) {
   const std::size_t before = cuts_.size();
-  std::vector<int> columns(layers_.size());
-  std::iota(columns.begin(), columns.end(), 0);
-  for (Cut& cut : cuts_against(profile, regions_.aimed, views_)) {
+  for (Cut& cut : cuts_against(profile, &Regions::aimed, views_)) {
     const double largest =
         std::abs(std::ranges::max(cut, {}, [](double a) { return std::abs(a); }));
     std::ranges::transform(cut, cut.begin(), [&](double entry) { return entry / largest; });
     if (dot(cut, profile) < kTolerance || std::ranges::find(cuts_, cut) != cuts_.end()) {
       continue;
     }
-    std::vector<double> entries;
+    std::vector<Entry> entries;
     entries.reserve(layers_.size());
     for (const Layer& layer : layers_) {
-      entries.push_back(dot(cut, layer.profile));
+      entries.push_back({static_cast<std::uint32_t>(entries.size()), dot(cut, layer.profile)});
     }
-    lp_->addRow(static_cast<int>(columns.size()), columns.data(), entries.data(), -COIN_DBL_MAX, 0);
+    program_.add_row({-HUGE_VAL, 0}, entries);
     cuts_.push_back(std::move(cut));
   }
   return cuts_.size() > before;
 }
 
 bool ColumnProgram::add_large_sets(const std::vector<double>& costs) {
-  const double* duals = lp_->dualRowSolution();
+  const std::span<const double> duals = program_.duals();
   const double of_mass = duals[0];
   Profile of_limits(width_);
   for (std::size_t i = 0; i < cuts_.size(); ++i) {
@@ -113,57 +98,37 @@ void ColumnProgram::drop_idle() {
   std::vector<int> idle;
   const bool has_many_layers = layers_.size() > lasting_ + 30 + 2 * width_;
   for (std::size_t j = layers_.size(); has_many_layers && j-- > lasting_;) {
-    if (lp_->getColumnStatus(static_cast<int>(j)) != ClpSimplex::basic) {
+    if (!program_.is_basic(j)) {
       idle.push_back(static_cast<int>(j));
       layers_.erase(layers_.begin() + idle.back());
     }
   }
-  if (!idle.empty()) {
-    lp_->deleteColumns(static_cast<int>(idle.size()), idle.data());
-  }
+  program_.remove_columns(idle);
   idle.clear();
   const bool has_many_cuts = cuts_.size() > 30 + 3 * width_;
   for (std::size_t row = cuts_.size(); has_many_cuts && row > 0; --row) {
-    if (lp_->getRowStatus(static_cast<int>(row)) == ClpSimplex::basic) {
+    if (program_.is_slack(row)) {
       idle.push_back(static_cast<int>(row));
       cuts_.erase(cuts_.begin() + idle.back() - 1);
     }
   }
-  if (!idle.empty()) {
-    lp_->deleteRows(static_cast<int>(idle.size()), idle.data());
-  }
-}
-
-bool ColumnProgram::solve(Budget& budget) {
-  const auto run = [&](auto method) {
-    lp_->setMaximumIterations(50 * lp_->numberRows() + 200);
-    try {
-      method();
-    } catch (const CoinError& error) {
-      throw Error("the linear program failed: " + error.message());
-    }
-    budget.spend(5e4 + (12.0 + lp_->numberIterations()) * (2000 + 2.0 * lp_->getNumElements()));
-    return lp_->isProvenOptimal();
-  };
-  // The program is feasible and bounded, so any other verdict is numerical trouble.
-  return run([&] { lp_->primal(); }) || run([&] {
-           lp_->allSlackBasis(true);
-           lp_->dual();
-         });
+  program_.remove_rows(idle);
 }
 
 std::optional<Column> ColumnProgram::cheapest(const std::vector<double>& costs, Budget& budget) {
   constexpr int kMostSteps = 200;
   drop_idle();
   for (std::size_t j = 0; j < layers_.size(); ++j) {
-    lp_->setObjectiveCoefficient(static_cast<int>(j), cost_of(layers_[j], costs));
+    program_.set_cost(j, cost_of(layers_[j], costs));
   }
   std::optional<Column> best;
-  for (int step = 0; step < kMostSteps && !budget.exhausted() && solve(budget); ++step) {
+  for (int step = 0; step < kMostSteps && !budget.exhausted() &&
+                     program_.solve(LinearProgram::Method::kPrimal, budget);
+       ++step) {
     Column column(costs.size());
     Profile profile(width_);
     for (std::size_t j = 0; j < layers_.size(); ++j) {
-      if (const double share = lp_->primalColumnSolution()[j]; share > kLeastShare) {
+      if (const double share = program_.values()[j]; share > kLeastShare) {
         add_scaled(profile, layers_[j].profile, share);
         for (const std::uint32_t c : layers_[j].classes) {
           column[c] += share / layers_[j].mass;
@@ -171,7 +136,7 @@ std::optional<Column> ColumnProgram::cheapest(const std::vector<double>& costs, 
       }
     }
     budget.spend(2.5 * static_cast<double>(width_ * (8 * width_ + layers_.size())));
-    if (cuts_against(profile, regions_.accepted, views_).empty()) {
+    if (cuts_against(profile, &Regions::accepted, views_).empty()) {
       best = std::move(column);
       if (!add_large_sets(costs)) {
         break;
@@ -192,14 +157,14 @@ std::optional<Column> ColumnProgram::diluted(std::size_t part) const {
     Profile profile(width_);
     add_scaled(profile, own.profile, 1 - share);
     add_scaled(profile, all.profile, share);
-    if (cuts_against(profile, regions_.accepted, views_).empty()) {
+    if (cuts_against(profile, &Regions::accepted, views_).empty()) {
       Column column(block_.profiles.size(), share);
       for (const std::uint32_t c : own.classes) {
         column[c] += (1 - share) / own.mass;
       }
       return column;
     }
-    for (const Cut& cut : cuts_against(profile, regions_.aimed, views_)) {
+    for (const Cut& cut : cuts_against(profile, &Regions::aimed, views_)) {
       const double alone = dot(cut, own.profile);
       share = std::max(share, alone / (alone - dot(cut, all.profile)));
     }

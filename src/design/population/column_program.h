@@ -1,13 +1,10 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <vector>
 
 #include "design/population/layers.h"
-#include "solver/core/control.h"
-
-class ClpSimplex;
+#include "solver/core/linear_program.h"
 
 namespace leakbound::population {
 
@@ -18,11 +15,8 @@ using Column = std::vector<double>;
 /// Its variables are layers, and its rows are cuts. Both are found as they are needed.
 class ColumnProgram {
  public:
-  /// `regions` must be per-output. The arguments must outlive it.
-  ColumnProgram(const Block& block, const std::vector<View>& views, const Regions& regions);
-  ~ColumnProgram();
-  ColumnProgram(const ColumnProgram&) = delete;
-  ColumnProgram& operator=(const ColumnProgram&) = delete;
+  /// The arguments must outlive it.
+  ColumnProgram(const Block& block, const std::vector<View>& views);
 
   /// `costs` are per unit of each class's mass. The column has a mass of 1. Returns nothing when
   /// the program is in numerical trouble.
@@ -42,17 +36,15 @@ class ColumnProgram {
   bool add_cuts(const Profile& profile);
   bool add_large_sets(const std::vector<double>& costs);
   void drop_idle();
-  bool solve(Budget& budget);
 
   const Block& block_;
   const std::vector<View>& views_;
-  const Regions& regions_;
   Layers sets_;
   std::size_t width_;          // Of a profile.
   std::vector<Layer> layers_;  // The parts, then all the classes, then other sets.
   std::size_t lasting_ = 0;    // How many come before those other sets.
   std::vector<Cut> cuts_;      // The rows after the first, which fixes the mass.
-  std::unique_ptr<ClpSimplex> lp_;
+  LinearProgram program_;
 };
 
 }  // namespace leakbound::population

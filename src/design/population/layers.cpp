@@ -47,23 +47,17 @@ Layers::Part Layers::part_of(std::size_t group, std::vector<std::uint32_t> class
 
 Layer Layers::layer_of(std::vector<std::uint32_t> classes) const {
   Profile inside(block_.profiles[0].size());
-  if (block_.groups.empty()) {
-    for (const std::uint32_t c : classes) {
-      add_scaled(inside, block_.profiles[c], 1);
-    }
-  } else {
-    std::vector<std::vector<std::uint32_t>> by_group(block_.groups.size());
-    for (const std::uint32_t c : classes) {
-      by_group[group_of_[c]].push_back(c);
-    }
-    Profile outside(inside.size());
-    for (std::size_t g = 0; g < by_group.size(); ++g) {
-      const Part part = part_of(g, std::move(by_group[g]));
-      add_scaled(inside, part.inside, 1);
-      add_scaled(outside, part.outside, 1);
-    }
-    inside = tightened(inside, outside, Profile(inside.size(), 1));
+  std::vector<std::vector<std::uint32_t>> by_group(block_.groups.size());
+  for (const std::uint32_t c : classes) {
+    by_group[group_of_[c]].push_back(c);
   }
+  Profile outside(inside.size());
+  for (std::size_t g = 0; g < by_group.size(); ++g) {
+    const Part part = part_of(g, std::move(by_group[g]));
+    add_scaled(inside, part.inside, 1);
+    add_scaled(outside, part.outside, 1);
+  }
+  inside = tightened(inside, outside, Profile(inside.size(), 1));
   const double mass = total_of(classes, block_.source.mass);
   Layer layer{std::move(classes), mass, Profile(inside.size())};
   add_scaled(layer.profile, inside, 1 / mass);
@@ -79,7 +73,7 @@ std::vector<std::vector<std::uint32_t>> Layers::large_sets(const std::vector<dou
   }
   std::vector<std::vector<std::uint32_t>> sets;
   const std::uint32_t last_secret = std::ranges::max(block_.secret_of);
-  for (std::uint32_t s = 0; s <= last_secret && !block_.groups.empty(); ++s) {
+  for (std::uint32_t s = 0; s <= last_secret; ++s) {
     std::vector<std::uint32_t> most_of_block;
     for (std::size_t g = 0; g < block_.groups.size(); ++g) {
       const auto gainful = [&](const Profile& earnings) {

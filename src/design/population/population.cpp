@@ -9,15 +9,13 @@
 #include "design/accuracy/loss.h"
 #include "design/information/information.h"
 #include "design/population/population_search.h"
+#include "design/several/accurate_values.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
 #include "model/rounding.h"
 
 namespace leakbound {
 namespace {
-
-using population::Candidates;
-using population::Setting;
 
 void validate_survey_weight(const Problem& problem, const std::string& column) {
   for (const auto& [role, columns] : {std::pair{"secret", &problem.secret},
@@ -56,7 +54,7 @@ void validate_fixed_categories(const CodingRules& coding) {
 }
 
 // Every mechanism that passes meets the bound on the rows, so none is better than their optimum.
-Design design_for_rows(const Plan& plan) {
+Design design_for_rows(const Plan& plan, Finding (*follow_route)(const Plan&)) {
   Problem problem = plan.problem;
   problem.survey_weight.reset();
   problem.confidence.reset();
@@ -65,48 +63,43 @@ Design design_for_rows(const Plan& plan) {
   // no coding.
   const Counts counts = plan.counts.select(counted_columns(problem));
   const Coding none;
-  const bool is_accuracy = problem.utility == Utility::kAccuracy;
+  if (plan.trail.for_rows.empty()) {
+    plan.trail.for_rows.emplace_back().solver.proof_share = plan.trail.solver.proof_share;
+  }
   const Plan rows{.counts = counts,
                   .coding = none,
                   .numbered = plan.numbered,
-                  .problem = std::move(problem),
+                  .problem = problem,
                   .stated = plan.stated,
-                  .route = is_accuracy ? DesignRoute::kAccuracy : DesignRoute::kInformation,
+                  .route = route_for(problem),
                   .control = plan.control,
-                  .trail = plan.trail};
-  return finish(rows, is_accuracy ? find_most_accurate(rows) : find_most_informative(rows));
+                  .trail = plan.trail.for_rows.front()};
+  return finish(rows, follow_route(rows));
 }
 
-// The master cannot express a cap on outputs, so several mixtures are tried against it.
-void search_with_cap(const Setting& setting, Candidates& candidates, Control& control) {
-  const Criterion& criterion = setting.problem.criterion;
-  if (setting.costs != nullptr) {
-    candidates.offer(population::search(setting, criterion, control));
-    return;
-  }
-  // With N outputs of equal probability, "weighted-l1" would be plain l1 at N times epsilon.
-  for (std::size_t outputs = std::min(*criterion.max_outputs, setting.numbered.source.inputs());
-       outputs > 0 && !control.should_stop(); outputs = criterion.epsilon > 0 ? outputs / 2 : 0) {
-    const double level = std::min(static_cast<double>(outputs) * criterion.epsilon, 2.0);
-    const Mixture mixture = population::search(setting, {.name = "l1", .epsilon = level}, control);
-    // A smaller level would not give fewer outputs.
-    if (candidates.offer(mixture) || mixture.size() > *criterion.max_outputs) {
-      return;
-    }
-  }
-}
+/// What the search under the survey weights has proven.
+struct WeightedBounds {
+  double most_bits = HUGE_VAL;
+  double least_loss = 0;
+  std::string source{};
+};
 
-void search_views(const Plan& plan, const Setting& setting, Candidates& candidates) {
-  const Criterion& criterion = setting.problem.criterion;
-  if (criterion.max_outputs) {
-    search_with_cap(setting, candidates, plan.control);
+WeightedBounds search_population(const Plan& plan, const MoveCosts* costs, Candidates& candidates) {
+  WeightedBounds bounds;
+  if (plan.problem.confidence) {
+    candidates.offer_repaired(population::search(plan, costs));
+  } else if (costs != nullptr) {
+    bounds.least_loss = search_values_under_several(plan, *costs, candidates);
+    bounds.source = "dual multipliers priced over every move";
   } else {
-    candidates.offer_repaired(
-        population::search(setting, criterion, plan.control, &plan.trail.kernels));
+    Finding found = find_most_informative(plan);
+    bounds = {.most_bits = found.most_bits, .source = found.bound_source};
+    candidates.offer_certified(std::move(found.mechanism));
   }
-  if (!candidates.best() && setting.costs == nullptr) {
-    candidates.offer({to_sparse(setting.numbered.source.mass)});
+  if (!candidates.best() && costs == nullptr) {
+    candidates.offer({to_sparse(plan.numbered.source.mass)});
   }
+  return bounds;
 }
 
 /// What a quick design keeps when it reads only some of the useful columns.
@@ -119,11 +112,8 @@ double bits_from_columns(const Plan& plan, const Columns& columns) {
   Control control(part_of(plan.control, kShareOfEffort));
   Trail trail;
   const Plan narrow = make_plan(prepared, problem, control, trail);
-  const std::vector<population::View> views =
-      population::views_of(counts, problem, prepared.numbered);
-  const Setting setting{problem, prepared.numbered, views, nullptr};
-  Candidates candidates(narrow, setting);
-  search_views(narrow, setting, candidates);
+  Candidates candidates(narrow, nullptr);
+  search_population(narrow, nullptr, candidates);
   return -candidates.cost();
 }
 
@@ -203,39 +193,33 @@ void validate_population(const Problem& problem) {
   if (problem.survey_weight) {
     validate_survey_weight(problem, *problem.survey_weight);
   }
-  if ((problem.survey_weight || problem.confidence) && !problem.priority.empty()) {
-    throw InputError(
-        "a priority is designed for one known distribution, so it takes neither survey weights nor "
-        "a confidence; leave one of them out");
-  }
   if (problem.confidence) {
     validate_confidence(*problem.confidence, canonical(problem.criterion));
     validate_fixed_categories(problem.coding);
   }
 }
 
-Finding find_for_population(const Plan& plan) {
+Finding find_for_population(const Plan& plan, Finding (*follow_route)(const Plan&)) {
   const Counts& counts = plan.counts;
   const Problem& problem = plan.problem;
   const NumberedCounts& numbered = plan.numbered;
-  const std::vector<population::View> views = population::views_of(counts, problem, numbered);
   const bool is_accuracy = problem.utility == Utility::kAccuracy;
   const std::unique_ptr<MoveCosts> costs = is_accuracy ? loss_costs(problem, numbered) : nullptr;
-  const Setting setting{problem, numbered, views, costs.get()};
-  Candidates candidates(plan, setting);
+  Candidates candidates(plan, costs.get());
+  WeightedBounds own;
   // Equal weights change nothing, as in every stratum of a weight that is kept.
   const bool is_plain = !problem.confidence && counts.select({*problem.survey_weight}).size() == 1;
   if (!is_plain) {
-    search_views(plan, setting, candidates);
+    own = search_population(plan, costs.get(), candidates);
   }
   // This comes second so that a time limit costs the upper bound its strength, not the mechanism.
-  const Design for_rows = design_for_rows(plan);
+  const Design for_rows = design_for_rows(plan, follow_route);
   const Mixture plain = rounded_mixture(for_rows.mechanism.spec(), numbered, is_accuracy);
   const bool costs_nothing = candidates.offer(plain);
   if (!costs_nothing && is_plain) {
-    search_views(plan, setting, candidates);
+    own = search_population(plan, costs.get(), candidates);
   }
-  if (!costs_nothing && problem.criterion.max_outputs) {
+  if (!costs_nothing && problem.criterion.max_outputs && !problem.confidence) {
     candidates.offer_diluted(plain);
   }
   if (!candidates.best()) {
@@ -249,6 +233,11 @@ Finding find_for_population(const Plan& plan) {
                 .most_bits = for_rows.upper_bound_bits,
                 .least_loss = for_rows.loss_lower_bound,
                 .bound_source = "the bound for the rows alone"};
+  if (is_accuracy ? own.least_loss > found.least_loss : own.most_bits < found.most_bits) {
+    found.most_bits = std::min(found.most_bits, own.most_bits);
+    found.least_loss = is_accuracy ? std::optional(own.least_loss) : std::nullopt;
+    found.bound_source = own.source;
+  }
   if (is_accuracy) {
     found.loss = candidates.cost();
     // When the optimum for the rows passes as it stands, it is the optimum here too.

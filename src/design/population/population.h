@@ -8,6 +8,7 @@ namespace leakbound {
 void validate_population(const Problem& problem);
 
 /// The optimal method with survey weights, a confidence or both.
-Finding find_for_population(const Plan& plan);
+/// `follow_route` makes the design for the rows alone.
+Finding find_for_population(const Plan& plan, Finding (*follow_route)(const Plan&));
 
 }  // namespace leakbound

@@ -6,10 +6,13 @@
 #include <iterator>
 #include <numeric>
 
+#include "certify/bound_rows.h"
 #include "certify/confidence_set.h"
 #include "certify/population.h"
+#include "certify/strata.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
+#include "solver/regions/criterion_regions.h"
 
 namespace leakbound::population {
 namespace {
@@ -39,34 +42,31 @@ std::vector<Range> ranges_of(const std::vector<certify::Limits>& limits) {
   return ranges;
 }
 
-View exact_view(const Counts& counts, const Columns& secret, const NumberedCounts& numbered,
-                const certify::Inputs& inputs) {
-  std::map<Cells, std::size_t> input_numbers;
-  for (std::size_t x = 0; x < inputs.tuples.size(); ++x) {
-    input_numbers.emplace(inputs.tuples[x], x);
+Regions regions_for(const Criterion& criterion) {
+  // Wide enough for the two programs' tolerances.
+  constexpr double kMargin = 100 * kDesignMargin;
+  Regions regions = regions_of(criterion);
+  regions.aimed = region_of(criterion, kMargin);
+  if (region_of(criterion, 2 * kMargin).is_point()) {
+    regions.aimed = Region::point();
+  } else {
+    regions.accepted = region_of(criterion, kMargin / 2);
   }
-  const auto& values = numbered.secret_values;
-  const auto number_of = [&](const Cells& value) {
-    return std::ranges::lower_bound(values, value) - values.begin();
-  };
-  View view{std::vector<Range>(values.size()),
-            std::vector(values.size(), std::vector<Range>(inputs.tuples.size()))};
-  std::vector<double> totals(values.size());
-  for (const auto& [value, weight] : counts.select(secret)) {
-    totals[number_of(value)] = weight.to_double();
-    const double share = weight.to_double() / counts.total().to_double();
-    view.prior[number_of(value)] = {share, share};
+  // Steeper cuts than these would be beyond the simplex method.
+  for (Region* region : {&regions.aimed, &regions.accepted}) {
+    const double slack = region == &regions.aimed ? 1 : 2;
+    region->highest = std::min(region->highest, 1e6 * slack);
+    region->lowest = region->lowest > 0 ? std::max(region->lowest, 1e-6 / slack) : 0;
   }
-  const Columns columns = union_of({secret, inputs.reads});
-  const auto secret_at = find_columns(columns, secret);
-  const auto input_at = find_columns(columns, inputs.reads);
-  for (const auto& [cells, weight] : counts.select(columns)) {
-    const auto s = number_of(pick(cells, secret_at));
-    const double share = weight.to_double() / totals[s];
-    if (!std::isnormal(share) || !std::isnormal(view.prior[s].low)) {
-      throw InputError("some survey weights are too small to design for; round them to zero");
-    }
-    view.inputs[s][input_numbers.at(pick(cells, input_at))] = {share, share};
+  return regions;
+}
+
+View view_of(const certify::ConfidenceSet& set, const Criterion& criterion) {
+  View view{regions_for(criterion), ranges_of(set.prior), {}};
+  std::ranges::transform(set.inputs, std::back_inserter(view.inputs), ranges_of);
+  for (const auto& [group_of, chances] : set.groupings) {
+    view.groupings.push_back({group_of, {}});
+    std::ranges::transform(chances, std::back_inserter(view.groupings.back().chances), ranges_of);
   }
   return view;
 }
@@ -102,7 +102,7 @@ class Cutter {
   [[nodiscard]] std::vector<Cut> cuts(const Region& region) const {
     std::vector<Cut> found;
     if (region.shape == Region::Shape::kBall) {
-      found.push_back(region.is_polytope() ? distance(region.level) : tangent(region));
+      found.push_back(distance(region.level));
     }
     for (std::size_t s = 0; s < prior_.size() && region.shape != Region::Shape::kBall; ++s) {
       // A secret value that the weights give no one is asked for nothing.
@@ -173,41 +173,6 @@ class Cutter {
     return cut;
   }
 
-  /// The plane that touches a curved region where the way from the prior to this output leaves it.
-  [[nodiscard]] Cut tangent(const Region& region) const {
-    std::vector<double> prior;
-    double chance = 0;
-    for (std::size_t s = 0; s < prior_.size(); ++s) {
-      prior.push_back(prior_[s].low);
-      chance += prior[s] * profile_[2 * s];
-    }
-    std::vector<double> lifts(prior.size());
-    const auto is_allowed_at = [&](double way) {
-      for (std::size_t s = 0; s < lifts.size(); ++s) {
-        lifts[s] = 1 + way * (profile_[2 * s] / chance - 1);
-      }
-      return region.allows(lifts, prior);
-    };
-    Cut cut(profile_.size());
-    if (chance <= 0 || is_allowed_at(1)) {
-      return cut;
-    }
-    double inside = 0;
-    double outside = 1;
-    for (int halving = 0; halving < 50; ++halving) {
-      const double middle = (inside + outside) / 2;
-      (is_allowed_at(middle) ? inside : outside) = middle;
-    }
-    double offset = 0;
-    for (std::size_t s = 0; s < lifts.size(); ++s) {
-      offset += prior[s] * lifts[s] * region.divergence.slope(lifts[s]);
-    }
-    for (std::size_t s = 0; s < lifts.size(); ++s) {
-      cut[2 * s] = prior[s] * (region.divergence.slope(lifts[s]) - offset);
-    }
-    return cut;
-  }
-
   [[nodiscard]] Cut greater(Cut a, Cut b) const {
     return dot(a, profile_) >= dot(b, profile_) ? std::move(a) : std::move(b);
   }
@@ -222,31 +187,16 @@ std::vector<View> views_of(const Counts& counts, const Problem& problem,
                            const NumberedCounts& numbered) {
   const certify::Inputs inputs = inputs_of(problem, numbered);
   std::vector<View> views;
-  if (problem.confidence) {
-    const auto samples = certify::samples_of(counts, problem.secret, inputs, problem.survey_weight);
-    for (const auto& set : certify::confidence_sets(samples, *problem.confidence)) {
-      View& view = views.emplace_back();
-      view.prior = ranges_of(set.prior);
-      for (const auto& limits : set.inputs) {
-        view.inputs.push_back(ranges_of(limits));
-      }
-      for (const auto& [group_of, chances] : set.groupings) {
-        view.groupings.push_back({group_of, {}});
-        std::ranges::transform(chances, std::back_inserter(view.groupings.back().chances),
-                               ranges_of);
-      }
+  const std::vector<BoundRows> bounds = split_by_bound(
+      counts, secret_bounds(problem.secret, problem.criterion, problem.separately), problem.given);
+  const double each = confidence_per_stratum(problem.confidence.value(), bounds.size());
+  for (const BoundRows& rows : bounds) {
+    const auto samples =
+        certify::samples_of(rows.counts, rows.bound.secret, inputs, problem.survey_weight);
+    for (const certify::ConfidenceSet& set : certify::confidence_sets(samples, each)) {
+      views.push_back(view_of(set, rows.bound.criterion));
     }
-    return views;
   }
-  if (numbered.secret_values.size() * inputs.tuples.size() > certify::kMostSampleCells) {
-    throw InputError(fmt::format(
-        "{} secret values times {} inputs are too many for survey weights, where the limit is {}; "
-        "bin numbers into ranges or name fewer columns",
-        numbered.secret_values.size(), inputs.tuples.size(), certify::kMostSampleCells));
-  }
-  views.push_back(exact_view(counts, problem.secret, numbered, inputs));
-  views.push_back(exact_view(survey_weighted(counts, problem.survey_weight.value()), problem.secret,
-                             numbered, inputs));
   return views;
 }
 
@@ -260,15 +210,17 @@ void add_scaled(std::vector<double>& sum, const std::vector<double>& term, doubl
   }
 }
 
-std::vector<Cut> cuts_against(const Profile& profile, const Region& region,
+std::vector<Cut> cuts_against(const Profile& profile, Region Regions::*which,
                               const std::vector<View>& views) {
-  const auto width = std::ssize(profile) / std::ssize(views);
   std::vector<Cut> cuts;
-  for (std::ptrdiff_t view = 0; view < std::ssize(views); ++view) {
-    const auto first = profile.begin() + view * width;
-    for (const Cut& part : Cutter({first, first + width}, views[view].prior).cuts(region)) {
-      std::ranges::copy(part, cuts.emplace_back(profile.size()).begin() + view * width);
+  std::ptrdiff_t offset = 0;
+  for (const View& view : views) {
+    const auto first = profile.begin() + offset;
+    const std::ptrdiff_t width = 2 * std::ssize(view.prior);
+    for (const Cut& part : Cutter({first, first + width}, view.prior).cuts(view.regions.*which)) {
+      std::ranges::copy(part, cuts.emplace_back(profile.size()).begin() + offset);
     }
+    offset += width;
   }
   return cuts;
 }

@@ -19,16 +19,16 @@ struct Grouping {
   std::vector<std::vector<Range>> chances;  ///< P(g|s), by s and then g
 };
 
-/// The distributions that one weighting of the rows leaves possible. Without a confidence there is
-/// just one, and each range is a point.
+/// The distributions that the confidence leaves possible for one bound, under one weighting.
 struct View {
+  Regions regions;
   std::vector<Range> prior;                ///< P(s)
   std::vector<std::vector<Range>> inputs;  ///< P(x|s), by s and then x
-  /// None when the view is exact. All views divide the inputs in the same ways.
+  /// All views divide the inputs in the same ways.
   std::vector<Grouping> groupings{};
 };
 
-/// The rows as they stand, then under the survey weights if there are any. Secret values and inputs
+/// One for each secret that is bounded, each value of the given columns and each weighting. Inputs
 /// are numbered as in `numbered`. Throws InputError when the table cannot give them.
 std::vector<View> views_of(const Counts& counts, const Problem& problem,
                            const NumberedCounts& numbered);
@@ -43,10 +43,9 @@ using Cut = std::vector<double>;
 double dot(const std::vector<double>& a, const std::vector<double>& b);
 void add_scaled(std::vector<double>& sum, const std::vector<double>& term, double factor);
 
-/// Demands that `profile` breaks, and that every profile meets whose output lies in the per-output
-/// `region` under all the views' distributions. None if it is such a profile itself. A curved
-/// region needs views that are exact.
-std::vector<Cut> cuts_against(const Profile& profile, const Region& region,
+/// Demands that `profile` breaks, and that every profile meets whose output lies in `which` of each
+/// view's regions under all its distributions. None if it is such a profile itself.
+std::vector<Cut> cuts_against(const Profile& profile, Region Regions::*which,
                               const std::vector<View>& views);
 
 }  // namespace leakbound::population

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "solver/assignment/linear_program.h"
+#include "solver/core/linear_program.h"
 
 namespace leakbound::l1 {
 namespace {

@@ -100,7 +100,7 @@ Representation from_solver(const Joint& joint, const Mixture& mixture, Control& 
   // Solving in blocks leaves a few more functions than the lemma allows. A vertex of the program
   // over those same functions has few enough, and keeps no less.
   const Source source = source_of(joint, Access::kObserved);
-  PosteriorMaster master(source, Region::point(), mixture_of(joint, found));
+  PosteriorMaster master({source, Region::point()}, mixture_of(joint, found));
   Budget budget(control, kVertexWork * std::max(control.effort(), 1.0));
   master.solve(budget);
   master.refine();

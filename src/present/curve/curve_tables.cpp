@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "base/wording.h"
 #include "model/criterion_traits.h"
+#include "model/several_bounds.h"
 #include "present/curve/curve_file.h"
 #include "present/summary/sentences.h"
 
@@ -232,7 +233,7 @@ std::string overlay_tables(const Curve& curve) {
 
 void describe_problem(Summary& summary, const Curve& curve) {
   const Problem& problem = curve.problem;
-  summary.add("Secret", listed(problem.secret));
+  summary.add("Secret", listed(problem.secret) + (problem.separately ? ", each on its own" : ""));
   summary.add(
       "Useful",
       fmt::format("{} ({} bits{}{})", listed(problem.useful), figure(curve.raw_information_bits),
@@ -241,6 +242,7 @@ void describe_problem(Summary& summary, const Curve& curve) {
   if (!problem.keep.empty()) {
     summary.add("Beside", listed(problem.keep));
   }
+  describe_context(summary, known_columns(problem), earlier_releases(problem.after));
   if (problem.method != "optimal") {
     summary.add("Method", problem.method);
   }

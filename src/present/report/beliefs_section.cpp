@@ -8,11 +8,13 @@
 #include "base/message.h"
 #include "base/wording.h"
 #include "certify/population.h"
+#include "certify/unprotected.h"
 #include "model/columns.h"
 #include "present/html/markup.h"
 #include "present/report/bar_chart.h"
 #include "present/report/blocks.h"
 #include "present/report/forms.h"
+#include "present/summary/summary.h"
 
 namespace leakbound::reporting {
 namespace {
@@ -68,21 +70,25 @@ Markup beliefs_figure(const std::string& title, const std::string& prior_name,
 Markup belief_figures(const Review& review) {
   const MechanismSpec& spec = review.spec;
   const std::string title = "The chance of each value of " + named(spec.secret);
-  const std::string prior_name = spec.keep.empty() ? "With no data" : "From kept cells";
+  const Columns known = review.claim.known();
+  std::string prior_name = known.empty() ? "With no data" : "From known cells";
+  if (!spec.keep.empty() && known == spec.keep) {
+    prior_name = "From kept cells";
+  }
   Markup figures;
   if (review.audit.whole_row) {
     const Inspection raw = inspect(review.counts, spec.secret, union_of({spec.keep, spec.useful}));
     figures += beliefs_figure(
-        fmt::format("{}, from the whole row with {}: not bounded", title, named(spec.keep)),
+        fmt::format("{}, from the whole row {}: not bounded", title, describe_whole_row(spec)),
         "With no data", raw.disclosure, *review.audit.whole_row);
   }
-  figures += beliefs_figure(spec.keep.empty() ? title
-                                              : fmt::format("{}, beyond {}: what the bound is on",
-                                                            title, named(spec.keep)),
-                            prior_name, review.before.disclosure, review.audit.disclosure);
+  figures += beliefs_figure(
+      known.empty() ? title
+                    : fmt::format("{}, beyond {}: what the bound is on", title, named(known)),
+      prior_name, review.before.disclosure, review.audit.disclosure);
   if (review.audit.weighted) {
-    const Inspection raw = inspect(survey_weighted(review.counts, *spec.survey_weight), spec.secret,
-                                   spec.useful, kDefaultAlpha, spec.keep);
+    const Inspection raw =
+        inspect_unprotected(survey_weighted(review.counts, *spec.survey_weight), spec);
     figures +=
         beliefs_figure(fmt::format("{}, weighted by {}", title, listed({*spec.survey_weight})),
                        prior_name, raw.disclosure, *review.audit.weighted);

@@ -7,7 +7,7 @@
 #include "base/wording.h"
 #include "certify/same_rows.h"
 #include "coding/small_values.h"
-#include "design/kept/kept_exposure.h"
+#include "design/core/empty_bounds.h"
 #include "model/columns.h"
 #include "present/report/blocks.h"
 #include "present/report/provenance.h"
@@ -107,8 +107,8 @@ std::vector<Message> confidential_cautions(const ReportSubject& subject, const R
       cautions.push_back(std::move(*warning));
     }
   }
-  if (auto exposure = describe_kept_exposure(review.counts, spec.secret, spec.keep)) {
-    cautions.emplace_back(std::move(*exposure));
+  for (Message& exposure : warn_of_empty_bounds(review.counts, spec)) {
+    cautions.emplace_back(std::move(exposure));
   }
   if (subject.release) {
     std::ranges::move(release_cautions(subject), std::back_inserter(cautions));

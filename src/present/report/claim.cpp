@@ -9,6 +9,7 @@
 #include "base/wording.h"
 #include "leakbound/audit.h"
 #include "model/criterion_traits.h"
+#include "model/several_bounds.h"
 #include "present/report/blocks.h"
 
 namespace leakbound::reporting {
@@ -128,9 +129,11 @@ std::string finding(const Claim& claim, const std::string& excess) {
     case Verdict::kHolds:
       break;
   }
-  return claim.keep.empty() ? promise(claim)
-                            : fmt::format("{} Nothing bounds what is shown by {}.", promise(claim),
-                                          named(claim.keep));
+  std::string text = promise(claim);
+  if (!claim.known().empty()) {
+    text += fmt::format(" Nothing bounds what is shown by {}.", named(claim.known()));
+  }
+  return text + (claim.is_separate ? " Combinations of the secret columns are not protected." : "");
 }
 
 }  // namespace
@@ -160,10 +163,20 @@ std::string headline(const Claim& claim) {
 
 std::string promise(const Claim& claim) {
   const std::string opening =
-      claim.keep.empty() ? "Seeing"
-                         : fmt::format("Beyond what is shown by {}, seeing", named(claim.keep));
-  return fmt::format("{} one released row {}.", opening,
-                     effect_of_a_row(claim.criterion, named(claim.secret)));
+      claim.known().empty()
+          ? "Seeing"
+          : fmt::format("Beyond what is shown by {}, seeing", named(claim.known()));
+  std::string effects;
+  for (const auto& [secret, criterion] :
+       secret_bounds(claim.secret, claim.criterion, claim.is_separate)) {
+    effects += (effects.empty() ? "" : ", and ") + effect_of_a_row(criterion, named(secret));
+  }
+  return fmt::format("{} one released row{} {}.", opening,
+                     claim.earlier_releases == 0
+                         ? ""
+                         : fmt::format(", together with that person's rows in the {},",
+                                       counted(claim.earlier_releases, "earlier release")),
+                     effects);
 }
 
 Markup verdict_panel(const Claim& claim, const std::string& excess, const std::string& example,

@@ -7,6 +7,7 @@
 
 #include "leakbound/counts.h"
 #include "leakbound/criterion.h"
+#include "model/columns.h"
 #include "present/html/markup.h"
 #include "present/summary/readers.h"
 
@@ -64,6 +65,13 @@ struct Claim {
   bool assumes_largest_weight = false;
   /// Without the reasons that are confidential.
   ReaderVerdicts readers{};
+  /// Known to the reader, though not published here.
+  Columns given{};
+  bool is_separate = false;
+  std::size_t earlier_releases = 0;
+
+  /// The columns beyond which the bound holds.
+  [[nodiscard]] Columns known() const { return union_of({keep, given}); }
 };
 
 bool passes(Verdict verdict);

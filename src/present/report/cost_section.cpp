@@ -57,7 +57,10 @@ Problem problem_of(const ReportSubject& subject, const Review& review) {
           .keep = spec.keep,
           .survey_weight = spec.survey_weight,
           .confidence = spec.confidence,
-          .priority = spec.priority};
+          .priority = spec.priority,
+          .given = spec.given,
+          .separately = spec.separately,
+          .after = spec.after};
 }
 
 /// Bits kept, or a loss, and the best that any mechanism could do.

@@ -82,6 +82,9 @@ void coarsen(Criterion& criterion) {
       *side = to_digits(**side, kDigits, Round::kUp);
     }
   }
+  for (auto& [column, own] : criterion.epsilon_of) {
+    own = to_digits(own, kDigits, Round::kUp);
+  }
   criterion.max_outputs.reset();
 }
 
@@ -108,7 +111,7 @@ Markup allowed_section(const Claim& claim) {
           "Suppose that 30% of the people {}have some value of {}. Where the bound holds, a reader "
           "who sees one person's row can put that chance no lower than {} and no higher than {}. "
           "This follows from the bound alone; 30% is an example, not a figure from the table.",
-          claim.keep.empty() ? "" : fmt::format("with the same {} ", named(claim.keep)),
+          claim.known().empty() ? "" : fmt::format("with the same {} ", named(claim.known())),
           named(claim.secret), percent(example.lowest, Round::kDown),
           percent(example.highest, Round::kUp))) +
           html_figure(chart));
@@ -126,13 +129,20 @@ std::string kept_in_steps(const Claim& claim, double share) {
 }
 
 Markup terms_section(const Claim& claim, double share_kept) {
-  Markup facts = fact("Secret", prose(listed(claim.secret))) +
-                 fact("Useful", prose(listed(claim.useful)) +
-                                    (claim.releases_values ? ", released as values that may differ "
-                                                             "from the true ones"
-                                                           : ", released as groups of values"));
+  Markup facts =
+      fact("Secret", prose(listed(claim.secret) + (claim.is_separate ? ", each on its own" : ""))) +
+      fact("Useful", prose(listed(claim.useful)) + (claim.releases_values
+                                                        ? ", released as values that may differ "
+                                                          "from the true ones"
+                                                        : ", released as groups of values"));
   if (!claim.keep.empty()) {
     facts += fact("Beside", prose(listed(claim.keep)));
+  }
+  if (!claim.given.empty()) {
+    facts += fact("Given", prose(listed(claim.given)));
+  }
+  if (claim.earlier_releases > 0) {
+    facts += fact("After", counted(claim.earlier_releases, "earlier release"));
   }
   facts += fact("Released", prose(every_name(claim.released_columns)));
   if (claim.group_size) {

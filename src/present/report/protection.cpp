@@ -23,10 +23,10 @@ Markup protected_against(const Claim& claim) {
     return item("No one, at the level claimed.", "The bound fails on this table.");
   }
   const std::string who =
-      claim.keep.empty()
+      claim.known().empty()
           ? "Someone who sees one person's released row."
           : fmt::format("Someone who already knows a person's {}, and sees the rest of their row.",
-                        named(claim.keep));
+                        named(claim.known()));
   Markup items =
       item(who, claim.verdict == Verdict::kHolds || claim.verdict == Verdict::kUncertified
                     ? fmt::format("What {} adds to their knowledge of that person's {} is bounded.",
@@ -56,6 +56,12 @@ Markup protected_against(const Claim& claim) {
                          claim.is_learned ? "secret" : "values",
                          claim.is_learned ? std::string(" ") + kLearnedConfidenceLimits : "") +
                  (claim.assumes_largest_weight ? std::string(" ") + kLargestWeightAssumption : ""));
+  }
+  if (claim.earlier_releases > 0) {
+    items += item("Someone who has that person's earlier rows too.",
+                  fmt::format("The bound is on this release together with the {} that it was "
+                              "designed to follow, and with no other.",
+                              counted(claim.earlier_releases, "release")));
   }
   if (!claim.priority.empty()) {
     items += item(fmt::format("Someone who is after {}.", named(claim.priority)),
@@ -144,6 +150,17 @@ Markup not_protected_against(const Claim& claim) {
                   fmt::format("That is published in each row, and nothing bounds what it reveals. "
                               "It may give {} away by itself.",
                               named(claim.secret)));
+  }
+  if (!claim.given.empty()) {
+    items += item(
+        fmt::format("Someone who does not know {}.", named(claim.given)),
+        fmt::format("A row may show that, and so all that it tells of {}.", named(claim.secret)));
+  }
+  if (claim.is_separate) {
+    items +=
+        item("Someone who is after a combination of the secret columns.",
+             "Each is bounded on its own. A row may say much more about two together, or about "
+             "one to a reader who knows another.");
   }
   for (const std::string& limit : claim.coded_secret_limits) {
     items += item("Someone who wants finer detail.", limit);

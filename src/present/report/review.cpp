@@ -8,6 +8,7 @@
 #include "leakbound/error.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
+#include "model/several_bounds.h"
 #include "present/summary/release_facts.h"
 #include "present/summary/summary.h"
 
@@ -91,6 +92,9 @@ Claim claim_of(const ReportSubject& subject, const Review& review) {
   claim.assumes_largest_weight =
       claim.is_confidence_certified && subject.mechanism.spec.survey_weight;
   claim.is_learned = spec.learned != nullptr;
+  claim.given = known_columns(spec);
+  claim.is_separate = spec.separately;
+  claim.earlier_releases = spec.after.size();
   claim.codes_useful_columns = codes_useful_columns(spec);
   if (const auto release = release_of(subject)) {
     const ReleaseOptions& options = release->options;

@@ -7,6 +7,7 @@
 
 #include "base/wording.h"
 #include "model/criterion_traits.h"
+#include "model/several_bounds.h"
 
 namespace leakbound {
 namespace {
@@ -30,7 +31,8 @@ bool has_warning(const Release& release, std::string_view code) {
 
 /// The limits of the proof for one row, which every other proof inherits.
 std::string inherited_limits(const Evidence& evidence) {
-  return fmt::format("{}{}", evidence.is_average ? ", but only on average" : "",
+  return fmt::format("{}{}{}", evidence.is_separate ? ", for each secret column alone" : "",
+                     evidence.is_average ? ", but only on average" : "",
                      evidence.has_unseen_rows ? ", except for rows with unseen values" : "");
 }
 
@@ -42,8 +44,8 @@ std::string borrowed_confidence(const Evidence& evidence) {
 }
 
 std::string beyond_kept(const Evidence& evidence) {
-  return evidence.keep.empty() ? ""
-                               : fmt::format(", beyond what is shown by {}", listed(evidence.keep));
+  const Columns known = union_of({evidence.keep, evidence.given});
+  return known.empty() ? "" : fmt::format(", beyond what is shown by {}", listed(known));
 }
 
 Ruling rule_on_row(const Evidence& evidence) {
@@ -106,6 +108,9 @@ std::optional<Ruling> find_way_round(const Evidence& evidence) {
 /// Why the other rows of a file can tell a reader more than a person's own row does.
 Message explain_loose_sizes(const Evidence& evidence) {
   const ReleaseOptions& options = evidence.release->options;
+  if (!evidence.given.empty() || evidence.earlier > 0) {
+    return "group sizes, among rows that the reader can tell apart, can show who went where";
+  }
   if (options.draw == DrawMethod::kExact) {
     return compose(
         "the sizes of its groups could not be fixed beforehand{}",
@@ -161,15 +166,16 @@ Ruling rule_on_file(const Evidence& evidence) {
 }
 
 Ruling rule_on_informed(const Evidence& evidence, Assurance for_row) {
-  if (evidence.keep.empty()) {
+  if (evidence.keep.empty() && evidence.given.empty()) {
     return not_given("those values still point to the secret");
   }
   if (const auto way_round = find_way_round(evidence)) {
     return *way_round;
   }
-  return {for_row,
-          fmt::format("only if all they know is {}, as published{}{}", listed(evidence.keep),
-                      borrowed_confidence(evidence), inherited_limits(evidence))};
+  return {for_row, fmt::format("only if all they know is {}, as {}{}{}",
+                               listed(union_of({evidence.keep, evidence.given})),
+                               evidence.given.empty() ? "published" : "coded here",
+                               borrowed_confidence(evidence), inherited_limits(evidence))};
 }
 
 Ruling rule_on_repeated(const Evidence& evidence) {
@@ -190,6 +196,15 @@ Ruling rule_on_repeated(const Evidence& evidence) {
             ? proven("if both are of this same file, with the same options and version" +
                      beyond_kept(evidence))
             : not_given("the search was stopped, so another run forms other groups"));
+  }
+  if (evidence.earlier > 0) {
+    return evidence.check == BoundCheck::kHolds
+               ? way_round.value_or(
+                     proven(fmt::format("of one person's rows in this release and the {} that it "
+                                        "follows, each made once{}{}",
+                                        counted(evidence.earlier, "release"), beyond_kept(evidence),
+                                        inherited_limits(evidence))))
+               : not_given("the bound on the releases together could not be checked");
   }
   if (!evidence.release || !evidence.release->options.key) {
     return not_given("together they can reveal far more");
@@ -224,6 +239,9 @@ Evidence evidence_of(const MechanismSpec& spec, BoundCheck check,
                      const std::optional<ExposedPeople>& exposed) {
   return {.check = check,
           .keep = spec.keep,
+          .given = known_columns(spec),
+          .is_separate = spec.separately,
+          .earlier = spec.after.size(),
           .is_average = !traits_of(spec.criterion).bounds_each_output,
           .confidence = spec.confidence,
           .is_learned = spec.learned != nullptr,

@@ -76,6 +76,11 @@ struct MadeRelease {
 struct Evidence {
   BoundCheck check = BoundCheck::kFails;
   Columns keep{};
+  /// Known to the reader, though not published here.
+  Columns given{};
+  bool is_separate = false;
+  /// How many earlier releases the bound covers.
+  std::size_t earlier = 0;
   /// The criterion limits only an average over the outputs.
   bool is_average = false;
   /// Only one that is certified, and whose assumptions are not known to fail.

@@ -16,6 +16,7 @@
 #include "coding/small_values.h"
 #include "model/columns.h"
 #include "model/criterion_traits.h"
+#include "model/several_bounds.h"
 #include "present/summary/sentences.h"
 
 namespace leakbound {
@@ -71,7 +72,7 @@ std::optional<double> parity_allowed_by(const Criterion& criterion) {
 
 void describe_in_plain_units(Summary& summary, const MechanismSpec& spec, const Audit& audit,
                              bool lacks_confidence) {
-  describe_parity(summary, audit.disclosure, spec.keep);
+  describe_parity(summary, audit.disclosure, union_of({spec.keep, known_columns(spec)}));
   if (const auto allowed = parity_allowed_by(spec.criterion);
       allowed && spec.confidence && !lacks_confidence &&
       (audit.holds || audit.within_sampling_noise)) {
@@ -84,7 +85,7 @@ void describe_in_plain_units(Summary& summary, const MechanismSpec& spec, const 
         fmt::format(
             "whoever trains a model has {} too, which alone gives a balanced accuracy of {}{}",
             listed(spec.target), percent((1 + *audit.target_parity) / 2),
-            spec.keep.empty() && audit.disclosure.beliefs.size() <= 2
+            !audit.whole_row && audit.disclosure.beliefs.size() <= 2
                 ? ""
                 : " between the two secret values that it tells apart best"));
   }
@@ -152,7 +153,11 @@ std::string describe_bound(const Criterion& criterion) {
     text = fmt::format("lift at most {} downwards and {} upwards", lower, upper);
   } else if (criterion.alpha) {
     text += fmt::format(" at alpha {}", *criterion.alpha);
-  } else if (criterion.max_outputs) {
+  }
+  for (const auto& [column, own] : criterion.epsilon_of) {
+    text += own < criterion.epsilon ? fmt::format(", and {} for {}", own, listed({column})) : "";
+  }
+  if (criterion.max_outputs) {
     text += " with at most " + counted(*criterion.max_outputs, "output");
   }
   return text;
@@ -205,10 +210,38 @@ std::vector<std::string> describe_protection(const Disclosure& now) {
   return describe_beliefs(now.beliefs, values_to_show(now.beliefs), true);
 }
 
+std::string describe_whole_row(const MechanismSpec& spec) {
+  std::vector<std::string> parts;
+  if (!spec.keep.empty()) {
+    parts.push_back("with " + listed(spec.keep));
+  }
+  if (const Columns known = known_columns(spec); !known.empty()) {
+    parts.push_back("for a reader who does not know " + listed(known));
+  }
+  if (spec.separately) {
+    parts.emplace_back("for the secret columns together");
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+void describe_context(Summary& summary, const Columns& known,
+                      const std::vector<MechanismSpec>& earlier) {
+  if (!known.empty()) {
+    summary.add("Given", listed(known) + " (taken as known to the reader)");
+  }
+  std::vector<std::string> lines;
+  lines.reserve(earlier.size());
+  for (const MechanismSpec& spec : earlier) {
+    lines.push_back(fmt::format("a release of {}, which counts in every figure of leakage",
+                                listed(spec.useful)));
+  }
+  summary.add("After", lines);
+}
+
 void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& audit,
                     const Inspection* before, bool lacks_confidence) {
   const Criterion& criterion = spec.criterion;
-  summary.add("Secret", listed(spec.secret));
+  summary.add("Secret", listed(spec.secret) + (spec.separately ? ", each on its own" : ""));
   const char* const value_noun = releases_real_values(spec) ? "real value" : "label";
   std::string outputs =
       "released as " + counted(spec.keep.empty() ? audit.outputs : spec.outputs.size(),
@@ -230,6 +263,7 @@ void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& au
     summary.add("Beside", listed(spec.keep) +
                               (is_coded ? " (published as coded)" : " (published unchanged)"));
   }
+  describe_context(summary, known_columns(spec), spec.after);
   if (spec.method != "optimal") {
     summary.add("Method", spec.method);
   }
@@ -243,6 +277,12 @@ void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& au
   summary.add("Now", describe_beliefs(audit.disclosure.beliefs, shown, true));
   summary.add("Bound", fmt::format("{}: {} (it is {})", describe_bound(criterion),
                                    verdict_words(audit, lacks_confidence), measured));
+  std::vector<std::string> each;
+  for (const auto& [column, own] : audit.each_secret) {
+    each.push_back(fmt::format("{} is {} for {}", criterion.name,
+                               figure(own.leakage.at(criterion.name)), listed({column})));
+  }
+  summary.add("Each", each);
   describe_in_plain_units(summary, spec, audit, lacks_confidence);
   if (audit.weighted) {
     summary.add("Weighted", fmt::format("{} is {} with the weights in {}{}", criterion.name,
@@ -261,7 +301,7 @@ void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& au
     const std::vector<Belief>& beliefs = audit.whole_row->beliefs;
     std::vector<std::string> lines = describe_beliefs(beliefs, values_to_show(beliefs), true);
     lines.insert(lines.begin(),
-                 fmt::format("with {}, {} is {}; nothing bounds that", listed(spec.keep),
+                 fmt::format("{}, {} is {}; nothing bounds that", describe_whole_row(spec),
                              criterion.name, figure(audit.whole_row->leakage.at(criterion.name))));
     summary.add("Whole row", lines);
   }
@@ -312,6 +352,18 @@ void describe_limits(Summary& summary, const MechanismSpec& spec, const Audit& a
         "The bound is on what the released value adds to {}. What that reveals by itself is "
         "published with it.",
         listed(spec.keep)));
+  }
+  if (const Columns known = known_columns(spec); !known.empty()) {
+    summary.note(fmt::format(
+        "The bound is on what the released value adds to {0}. To a reader who does not know that, "
+        "the value may show {0}, and so all that it tells of the secret.",
+        listed(known)));
+  }
+  if (spec.separately) {
+    summary.note(
+        "Each secret column is bounded on its own. Their combinations are not protected, and nor "
+        "is "
+        "one of them from a reader who knows another.");
   }
   for (const Message& limit : coded_secret_limits(spec.coding, spec.secret)) {
     summary.note(spell(limit));

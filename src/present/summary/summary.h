@@ -98,4 +98,11 @@ void describe_limits(Summary& summary, const MechanismSpec& spec, const Audit& a
 /// That `files`, a mechanism or a codebook or both, must not be published.
 void note_disclosure(Summary& summary, const std::vector<std::string>& files);
 
+/// Says whom Audit::whole_row is about, such as "with age".
+std::string describe_whole_row(const MechanismSpec& spec);
+
+/// Adds the columns that a reader is taken to know, and the earlier releases.
+void describe_context(Summary& summary, const Columns& known,
+                      const std::vector<MechanismSpec>& earlier);
+
 }  // namespace leakbound

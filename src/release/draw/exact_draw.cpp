@@ -12,6 +12,7 @@
 #include "design/accuracy/certifier.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
+#include "model/several_bounds.h"
 
 namespace leakbound {
 namespace {
@@ -80,7 +81,10 @@ ExactDraw::ExactDraw(const Router& router, const RandomKey& seed)
     }
     cohorts_.push_back(cells);
   }
-  fix_sizes(table);
+  // The sizes are not fixed among the rows that a reader can tell apart by other columns.
+  if (context_columns(routes_.spec()).empty()) {
+    fix_sizes(table);
+  }
 
   const std::vector<std::uint64_t> counts = round_jointly(table, random_);
   Ledger ledger(routes_);

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "certify/unprotected.h"
 #include "model/columns.h"
+#include "model/several_bounds.h"
 
 namespace leakbound {
 
@@ -31,10 +33,11 @@ void Ledger::add_to(Drawn& drawn) const {
 }
 
 std::optional<Realised> measure_groups(const Drawn& drawn, const Routes& routes) {
-  if (drawn.groups.empty()) {
+  const MechanismSpec& spec = routes.spec();
+  // The draws are recorded with their secrets, but with no other cell that a bound may be about.
+  if (drawn.groups.empty() || !context_columns(spec).empty()) {
     return std::nullopt;
   }
-  const MechanismSpec& spec = routes.spec();
   Columns columns = union_of({spec.keep, spec.secret});
   columns.push_back(unused_name("line", columns));
   Counts counts(columns);
@@ -47,10 +50,15 @@ std::optional<Realised> measure_groups(const Drawn& drawn, const Routes& routes)
     counts.add(cells, Weight(rows));
     sizes[line] += rows;
   }
-  const double alpha = spec.criterion.alpha.value_or(kDefaultAlpha);
+  MechanismSpec roles;
+  roles.secret = spec.secret;
+  roles.useful = {columns.back()};
+  roles.criterion = spec.criterion;
+  roles.keep = spec.keep;
+  roles.separately = spec.separately;
   const auto by_size = [](const auto& group) { return group.second; };
-  return Realised{inspect(counts, spec.secret, {columns.back()}, alpha, spec.keep).disclosure,
-                  sizes.size(), std::ranges::min_element(sizes, {}, by_size)->second};
+  return Realised{inspect_unprotected(counts, roles).disclosure, sizes.size(),
+                  std::ranges::min_element(sizes, {}, by_size)->second};
 }
 
 }  // namespace leakbound

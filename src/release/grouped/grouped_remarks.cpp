@@ -7,7 +7,7 @@
 #include "base/wording.h"
 #include "coding/small_values.h"
 #include "design/core/constant_secret.h"
-#include "design/kept/kept_exposure.h"
+#include "design/core/empty_bounds.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
 #include "release/checks/published_cells.h"
@@ -158,8 +158,8 @@ void check_held_table(const HeldTable& table, GroupedRelease& made) {
     }
   }
   const Counts secrets = table.count(union_of({table.roles.keep, table.roles.secret}));
+  append(warnings, warn_of_empty_bounds(secrets, table.roles));
   for (auto warning : {warn_of_constant_secret(secrets, table.roles.secret),
-                       describe_kept_exposure(secrets, table.roles.secret, table.roles.keep),
                        warn_of_rare_values(table, made.as_ranges), warn_of_personal_details(table),
                        warn_of_copied_secret(table)}) {
     if (warning) {

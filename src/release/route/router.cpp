@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
+#include "model/several_bounds.h"
 
 namespace leakbound {
 namespace {
@@ -196,7 +197,7 @@ Router::Router(const Routes& routes, Columns counted)
       kept_recoder_(routes.spec().coding, routes.spec().keep),
       reads_(find_columns(counted_, routes.spec().reads)),
       kept_(find_columns(counted_, routes.spec().keep)) {
-  if (has_columns(counted_, routes.spec().secret)) {
+  if (has_columns(counted_, union_of({routes.spec().secret, context_columns(routes.spec())}))) {
     secret_ = find_columns(counted_, routes.spec().secret);
   }
   if (routes.spec().confidence && has_secret()) {

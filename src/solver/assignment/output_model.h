@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "solver/assignment/linear_program.h"
 #include "solver/assignment/output_floor.h"
+#include "solver/core/linear_program.h"
 #include "solver/regions/region.h"
 
 namespace leakbound {

@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "model/source.h"
-#include "solver/assignment/linear_program.h"
 #include "solver/assignment/move_costs.h"
 #include "solver/assignment/output_model.h"
 #include "solver/assignment/pricing.h"
+#include "solver/core/linear_program.h"
 #include "solver/regions/region.h"
 
 namespace leakbound {

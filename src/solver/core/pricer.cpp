@@ -35,7 +35,9 @@ double stakes(const Source& source) {
 double reduced_cost(const Source& source, const Region& region, const Prices& prices,
                     const Sparse& posterior) {
   double cost = uncertainty(source, posterior) - dot(posterior, prices.inputs);
-  if (prices.leakage > 0) {
+  if (region.several && !region.is_per_output()) {
+    cost += dot(region.uses(lifts_of(source, posterior), {}), prices.limits);
+  } else if (prices.leakage > 0) {
     cost += prices.leakage * region.divergence_of(lifts_of(source, posterior), source.secret_prior);
   }
   return cost;
@@ -74,6 +76,17 @@ double mean_divergence(const Source& source, const Region& region, const Mixture
 bool is_accepted(const Source& source, const Region& region, const Mixture& mixture) {
   if (region.shape == Region::Shape::kAverage) {
     return mean_divergence(source, region, mixture) <= region.level;
+  }
+  if (region.several && !region.is_per_output() && !region.limits_each_output()) {
+    Sparse means;
+    for (const Sparse& output : mixture) {
+      means =
+          added(std::move(means), scaled(region.uses(lifts_of(source, output), {}), sum(output)));
+    }
+    if (std::ranges::any_of(means,
+                            [&](Entry mean) { return mean.value > region.levels()[mean.index]; })) {
+      return false;
+    }
   }
   return std::all_of(mixture.begin(), mixture.end(), [&](const Sparse& output) {
     return region.allows(lifts_of(source, output), source.secret_prior, sum(output));

@@ -16,6 +16,8 @@ namespace leakbound {
 struct Prices {
   std::vector<double> inputs;  ///< Per unit of each input's mass.
   double leakage = 0;          ///< Per unit of mean divergence, for Shape::kAverage.
+  /// Per unit of each of the master's other rows. Under Shape::kAverage the first is `leakage`.
+  std::vector<double> limits{};
 };
 
 /// A column is worth adding when its reduced cost is below minus this, in nats.
@@ -47,6 +49,8 @@ bool is_accepted(const Source& source, const Region& region, const Mixture& mixt
 struct Candidate {
   Sparse posterior;
   double reduced_cost = 0;
+  /// The value that it is released as, when the master has costs.
+  std::uint32_t value = 0;
 };
 
 struct Offer {

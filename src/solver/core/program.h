@@ -2,25 +2,17 @@
 
 #include <cstddef>
 #include <functional>
-#include <memory>
 #include <vector>
 
 #include "model/source.h"
-#include "solver/core/control.h"
-
-class ClpSimplex;
+#include "solver/core/linear_program.h"
 
 namespace leakbound {
 
-/// A linear program over non-negative variables that grows, shrinks and is solved again from its
-/// last basis. Its callers scale rows and columns to about 1.
+/// A dense and feasible LinearProgram that is built a column at a time, and that keeps its last
+/// good solution when a solve fails.
 class GrowingProgram {
  public:
-  GrowingProgram();
-  ~GrowingProgram();
-  GrowingProgram(const GrowingProgram&) = delete;
-  GrowingProgram& operator=(const GrowingProgram&) = delete;
-
   /// A row that must equal `value`, or with `at_most` not exceed it.
   void add_row(double value, bool at_most = false);
   /// `entries` may be of either sign.
@@ -39,9 +31,9 @@ class GrowingProgram {
   /// Drives the residual from the simplex method's tolerance down to rounding error.
   void refine();
 
-  [[nodiscard]] std::size_t rows() const { return rows_.size(); }
+  [[nodiscard]] std::size_t rows() const { return duals_.size(); }
   [[nodiscard]] double value(std::size_t column) const { return columns_[column].value; }
-  [[nodiscard]] double dual(std::size_t row) const { return rows_[row].dual; }
+  [[nodiscard]] double dual(std::size_t row) const { return duals_[row]; }
   [[nodiscard]] bool is_basic(std::size_t column) const { return columns_[column].is_basic; }
   /// Marks the unused columns whose reduced cost per unit of `size` is highest, so that about
   /// `kept` remain. Marks none until there are many more than that.
@@ -49,28 +41,20 @@ class GrowingProgram {
                                               const std::function<double(std::size_t)>& size) const;
 
  private:
-  struct Row {
-    double value;
-    bool at_most;
-    double dual = 0;
-    bool is_basic = true;
-  };
   struct Column {
-    Sparse entries;
     double cost;
     double value = 0;
     double reduced_cost = -1;  // Promising until it has been through a solve.
     bool is_basic = false;
   };
 
+  /// Hands the new rows and columns over, since Clp is slow to take them one by one.
   void flush();
 
-  [[nodiscard]] std::vector<double> residual(const std::vector<double>& values) const;
-  [[nodiscard]] double violation(const std::vector<double>& values) const;
-
-  std::unique_ptr<ClpSimplex> lp_;
-
-  std::vector<Row> rows_;
+  LinearProgram program_{{}, LinearProgram::Kind::kDense};
+  std::vector<LinearProgram::Row> new_rows_;
+  std::vector<LinearProgram::Column> new_columns_;
+  std::vector<double> duals_;
   std::vector<Column> columns_;
   bool has_basis_ = false;
 };

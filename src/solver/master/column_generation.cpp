@@ -25,14 +25,22 @@ void lower_scarcest_price(const Source& source, const Sparse& posterior, double 
 
 }  // namespace
 
-ColumnGeneration::ColumnGeneration(const Source& source, const Regions& regions,
+ColumnGeneration::ColumnGeneration(MasterProblem problem, const Region& accepted,
                                    const Mixture& start,
                                    std::vector<std::unique_ptr<Pricer>> pricers)
-    : source_(source),
-      regions_(regions),
-      master_(make_master(source, regions.aimed, start)),
+    : source_(problem.source),
+      regions_{accepted, accepted, problem.region},
+      master_(make_master(std::move(problem), start)),
       pricers_(std::move(pricers)),
       prices_(master_->prices()) {}
+
+void ColumnGeneration::offer(const Mixture& outputs) {
+  for (const Sparse& output : outputs) {
+    if (!output.empty()) {
+      master_->add(normalised(output), master_->problem().cheapest_value(output));
+    }
+  }
+}
 
 // A column that very little mass can use is within the simplex method's tolerance, however negative
 // its reduced cost. Left so, it would draw every search to itself.
@@ -40,7 +48,7 @@ bool ColumnGeneration::solve(Budget& budget) {
   const bool is_solved = master_->solve(budget);
   prices_ = master_->prices();
   for (const Sparse& posterior : scarce_) {
-    const double cost = reduced_cost(source_, regions_.aimed, prices_, posterior);
+    const double cost = master_->problem().reduced_cost(prices_, posterior);
     if (cost < -kWorthAdding / 2) {
       lower_scarcest_price(source_, posterior, cost, prices_);
     }
@@ -66,16 +74,17 @@ bool ColumnGeneration::add(const Offer& offer) {
   for (const auto* candidate : best) {
     const Sparse& posterior = candidate->posterior;
     if (added == most ||
-        !regions_.accepted.allows(lifts_of(source_, posterior), source_.secret_prior)) {
+        !regions_.accepted.allows(lifts_of(source_, posterior), source_.secret_prior, 0)) {
       continue;
     }
     const bool is_scarce =
+        master_->problem().costs.empty() &&
         -candidate->reduced_cost * capacity_of(source_, posterior) < kNegligibleGain &&
         scarce_.size() < kMostScarce && scarce_keys_.insert(key_of(posterior)).second;
     if (is_scarce) {
       scarce_.push_back(posterior);
     }
-    added += master_->add(posterior) || is_scarce ? 1 : 0;
+    added += master_->add(posterior, candidate->value) || is_scarce ? 1 : 0;
   }
   return added > 0;
 }
@@ -92,7 +101,7 @@ void ColumnGeneration::resume(const Footing& footing, Budget& budget) {
   constexpr int kRoundsLeft = 4;
   const Mixture moved = moved_basis(source_, regions_, footing, budget);
   for (const Sparse& posterior : moved) {
-    master_->add(posterior);
+    master_->add(posterior, 0);
   }
   gather(moved, kWarmingRounds - kRoundsLeft, budget);
 }
@@ -104,7 +113,9 @@ Footing ColumnGeneration::footing(Sparse part) const {
 void ColumnGeneration::gather(const Mixture& known, int first_round, Budget& budget) {
   constexpr std::size_t kFewInputs = 40;
   constexpr double kCooling = 0.85;
-  if (source_.inputs() <= kFewInputs || has_map_structure(source_)) {
+  // The soft master has a price for only one mean.
+  if (source_.inputs() <= kFewInputs || has_map_structure(source_) ||
+      (regions_.aimed.several && !regions_.aimed.is_per_output())) {
     return;
   }
   const double end = budget.spent() + 0.6 * budget.left();
@@ -135,7 +146,7 @@ void ColumnGeneration::gather(const Mixture& known, int first_round, Budget& bud
   }
   soft.balance(temperature, budget);
   for (const Sparse& posterior : soft.posteriors()) {
-    master_->add(posterior);
+    master_->add(posterior, 0);
   }
 }
 
@@ -147,8 +158,10 @@ void ColumnGeneration::run(Budget& budget, int patience, const Mixture& hints, d
     return;
   }
   Mixture starts = hints.empty() ? master_->basis() : hints;
-  const double scale = stakes(source_);
-  double best = uncertainty(source_, master_->mixture());
+  const double scale = master_->problem().costs.empty() ? stakes(source_) : 1;
+  double best = master_->objective();
+  // A solve that fails leaves the last good prices, and new columns often mend it.
+  int failures_left = 2;
   for (int stalls = 0, idle = 0; stalls <= patience && idle < most_idle && !budget.exhausted();) {
     budget.report("searching");
     bool found = false;
@@ -159,12 +172,12 @@ void ColumnGeneration::run(Budget& budget, int patience, const Mixture& hints, d
       exhaustive = offer.floor.has_value();
     }
     found = master_->extend(budget) || found;
-    if (found ? !solve(budget) : exhaustive) {
+    if (found ? !solve(budget) && failures_left-- == 0 : exhaustive) {
       break;
     }
     stalls = found ? 0 : stalls + 1;
     starts = master_->basis();
-    const double now = uncertainty(source_, master_->mixture());
+    const double now = master_->objective();
     idle = now < best - least_gain * scale ? 0 : idle + 1;
     best = idle == 0 ? now : best;
   }
@@ -173,6 +186,9 @@ void ColumnGeneration::run(Budget& budget, int patience, const Mixture& hints, d
 
 double dual_value(const Source& source, const Region& region, const Prices& prices) {
   double value = -prices.leakage * region.level;
+  for (std::size_t limit = 0; region.several && limit < region.levels().size(); ++limit) {
+    value -= prices.limits[limit] * region.levels()[limit];
+  }
   double magnitude = -value;
   for (std::size_t x = 0; x < source.inputs(); ++x) {
     value += prices.inputs[x] * source.mass[x];
@@ -207,7 +223,7 @@ double bound_from_prices(const Source& source, const Region& stated, Prices pric
       break;
     }
     const std::vector<double> before = prices.inputs;
-    for (const auto& [posterior, cost] : offer.candidates) {
+    for (const auto& [posterior, cost, unused] : offer.candidates) {
       const double now = cost + dot(posterior, before) - dot(posterior, prices.inputs);
       lower_scarcest_price(source, posterior, now, prices);
     }

@@ -40,7 +40,15 @@ class ColumnGeneration {
  public:
   /// In each round the pricers are asked in turn, until one finds something.
   ColumnGeneration(const Source& source, const Regions& regions, const Mixture& start,
+                   std::vector<std::unique_ptr<Pricer>> pricers)
+      : ColumnGeneration({source, regions.aimed}, regions.accepted, start, std::move(pricers)) {}
+  /// For any problem. It takes only posteriors in `accepted`. `start` is as for make_master().
+  ColumnGeneration(MasterProblem problem, const Region& accepted, const Mixture& start,
                    std::vector<std::unique_ptr<Pricer>> pricers);
+
+  /// Lets the master use the posteriors of these outputs, each as its cheapest value.
+  void offer(const Mixture& outputs);
+  void offer(const Sparse& posterior, std::uint32_t value) { master_->add(posterior, value); }
 
   /// Gathers good posteriors under the smooth prices of a SoftMaster. Call it before run().
   void warm_up(Budget& budget);
@@ -53,6 +61,7 @@ class ColumnGeneration {
 
   [[nodiscard]] const Mixture& mixture() const { return master_->mixture(); }
   [[nodiscard]] const Prices& prices() const { return prices_; }
+  [[nodiscard]] Mixture basis() const { return master_->basis(); }
   /// Where it stands. `part` is what its source was restricted to.
   [[nodiscard]] Footing footing(Sparse part) const;
 

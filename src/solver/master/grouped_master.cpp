@@ -12,11 +12,10 @@ constexpr unsigned kMixBits = 42;
 
 }  // namespace
 
-GroupedMaster::GroupedMaster(const Source& source, const Region& region, const Mixture& start,
-                             const SideLimit& side)
-    : Master(source, region, start, side),
+GroupedMaster::GroupedMaster(MasterProblem problem, const Mixture& start)
+    : Master(std::move(problem), start),
       first_mix_row_(program_.rows()),
-      targets_(inputs_by_target(source)) {
+      targets_(inputs_by_target(source_)) {
   for (const Sparse& output : start) {
     include(normalised(output), sum(output));
   }

@@ -21,10 +21,12 @@ namespace leakbound {
 /// have to find one by one.
 class GroupedMaster : public Master {
  public:
-  GroupedMaster(const Source& source, const Region& region, const Mixture& start,
-                const SideLimit& side = {});
+  /// The problem has no costs, and its limits depend only on the lifts.
+  GroupedMaster(MasterProblem problem, const Mixture& start);
 
-  bool add(const Sparse& posterior) override { return include(posterior, 0); }
+  bool add(const Sparse& posterior, std::uint32_t /*value*/) override {
+    return include(posterior, 0);
+  }
   bool extend(Budget& budget) override;
   [[nodiscard]] Mixture basis() const override;
 

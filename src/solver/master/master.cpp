@@ -7,21 +7,30 @@
 
 namespace leakbound {
 
-Master::Master(const Source& source, const Region& region, Mixture start, SideLimit side)
-    : source_(source),
-      region_(region),
+Master::Master(MasterProblem problem, Mixture start)
+    : problem_(std::move(problem)),
+      source_(problem_.source),
+      rows_(problem_.rows()),
       mixture_(std::move(start)),
-      prices_{std::vector<double>(source.inputs())},
-      side_(std::move(side)) {
-  for (std::size_t x = 0; x < source.inputs(); ++x) {
+      prices_{.inputs = std::vector<double>(source_.inputs()),
+              .limits = std::vector<double>(rows_.size())} {
+  for (std::size_t x = 0; x < source_.inputs(); ++x) {
     program_.add_row(1);
   }
-  if (!region.is_per_output()) {
-    program_.add_row(1, true);
+  for (const MasterProblem::Row& row : rows_) {
+    program_.add_row(row.most / row.size, !row.is_exact);
   }
-  if (side_.measure) {
-    program_.add_row(side_.most / region.level, true);
+}
+
+double Master::objective() const {
+  if (problem_.costs.empty()) {
+    return uncertainty(source_, mixture_);
   }
+  double total = 0;
+  for (std::uint32_t value = 0; value < mixture_.size(); ++value) {
+    total += problem_.cost(mixture_[value], value);
+  }
+  return total;
 }
 
 Sparse Master::input_entries(Sparse masses) const {
@@ -31,16 +40,11 @@ Sparse Master::input_entries(Sparse masses) const {
   return masses;
 }
 
-Sparse Master::mean_entries(const Sparse& posterior) const {
-  if (region_.is_per_output()) {
-    return {};
-  }
-  const double divergence =
-      region_.divergence_of(lifts_of(source_, posterior), source_.secret_prior);
-  const auto row = static_cast<std::uint32_t>(source_.inputs());
-  Sparse entries = compacted({{row, divergence / region_.level}});
-  if (const double measure = side_.measure ? side_.measure(posterior) : 0; measure != 0) {
-    entries.push_back({row + 1, measure / region_.level});
+Sparse Master::mean_entries(const Sparse& posterior, std::uint32_t value) const {
+  Sparse entries = problem_.uses(posterior, value);
+  for (auto& [row, entry] : entries) {
+    entry /= rows_[row].size;
+    row += source_.inputs();
   }
   return entries;
 }
@@ -64,12 +68,11 @@ bool Master::solve(Budget& budget) {
   for (std::size_t x = 0; x < source_.inputs(); ++x) {
     prices_.inputs[x] = program_.dual(x) / (scale() * source_.mass[x]);
   }
-  if (!region_.is_per_output()) {
-    prices_.leakage = std::max(-program_.dual(source_.inputs()) / (scale() * region_.level), 0.0);
+  for (std::size_t row = 0; row < rows_.size(); ++row) {
+    const double price = -program_.dual(source_.inputs() + row) / (scale() * rows_[row].size);
+    prices_.limits[row] = rows_[row].is_exact ? price : std::max(price, 0.0);
   }
-  if (side_.measure) {
-    side_price_ = std::max(-program_.dual(source_.inputs() + 1) / (scale() * region_.level), 0.0);
-  }
+  prices_.leakage = problem_.region.shape == Region::Shape::kAverage ? prices_.limits.front() : 0;
   return outcome == GrowingProgram::Outcome::kOptimal;
 }
 
@@ -80,49 +83,97 @@ void Master::refine() {
   }
 }
 
-std::unique_ptr<Master> make_master(const Source& source, const Region& region,
-                                    const Mixture& start, const SideLimit& side) {
-  if (has_map_structure(source)) {
-    return std::make_unique<GroupedMaster>(source, region, start, side);
+std::unique_ptr<Master> make_master(MasterProblem problem, Mixture start) {
+  if (start.empty()) {
+    const Sparse whole = to_sparse(problem.source.mass);
+    start.resize(std::max<std::size_t>(problem.costs.size(), 1));
+    start[problem.cheapest_value(whole)] = whole;
+    for (std::size_t value = 0; value < problem.value_masses.size(); ++value) {
+      start[value] = scaled(whole, problem.value_masses[value]);
+    }
   }
-  return std::make_unique<PosteriorMaster>(source, region, start, side);
+  if (has_map_structure(problem.source) && !problem.region.several && !problem.has_levels) {
+    return std::make_unique<GroupedMaster>(std::move(problem), start);
+  }
+  return std::make_unique<PosteriorMaster>(std::move(problem), start);
 }
 
-PosteriorMaster::PosteriorMaster(const Source& source, const Region& region, const Mixture& start,
-                                 const SideLimit& side)
-    : Master(source, region, start, side) {
-  // Column 0 releases nothing. It is exactly feasible, whatever rounding did to the others.
-  PosteriorMaster::add(to_sparse(source.mass));
-  for (const auto& output : start) {
-    const Sparse posterior = normalised(output);
-    PosteriorMaster::add(posterior);
-    const std::uint64_t key = key_of(posterior);
+PosteriorMaster::PosteriorMaster(MasterProblem problem, const Mixture& start)
+    : Master(std::move(problem), start) {
+  if (problem_.has_levels) {
+    Sparse carrier = input_entries(to_sparse(source_.mass));
+    carrier.push_back({static_cast<std::uint32_t>(program_.rows()), -1});
+    program_.add_row(0);
+    program_.add_column(std::move(carrier), 0);
+    // Such a search starts from the mechanism that says nothing.
+    program_.add_to_start(0, 1);
+    columns_.push_back({{}, 1, 0});
+  }
+  // These release nothing. They are exactly feasible, whatever rounding did to the others.
+  const Sparse whole = to_sparse(source_.mass);
+  PosteriorMaster::add(whole, problem_.cheapest_value(whole));
+  for (std::uint32_t value = 0; value < problem_.value_masses.size(); ++value) {
+    PosteriorMaster::add(whole, value);
+  }
+  lasting_ = columns_.size();
+  for (std::uint32_t u = 0; u < start.size(); ++u) {
+    if (start[u].empty()) {
+      continue;
+    }
+    const Sparse posterior = normalised(start[u]);
+    const std::uint32_t value = problem_.costs.empty() ? 0 : u;
+    PosteriorMaster::add(posterior, value);
+    const std::uint64_t key = key_of(posterior) + value;
     const auto column = std::find_if(columns_.rbegin(), columns_.rend(),
                                      [&](const Column& c) { return c.key == key; });
-    program_.add_to_start(columns_.rend() - column - 1, sum(output) / column->capacity);
+    program_.add_to_start(columns_.rend() - column - 1, sum(start[u]) / column->capacity);
   }
 }
 
-bool PosteriorMaster::add(const Sparse& posterior) {
-  const std::uint64_t key = key_of(posterior);
+double PosteriorMaster::take_level(Sparse& entries) const {
+  std::vector<double> chances(source_.inputs());
+  for (const auto& [x, chance] : entries) {
+    chances[x] = chance;
+  }
+  std::vector<double> sorted = chances;
+  const auto middle = sorted.begin() + (std::ssize(sorted) - 1) / 2;
+  std::nth_element(sorted.begin(), middle, sorted.end());
+  entries.clear();
+  for (std::uint32_t x = 0; x < chances.size(); ++x) {
+    // Equal chances differ by the rounding of the posterior.
+    if (std::abs(chances[x] - *middle) > 1e-14 * *middle) {
+      entries.push_back({x, chances[x] - *middle});
+    }
+  }
+  return *middle;
+}
+
+bool PosteriorMaster::add(const Sparse& posterior, std::uint32_t value) {
+  const std::uint64_t key = key_of(posterior) + value;
   if (!keys_.insert(key).second) {
     return false;
   }
-  const Sparse means = mean_entries(posterior);
+  const Sparse means = mean_entries(posterior, value);
   const double capacity = std::min(capacity_of(source_, posterior), weight_to_fill(means));
   Sparse entries = compacted(input_entries(scaled(posterior, capacity)));
+  if (problem_.has_levels) {
+    const double level = take_level(entries);
+    entries.push_back({static_cast<std::uint32_t>(program_.rows() - 1), level});
+  }
   for (const auto& [row, entry] : means) {
     entries.push_back({row, entry * capacity});
   }
-  program_.add_column(std::move(entries), scale() * capacity * uncertainty(source_, posterior));
-  columns_.push_back({posterior, capacity, key});
+  program_.add_column(std::move(entries), scale() * capacity * problem_.cost(posterior, value));
+  columns_.push_back({posterior, capacity, key, value});
   return true;
 }
 
 void PosteriorMaster::drop_unpromising() {
+  // Posteriors that a linear program has found are dear to find again.
+  const std::size_t per_row = problem_.has_levels || !problem_.costs.empty() ? 8 : 2;
   std::vector<bool> gone = program_.unpromising(
-      2 * program_.rows() + 200, [&](std::size_t j) { return columns_[j].capacity; });
-  gone[0] = false;
+      per_row * program_.rows() + 200, [&](std::size_t j) { return columns_[j].capacity; });
+  std::fill_n(gone.begin(), lasting_, false);
   program_.remove(std::vector<bool>(program_.rows()), gone);
   std::size_t j = 0;
   std::erase_if(columns_,
@@ -130,10 +181,12 @@ void PosteriorMaster::drop_unpromising() {
 }
 
 Mixture PosteriorMaster::read_mixture() const {
-  Mixture mixture;
+  Mixture mixture(problem_.costs.size());
   for (std::size_t j = 0; j < columns_.size(); ++j) {
-    if (program_.value(j) > 0) {
-      mixture.push_back(scaled(columns_[j].posterior, program_.value(j) * columns_[j].capacity));
+    if (program_.value(j) > 0 && !columns_[j].posterior.empty()) {
+      Sparse masses = scaled(columns_[j].posterior, program_.value(j) * columns_[j].capacity);
+      Sparse& output = problem_.costs.empty() ? mixture.emplace_back() : mixture[columns_[j].value];
+      output = output.empty() ? std::move(masses) : added(std::move(output), masses);
     }
   }
   return mixture;
@@ -142,7 +195,7 @@ Mixture PosteriorMaster::read_mixture() const {
 Mixture PosteriorMaster::basis() const {
   Mixture posteriors;
   for (std::size_t j = 0; j < columns_.size(); ++j) {
-    if (program_.is_basic(j)) {
+    if (program_.is_basic(j) && !columns_[j].posterior.empty()) {
       posteriors.push_back(columns_[j].posterior);
     }
   }

@@ -173,7 +173,9 @@ Mixture moved_basis(const Source& source, const Regions& regions, const Footing&
   for (const Sparse& posterior : footing.basis) {
     double work = 0;
     Sparse next;
-    if (regions.aimed.is_polytope()) {
+    if (regions.aimed.several) {
+      next = posterior;
+    } else if (regions.aimed.is_polytope()) {
       next = moved_vertex(source, regions.aimed, footing.prices, posterior, work);
     } else if (auto polished = polish(source, regions, footing.prices, posterior, work)) {
       next = std::move(polished->candidate.posterior);

@@ -4,27 +4,12 @@
 #include <map>
 
 #include "solver/polytope/kernels.h"
+#include "solver/polytope/rows.h"
 
 namespace leakbound {
 namespace {
 
 using Shape = Region::Shape;
-// The values of all variables lie between 0 and 1, so these bounds are never reached.
-constexpr double kLooseLower = -2;
-constexpr double kLooseUpper = 2;
-
-struct Row {
-  Sparse terms;  // Of either sign, in any order.
-  double lower = kLooseLower;
-  double upper = kLooseUpper;
-  bool is_target = false;
-};
-
-struct Helper {
-  double leakage = 0;
-  double upper = 1;
-  std::vector<std::size_t> rows{};
-};
 
 struct Segment {
   double length;
@@ -76,7 +61,7 @@ std::vector<Segment> envelope(const Region& region, double prior, double end) {
   return segments;
 }
 
-class Builder {
+class Builder : public PolytopeRows {
  public:
   Builder(const Source& source, const Region& region) : source_(source), region_(region) {
     for (const double prior : source.secret_prior) {
@@ -105,12 +90,7 @@ class Builder {
     } else {
       add_l1_ball();
     }
-    add_targets();
   }
-
-  std::vector<double> scales;
-  std::vector<Row> rows;
-  std::vector<Helper> helpers;
 
  private:
   std::uint32_t add_helper(Helper helper) {
@@ -181,28 +161,33 @@ class Builder {
     }
   }
 
-  void add_targets() {
-    std::map<std::uint32_t, Sparse> terms;
-    for (std::uint32_t x = 0; x < source_.targets.size(); ++x) {
-      for (const auto& [t, chance] : source_.targets[x]) {
-        terms[t].push_back({x, scales[x] * chance});
-      }
-    }
-    for (auto& [t, row] : terms) {
-      rows.push_back({.terms = std::move(row), .is_target = true});
-    }
-  }
-
   const Source& source_;
   const Region& region_;
   std::vector<std::pair<double, double>> ranges_;
   std::vector<Sparse> lift_terms_;
 };
 
+void add_targets(const Source& source, PolytopeRows& built) {
+  std::map<std::uint32_t, Sparse> terms;
+  for (std::uint32_t x = 0; x < source.targets.size(); ++x) {
+    for (const auto& [t, chance] : source.targets[x]) {
+      terms[t].push_back({x, built.scales[x] * chance});
+    }
+  }
+  for (auto& [t, row] : terms) {
+    built.rows.push_back({.terms = std::move(row), .is_target = true});
+  }
+}
+
 }  // namespace
 
-Polytope::Polytope(const Source& source, const Region& region) : inputs(source.inputs()) {
-  const Builder built(source, region);
+Polytope::Polytope(const Source& source, const Region& region, Fit fit) : inputs(source.inputs()) {
+  PolytopeRows built = region.several ? several_rows(source, *region.several, fit)
+                                      : PolytopeRows(Builder(source, region));
+  add_targets(source, built);
+  charges = std::move(built.charges);
+  // A trace of an input could be all that an output has of some part, and break its bound.
+  noise = region.several ? 1e-12 : noise;
   rows = built.rows.size();
   variables = inputs + built.helpers.size() + rows;
   stride = padded(variables);
@@ -211,7 +196,7 @@ Polytope::Polytope(const Source& source, const Region& region) : inputs(source.i
     vector->resize(stride);
   }
   for (std::size_t x = 0; x < inputs; ++x) {
-    upper[x] = kLooseUpper;
+    upper[x] = PolytopeRows::kLooseUpper;
     input_scale[x] = built.scales[x];
     entropy_scale[x] = source.has_target() ? 0 : built.scales[x];
   }
@@ -221,7 +206,7 @@ Polytope::Polytope(const Source& source, const Region& region) : inputs(source.i
     helper_rows.push_back(built.helpers[h].rows);
   }
   for (std::size_t i = 0; i < rows; ++i) {
-    const Row& built_row = built.rows[i];
+    const PolytopeRows::Row& built_row = built.rows[i];
     const std::size_t own = first_row_variable() + i;
     for (const auto& [variable, factor] : built_row.terms) {
       matrix[i * stride + variable] = -factor;
@@ -231,6 +216,24 @@ Polytope::Polytope(const Source& source, const Region& region) : inputs(source.i
     upper[own] = built_row.upper;
     entropy_scale[own] = built_row.is_target ? 1 : 0;
   }
+}
+
+std::vector<double> Polytope::costs_of(const std::vector<double>& input_costs, const Prices& prices,
+                                       std::size_t first_limit) const {
+  std::vector<double> costs(stride);
+  for (std::size_t j = 0; j < first_row_variable(); ++j) {
+    costs[j] = j < inputs ? input_costs[j] * input_scale[j] : prices.leakage * leakage[j];
+  }
+  for (const auto& [variable, limit, amount] : charges) {
+    costs[variable] += prices.limits[first_limit + limit] * amount;
+  }
+  return costs;
+}
+
+std::vector<double> Polytope::costs_at(const Prices& prices) const {
+  std::vector<double> costs = costs_of(prices.inputs, prices);
+  std::transform(costs.data(), costs.data() + inputs, costs.data(), std::negate());
+  return costs;
 }
 
 std::vector<double> Polytope::point_of(const Sparse& posterior) const {
@@ -256,10 +259,9 @@ std::vector<double> Polytope::point_of(const Sparse& posterior) const {
 }
 
 Sparse Polytope::posterior_of(const std::vector<double>& point) const {
-  constexpr double kNoise = 1e-15;
   Sparse posterior;
   for (std::uint32_t x = 0; x < inputs; ++x) {
-    if (point[x] > kNoise) {
+    if (point[x] > noise) {
       posterior.push_back({x, point[x] * input_scale[x]});
     }
   }

@@ -1,5 +1,6 @@
 #include "solver/pricers/pricers.h"
 
+#include "solver/pricers/linear_pricer.h"
 #include "solver/pricers/map_pricers.h"
 #include "solver/pricers/pair_pricer.h"
 #include "solver/pricers/smooth_search.h"
@@ -32,6 +33,14 @@ std::vector<std::unique_ptr<Pricer>> pricers_for(const Source& source, const Reg
                                                  unsigned threads) {
   const Region& region = regions.aimed;
   std::vector<std::unique_ptr<Pricer>> pricers;
+  if (region.several) {
+    // Where an output is absent from a part, all that part's rows are tight, and a walk stalls.
+    const MasterProblem problem{source, region};
+    pricers.push_back(std::make_unique<VertexSearch>(source, region, threads));
+    pricers.push_back(std::make_unique<LinearPricer>(problem, cheapest_in_region(problem),
+                                                     identity_mixture(source)));
+    return pricers;
+  }
   auto exhaustive = exhaustive_pricer(source, region, Purpose::kSearch);
   if (exhaustive && region.is_per_output()) {
     pricers.push_back(std::move(exhaustive));

@@ -58,11 +58,7 @@ class VertexWalk {
     return true;
   }
 
-  void set_prices(const Prices& prices) {
-    for (std::size_t x = 0; x < polytope_.inputs; ++x) {
-      cost_[x] = -prices.inputs[x] * polytope_.input_scale[x];
-    }
-  }
+  void set_prices(const Prices& prices) { cost_ = polytope_.costs_at(prices); }
 
   /// Descends to a local minimum, and returns the number of steps.
   int settle() {
@@ -174,7 +170,10 @@ class VertexWalk {
 }  // namespace
 
 VertexSearch::VertexSearch(const Source& source, const Region& region, unsigned threads)
-    : LocalSearch(source, threads), source_(source), region_(region), polytope_(source, region) {
+    : LocalSearch(source, threads),
+      source_(source),
+      region_(region),
+      polytope_(source, region, Polytope::Fit::kInside) {
   // Under a huge epsilon, the least lift of a rare value could be lost in rounding.
   for (std::size_t j = polytope_.first_row_variable(); j < polytope_.variables; ++j) {
     if (region.lowest < 1e-4 && polytope_.lower[j] >= 0) {

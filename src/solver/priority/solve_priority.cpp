@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "solver/assignment/splitting.h"
-#include "solver/priority/priority_search.h"
+#include "solver/priority/priority_pricer.h"
 #include "solver/search/solve.h"
 
 namespace leakbound {
@@ -146,12 +146,20 @@ class PrioritySolver {
 
   void search() {
     constexpr int kMostProofs = 2;
+    constexpr int kRestarts = 11;
+    constexpr double kLeastGain = 1e-7;
     Budget searching(control_, control_.effort() * kSearchWork);
-    PrioritySearch search(source_, regions_, most_imbalance_, best_.mixture, control_.threads());
+    const SideLimit priority{
+        [this](const Sparse& posterior) { return source_.imbalance(posterior); }, most_imbalance_,
+        regions_.aimed.level};
+    std::vector<std::unique_ptr<Pricer>> pricers;
+    pricers.push_back(priority_pricer(source_, regions_, control_.threads()));
+    ColumnGeneration search({source_.whole, regions_.aimed, {priority}}, regions_.accepted,
+                            best_.mixture, std::move(pricers));
     for (const Mixture& seed : seeds_) {
       search.offer(seed);
     }
-    search.run(searching);
+    search.run(searching, kRestarts, {}, kLeastGain);
     take(search.mixture());
 
     const Source& whole = source_.whole;
@@ -162,9 +170,10 @@ class PrioritySolver {
     Budget proving(control_, control_.effort() * kPriorityProofWork);
     for (int proof = 0; proof < kMostProofs && !is_closed() && !proving.exhausted(); ++proof) {
       Mixture hints;
-      best_.bound.improve(search.prove(proving, hints));
+      best_.bound.improve(
+          bound_with_priority(source_, regions_.stated, search.prices(), proving, hints));
       const double before = uncertainty(whole, best_.mixture);
-      search.run(searching, hints);
+      search.run(searching, kRestarts, hints, kLeastGain);
       take(search.mixture());
       if (before - uncertainty(whole, best_.mixture) < 1e-4) {
         break;

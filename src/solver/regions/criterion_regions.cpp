@@ -111,7 +111,7 @@ Region region_by_definition(const Criterion& c, double margin, Adjust adjust) {
     case CriterionId::kMi:
       return mi(c, margin, adjust);
     case CriterionId::kParity:
-      break;
+      return {.shape = Shape::kPairs, .level = std::min(adjust(c.epsilon, margin), 2.0)};
   }
   throw Error("the search has no region for criterion " + c.name);
 }

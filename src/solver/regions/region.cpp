@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "solver/regions/several.h"
+
 namespace leakbound {
 namespace {
 
@@ -78,6 +80,41 @@ double Divergence::relative_entropy_per_unit(double highest) const {
   return kind_ == Kind::kPower ? 1 / ((alpha_ - 1) * scale_) : 1;
 }
 
+bool Region::is_per_output() const {
+  return shape == Shape::kBox || shape == Shape::kRatio || shape == Shape::kBall ||
+         (several && several->levels.empty());
+}
+
+bool Region::is_polytope() const {
+  if (several) {
+    return std::ranges::all_of(several->parts, [](const Several::Part& part) {
+      return part.region.is_polytope() || (part.region.is_per_output() && part.prior.size() == 2);
+    });
+  }
+  return is_per_output() && (shape != Shape::kBall || !divergence.is_smooth());
+}
+
+std::span<const double> Region::levels() const {
+  return several ? several->levels : std::span(&level, is_per_output() ? 0 : 1);
+}
+
+bool Region::limits_each_output() const {
+  return several ? several->limits_each_output : shape == Shape::kWeighted;
+}
+
+Sparse Region::uses(std::span<const double> lifts, std::span<const double> prior) const {
+  if (is_per_output()) {
+    return {};
+  }
+  return several ? several->uses(lifts) : compacted({{0, divergence_of(lifts, prior)}});
+}
+
+bool Region::allows_alone(std::span<const double> lifts, std::span<const double> prior) const {
+  return allows(lifts, prior) && std::ranges::all_of(uses(lifts, prior), [&](const Entry& use) {
+           return use.value <= levels()[use.index];
+         });
+}
+
 double Region::divergence_of(std::span<const double> lifts, std::span<const double> prior) const {
   double total = 0;
   for (std::size_t s = 0; s < lifts.size(); ++s) {
@@ -98,7 +135,10 @@ bool Region::allows(std::span<const double> lifts, std::span<const double> prior
       return divergence_of(lifts, prior) <= level;
     case Shape::kWeighted:
       return probability * divergence_of(lifts, prior) <= level;
+    case Shape::kSeveral:
+      return several->allows(lifts, probability);
     case Shape::kAverage:
+    case Shape::kPairs:
       break;
   }
   return true;
@@ -143,6 +183,9 @@ std::pair<double, double> Region::lift_range(double prior) const {
 }
 
 std::vector<Region> Region::inner_boxes() const {
+  if (several) {
+    return {several->likely_inner_box()};
+  }
   if (shape == Shape::kBox) {
     return {*this};
   }

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
+
+#include "model/source.h"
 
 namespace leakbound {
 
@@ -41,6 +44,8 @@ class Divergence {
   double scale_;
 };
 
+struct Several;
+
 /// What a criterion asks of the lifts of the outputs. The solvers know these shapes, and nothing
 /// of the criteria themselves.
 struct Region {
@@ -50,6 +55,8 @@ struct Region {
     kBall,      ///< each output's divergence <= level
     kAverage,   ///< the outputs' mean divergence <= level
     kWeighted,  ///< each output's probability times its divergence <= level
+    kPairs,     ///< the total variation between any two secret values <= level; only as a part
+    kSeveral,   ///< all the parts of `several` at once
   };
 
   Shape shape = Shape::kBox;
@@ -57,18 +64,25 @@ struct Region {
   double highest = 1;
   Divergence divergence = Divergence::absolute();
   double level = 0;
+  std::shared_ptr<const Several> several{};
 
   /// Outputs that are independent of the secret.
   static Region point() { return {}; }
 
   [[nodiscard]] bool is_point() const { return shape == Shape::kBox && lowest == highest; }
   /// Whether each posterior is confined to a convex set, whatever its probability.
-  [[nodiscard]] bool is_per_output() const {
-    return shape != Shape::kAverage && shape != Shape::kWeighted;
-  }
-  [[nodiscard]] bool is_polytope() const {
-    return is_per_output() && (shape != Shape::kBall || !divergence.is_smooth());
-  }
+  [[nodiscard]] bool is_per_output() const;
+  [[nodiscard]] bool is_polytope() const;
+
+  /// The limits on means over the outputs.
+  [[nodiscard]] std::span<const double> levels() const;
+  /// Whether each output has those limits to itself, so that the outputs must be named in advance.
+  [[nodiscard]] bool limits_each_output() const;
+  /// What an output with these lifts adds to each of those means, per unit of its probability.
+  [[nodiscard]] Sparse uses(std::span<const double> lifts, std::span<const double> prior) const;
+  /// Whether a mechanism could be made of nothing but such outputs.
+  [[nodiscard]] bool allows_alone(std::span<const double> lifts,
+                                  std::span<const double> prior) const;
 
   [[nodiscard]] double divergence_of(std::span<const double> lifts,
                                      std::span<const double> prior) const;

@@ -14,14 +14,12 @@ ConcaveSearch::ConcaveSearch(const Polytope& polytope, const Prices& prices, std
                              std::optional<std::size_t> anchor)
     : polytope_(polytope),
       anchor_(anchor),
-      linear_(polytope.stride),
+      linear_(polytope.costs_at(prices)),
       cost_(polytope.stride),
       room_(polytope.rows),
       simplex_(polytope),
-      root_{polytope.lower, polytope.upper, linear_, linear_} {
+      root_{polytope.lower, polytope.upper, cost_, cost_} {
   for (std::size_t j = 0; j < polytope.variables; ++j) {
-    linear_[j] = j < polytope.inputs ? -prices.inputs[j] * polytope.input_scale[j]
-                                     : prices.leakage * polytope.leakage[j];
     if (polytope.entropy_scale[j] > 0) {
       concave_.push_back(j);
       set_range(root_, j, 0, 1);

@@ -97,7 +97,10 @@ class LargestShare {
 };
 
 std::vector<double> ideal_shares(const Source& source, const Region& stated) {
-  std::vector<double> shares(source.inputs());
+  std::vector<double> shares(source.inputs(), 1);
+  if (stated.several) {
+    return shares;
+  }
   std::transform(source.lifts.begin(), source.lifts.end(), shares.begin(),
                  LargestShare(source, stated));
   return shares;
@@ -116,6 +119,9 @@ Bound bound_from_shares(const Source& source, const std::vector<double>& shares)
 Bound simple_bound(const Source& source, const Region& stated) {
   const double unavoidable = uncertainty(source, identity_mixture(source));
   Bound bound{std::max(unavoidable - kRounding, 0.0), "all that the mechanism reads"};
+  if (stated.several) {
+    return bound;
+  }
   // I(T;U) <= I(T;X|S) + I(S;U)
   bound.improve(
       {unavoidable + shared_information(source) - most_leakage(source, stated) - kRounding,

@@ -100,8 +100,8 @@ BlockStart start_for(const Source& source, const Regions& regions, SolverTrail& 
     return start;
   }
   BlockStart start = solve_in_blocks(source, regions, budget);
-  if (start.can_continue && !regions.aimed.is_polytope() && source.secrets() > 2 &&
-      source.inputs() <= kMostInputsToSeed) {
+  if (start.can_continue && !regions.aimed.is_polytope() && !regions.aimed.several &&
+      source.secrets() > 2 && source.inputs() <= kMostInputsToSeed) {
     // Vertices are surer to find than smooth minima, and those of a box within are a good start.
     for (const Region& box : regions.aimed.inner_boxes()) {
       keep_better(source, start.mixture,
@@ -182,7 +182,7 @@ Solution solve_pooled(const Source& source, Regions regions, Control& control, G
 // The posteriors of a very thin region are so nearly dependent that the simplex method can fail on
 // them, while those that leak nothing, which are exactly dependent, give it no trouble.
 bool is_thin(const Region& region) {
-  return !region.is_point() && region.inner_boxes()[0].highest < 1 + 1e-3;
+  return !region.is_point() && !region.several && region.inner_boxes()[0].highest < 1 + 1e-3;
 }
 
 }  // namespace

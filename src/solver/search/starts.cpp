@@ -19,7 +19,8 @@ bool is_safe(const Source& source, const Regions& regions, const Sparse& output)
   // Under a bound on the mean, no output may be above it, or the start could be infeasible.
   return regions.accepted.is_per_output()
              ? regions.accepted.allows(lifts, source.secret_prior)
-             : regions.aimed.divergence_of(lifts, source.secret_prior) <= regions.aimed.level;
+             : (regions.aimed.several ? regions.accepted : regions.aimed)
+                   .allows_alone(lifts, source.secret_prior);
 }
 
 // Adds what the greedy steps left over. Rounding errors gather there, so it may need diluting with

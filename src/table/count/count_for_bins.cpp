@@ -84,7 +84,7 @@ Counts count_for_bins(const OpenTable& file, const Columns& columns, const Codin
   }
   if (const std::optional<SurveyedBins> surveyed = survey_bins(file, rules, samples)) {
     TallyRules in_bins = tally;
-    in_bins.bins = surveyed->limits;
+    in_bins.bins.insert(surveyed->limits.begin(), surveyed->limits.end());
     in_bins.limits.before_stand_ins = 0;
     Counts counts = Tally(file, columns, std::move(in_bins)).count_all();
     if (is_cut_as_surveyed(counts, rules, *surveyed)) {

@@ -1,4 +1,4 @@
-#include "solver/assignment/first_order.h"
+#include "solver/core/first_order.h"
 
 #include <algorithm>
 #include <cmath>
