@@ -27,6 +27,7 @@ constexpr std::array kMethods = {
     Method{"sfrl", representation_method},
     Method{"efrl", representation_method},
     Method{"esfrl", representation_method},
+    Method{"poisson", representation_method},
 };
 
 const Method& find_method(const std::string& name) {

@@ -1,4 +1,4 @@
-"""The methods frl, sfrl, efrl and esfrl."""
+"""The methods frl, sfrl, efrl and esfrl. test_poisson.py has more on the method poisson."""
 
 import pytest
 from harness import (
@@ -71,6 +71,8 @@ def test_a_priority_publishes_only_the_other_secret():
     [
         ("--method frl", "--access observed"),
         ("--method sfrl --access observed --target job", "not a target"),
+        ("--method poisson", "--access observed"),
+        ("--method poisson --access observed --target job", "not a target"),
         ("--method efrl --access observed", "mi or weighted-l1"),
         ("--method esfrl --access observed --criterion mi --as-values", "groups as its outputs"),
         ("--method efrl --access observed --criterion weighted-l1 --max-outputs 3", "cap of 3"),
@@ -86,6 +88,7 @@ def test_refusals(flags, assumption):
     [
         "--method frl --epsilon 0",
         "--method sfrl --criterion ldp --epsilon 0.1",
+        "--method poisson --epsilon 0",
         "--method efrl --criterion mi --epsilon 0.02",
         "--method esfrl --criterion weighted-l1 --epsilon 0.1",
     ],

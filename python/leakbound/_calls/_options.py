@@ -32,6 +32,7 @@ MethodName: TypeAlias = Literal[
     "sfrl",
     "efrl",
     "esfrl",
+    "poisson",
 ]
 
 

@@ -85,11 +85,11 @@ Construction singular_vector_method(const MethodInput& input);
 Construction linear_program_method(const MethodInput& input);
 Construction watchdog_method(const MethodInput& input);
 Construction subset_merging_method(const MethodInput& input);
-/// Builds "frl", "sfrl", "efrl" or "esfrl", as the problem asks.
+/// Builds "frl", "sfrl", "efrl", "esfrl" or "poisson", as the problem asks.
 Construction representation_method(const MethodInput& input);
 
 /// Each appends the same rows, in the same order, whatever the problem. Those that do not apply
-/// get a reason and no value.
+/// get a reason and no value. `about_problem` need only be set where `about_optimum` is not.
 void add_chi2_bounds(const MethodInput& input, std::vector<PaperBound>& rows);
 void add_information_bounds(const MethodInput& input, std::vector<PaperBound>& rows);
 void add_l1_bounds(const MethodInput& input, std::vector<PaperBound>& rows);

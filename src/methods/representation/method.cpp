@@ -7,6 +7,7 @@
 
 #include "base/message.h"
 #include "base/text.h"
+#include "base/wording.h"
 #include "methods/core/construction.h"
 #include "methods/representation/formulas.h"
 #include "methods/representation/functions.h"
@@ -29,7 +30,8 @@ class Builder {
       : input_(input),
         problem_(input.problem),
         is_extended_(problem_.method.starts_with('e')),
-        is_strong_(problem_.method.ends_with("sfrl")),
+        is_poisson_(problem_.method == "poisson"),
+        is_strong_(is_poisson_ || problem_.method.ends_with("sfrl")),
         is_weighted_(traits_of(problem_.criterion).id == CriterionId::kWeightedL1) {
     check_assumptions();
     joint_ = joint_from(input.counts, problem_, input.numbered);
@@ -84,6 +86,9 @@ class Builder {
         (!is_in_range(joint_, budget_bits()) || is_independent(joint_))) {
       return {.functions = {}, .weights = {}, .useful_share = 1};
     }
+    if (is_poisson_) {
+      return poisson();
+    }
     Representation result = is_strong_ ? strong_base() : by_intervals(joint_.rows);
     if (is_extended_) {
       result.shown =
@@ -110,6 +115,25 @@ class Builder {
                           "mechanism can keep (h0) is not above {:.4f}.",
                           h0.lower_bits, h0.upper_bits)));
     return std::move(base);
+  }
+
+  Representation poisson() {
+    PoissonRepresentation found = by_poisson_races(joint_, input_.control);
+    built_.details["races"] = static_cast<double>(found.races);
+    built_.details["race_estimate_bits"] = found.race_estimate_bits;
+    built_.notes.push_back(with_code(
+        "poisson-races",
+        fmt::format("The outputs were sought in {}, and weighted so that they leak nothing. Under "
+                    "its own law a race would keep about {:.2f} bits, which is an estimate.",
+                    counted(found.races, "Poisson race"), found.race_estimate_bits)));
+    if (found.unraced_share > 0) {
+      built_.notes.push_back(message(
+          "races-unfinished",
+          "The races stopped with {} of the weight left, and a greedy peeling stood in for them. "
+          "More {} lets them go further.",
+          fmt::format("{:.3g}%", 100 * found.unraced_share), option("effort")));
+    }
+    return std::move(found.representation);
   }
 
   void describe(const Representation& chosen) {
@@ -198,6 +222,7 @@ class Builder {
   const MethodInput& input_;
   const Problem& problem_;
   bool is_extended_;
+  bool is_poisson_;
   bool is_strong_;
   bool is_weighted_;
   Joint joint_;

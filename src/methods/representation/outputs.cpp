@@ -34,19 +34,6 @@ std::vector<Showing> showings_of(const Joint& joint, const Representation& r) {
   return showings;
 }
 
-// The entropy of f(S), in nats. `masses` is all zeros before and after.
-double entropy_of_image(const Function& function, const Sparse& posterior,
-                        std::vector<double>& masses) {
-  for (const auto& [s, chance] : posterior) {
-    masses[function[s]] += chance;
-  }
-  double nats = 0;
-  for (const Entry& entry : posterior) {
-    nats += entropy_term(std::exchange(masses[function[entry.index]], 0));
-  }
-  return nats;
-}
-
 double distance_from_prior(const Joint& joint, const Sparse& posterior) {
   double excess = 0;
   for (const auto& [s, chance] : posterior) {
@@ -77,6 +64,18 @@ void validate_shape(const Joint& joint, const Representation& r) {
 }
 
 }  // namespace
+
+double entropy_of_image(const Function& function, const Sparse& posterior,
+                        std::vector<double>& masses) {
+  for (const auto& [s, chance] : posterior) {
+    masses[function[s]] += chance;
+  }
+  double nats = 0;
+  for (const Entry& entry : posterior) {
+    nats += entropy_term(std::exchange(masses[function[entry.index]], 0));
+  }
+  return nats;
+}
 
 void validate(const Joint& joint, const Representation& representation) {
   validate_shape(joint, representation);

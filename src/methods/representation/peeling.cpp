@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <set>
 #include <span>
 
 #include "methods/representation/functions.h"
+#include "methods/representation/outputs.h"
 
 namespace leakbound::representation {
 namespace {
@@ -49,6 +51,7 @@ class Remainder {
   }
 
   [[nodiscard]] bool is_empty() const { return total_left_ < kDust || has_empty_row_; }
+  [[nodiscard]] double total_left() const { return static_cast<double>(total_left_); }
 
   /// Again and again gives out the value that suits the most mass of the secrets still waiting.
   [[nodiscard]] Function widest_function() const {
@@ -61,6 +64,23 @@ class Remainder {
           function[holder] = y;
           waiting[holder / kWordBits] &= ~bit(holder);
         });
+      }
+    }
+    return function;
+  }
+
+  /// The winners of a new race, in which each value runs at the rate of what is left of it.
+  [[nodiscard]] Function raced_function(Race& race) const {
+    race.start();
+    Function function(joint_.rows.size());
+    for (const std::uint32_t s : joint_.secrets) {
+      long double fastest = 0;
+      for (std::size_t place = first_left_[s]; place < left_[s].size(); ++place) {
+        const std::uint32_t y = joint_.rows[s][place].index;
+        if (const long double speed = left_[s][place] * race.swiftness(y); speed > fastest) {
+          fastest = speed;
+          function[s] = y;
+        }
       }
     }
     return function;
@@ -149,25 +169,63 @@ class Remainder {
   bool has_empty_row_ = false;
 };
 
+// Moves as much of `function` as is left, up to `most`, from the remainder to the result.
+void peel_off(Function function, double most, Remainder& remainder, Representation& result) {
+  const double weight = remainder.subtract(function, most);
+  if (weight > 0) {
+    require_room(result.weights.size() + 1, function.size());
+    result.functions.push_back(std::move(function));
+    result.weights.push_back(weight);
+  }
+}
+
+void peel_the_rest(Remainder& remainder, Representation& result) {
+  while (!remainder.is_empty()) {
+    peel_off(remainder.widest_function(), 1, remainder, result);
+  }
+}
+
 }  // namespace
 
 Representation by_peeling(const Joint& joint, const Representation& start) {
   Remainder remainder(joint);
   Representation result;
-  const auto take = [&](Function function, double most) {
-    const double weight = remainder.subtract(function, most);
-    if (weight > 0) {
-      require_room(result.weights.size() + 1, function.size());
-      result.functions.push_back(std::move(function));
-      result.weights.push_back(weight);
-    }
-  };
   for (std::size_t u = 0; u < start.functions.size(); ++u) {
-    take(start.functions[u], start.weights[u]);
+    peel_off(start.functions[u], start.weights[u], remainder, result);
   }
-  while (!remainder.is_empty()) {
-    take(remainder.widest_function(), 1);
+  peel_the_rest(remainder, result);
+  return result;
+}
+
+RacedRemainder by_racing_the_remainder(const Joint& joint, Race& race, Budget& budget) {
+  constexpr double kMostHeats = 32;
+  constexpr double kShareForHeats = 0.25;
+  // Taking all of a function that fits makes the rows of the remainder differ more than those of
+  // P(Y|S), so later races do worse. Choosing the best of several heats makes up for that.
+  const double work = race.work(joint.cells);
+  const double affordable =
+      kShareForHeats * budget.left() / work / static_cast<double>(joint.cells);
+  const int heats = static_cast<int>(std::clamp(affordable, 1.0, kMostHeats));
+  const Sparse prior = to_sparse(joint.secret_prior);
+  std::vector<double> masses(joint.columns.size());
+  Remainder remainder(joint);
+  RacedRemainder result;
+  while (!remainder.is_empty() && !budget.exhausted()) {
+    Function best;
+    double least_nats = HUGE_VAL;
+    for (int heat = 0; heat < heats; ++heat) {
+      Function function = remainder.raced_function(race);
+      if (const double nats = entropy_of_image(function, prior, masses); nats < least_nats) {
+        least_nats = nats;
+        best = std::move(function);
+      }
+    }
+    peel_off(std::move(best), 1, remainder, result.representation);
+    budget.spend(heats * work);
+    budget.report("running races");
   }
+  result.unraced_share = remainder.is_empty() ? 0 : remainder.total_left();
+  peel_the_rest(remainder, result.representation);
   return result;
 }
 

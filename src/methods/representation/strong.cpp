@@ -9,8 +9,8 @@
 #include "methods/representation/outputs.h"
 #include "solver/master/master.h"
 
-// The paper draws U from a Poisson process, which has no finite kernel. But that U is a feasible
-// point of the linear program for h0, so the program's optimum meets the same bound. Where the
+// Lemma 2 is proven by drawing U from a Poisson process (see race.h). That U is a feasible point
+// of the linear program for h0, so the program's optimum meets the same bound. Where the
 // solver stops short of the optimum, nothing promises that, and so the bound is always checked.
 
 namespace leakbound::representation {
@@ -74,23 +74,27 @@ class Contest {
   }
 
   StrongRepresentation winner() && {
-    if (excess_bits() > promised_.sfrl_excess_bits) {
-      throw Unmet(fmt::format(
-          "I(S;U|Y) within Lemma 2's {:.4g} bits, and the least found on this table is {:.4g}",
-          promised_.sfrl_excess_bits, excess_bits()));
-    }
+    require_strong(joint_, best_.h0.lower_bits);
     return std::move(best_);
   }
 
  private:
-  [[nodiscard]] double excess_bits() const { return excess_from(joint_, best_.h0).upper_bits; }
-
   const Joint& joint_;
   RepresentationBounds promised_;
   StrongRepresentation best_;
 };
 
 }  // namespace
+
+void require_strong(const Joint& joint, double information_bits) {
+  const double excess = excess_from(joint, {information_bits, information_bits}).upper_bits;
+  const double allowed = representation_formulas(joint, 0).sfrl_excess_bits;
+  if (excess > allowed) {
+    throw Unmet(fmt::format(
+        "I(S;U|Y) within Lemma 2's {:.4g} bits, and the least found on this table is {:.4g}",
+        allowed, excess));
+  }
+}
 
 Representation from_solver(const Joint& joint, const Mixture& mixture, Control& control) {
   Representation found = functions_of(joint, mixture);
