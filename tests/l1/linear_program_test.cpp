@@ -244,12 +244,14 @@ TEST(L1Figures, KeepTheirCurvesInOrder) {
   const std::vector<Figure> figures = l1_figures();
   ASSERT_EQ(figures.size(), 4U);
   for (const Figure& figure : figures) {
-    const std::size_t first_upper = figure.columns[3] == "optimum_bits" ? 4 : 3;
+    const bool is_weighted = figure.columns[3] == "upper_bound_bits";
+    // The approximation, the lower bound and the best mechanism, and then what lies above those.
+    const std::size_t best = is_weighted ? 4 : 3;
     for (const auto& row : figure.rows) {
       ASSERT_EQ(row.size(), figure.columns.size());
-      for (std::size_t i = 2; i < row.size(); ++i) {
-        EXPECT_GE(row[i].value_or(HUGE_VAL) + 1e-6,
-                  row[std::min(i, first_upper) - 1].value_or(HUGE_VAL));
+      EXPECT_GE(*row[2] + 1e-6, *row[1]);
+      for (std::size_t i = 3; i < row.size(); ++i) {
+        EXPECT_GE(row[i].value_or(HUGE_VAL) + 1e-6, *row[i == best ? 2 : best]);
       }
     }
   }

@@ -150,3 +150,8 @@ def test_a_notebook_shows_the_report_and_keeps_its_own_style(show):
     page = show("notebook.html")
     assert page.evaluate(style) == before
     assert page.frame_locator("iframe").locator("h1").inner_text() == report.verdict
+
+
+def test_the_papers_figures_are_legible(show):
+    written = leakbound.figures("figures")
+    assert_legible(show(Path("figures", written.page)), len(written.figures))

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <limits>
 #include <random>
@@ -25,6 +26,7 @@ Figure approximation_figure() {
   Figure figure{"chi2-disclosure-figure-3",
                 "Example 1: the approximate utility beside the exact optimum",
                 {"epsilon", "approximation_nats", "optimum_nats", "singular_vector_nats"}};
+  figure.panels = {{"", {"singular_vector_nats", "optimum_nats", "approximation_nats"}}};
   const Matrix joint = example_source({{0.25, 0.4}, {0.75, 0.6}});
   const Chi2Spectrum spectrum = chi2_spectrum(joint);
   for (int step = 0; step <= 100; ++step) {
@@ -47,6 +49,9 @@ Figure error_figure() {
                 "beside perfect privacy",
                 {"crossover_probability", "error_probability", "mmse",
                  "perfect_privacy_error_probability", "perfect_privacy_mmse"}};
+  figure.panels = {{"The error in guessing the useful value",
+                    {"error_probability", "perfect_privacy_error_probability"}},
+                   {"The error in estimating the secret", {"mmse", "perfect_privacy_mmse"}}};
   for (int step = 0; step < 50; ++step) {
     const double crossover = step / 100.0;
     const Matrix joint = example_source({{1 - crossover, crossover}, {crossover, 1 - crossover}});
@@ -73,16 +78,41 @@ struct Example {
   double last_epsilon;
 };
 
+Design best_design(const Counts& counts, const char* criterion, double epsilon, double effort) {
+  return design(
+      counts,
+      {.secret = {"S"}, .useful = {"Y"}, .criterion = {.name = criterion, .epsilon = epsilon}},
+      {.effort = effort});
+}
+
+// The search for weighted-l1 proves no optimum, so the figure has the range in which that lies.
 Figure weighted_figure(const Example& example) {
+  // The search runs at every point, and on these small sources more effort changes little.
+  constexpr double kEffort = 0.03;
+  constexpr double kHeadroom = 1.08;
+  const double entropy = entropies_of(example.joint).useful_bits;
   Figure figure{
       .name = fmt::format("tradeoff-figure-{}", example.first_figure),
       .title = fmt::format("Bounds for weighted-l1 on the {} example of IV-B", example.name),
-      .columns = {"epsilon", "approximation_bits", "lower_bound_bits", "upper_bound_bits"}};
+      .columns = {"epsilon", "approximation_bits", "lower_bound_bits", "upper_bound_bits",
+                  "best_found_bits", "optimum_at_most_bits", "useful_entropy_bits"},
+      .panels = {
+          {"All the bounds",
+           {"best_found_bits", "lower_bound_bits", "approximation_bits", "upper_bound_bits",
+            "useful_entropy_bits"},
+           kHeadroom * entropy},
+          {"Close to the optimum", {"best_found_bits", "lower_bound_bits", "approximation_bits"}}}};
+  const Counts counts = counts_of(example.joint);
+  // A mechanism that meets one bound meets every looser one.
+  double best_bits = 0;
   for (int step = 0; step <= kSteps; ++step) {
     const double epsilon = example.last_epsilon * step / kSteps;
     const L1Mechanism found = weighted_l1_linear_program(example.joint, epsilon);
+    const Design best = best_design(counts, "weighted-l1", epsilon, kEffort);
+    best_bits = std::max(best_bits, best.mechanism.certificate().information_bits);
     figure.rows.push_back({epsilon, found.approximation_bits, found.information_bits,
-                           weighted_l1_upper_bound_bits(example.joint, epsilon)});
+                           weighted_l1_upper_bound_bits(example.joint, epsilon), best_bits,
+                           best.upper_bound_bits, entropy});
   }
   return figure;
 }
@@ -92,7 +122,14 @@ Figure strong_figure(const Example& example) {
       .name = fmt::format("tradeoff-figure-{}", example.first_figure + 1),
       .title = fmt::format("Bounds for l1 on the {} example of IV-B", example.name),
       .columns = {"epsilon", "approximation_bits", "lower_bound_bits", "optimum_bits",
-                  "upper_bound_1_bits", "upper_bound_2_bits", "upper_bound_observed_bits"}};
+                  "upper_bound_1_bits", "upper_bound_2_bits", "upper_bound_observed_bits",
+                  "useful_entropy_bits"},
+      .panels = {
+          {"All the bounds",
+           {"optimum_bits", "lower_bound_bits", "approximation_bits", "upper_bound_1_bits",
+            "upper_bound_2_bits", "upper_bound_observed_bits", "useful_entropy_bits"}},
+          {"Close to the optimum", {"optimum_bits", "lower_bound_bits", "approximation_bits"}}}};
+  const double entropy = entropies_of(example.joint).useful_bits;
   const L1Geometry geometry = l1_geometry(example.joint);
   const Counts counts = counts_of(example.joint);
   for (int step = 0; step <= kSteps; ++step) {
@@ -103,12 +140,11 @@ Figure strong_figure(const Example& example) {
                                             : std::nullopt;
     };
     const L1Margins margins = l1_margins(geometry, epsilon);
-    const Design best =
-        design(counts,
-               {.secret = {"S"}, .useful = {"Y"}, .criterion = {.name = "l1", .epsilon = epsilon}});
+    const Design best = best_design(counts, "l1", epsilon, 1);
     figure.rows.push_back({epsilon, found.approximation_bits, found.information_bits,
                            best.mechanism.certificate().information_bits, upper(margins.first),
-                           upper(margins.second), l1_upper_bound_bits(example.joint, epsilon)});
+                           upper(margins.second), l1_upper_bound_bits(example.joint, epsilon),
+                           entropy});
   }
   return figure;
 }
@@ -130,16 +166,18 @@ Matrix random_source() {
 
 std::vector<Figure> chi2_figures() { return {approximation_figure(), error_figure()}; }
 
+// U2 is exact for two useful values, so one curve shows both it and h0.
 std::vector<Figure> information_figures() {
   Figure figure{.name = "tradeoff-figure-2",
                 .title = "Upper bounds on h0 for a binary symmetric channel (Example 3)",
-                .columns = {"theta", "u1_bits", "u2_bits", "h0_bits"}};
+                .columns = {"theta", "u1_bits", "u2_bits", "h0_bits", "useful_entropy_bits"},
+                .panels = {{"", {"h0_bits", "u1_bits", "useful_entropy_bits"}}}};
   for (int percent = 0; percent <= 50; ++percent) {
     const double theta = percent / 100.0;
     const Matrix joint = {{1 - theta, theta}, {theta, 1 - theta}};
     const ZeroLeakageBounds bounds = zero_leakage_bounds(joint);
-    figure.rows.push_back(
-        {theta, bounds.u1_bits, bounds.u2_bits, observed_optimum(joint).lower_bits});
+    figure.rows.push_back({theta, bounds.u1_bits, bounds.u2_bits,
+                           observed_optimum(joint).lower_bits, entropies_of(joint).useful_bits});
   }
   return {figure};
 }
@@ -160,9 +198,12 @@ std::vector<Figure> watchdog_figures() {
                 "Sibson and maximum Sibson information against NMIL, for a random source of 20 "
                 "secret and 30 useful values",
                 {"nmil", "merged_values"}};
+  figure.panels = {{"Sibson information", {}}, {"Maximum Sibson information", {}}};
   for (const double alpha : kOrders) {
     figure.columns.push_back(fmt::format("sibson_alpha_{}_nats", alpha));
+    figure.panels[0].curves.push_back(figure.columns.back());
     figure.columns.push_back(fmt::format("max_sibson_alpha_{}_nats", alpha));
+    figure.panels[1].curves.push_back(figure.columns.back());
   }
   // Each order ranks the values in its own way, and so has its own points on the horizontal axis.
   const Matrix joint = random_source();

@@ -53,6 +53,11 @@ Markup stroke(const std::string& path, std::size_t style) {
                           {"stroke-dasharray", kDashes[style % kDashes.size()]}});
 }
 
+Markup reference_stroke(const std::string& path) {
+  return element("path",
+                 {{"d", path}, {"fill", "none"}, {"stroke", svg::kMuted}, {"stroke-width", 1.2}});
+}
+
 class Plot {
  public:
   Plot(const LineChart& chart, double width, double top) : chart_(chart) {
@@ -142,7 +147,7 @@ class Plot {
                                    {"fill", kColours[style % kColours.size()]}});
       }
     }
-    return stroke(path, style) + dots;
+    return series.is_reference ? reference_stroke(path) : stroke(path, style) + dots;
   }
 
   /// Whether it has values, and all of them lie beyond one end of the axis.
@@ -181,8 +186,10 @@ class Plot {
   }
 
  private:
+  // A band's upper series need not be drawn, and then it can rise above the axis.
   [[nodiscard]] std::string point(const Series& series, std::size_t index) const {
-    return coordinate(x_.at(chart_.x[index])) + " " + coordinate(y_.at(*series.y[index]));
+    return coordinate(x_.at(chart_.x[index])) + " " +
+           coordinate(y_.at(y_.clamped(*series.y[index])));
   }
 
   [[nodiscard]] std::string through(const Series& series, std::size_t first,
@@ -199,6 +206,10 @@ class Plot {
   svg::Axis y_;
 };
 
+Markup sample_of(const Series& series, std::size_t style) {
+  return series.is_reference ? reference_stroke("M0 0H28") : stroke("M0 0H28", style);
+}
+
 svg::Drawing draw(const LineChart& chart, double width) {
   Markup shapes;
   double y = 8;
@@ -209,11 +220,13 @@ svg::Drawing draw(const LineChart& chart, double width) {
   const Plot plot(chart, width, y + 8);
   Markup lines;
   std::vector<svg::Key> keys;
+  std::size_t style = 0;
   for (const Series& series : chart.series) {
     if (series.drawn) {
-      lines = plot.line(series, keys.size()) + lines;
-      keys.push_back({stroke("M0 0H28", keys.size()),
+      lines = plot.line(series, style) + lines;
+      keys.push_back({sample_of(series, style),
                       series.name + (plot.misses(series) ? " (off the chart)" : "")});
+      style += series.is_reference ? 0 : 1;
     }
   }
   if (chart.band) {
@@ -228,6 +241,25 @@ svg::Drawing draw(const LineChart& chart, double width) {
   }
   const svg::Drawing legend = svg::legend(keys, width, y);
   return {shapes + legend.shapes, y + legend.height};
+}
+
+svg::Drawing draw(const PanelChart& chart, double width) {
+  constexpr double kGap = 18;
+  svg::Drawing all;
+  for (const LineChart& panel : chart.panels) {
+    all.height += all.shapes.empty() ? 0 : kGap;
+    // Bold text is wider.
+    for (const std::string& row : svg::wrapped(panel.title, 0.92 * width)) {
+      all.shapes += svg::text(0, all.height + 9, row, {.bold = true});
+      all.height += 20;
+    }
+    const svg::Drawing drawing = draw(panel, width);
+    all.shapes +=
+        element("g", {{"transform", fmt::format("translate(0 {})", coordinate(all.height))}},
+                drawing.shapes);
+    all.height += drawing.height;
+  }
+  return all;
 }
 
 PageTable numbers(const LineChart& chart) {
@@ -249,6 +281,17 @@ PageTable numbers(const LineChart& chart) {
 
 std::string svg_file(const LineChart& chart) {
   return svg::file(chart.title, [&](double width) { return draw(chart, width); });
+}
+
+std::string svg_file(const PanelChart& chart) {
+  return svg::file(chart.whole.title, [&](double width) { return draw(chart, width); });
+}
+
+Markup html_figure(const PanelChart& chart) {
+  const std::string& title = chart.whole.title;
+  return html_figure(title,
+                     svg::responsive(title, [&](double width) { return draw(chart, width); }),
+                     numbers(chart.whole));
 }
 
 Markup html_figure(const LineChart& chart) {

@@ -19,6 +19,8 @@ struct Series {
   bool drawn = true;
   /// Shows each point, for a line that only joins a few computed ones.
   bool dots = false;
+  /// A level to read the others against. It is a thin grey line, and uses up no colour.
+  bool is_reference = false;
 };
 
 /// Shades the space between two series, given by their positions.
@@ -52,10 +54,19 @@ struct LineChart {
   std::optional<AxisSpan> y_span{};
 };
 
+/// Charts one above another, each under its own title, which make one figure.
+struct PanelChart {
+  /// It gives the figure its title and its table, and is not drawn.
+  LineChart whole;
+  std::vector<LineChart> panels{};
+};
+
 /// An SVG file.
 std::string svg_file(const LineChart& chart);
+std::string svg_file(const PanelChart& chart);
 
 /// The chart and its table, for html_page().
 markup::Markup html_figure(const LineChart& chart);
+markup::Markup html_figure(const PanelChart& chart);
 
 }  // namespace leakbound

@@ -68,9 +68,11 @@ using markup::element;
 
 // A column's name as a reader would write it, without its unit.
 std::string axis_label(std::string name) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 13> kSpellings{{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 18> kSpellings{{
       {"_bits", ""},
       {"_nats", ""},
+      {"useful_entropy", "H(Y), all there is to keep"},
+      {"max_sibson", "maximum sibson"},
       {"_alpha_", ", α = "},
       {"inf", "∞"},
       {"sibson", "Sibson"},
@@ -80,7 +82,10 @@ std::string axis_label(std::string name) {
       {"nmil", "NMIL, the share of the information that merging loses"},
       {"u1", "upper bound U1"},
       {"u2", "upper bound U2"},
-      {"h0", "optimum h0"},
+      {"h0", "optimum h0, equal to upper bound U2"},
+      {"singular_vector", "singular vector, optimal in its range"},
+      {"perfect_privacy_", "perfect privacy: "},
+      {"best_found", "best mechanism found"},
       {"_observed", ", observed access"},
   }};
   for (const auto& [written, shown] : kSpellings) {
@@ -97,13 +102,69 @@ std::string unit_of(const std::string& column) {
   return column.ends_with("_bits") ? "bits" : column.ends_with("_nats") ? "nats" : "";
 }
 
-std::string paper_of(const Figure& figure) {
-  if (figure.name.starts_with("chi2")) {
-    return "A Design Framework for Strongly χ²-Private Data Disclosure";
+struct Paper {
+  /// How the names of its figures begin.
+  std::string_view prefix;
+  std::string_view short_title;
+  std::string_view title;
+};
+
+const Paper& paper_of(const Figure& figure) {
+  static constexpr std::array kPapers{
+      Paper{"chi2-disclosure", "χ²-Private Data Disclosure",
+            "A Design Framework for Strongly χ²-Private Data Disclosure"},
+      Paper{"tradeoff", "Privacy-Utility Trade-off",
+            "On the Privacy-Utility Trade-off With and Without Direct Access to the Private Data"},
+      Paper{"alpha-watchdog", "Privacy Watchdog",
+            "α-Information-theoretic Privacy Watchdog and Optimal Privatization Scheme"}};
+  return kPapers.at(static_cast<std::size_t>(
+      std::ranges::find_if(
+          kPapers, [&](const Paper& paper) { return figure.name.starts_with(paper.prefix); }) -
+      kPapers.begin()));
+}
+
+Series series_of(const Figure& figure, const std::string& column) {
+  const auto place =
+      static_cast<std::size_t>(std::ranges::find(figure.columns, column) - figure.columns.begin());
+  Series series{.name = axis_label(column), .is_reference = column == "useful_entropy_bits"};
+  for (const auto& row : figure.rows) {
+    series.y.push_back(row.at(place));
   }
-  return figure.name.starts_with("tradeoff")
-             ? "On the Privacy-Utility Trade-off With and Without Direct Access to the Private Data"
-             : "α-Information-theoretic Privacy Watchdog and Optimal Privatization Scheme";
+  return series;
+}
+
+LineChart chart_of_columns(const Figure& figure, const std::vector<std::string>& columns) {
+  const std::string unit = unit_of(columns.back());
+  LineChart chart{.title = "",
+                  .x_label = axis_label(figure.columns[0]),
+                  .y_label = unit.empty() ? "Error" : "Information (" + unit + ")"};
+  for (const auto& row : figure.rows) {
+    chart.x.push_back(row[0].value_or(0));
+  }
+  for (const std::string& column : columns) {
+    chart.series.push_back(series_of(figure, column));
+  }
+  return chart;
+}
+
+LineChart chart_of_panel(const Figure& figure, const FigurePanel& panel) {
+  LineChart chart = chart_of_columns(figure, panel.curves);
+  // Where curves differ only in their order α, the panel's title says what they measure.
+  for (Series& series : chart.series) {
+    if (const std::size_t at = series.name.find("α = "); at != std::string::npos) {
+      series.name.erase(0, at);
+    }
+  }
+  if (panel.ceiling) {
+    chart.y_span = {0, *panel.ceiling};
+  }
+  // An optimum that is not proven lies between the best mechanism found and a proven limit.
+  if (panel.curves[0] == "best_found_bits") {
+    chart.band = {"Where the optimum lies", 0, chart.series.size()};
+    chart.series.push_back(series_of(figure, "optimum_at_most_bits"));
+    chart.series.back().drawn = false;
+  }
+  return chart;
 }
 
 }  // namespace
@@ -164,32 +225,30 @@ std::vector<Figure> paper_figures() {
   return all;
 }
 
-LineChart chart_of(const Figure& figure) {
-  const std::string unit = unit_of(figure.columns.back());
-  LineChart chart{
-      .title = "Figure " + figure.name.substr(figure.name.rfind('-') + 1) + ". " + figure.title,
-      .x_label = axis_label(figure.columns[0]),
-      .y_label = unit.empty() ? "Error" : "Information (" + unit + ")"};
-  for (std::size_t column = 1; column < figure.columns.size(); ++column) {
-    const std::string& name = figure.columns[column];
-    chart.series.push_back({.name = axis_label(name), .drawn = unit_of(name) == unit});
+PanelChart chart_of(const Figure& figure) {
+  PanelChart chart{chart_of_columns(figure, {figure.columns.begin() + 1, figure.columns.end()})};
+  if (figure.panels.empty()) {
+    chart.panels.push_back(chart.whole);
   }
-  for (const auto& row : figure.rows) {
-    chart.x.push_back(row[0].value_or(0));
-    for (std::size_t column = 1; column < row.size(); ++column) {
-      chart.series[column - 1].y.push_back(row[column]);
+  char letter = 'a';
+  for (const FigurePanel& panel : figure.panels) {
+    chart.panels.push_back(chart_of_panel(figure, panel));
+    if (!panel.title.empty()) {
+      chart.panels.back().title = fmt::format("({}) {}", letter++, panel.title);
     }
   }
+  chart.whole.title = fmt::format("{}, Figure {}. {}", paper_of(figure).short_title,
+                                  figure.name.substr(figure.name.rfind('-') + 1), figure.title);
   return chart;
 }
 
 std::string figures_page(const std::vector<Figure>& figures) {
   const std::string title = "The papers' figures, computed afresh";
   markup::Markup body = element("h1", title);
-  std::string paper;
+  std::string_view paper;
   for (const Figure& figure : figures) {
-    if (paper_of(figure) != paper) {
-      paper = paper_of(figure);
+    if (paper_of(figure).title != paper) {
+      paper = paper_of(figure).title;
       body += element("h2", paper);
     }
     body += html_figure(chart_of(figure));

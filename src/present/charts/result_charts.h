@@ -15,7 +15,8 @@ LineChart chart_of(const Curve& curve);
 /// Every figure of the three papers that has data.
 std::vector<Figure> paper_figures();
 
-LineChart chart_of(const Figure& figure);
+/// Its title names the paper and the figure's number there.
+PanelChart chart_of(const Figure& figure);
 
 /// One HTML page of them.
 std::string figures_page(const std::vector<Figure>& figures);
