@@ -35,6 +35,9 @@ struct PaperBound {
   std::string reason{};
   /// Whether it speaks of this very problem's optimum, so that the two can be compared.
   bool about_optimum = false;
+  /// Whether it bears on this problem: on its optimum, its criterion or its method. Such a result
+  /// can still lack a value, as when epsilon is outside its range.
+  bool about_problem = false;
 };
 
 /// Every bound of the three papers, in a fixed order, whether or not it applies to `problem`.

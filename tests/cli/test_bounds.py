@@ -48,8 +48,10 @@ def test_every_problem_gets_the_same_rows_from_all_three_papers():
     assert [row["name"] for row in other] == names
 
 
-def test_the_summary_shows_the_optimum_and_each_row_or_its_reason():
-    text, result = run(MI).stdout, run_json(MI)
+def test_the_full_summary_shows_the_optimum_and_each_row_or_its_reason():
+    text, result = run(f"{MI} --show-all").stdout, run_json(MI)
+    assert run_json(f"{MI} --show-all") == result
+    assert "--show-all" not in text
     assert f"{result['information_bits']:.4g} of" in text
     for row in result["bounds"]:
         name = re.escape(row["name"])
@@ -59,16 +61,40 @@ def test_the_summary_shows_the_optimum_and_each_row_or_its_reason():
             assert re.search(rf"\n  {name} +{row['kind']} .*{row['unit']}", text), row
 
 
+@pytest.mark.parametrize(
+    ("flags", "shown", "hidden"),
+    [
+        ("--criterion l1", "l1-lp-lower l1-margin-1 mi-from-l1", "chi2-sigma mi-upper h0-u2"),
+        ("--criterion chi2", "chi2-upper chi2-sigma", "adversary-information l1-bases"),
+        ("--criterion lift", "watchdog-nmil sibson-information", "chi2-information frl-outputs"),
+        ("--criterion mi --access observed", "mi-l1 mi-upper", "priority-l1 watchdog-nmil"),
+        ("--access observed --method frl", "frl-outputs h0-lower", "sfrl-outputs efrl-outputs"),
+    ],
+)
+def test_the_summary_has_only_the_rows_about_the_problem(flags, shown, hidden):
+    line = f"bounds --matrix examples/joint.csv --epsilon 0.05 {flags}"
+    text, rows = run(line).stdout, run_json(line)["bounds"]
+    names = {row["name"] for row in rows}
+    first_cells = re.findall(r"^  ([\w-]+(?:, [\w-]+)*)(?:  |$)", text, re.MULTILINE)
+    printed = {name for cell in first_cells for name in cell.split(", ")} & names
+    assert printed == {row["name"] for row in rows if row["about_problem"]}
+    assert printed >= {*shown.split(), *(row["name"] for row in rows if row["about_optimum"])}
+    assert names - printed >= set(hidden.split())
+    assert f"--show-all shows {len(names - printed)} more rows" in text
+
+
 @pytest.mark.parametrize("flags", ["--keep site", "--utility accuracy"])
 def test_no_bound_is_said_to_speak_of_a_problem_that_the_papers_do_not_pose(flags):
-    rows = run_json(f"bounds {SEX_BY_JOB} --epsilon 0.05 {flags}")["bounds"]
-    assert not any(row["about_optimum"] for row in rows)
+    line = f"bounds {SEX_BY_JOB} --epsilon 0.05 {flags}"
+    assert not any(row["about_optimum"] or row["about_problem"] for row in run_json(line)["bounds"])
+    assert "No result of the papers is about this problem" in run(line).stdout
 
 
 def test_no_bound_is_about_the_optimum_when_a_reverse_channel_raises_epsilon():
     Path("p.csv").write_text("275,225\n100,400\n")
     flags = "--criterion chi2 --epsilon 0.02 --method singular-vector --reverse-channel .9,.2,.1,.8"
     rows = run_json(f"bounds --matrix p.csv {flags}")["bounds"]
+    assert "adversary-information" in {row["name"] for row in rows if row["about_problem"]}
     assert not any(row["about_optimum"] for row in rows)
 
 

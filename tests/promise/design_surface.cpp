@@ -157,7 +157,8 @@ static_assert(kIsWritable<decltype(PaperBound{.name = a<Text>(),
                                               .unit = a<Text>(),
                                               .value = a<optional<double>>(),
                                               .reason = a<Text>(),
-                                              .about_optimum = a<bool>()})>);
+                                              .about_optimum = a<bool>(),
+                                              .about_problem = a<bool>()})>);
 static_assert(same_as<decltype(paper_bounds(a<Counts>(), a<Problem>())), vector<PaperBound>>);
 static_assert(same_as<decltype(paper_bounds(a<Counts>(), a<Problem>(), a<DesignOptions>())),
                       vector<PaperBound>>);

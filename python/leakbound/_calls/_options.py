@@ -212,4 +212,5 @@ class CurveOptions(BoundedOptions, TableOptions, total=False):
 
 
 class BoundsOptions(ProblemOptions, TableOptions, total=False):
+    show_all: bool
     matrix: MatrixLike | None

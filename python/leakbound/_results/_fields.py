@@ -587,6 +587,8 @@ class PaperBound(Record):
     about: str
     unit: str
     about_optimum: bool
+    about_problem: bool
+    """Whether it bears on this problem, and so is in the summary."""
     value: float | None
     reason: str | None
     """Why there is no value."""

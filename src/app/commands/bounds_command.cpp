@@ -66,9 +66,29 @@ std::string section_of_reasons(const std::vector<PaperBound>& rows) {
       names[row.reason].push_back(row.name);
     }
   }
-  std::string text = "\nThese do not apply:\n";
+  std::string text = reasons.empty() ? "" : "\nThese do not apply:\n";
   for (const std::string& reason : reasons) {
     text += fmt::format("  {}\n    {}\n", fmt::join(names.at(reason), ", "), printable(reason));
+  }
+  return text;
+}
+
+std::string rows_as_text(std::vector<PaperBound> rows, bool show_all, const Spelling& spelling) {
+  const std::size_t hidden =
+      std::erase_if(rows, [&](const PaperBound& row) { return !show_all && !row.about_problem; });
+  std::string text =
+      section("On this problem's optimum:", rows,
+              [](const PaperBound& row) { return row.about_optimum; }) +
+      section(show_all ? "On the source, and on related problems:"
+                       : "On its source, its criterion and its method:",
+              rows, [](const PaperBound& row) { return row.value && !row.about_optimum; }) +
+      section_of_reasons(rows);
+  if (hidden > 0) {
+    const Message hint =
+        compose("{}{} shows {} about other problems.",
+                rows.empty() ? "No result of the papers is about this problem. " : "",
+                option("show-all"), counted(hidden, rows.empty() ? "row" : "more row"));
+    text += '\n' + spell(hint, spelling) + '\n';
   }
   return text;
 }
@@ -96,15 +116,24 @@ Record<Bounded> bounds_record() {
               .field("about", &PaperBound::about)
               .field("unit", &PaperBound::unit)
               .field("about_optimum", &PaperBound::about_optimum)
+              .field("about_problem", &PaperBound::about_problem,
+                     "Whether it bears on this problem, and so is in the summary.")
               .nullable("value", &PaperBound::value)
               .field(
                   "reason", [](const PaperBound& row) { return only_if(!row.value, row.reason); },
                   "Why there is no value."));
 }
 
+Options<BoundsRequest> bounds_rows() {
+  return {"Options",
+          {{{"show-all", takes::nothing(), "Put the rows about other problems in the summary too"},
+            into<&BoundsRequest::show_all>}}};
+}
+
 Outcome run_bounds(const Arguments& arguments, Host& host) {
   BoundsRequest request;
   read_task_on_input(arguments, request);
+  bounds_rows().read(arguments, request);
   return run(request, host).outcome;
 }
 
@@ -130,12 +159,7 @@ Result<std::vector<PaperBound>> run(const BoundsRequest& request, Host& host) {
   made.measurement = measurement_of(made.found.design.mechanism, made.found.before);
   describe_found(summary, host, made.found, made.measurement);
   const std::string text =
-      summary.str() +
-      section("On this problem's optimum:", made.rows,
-              [](const PaperBound& row) { return row.about_optimum; }) +
-      section("On the source, and on related problems:", made.rows,
-              [](const PaperBound& row) { return row.value && !row.about_optimum; }) +
-      section_of_reasons(made.rows);
+      summary.str() + rows_as_text(made.rows, request.show_all, host.console().spelling());
   Outcome outcome = conclude(host, fields_of(host, bounds_record(), made), text,
                              open.input.warnings(made.found.design.remarks.warnings));
   return {std::move(made.rows), std::move(outcome)};
@@ -144,10 +168,10 @@ Result<std::vector<PaperBound>> run(const BoundsRequest& request, Host& host) {
 Command bounds_command() {
   return {"bounds",
           "Show the papers' bounds beside the optimum",
-          around({"Options", {}}, problem_options(), {table_or_matrix_options()}),
+          around(bounds_rows().group(), problem_options(), {table_or_matrix_options()}),
           {"leakbound bounds examples/staff.csv --secret sex --useful job --criterion mi --epsilon "
            "0.05 --access observed",
-           "leakbound bounds --matrix examples/joint.csv --criterion l1 --epsilon 0.05"},
+           "leakbound bounds --matrix examples/joint.csv --criterion l1 --epsilon 0.05 --show-all"},
           run_bounds,
           [] { return bounds_record().schema(); }};
 }

@@ -61,7 +61,10 @@ struct DesignRequest : TaskOnInput {
 };
 Result<Found> run(const DesignRequest& request, Host& host);
 
-struct BoundsRequest : TaskOnInput {};
+struct BoundsRequest : TaskOnInput {
+  /// Whether the summary has the rows about other problems too. The result always has every row.
+  bool show_all = false;
+};
 Result<std::vector<PaperBound>> run(const BoundsRequest& request, Host& host);
 
 struct CurveRequest : TaskOnInput {

@@ -25,11 +25,14 @@ std::vector<PaperBound> paper_bounds(const Counts& counts, const Problem& proble
        {add_chi2_bounds, add_information_bounds, add_l1_bounds, add_watchdog_bounds}) {
     add({coded.counts, plain, numbered, control}, rows);
   }
-  const bool is_another_problem = problem.utility != Utility::kInformation || problem.as_values ||
-                                  !problem.keep.empty() || problem.survey_weight ||
-                                  problem.confidence || !problem.reverse_channel.empty();
+  const bool is_posed = problem.utility == Utility::kInformation && !problem.as_values &&
+                        problem.keep.empty() && !problem.survey_weight && !problem.confidence;
   for (PaperBound& row : rows) {
-    row.about_optimum = row.about_optimum && row.value && !is_another_problem;
+    row.about_optimum =
+        row.about_optimum && row.value && is_posed && problem.reverse_channel.empty();
+    // What a paper promises of a method is named after that method.
+    const bool is_of_method = row.name.starts_with(problem.method + '-');
+    row.about_problem = is_posed && (row.about_problem || row.about_optimum || is_of_method);
   }
   return rows;
 }

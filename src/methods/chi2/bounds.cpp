@@ -122,8 +122,12 @@ class Results {
   std::string unmet_;
 };
 
-/// Whether a row is about the utility that the design maximises.
-enum class Subject { kOptimum, kOther };
+enum class Subject {
+  kOptimum,    ///< The utility that the design maximises.
+  kAdversary,  ///< The problem with a reverse channel.
+  kExample,    ///< A measure of Example 2, which only a source of that shape has.
+  kOther,
+};
 
 struct Row {
   const char* name;
@@ -178,22 +182,30 @@ constexpr std::array kRows{
     Row{"chi2-leakage-approximation", "Proposition 2", kApproximation, kOther,
         "I(S;U) on the bound, to second order", "bits",
         [](const Results& r) { return std::pow(r.epsilon(), 2) / 2; }},
-    Row{"singular-vector-error", "Example 2", kQuantity, kOther,
+    Row{"singular-vector-error", "Example 2", kQuantity, kExample,
         "the chance that the binary output is wrong", "",
         [](const Results& r) { return r.least_error(); }},
-    Row{"singular-vector-mmse", "Example 2", kQuantity, kOther,
+    Row{"singular-vector-mmse", "Example 2", kQuantity, kExample,
         "the MMSE of S after the more telling output", "",
         [](const Results& r) { return r.least_mmse(); }},
-    Row{"adversary-information", "Corollary 4", kQuantity, kOther,
+    Row{"adversary-information", "Corollary 4", kQuantity, kAdversary,
         "kept when only the adversary's U' is bounded", "bits",
         [](const Results& r) { return r.adversary().mechanism.information_nats; }},
-    Row{"adversary-approximation", "Corollary 4", kApproximation, kOther,
+    Row{"adversary-approximation", "Corollary 4", kApproximation, kAdversary,
         "the same, to second order", "bits",
         [](const Results& r) { return r.adversary().approximate_information_nats; }},
-    Row{"adversary-released-epsilon", "Proposition 9", kQuantity, kOther,
+    Row{"adversary-released-epsilon", "Proposition 9", kQuantity, kAdversary,
         "the bound that U itself then meets", "epsilon",
         [](const Results& r) { return std::ranges::max(r.adversary().output_epsilons); }},
 };
+
+bool bears_on(const Problem& problem, Subject subject, bool has_value) {
+  if (traits_of(problem.criterion).id != CriterionId::kChi2 || problem.access != Access::kHidden) {
+    return false;
+  }
+  return subject == kAdversary ? !problem.reverse_channel.empty()
+                               : subject != kExample || has_value;
+}
 
 }  // namespace
 
@@ -215,6 +227,7 @@ void add_chi2_bounds(const MethodInput& input, std::vector<PaperBound>& rows) {
     } catch (const Unmet& unmet) {
       bound.reason = "needs " + spell(unmet.assumption());
     }
+    bound.about_problem = bears_on(input.problem, row.subject, bound.value.has_value());
   }
 }
 

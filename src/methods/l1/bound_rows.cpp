@@ -63,6 +63,7 @@ class L1Rows {
         rows_(rows) {}
 
   void add_geometry() {
+    about_problem_ = is_posed(CriterionId::kL1);
     constexpr auto kQuantity = BoundKind::kQuantity;
     add({"l1-bases", "", "Proposition 11", kQuantity, "the bases with a positive posterior", ""},
         [&] { return static_cast<double>(geometry_.get().bases.size()); });
@@ -81,6 +82,7 @@ class L1Rows {
   }
 
   void add_strong() {
+    about_problem_ = is_posed(CriterionId::kL1);
     constexpr auto kUpper = BoundKind::kUpper;
     const bool is_reachable = can_reach();
     // When the secret is a function of the useful value, reading it adds nothing.
@@ -128,6 +130,7 @@ class L1Rows {
   }
 
   void add_weighted() {
+    about_problem_ = is_posed(CriterionId::kWeightedL1);
     const bool is_reachable = can_reach();
     add(
         {"weighted-l1-lp-approximation", "", "Proposition 10", BoundKind::kApproximation,
@@ -151,6 +154,7 @@ class L1Rows {
   void add_conversions() {
     const auto convert = [&](CriterionId criterion, PaperBound row,
                              const std::function<double()>& value) {
+      about_problem_ = traits_of(problem_.criterion).id == criterion;
       add(std::move(row), [&] {
         require(criterion);
         return value();
@@ -178,6 +182,7 @@ class L1Rows {
  private:
   void add(PaperBound row, const std::function<double()>& value, bool about_optimum = false) {
     row.paper = "tradeoff";
+    row.about_problem = about_problem_;
     try {
       row.value = value();
       row.about_optimum = about_optimum;
@@ -185,6 +190,11 @@ class L1Rows {
       row.reason = "needs " + spell(unmet.assumption());
     }
     rows_.push_back(std::move(row));
+  }
+
+  // The programs and their margins are for hidden access.
+  [[nodiscard]] bool is_posed(CriterionId criterion) const {
+    return traits_of(problem_.criterion).id == criterion && problem_.access == Access::kHidden;
   }
 
   void require(CriterionId criterion) const {
@@ -240,6 +250,7 @@ class L1Rows {
   Source source_;
   std::size_t cap_;
   std::vector<PaperBound>& rows_;
+  bool about_problem_ = false;  // For the rows that are being added.
   Lazy<L1Geometry> geometry_{[this] { return l1::geometry_of(source_); }};
   Lazy<l1::Filling> strong_{[this] {
     require_utility(CriterionId::kL1);

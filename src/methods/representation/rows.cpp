@@ -28,18 +28,28 @@ class Rows {
         h0_(perfect_privacy(Access::kObserved)) {}
 
   void add_all() {
-    add_entropies();
-    add_zero_leakage();
-    add_excess();
-    add_tradeoff();
-    add_conditions();
-    add_lemmas();
-    add_weighted();
-    add_priority();
+    const CriterionId id = traits_of(problem_.criterion).id;
+    const bool is_mi = id == CriterionId::kMi;
+    const bool is_observed = problem_.access == Access::kObserved;
+    const bool has_priority = !problem_.priority.empty();
+    add_part(&Rows::add_entropies, true);
+    add_part(&Rows::add_zero_leakage, is_observed && problem_.criterion.epsilon == 0);
+    add_part(&Rows::add_excess, is_observed && problem_.criterion.epsilon == 0);
+    add_part(&Rows::add_tradeoff, is_mi && is_observed && !has_priority);
+    add_part(&Rows::add_conditions, is_mi && !has_priority);
+    add_part(&Rows::add_lemmas, false);
+    add_part(&Rows::add_weighted, id == CriterionId::kWeightedL1 && is_observed);
+    add_part(&Rows::add_priority, has_priority);
   }
 
  private:
   using enum BoundKind;
+
+  // No row bears on a problem with a target, since all are about I(Y;U).
+  void add_part(void (Rows::*add_rows)(), bool about_problem) {
+    about_problem_ = about_problem && problem_.target.empty();
+    (this->*add_rows)();
+  }
 
   [[nodiscard]] InformationRange perfect_privacy(Access access) const {
     if (!is_quick_to_solve(joint_)) {
@@ -80,7 +90,8 @@ class Rows {
                      .unit = std::move(unit),
                      .value = applies ? std::optional(std::max(value, 0.0)) : std::nullopt,
                      .reason = reason_,
-                     .about_optimum = applies && about_optimum});
+                     .about_optimum = applies && about_optimum,
+                     .about_problem = about_problem_});
   }
 
   void add_condition(std::string name, std::string about, bool holds) {
@@ -258,6 +269,7 @@ class Rows {
   InformationRange h0_;
   std::string place_;
   std::string reason_;
+  bool about_problem_ = false;
 };
 
 }  // namespace

@@ -100,8 +100,14 @@ void add_watchdog_bounds(const MethodInput& input, std::vector<PaperBound>& rows
       input.numbered.observed() ? number_counts(input.counts, problem) : NumberedCounts{};
   const MethodInput hidden{input.counts, problem,
                            input.numbered.observed() ? renumbered : input.numbered, input.control};
+  const std::size_t first = rows.size();
   add_sibson_rows(hidden, rows);
   add_partition_rows(hidden, rows);
+  const bool is_its_problem =
+      !input.numbered.observed() && !watchdog::unfit_for_watchdog(problem.criterion);
+  for (std::size_t row = first; row < rows.size(); ++row) {
+    rows[row].about_problem = is_its_problem;
+  }
   add_subset_row(hidden, rows);
 }
 
