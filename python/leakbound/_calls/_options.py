@@ -32,6 +32,7 @@ MethodName: TypeAlias = Literal[
     "sfrl",
     "efrl",
     "esfrl",
+    "poisson",
 ]
 
 
@@ -211,4 +212,5 @@ class CurveOptions(BoundedOptions, TableOptions, total=False):
 
 
 class BoundsOptions(ProblemOptions, TableOptions, total=False):
+    show_all: bool
     matrix: MatrixLike | None
