@@ -8,7 +8,7 @@
 #include "methods/representation/functions.h"
 #include "methods/representation/outputs.h"
 #include "methods/representation/race.h"
-#include "solver/assignment/linear_program.h"
+#include "solver/core/linear_program.h"
 
 // The function that a race gives is independent of S, and its law meets Lemma 2's bound. But that
 // law can spread over as many as |Y|^|S| functions, and the frequencies in a sample of races give
