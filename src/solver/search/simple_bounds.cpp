@@ -30,6 +30,14 @@ double most_leakage(const Source& source, const Region& region) {
   if (region.shape == Region::Shape::kBall || region.shape == Region::Shape::kAverage) {
     nats = std::min(nats, region.level * region.divergence.relative_entropy_per_unit(top));
   }
+  if (region.shape == Region::Shape::kRatio && region.lowest > 0) {
+    // An output's relative entropy is greatest when each lift is at an end of the allowed ratio.
+    // The best division of the prior between the ends gives k - 1 - ln k, where k = e / (exp(e) -
+    // 1) and e is the logarithm of the ratio.
+    const double log_ratio = -std::log(region.lowest);
+    const double k = log_ratio / std::expm1(log_ratio);
+    nats = k > 0 ? std::min(nats, k - 1 - std::log(k)) : nats;
+  }
   return nats;
 }
 
