@@ -20,3 +20,8 @@ target_compile_definitions(leakbound_base PRIVATE LEAKBOUND_VERSION="${PROJECT_V
 # Within its layer's unit, GCC gives this file's inner loop a tenth more instructions.
 set_source_files_properties(solver/assignment/first_order.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Eigen's dense algebra is slow to compile, so an edit elsewhere in the solver should not repeat it.
+set_source_files_properties(
+  solver/dense/joint_search.cpp solver/dense/lift_set.cpp solver/dense/moment_bound.cpp
+  solver/dense/moment_proof.cpp solver/dense/products.cpp solver/dense/repair.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
