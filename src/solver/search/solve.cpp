@@ -6,6 +6,8 @@
 
 #include "leakbound/error.h"
 #include "solver/core/maps.h"
+#include "solver/dense/many_secrets.h"
+#include "solver/dense/staircase.h"
 #include "solver/pricers/pricers.h"
 #include "solver/search/blocks.h"
 #include "solver/search/branching.h"
@@ -77,6 +79,12 @@ Solution prove_by_branching(const Source& source, const Regions& regions, Column
   return {search.mixture(), bound};
 }
 
+// The posteriors of a very thin region are so nearly dependent that the simplex method can fail on
+// them, while those that leak nothing, which are exactly dependent, give it no trouble.
+bool is_thin(const Region& region) {
+  return !region.is_point() && region.inner_boxes()[0].highest < 1 + 1e-3;
+}
+
 Solution solve_pooled(const Source& source, Regions regions, Control& control, Goal goal,
                       SolverTrail& trail);
 
@@ -107,6 +115,17 @@ BlockStart start_for(const Source& source, const Regions& regions, SolverTrail& 
       keep_better(source, start.mixture,
                   good_start(source, {box, regions.accepted, box}, budget.control()));
     }
+  }
+  return start;
+}
+
+// With many secret values the master refines and prunes what moving all outputs at once has found.
+BlockStart best_start(const Source& source, const Regions& regions, Goal goal, SolverTrail& trail,
+                      Budget& budget) {
+  const double share = trail.search_share;
+  BlockStart start = start_for(source, regions, trail, budget);
+  if (goal == Goal::kOptimum && !is_thin(regions.aimed)) {
+    improve_jointly(source, regions, share, budget.control(), start.mixture);
   }
   return start;
 }
@@ -142,7 +161,7 @@ Solution solve_pooled(const Source& source, Regions regions, Control& control, G
   if (source.secrets() == 2 && has_map_structure(source) && regions.stated.is_per_output()) {
     return solve_two_observed_secrets(source, regions);
   }
-  BlockStart start = start_for(source, regions, trail, budget);
+  BlockStart start = best_start(source, regions, goal, trail, budget);
   const auto prover =
       goal == Goal::kOptimum ? exhaustive_pricer(source, regions.stated, Purpose::kProof) : nullptr;
   const auto priced_bound = [&](const Prices& prices) {
@@ -179,10 +198,9 @@ Solution solve_pooled(const Source& source, Regions regions, Control& control, G
   return solution;
 }
 
-// The posteriors of a very thin region are so nearly dependent that the simplex method can fail on
-// them, while those that leak nothing, which are exactly dependent, give it no trouble.
-bool is_thin(const Region& region) {
-  return !region.is_point() && region.inner_boxes()[0].highest < 1 + 1e-3;
+Solution solve_textbook_ldp(const Source& source, const Regions& regions, Control& control) {
+  Budget budget(control, control.effort() * search_work(source, regions.aimed));
+  return solve_staircase(source, regions, fresh_start(source, regions, control), budget);
 }
 
 }  // namespace
@@ -199,7 +217,9 @@ Solution solve(const Source& source, const Regions& regions, const CellCodes& ce
         "to {}; bin numbers into ranges, merge rare values or name fewer columns",
         pooled.inputs(), pooled.secrets(), kMostPosteriorEntries));
   }
-  Solution solution = solve_pooled(pooled, regions, control, goal, *trail);
+  Solution solution = is_staircase(pooled, regions)
+                          ? solve_textbook_ldp(pooled, regions, control)
+                          : solve_pooled(pooled, regions, control, goal, *trail);
   const Bound simple = simple_bound(pooled, regions.stated);
   // Branching proves nothing until it has had a certain amount of work.
   if (simple.uncertainty >= solution.bound.uncertainty) {
@@ -216,6 +236,9 @@ Solution solve(const Source& source, const Regions& regions, const CellCodes& ce
       regions.stated.is_per_output()) {
     Budget proving(control, control.effort() * trail->proof_share * kProofWork / 2);
     solution.bound.improve(largest_share_bound(pooled, regions.stated, proving));
+  }
+  if (goal == Goal::kOptimum) {
+    improve_by_moments(pooled, regions.stated, trail->proof_share, control, solution);
   }
   trail->is_proven = gap <= kOptimalGap * kNatsPerBit;
   trail->search_share = trail->is_proven ? 1 : trail->search_share;
