@@ -3,6 +3,8 @@
     python3 bench/design.py scale          generated tables, each alphabet growing tenfold
     python3 bench/design.py threads        large generated tables, on one thread and on two
     python3 bench/design.py adult FILE     problems on the UCI Adult table, with ARX's column names
+    python3 bench/design.py many FILE      secrets of many values, from that table and generated
+    python3 bench/design.py ldp            textbook local differential privacy, at 1
 
 Each figure is one run of the whole command. Flags after these go to it, such as --criterion.
 """
@@ -26,6 +28,9 @@ ADULT_PROBLEMS = [
     ("race", "workclass,education,occupation"),
     ("sex,race", "education,occupation"),
 ]
+MANY_VALUED_SECRETS = ["age", "native-country"]
+SIZES_OF_MANY_SECRETS = [(30, 300), (100, 100), (100, 1_000)]
+SIZES_FOR_LDP = [12, 16, 20, 40]
 
 
 def write_counts(path: Path, secrets: int, useful: int) -> None:
@@ -71,6 +76,30 @@ def print_scale(flags: Sequence[str], folder: Path) -> None:
             print_row(secrets, f"{size:,}", *measures(found))
 
 
+def print_many(file: Path, flags: Sequence[str], folder: Path) -> None:
+    """Problems for the search that moves all outputs at once, and for the semidefinite bound."""
+    print_header("secret", "useful", *MEASURES)
+    useful = "education,occupation"
+    for secret in MANY_VALUED_SECRETS:
+        found = design(file, ["--secret", secret, "--useful", useful, *flags], folder)
+        print_row(secret, useful, *measures(found))
+    for secrets, size in SIZES_OF_MANY_SECRETS:
+        write_counts(folder / "counts.csv", secrets, size)
+        found = design(folder / "counts.csv", [*GENERATED_ROLES, *flags], folder)
+        print_row(secrets, f"{size:,}", *measures(found))
+
+
+def print_ldp(flags: Sequence[str], folder: Path) -> None:
+    """The secret is a copy of the useful column, whose values are equally common."""
+    print_header("values", *MEASURES)
+    bound = ["--criterion", "ldp", *([] if "--epsilon" in flags else ["--epsilon", "1"])]
+    for size in SIZES_FOR_LDP:
+        rows = "".join(f"v{value},v{value},100\n" for value in range(size))
+        (folder / "counts.csv").write_text(f"s,y,count\n{rows}", encoding="utf-8")
+        found = design(folder / "counts.csv", [*GENERATED_ROLES, *bound, *flags], folder)
+        print_row(size, *measures(found))
+
+
 def print_threads(flags: Sequence[str], folder: Path) -> None:
     """What a second thread gains. Stops if it changes the mechanism."""
     print_header("secret", "useful", "1 thread (s)", "2 threads (s)", "ratio")
@@ -93,11 +122,17 @@ def main() -> None:
     suites = options.add_subparsers(dest="suite", required=True)
     suites.add_parser("scale")
     suites.add_parser("threads")
+    suites.add_parser("ldp")
     suites.add_parser("adult").add_argument("file", type=Path)
+    suites.add_parser("many").add_argument("file", type=Path)
     arguments, flags = options.parse_known_args()
     with tempfile.TemporaryDirectory() as name:
         if arguments.suite == "adult":
             print_adult(arguments.file, flags, Path(name))
+        elif arguments.suite == "many":
+            print_many(arguments.file, flags, Path(name))
+        elif arguments.suite == "ldp":
+            print_ldp(flags, Path(name))
         elif arguments.suite == "scale":
             print_scale(flags, Path(name))
         else:
