@@ -27,6 +27,7 @@ CASES = [
     ("sfrl", "sex", "occupation", f"--criterion mi --epsilon 0 {OBSERVED}"),
     ("frl", "race", "occupation", f"--criterion mi --epsilon 0 {OBSERVED}"),
     ("sfrl", "race", "occupation", f"--criterion mi --epsilon 0 {OBSERVED}"),
+    ("poisson", "race", "occupation", f"--criterion mi --epsilon 0 {OBSERVED}"),
     ("efrl", "sex", "occupation", f"--criterion mi --epsilon 0.05 {OBSERVED}"),
     ("esfrl", "sex", "occupation", f"--criterion mi --epsilon 0.05 {OBSERVED}"),
 ]

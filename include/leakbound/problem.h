@@ -65,7 +65,7 @@ struct Problem {
   /// about the rest of the secret.
   Columns priority{};
   /// "optimal", or a published construction: "singular-vector", "linear-program", "watchdog",
-  /// "subset-merging", "frl", "sfrl", "efrl" or "esfrl".
+  /// "subset-merging", "frl", "sfrl", "poisson", "efrl" or "esfrl".
   std::string method = "optimal";
   /// For "singular-vector": P(U|U'), 2 by 2, when the adversary sees only U'.
   Matrix reverse_channel{};

@@ -63,10 +63,10 @@ class Caller final : public app::Console {
   std::mutex committing_;
 };
 
-const app::Command& find_command(const std::string& name) {
+const app::Command& find_command(std::string_view name) {
   const auto found = std::ranges::find(app::commands(), name, &app::Command::name);
   if (found == app::commands().end()) {
-    throw nb::key_error(name.c_str());
+    throw nb::key_error(std::string(name).c_str());
   }
   return *found;
 }

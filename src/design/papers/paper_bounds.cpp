@@ -1,6 +1,8 @@
 #include "design/core/plan.h"
 #include "leakbound/bounds.h"
 #include "methods/core/construction.h"
+#include "model/criterion_traits.h"
+#include "model/several_bounds.h"
 
 namespace leakbound {
 
@@ -25,8 +27,10 @@ std::vector<PaperBound> paper_bounds(const Counts& counts, const Problem& proble
        {add_chi2_bounds, add_information_bounds, add_l1_bounds, add_watchdog_bounds}) {
     add({coded.counts, plain, numbered, control}, rows);
   }
-  const bool is_posed = problem.utility == Utility::kInformation && !problem.as_values &&
-                        problem.keep.empty() && !problem.survey_weight && !problem.confidence;
+  const bool is_posed =
+      problem.utility == Utility::kInformation && !problem.as_values && problem.keep.empty() &&
+      !problem.survey_weight && !problem.confidence && !has_several_bounds(problem) &&
+      (!problem.criterion.max_outputs || traits_of(problem.criterion.kind).needs_output_cap);
   for (PaperBound& row : rows) {
     row.about_optimum =
         row.about_optimum && row.value && is_posed && problem.reverse_channel.empty();
