@@ -28,6 +28,7 @@ TYPES = {
     Takes.COLUMN_SETS: "Sequence[Column] | Sequence[Sequence[Column]]",
     Takes.TABLE: "TableLike",
     Takes.MATRIX: "MatrixLike",
+    Takes.MECHANISM: "Mechanisms",
     Takes.PATH: "PathLike",
     Takes.OUTPUT: "PathLike",
 }
@@ -36,6 +37,7 @@ SETTING_TYPES = {
     "COL=a,b,c": "Mapping[Any, Sequence[Cell]]",
     "COL=W": "Mapping[Any, float | str]",
     "COL=N": "Mapping[Any, int]",
+    "COL=E": "Mapping[Any, float]",
     "N=NAME": "Mapping[int, str]",
     "[COL=]N": "int | Mapping[Any, int]",
     "[COL=]a,b": "str | float | Sequence[Cell] | Mapping[Any, Cell]",
@@ -95,7 +97,7 @@ def options_module() -> str:
         "from collections.abc import Mapping, Sequence",
         "from typing import Any, Literal, TypeAlias, TypedDict\n",
         "from leakbound._base._values import PathLike",
-        "from leakbound._calls._types import Cell, Column, Columns, MatrixLike, TableLike\n",
+        "from leakbound._calls._types import Cell, Column, Columns, MatrixLike, Mechanisms, TableLike\n",
     ]
     for keyword, name in NAMED_CHOICES.items():
         choices = json.dumps(all_keywords()["design"][keyword].choices)

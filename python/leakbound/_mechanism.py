@@ -32,7 +32,7 @@ class Mechanism(Summarised, Optimality, Measured, HoldsMechanism):
 
     Attributes
     ----------
-    secret, useful, keep, target : list of str
+    secret, useful, keep, given, target : list of str
         The columns, by their role.
     criterion : Criterion
         The bound, with its `name` and `epsilon`.

@@ -43,6 +43,8 @@ _PLAIN_OPTIONS = (
     "quantiles",
     "pool_below",
     "survey_weight",
+    "separately",
+    "after",
     "as_values",
     "method",
 )

@@ -3,8 +3,9 @@
     random_designs.py 0 2500 --log designs.jsonl
 
 Each seed is one table and four related problems. Every mechanism is measured by
-../shared/check-mechanism, or by `audit` where that is absent. It then counts as a reachable value
-for every problem of its table whose demands it is measured to meet, and so does the table itself.
+recompute.py, and also by ../shared/check-mechanism where that is present and knows the bound. It
+then counts as a reachable value for every problem of its table whose demands it is measured to
+meet, and so does the table itself.
 """
 
 import argparse
@@ -24,12 +25,14 @@ from unittest import mock
 
 from harness import BINARY, DENOMINATOR, SHARED, read_json, write_json
 from random_problems import Problem, cells, draw_case, flags, roles, should_close, write_case
+from recompute import count_rows, recompute
 
 HANG_CPU_SECONDS = 300
 # The rounding of a sum of logarithms, in the checker and in the command.
 ROUNDING = 1e-9
 # The other methods assume nothing about the table.
 METHOD_REFUSAL = re.compile(r"method (singular-vector|linear-program) needs ")
+SURVEY = "--survey-weight=w"
 CONFLICT = re.compile(r"no mechanism (meets|was found)")
 
 
@@ -50,16 +53,27 @@ def checker():
     return runpy.run_path(str(SHARED / "check-mechanism"))["main"]
 
 
-def measure(path):
-    words = ["table.csv", "--weight=n"]
-    if not SHARED.is_dir():
-        return json.loads(command("audit", *words, "--mechanism", path)[0].stdout)
-    with (
-        mock.patch.object(sys, "argv", ["check-mechanism", *words, path]),
-        contextlib.redirect_stdout(io.StringIO()) as printed,
-    ):
-        checker()()
-    return json.loads(printed.getvalue())
+def recomputed(case, mechanism, weights=("n",)):
+    # The bounds are those that were asked for, whatever the file says of them.
+    mechanism = mechanism | {"given": ["k"] * case.has_given, "separately": case.separately}
+    earlier = [] if case.earlier_noise is None else [read_json("earlier.json")]
+    return recompute(count_rows("table.csv", weights), mechanism, earlier)
+
+
+def measure(case, path):
+    mechanism = read_json(path)
+    measured = recomputed(case, mechanism)
+    is_plain = not case.has_several_bounds and mechanism["criterion"]["name"] != "parity"
+    if SHARED.is_dir() and is_plain:
+        with (
+            mock.patch.object(sys, "argv", ["check-mechanism", "table.csv", "--weight=n", path]),
+            contextlib.redirect_stdout(io.StringIO()) as printed,
+        ):
+            checker()()
+        second_opinion = json.loads(printed.getvalue())
+        assert abs(second_opinion["information_bits"] - measured["information_bits"]) < ROUNDING
+        measured["holds"] &= second_opinion["holds"]
+    return measured
 
 
 class Witness:
@@ -67,7 +81,7 @@ class Witness:
 
     def __init__(self, case, problem, path):
         self.case, self.problem = case, problem
-        self.measured = measure(path)
+        self.measured = measure(case, path)
         self.mechanism = read_json(path)
         kernel = {tuple(row["input"]): row for row in self.mechanism["kernel"]}
         self.outputs, self.moved, self.loss = defaultdict(set), Counter(), 0.0
@@ -75,10 +89,11 @@ class Witness:
         for key, count in case.counts.items():
             row = kernel[tuple(cells(key)[name] for name in self.mechanism["reads"])]
             for index, weight in zip(row["outputs"], row["weights"], strict=True):
-                self.outputs[key[0]].add(index)
+                kept = key[0] if case.has_keep else None
+                self.outputs[kept].add(index)
                 if problem.utility == "accuracy":
                     to = int(self.mechanism["outputs"][index][0][1:])
-                    self.add_move(key[0], key[2], to, count * weight / total)
+                    self.add_move(kept, key[2], to, count * weight / total)
 
     def add_move(self, kept, source, to, share):
         self.moved[kept, source] -= share
@@ -87,10 +102,22 @@ class Witness:
             costs = self.case.costs
             self.loss += share * (costs.get((source, to), float("inf")) if costs else 1)
 
+    @functools.cached_property
+    def weighted(self):
+        return recomputed(self.case, self.mechanism, ("n", "w"))
+
     def is_within(self, problem):
-        own, leakage = self.problem, self.measured["leakage"]
-        if own.criterion == problem.criterion and ROUNDING < own.epsilon <= problem.epsilon:
-            return True
+        own = self.problem
+        is_tighter = (
+            own.criterion == problem.criterion and ROUNDING < own.epsilon <= problem.epsilon
+        )
+        if SURVEY in problem.demands and not (is_tighter and SURVEY in own.demands):
+            if not self.is_small(self.weighted["leakage"], problem):
+                return False
+        return is_tighter or self.is_small(self.measured["leakage"], problem)
+
+    def is_small(self, leakage, problem):
+        own = self.problem
         if problem.criterion == "alpha-lift" != own.criterion and self.case.alpha != 2:
             return float(leakage["max-lift"]) + 1e-14 <= problem.epsilon
         # Small counts leave no room between independence and a rounding of it.
@@ -105,6 +132,8 @@ class Witness:
             len(outputs) > int(demands.get("--max-outputs", len(self.case.values("useful", kept))))
             for kept, outputs in self.outputs.items()
         ):
+            return False
+        if sum(map(len, self.outputs.values())) > int(demands.get("--max-outputs", 10**9)):
             return False
         return (
             self.is_within(problem)
@@ -143,6 +172,8 @@ def faults_of_design(problem, result, own, rivals):
         yield f"bound: the file claims {criterion}"
     if not own.measured["holds"]:
         yield f"bound: it leaks {own.measured['leakage'][problem.criterion]}"
+    if SURVEY in problem.demands and not own.weighted["holds"]:
+        yield f"bound: the weighted rows leak {own.weighted['leakage'][problem.criterion]}"
     if abs(bits - result["information_bits"]) > ROUNDING:
         yield f"utility: it keeps {bits} bits, not {result['information_bits']}"
     gap, unit = result["upper_bound_bits"] - bits, 1
@@ -162,17 +193,28 @@ def faults_of_design(problem, result, own, rivals):
         yield f"status: optimal with a gap of {gap}"
 
 
+def silence_holds(case, problem):
+    """Whether the earlier release leaves room for a mechanism of one output."""
+    criterion = {"name": problem.criterion, "epsilon": problem.epsilon, "alpha": case.alpha}
+    silence = {**roles(case), "criterion": criterion, "reads": [], "outputs": [["u"]]}
+    silence["kernel"] = [{"input": [], "outputs": [0], "weights": [DENOMINATOR]}]
+    weightings = [("n",), ("n", "w")] if SURVEY in problem.demands else [("n",)]
+    return all(recomputed(case, silence, weights)["holds"] for weights in weightings)
+
+
 def is_right_refusal(case, problem, done, rivals):
     if done.returncode != 2:
         return False
     if problem.method != "optimal":
         return bool(METHOD_REFUSAL.search(done.stderr))
+    if "not even one that says nothing" in done.stderr:
+        return not silence_holds(case, problem)
     # One output for all meets any bound, unless a demand rules that out.
     values = len(case.values("useful"))
     forbidding = case.costs and len(case.costs) < values * (values - 1)
     can_conflict = problem.utility == "accuracy" and forbidding
-    # The rivals are measured on the rows alone.
-    for_population = any(flag.startswith(("--survey", "--confidence")) for flag in problem.demands)
+    # The rivals are not measured on the populations that the rows could come from.
+    for_population = any(flag.startswith("--confidence") for flag in problem.demands)
     return bool(can_conflict and CONFLICT.search(done.stderr) and (for_population or not rivals))
 
 

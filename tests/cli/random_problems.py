@@ -4,17 +4,19 @@ import itertools
 import random
 from dataclasses import dataclass, field, replace
 
-from harness import write_table
+from harness import DENOMINATOR, write_json, write_table
 
 POLYTOPE = ("lift", "max-lift", "l1", "ldp")
-CRITERIA = (*POLYTOPE, "alpha-lift", "chi2", "weighted-l1", "mi")
+CRITERIA = (*POLYTOPE, "alpha-lift", "chi2", "weighted-l1", "mi", "parity")
+PAPERS_CRITERIA = CRITERIA[:-1]
 METHOD_CRITERIA = {
     "singular-vector": ("chi2",),
     "linear-program": ("l1", "weighted-l1"),
     "watchdog": ("alpha-lift", "max-lift", "lift"),
     "subset-merging": (*POLYTOPE, "alpha-lift", "chi2"),
-    "frl": CRITERIA,
-    "sfrl": CRITERIA,
+    "frl": PAPERS_CRITERIA,
+    "sfrl": PAPERS_CRITERIA,
+    "poisson": PAPERS_CRITERIA,
     "efrl": ("mi", "weighted-l1"),
     "esfrl": ("mi", "weighted-l1"),
 }
@@ -46,7 +48,20 @@ class Case:
     split_secret: bool
     # The loss of each allowed move; the unlisted are forbidden. None counts the changes.
     costs: dict | None
+    # The reader knows the column that could be kept, which is then not published.
+    has_given: bool = False
+    separately: bool = False
+    # The chance that an earlier release replaced the useful value by a coin, if there was one.
+    earlier_noise: float | None = None
     problems: list = field(default_factory=list)
+
+    @property
+    def has_several_bounds(self):
+        return self.has_given or self.separately or self.earlier_noise is not None
+
+    @property
+    def criteria(self):
+        return [name for name in CRITERIA if name != "weighted-l1" or self.earlier_noise is None]
 
     def values(self, role, kept=None):
         index = ("kept", "secret", "useful", "target").index(role)
@@ -128,6 +143,8 @@ def should_close(case, problem):
         return False
     if case.has_keep and problem.criterion == "mi":
         return False
+    if case.has_several_bounds or problem.criterion == "parity":
+        return False
     if problem.utility == "accuracy":
         return True
     if len(case.values("secret")) == 2:
@@ -138,13 +155,14 @@ def should_close(case, problem):
 def draw_demands(rng, case, problem):
     if problem.utility == "accuracy" and rng.random() < 0.3:
         return ("--keep-distribution",)
-    if problem.criterion == "weighted-l1" and rng.random() < 0.25:
-        return (f"--max-outputs={rng.randint(1, 9)}",)
-    can_rank = problem.criterion == "mi" and case.split_secret and not case.has_keep
+    if rng.random() < (0.25 if problem.criterion == "weighted-l1" else 0.08):
+        # Each value of a kept column needs an output.
+        return (f"--max-outputs={rng.randint(1, 9) + 2 * case.has_keep}",)
+    can_rank = problem.criterion == "mi" and case.split_secret and not case.has_several_bounds
     if problem.utility == "information" and can_rank:
         return ("--priority=s",)
     rarer = ["--survey-weight=w"]
-    rarer += ["--confidence=0.9"] * (problem.criterion in POLYTOPE)
+    rarer += ["--confidence=0.9"] * (problem.criterion in POLYTOPE and case.earlier_noise is None)
     rarer += ["--as-values"] * (problem.utility == "information")
     return (rng.choice(rarer),) if rng.random() < 0.08 else ()
 
@@ -154,10 +172,10 @@ def by_a_method(rng, case, problem):
     methods = [name for name, fit in METHOD_CRITERIA.items() if problem.criterion in fit]
     if case.has_target:
         methods = [name for name in methods if name in TARGET_METHODS]
-    if not methods:
+    if not methods or case.has_several_bounds:
         return problem
     method = rng.choice(methods)
-    access = "observed" if method.endswith("frl") else "hidden"
+    access = "observed" if method.endswith(("frl", "poisson")) else "hidden"
     return Problem(problem.criterion, problem.epsilon, access, "information", method, 0.05)
 
 
@@ -179,7 +197,7 @@ def relative(rng, case, problem):
         other = "accuracy" if problem.utility == "information" else "information"
         problem = replace(problem, utility=other)
     else:
-        problem = replace(problem, criterion=rng.choice(CRITERIA))
+        problem = replace(problem, criterion=rng.choice(case.criteria))
     return settled(rng, case, problem)
 
 
@@ -194,22 +212,31 @@ def draw_case(seed):
     rng = random.Random(seed)
     utility = rng.choices(["information", "accuracy"], [3, 2])[0]
     has_keep = rng.random() < 0.12
+    has_given = not has_keep and rng.random() < 0.12
+    separately = rng.random() < 0.1
     has_target = utility == "information" and rng.random() < 0.25
     counts = {}
     while not counts:
         counts = draw_table(
-            rng, rng.randint(2, 3) if has_keep else 1, rng.randint(2, 4) if has_target else 1
+            rng,
+            rng.randint(2, 3) if has_keep or has_given else 1,
+            rng.randint(2, 4) if has_target else 1,
         )
     case = Case(
         counts,
         alpha=rng.choice([1.001, 1.5, 2, 3, 10, 1000]),
         has_keep=has_keep,
         has_target=has_target,
-        split_secret=rng.random() < 0.15,
+        split_secret=separately or rng.random() < 0.15,
+        has_given=has_given,
+        separately=separately,
+        earlier_noise=rng.choice([1, 0.999, 0.97, 0.75]) if rng.random() < 0.1 else None,
         costs=draw_costs(rng, {key[2] for key in counts}),
     )
     access = rng.choice(["hidden", "observed"])
-    first = settled(rng, case, Problem(rng.choice(CRITERIA), draw_epsilon(rng), access, utility))
+    first = settled(
+        rng, case, Problem(rng.choice(case.criteria), draw_epsilon(rng), access, utility)
+    )
     case.problems.append(first)
     while len(case.problems) < PROBLEMS_PER_SEED:
         if (problem := relative(rng, case, first)) not in case.problems:
@@ -228,6 +255,21 @@ def write_case(case):
     write_table("table.csv", [list("kxsrytnw"), *rows])
     moves = [[f"y{a}", f"y{b}", cost] for (a, b), cost in (case.costs or {}).items()]
     write_table("costs.csv", [["from", "to", "cost"], *moves])
+    if case.earlier_noise is not None:
+        write_json("earlier.json", earlier_release(case))
+
+
+def earlier_release(case):
+    """It tells whether the useful value is odd or even, or else tosses a coin."""
+    wrong = round(DENOMINATOR * case.earlier_noise / 2)
+    mechanism = {"format": "leakbound-mechanism", "version": 1, **roles(case)}
+    mechanism |= {"keep": [], "target": [], "reads": ["y"], "columns": ["parity"]}
+    mechanism |= {"criterion": {"name": "l1", "epsilon": 2}, "outputs": [["even"], ["odd"]]}
+    mechanism["kernel"] = [
+        {"input": [f"y{y}"], "outputs": [y % 2, 1 - y % 2], "weights": [DENOMINATOR - wrong, wrong]}
+        for y in sorted(case.values("useful"))
+    ]
+    return mechanism
 
 
 def roles(case):
@@ -244,4 +286,6 @@ def flags(case, problem):
     words += [f"--{role}={','.join(names)}" for role, names in roles(case).items() if names]
     words += [f"--{name}={value}" for name, value in vars(problem).items() if name != "demands"]
     words += [f"--alpha={case.alpha}"] * (problem.criterion == "alpha-lift")
+    words += ["--given=k"] * case.has_given + ["--separately"] * case.separately
+    words += ["--after=earlier.json"] * (case.earlier_noise is not None)
     return words + ["--costs=costs.csv"] * bool(problem.utility == "accuracy" and case.costs)

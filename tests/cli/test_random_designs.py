@@ -29,6 +29,10 @@ def test_the_seeds_cover_every_kind_of_problem():
     assert {problem.access for problem in problems} == {"hidden", "observed"}
     assert any(case.has_keep for case in cases)
     assert any(case.has_target for case in cases)
+    assert any(case.has_given for case in cases)
+    assert any(case.separately for case in cases)
+    assert any(case.earlier_noise for case in cases)
+    assert any("--max-outputs" in "".join(problem.demands) for problem in problems)
 
 
 def lower_the_bound(done, path):
@@ -81,8 +85,3 @@ def test_a_planted_fault_is_seen(monkeypatch, plant, sign):
 
     monkeypatch.setattr(random_designs, "command", faulty)
     assert any(fault.startswith(sign) for seed in SEEDS for fault in faults(seed))
-
-
-def test_audit_stands_in_for_the_checker(monkeypatch, tmp_path):
-    monkeypatch.setattr(random_designs, "SHARED", tmp_path / "absent")
-    assert [fault for seed in SEEDS[:12] for fault in faults(seed)] == []

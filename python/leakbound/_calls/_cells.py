@@ -48,7 +48,7 @@ def cost_table(costs: Mapping[Any, object], options: Options) -> Any:
 
 
 def _named(options: Options) -> Iterator[tuple[str, object]]:
-    used = _columns(options, "secret", "useful", "keep", "target", "columns")
+    used = _columns(options, "secret", "useful", "keep", "given", "target", "columns")
     for keyword in ("order", "missing"):
         given = options.get(keyword)
         for column, cells in given.items() if isinstance(given, Mapping) else [(None, given)]:

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypeAlias, TypedDict
 
 from leakbound._base._values import PathLike
-from leakbound._calls._types import Cell, Column, Columns, MatrixLike, TableLike
+from leakbound._calls._types import Cell, Column, Columns, MatrixLike, Mechanisms, TableLike
 
 CriterionName: TypeAlias = Literal[
     "lift",
@@ -79,6 +79,10 @@ class BoundedOptions(CodingOptions, total=False):
     access: Literal["hidden", "observed"] | None
     utility: Literal["information", "accuracy"] | None
     keep: Columns | None
+    given: Columns | None
+    separately: bool
+    epsilon_of: Mapping[Any, float] | None
+    after: Mechanisms | None
     priority: Columns | None
     survey_weight: Column | None
     confidence: float | None

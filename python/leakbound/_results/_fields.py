@@ -282,6 +282,7 @@ class Criterion(Record):
     epsilon_upper: float | None
     alpha: float | None
     max_outputs: int | None
+    epsilon_of: dict[str, float]
 
 
 class Priority(Record):
@@ -311,6 +312,12 @@ class Measured(Disclosure):
     unchanged: float | None
     """When real values are released: the expected share of rows that do not change."""
     keep: list[str]
+    given: list[str]
+    separately: bool
+    earlier_releases: int
+    """How many earlier releases the bound covers together with this one."""
+    leakage_of: dict[str, float]
+    """For secret columns that are bounded separately: each one's leakage under the criterion."""
     method: str
     guarantee: Literal["table", "population"]
     confidence: float | None

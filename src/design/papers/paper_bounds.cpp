@@ -30,7 +30,7 @@ std::vector<PaperBound> paper_bounds(const Counts& counts, const Problem& proble
   const bool is_posed =
       problem.utility == Utility::kInformation && !problem.as_values && problem.keep.empty() &&
       !problem.survey_weight && !problem.confidence && !has_several_bounds(problem) &&
-      (!problem.criterion.max_outputs || traits_of(problem.criterion.kind).needs_output_cap);
+      (!problem.criterion.max_outputs || traits_of(problem.criterion).needs_output_cap);
   for (PaperBound& row : rows) {
     row.about_optimum =
         row.about_optimum && row.value && is_posed && problem.reverse_channel.empty();
