@@ -309,6 +309,8 @@ class Releaser(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         require_known("Releaser.fit", others, _DESIGN_OPTIONS)
         for name in others.keys() & problem.keys():
             raise InputError(f"`{name}` is a parameter of Releaser; take it out of design_options")
+        if "given" in others:
+            others["given"] = _features.by_name(others["given"], names)
         return problem | others
 
     def _by_position(self, X: Any) -> Any:

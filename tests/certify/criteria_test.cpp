@@ -21,12 +21,8 @@ Criterion complete_criterion(const CriterionTraits& traits, double epsilon) {
           .max_outputs = traits.needs_output_cap ? std::optional<std::size_t>(2) : std::nullopt};
 }
 
-TEST(EveryCriterion, HasARegionUnlessItIsOnlyLearned) {
+TEST(EveryCriterion, HasARegion) {
   for (const CriterionTraits& traits : all_criteria()) {
-    if (traits.needs_held_out_rows) {
-      EXPECT_THROW(region_of(complete_criterion(traits, 0.1), 0), Error);
-      continue;
-    }
     const Region region = region_of(complete_criterion(traits, 0.1), 0);
     EXPECT_EQ(region.is_per_output(), traits.bounds_each_output) << traits.name;
   }

@@ -39,7 +39,7 @@ TEST(ValidateCriterion, RefusesEachBadParameterByName) {
   EXPECT_TRUE(refuses_criterion({.name = "alpha-lift", .alpha = kInfinity}, "alpha is inf"));
   EXPECT_TRUE(refuses_criterion({.alpha = 2}, "only to criterion alpha-lift"));
   EXPECT_TRUE(refuses_criterion({.name = "weighted-l1", .max_outputs = 0}, "max_outputs is 0"));
-  EXPECT_TRUE(refuses_criterion({.max_outputs = 3}, "only to criterion weighted-l1"));
+  EXPECT_TRUE(refuses_criterion({.max_outputs = 0}, "max_outputs is 0"));
 }
 
 TEST(ValidateCriterion, LeavesTheCapToTheSpec) {

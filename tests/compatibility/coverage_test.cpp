@@ -41,7 +41,8 @@ class Fields {
  public:
   void add(const MechanismSpec& spec) {
     const auto& [secret, useful, target, criterion, reads, columns, outputs, kernel, keep, coding,
-                 survey_weight, confidence, priority, method, learned] = spec;
+                 survey_weight, confidence, priority, method, learned, given, separately, after] =
+        spec;
     note("several secret columns", secret.size() > 1);
     note("several useful columns", useful.size() > 1);
     note("target", !target.empty());
@@ -55,6 +56,10 @@ class Fields {
     note("survey_weight", survey_weight.has_value());
     note("confidence", confidence.has_value());
     note("priority", !priority.empty());
+    note("given", !given.empty());
+    note("given, in a learned mechanism", !given.empty() && learned);
+    note("separately", separately);
+    note("after", !after.empty());
     add(criterion);
     for (const auto& [name, categories, format, edges] :
          learned ? learned->encoder.columns : std::vector<FeatureColumn>()) {
@@ -76,12 +81,14 @@ class Fields {
   void note(const std::string& field, bool is_set) { seen_[field] |= is_set; }
 
   void add(const Criterion& criterion) {
-    const auto& [name, epsilon, epsilon_lower, epsilon_upper, alpha, max_outputs] = criterion;
+    const auto& [name, epsilon, epsilon_lower, epsilon_upper, alpha, max_outputs, epsilon_of] =
+        criterion;
     note("an epsilon of zero", epsilon == 0);
     note("epsilon_lower", epsilon_lower.has_value());
     note("epsilon_upper", epsilon_upper.has_value());
     note("alpha", alpha.has_value());
     note("max_outputs", max_outputs.has_value());
+    note("epsilon_of", !epsilon_of.empty());
   }
 
   void add(const ColumnCoding& coding) {

@@ -11,7 +11,8 @@ static_assert(kIsWritable<decltype(Criterion{.name = a<Text>(),
                                              .epsilon_lower = a<optional<double>>(),
                                              .epsilon_upper = a<optional<double>>(),
                                              .alpha = a<optional<double>>(),
-                                             .max_outputs = a<optional<size_t>>()})>);
+                                             .max_outputs = a<optional<size_t>>(),
+                                             .epsilon_of = a<std::map<Text, double>>()})>);
 
 // problem.h
 static_assert(all_differ({Access::kHidden, Access::kObserved}));
@@ -35,7 +36,10 @@ static_assert(kIsWritable<decltype(Problem{.secret = a<Columns>(),
                                            .confidence = a<optional<double>>(),
                                            .priority = a<Columns>(),
                                            .method = a<Text>(),
-                                           .reverse_channel = a<Matrix>()})>);
+                                           .reverse_channel = a<Matrix>(),
+                                           .given = a<Columns>(),
+                                           .separately = a<bool>(),
+                                           .after = a<vector<MechanismSpec>>()})>);
 static_assert(same_as<decltype(validate(a<Problem>())), void>);
 static_assert(same_as<decltype(counted_columns(a<Problem>())), Columns>);
 
@@ -88,7 +92,10 @@ static_assert(kIsWritable<decltype(MechanismSpec{.secret = a<Columns>(),
                                                  .survey_weight = a<optional<Text>>(),
                                                  .confidence = a<optional<double>>(),
                                                  .priority = a<Columns>(),
-                                                 .method = a<Text>()})>);
+                                                 .method = a<Text>(),
+                                                 .given = a<Columns>(),
+                                                 .separately = a<bool>(),
+                                                 .after = a<vector<MechanismSpec>>()})>);
 static_assert(same_as<decltype(audited_columns(a<MechanismSpec>())), Columns>);
 static_assert(std::equality_comparable<MechanismSpec>);
 

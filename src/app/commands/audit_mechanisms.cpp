@@ -220,8 +220,7 @@ void describe_joint(Summary& summary, const Subject& subject, const std::vector<
     summary.note(
         "Together is what a reader learns who can link one person's rows, by position, id or any "
         "other means. A mechanism's own bound covers only the earlier releases that it was "
-        "designed "
-        "to follow.");
+        "designed to follow.");
     summary.note(
         "The draws are taken as independent. Two releases of one mechanism under one key are a "
         "single draw, and leak no more than one.");

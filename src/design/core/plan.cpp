@@ -10,7 +10,7 @@
 #include "coding/rules.h"
 #include "coding/small_values.h"
 #include "design/core/constant_secret.h"
-#include "design/core/earlier_coding.h"
+#include "design/core/earlier_releases.h"
 #include "design/core/empty_bounds.h"
 #include "design/core/search_space.h"
 #include "design/core/shifted_values.h"
@@ -135,6 +135,7 @@ CodedProblem code_problem(const Counts& counts, const Problem& problem) {
   coded.remarks.notes = std::move(notes);
   append(coded.remarks.notes, coded_secret_limits(coded.coding, problem.secret));
   append(coded.remarks.warnings, warn_of_empty_bounds(coded.counts, roles_of(problem)));
+  append(coded.remarks.warnings, warn_of_earlier_bounds(problem));
   append(coded.remarks.notes, describe_missing(counts, coded.coding));
   if (problem.loss.kind == LossKind::kDistance) {
     restate_orders(coded);

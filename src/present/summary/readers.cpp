@@ -199,11 +199,10 @@ Ruling rule_on_repeated(const Evidence& evidence) {
   }
   if (evidence.earlier > 0) {
     return evidence.check == BoundCheck::kHolds
-               ? way_round.value_or(
-                     proven(fmt::format("of one person's rows in this release and the {} that it "
-                                        "follows, each made once{}{}",
-                                        counted(evidence.earlier, "release"), beyond_kept(evidence),
-                                        inherited_limits(evidence))))
+               ? way_round.value_or(proven(
+                     fmt::format("of one person's rows in this release and {}, each made once{}{}",
+                                 counted(evidence.earlier, "earlier release"),
+                                 beyond_kept(evidence), inherited_limits(evidence))))
                : not_given("the bound on the releases together could not be checked");
   }
   if (!evidence.release || !evidence.release->options.key) {

@@ -362,8 +362,7 @@ void describe_limits(Summary& summary, const MechanismSpec& spec, const Audit& a
   if (spec.separately) {
     summary.note(
         "Each secret column is bounded on its own. Their combinations are not protected, and nor "
-        "is "
-        "one of them from a reader who knows another.");
+        "is one of them from a reader who knows another.");
   }
   for (const Message& limit : coded_secret_limits(spec.coding, spec.secret)) {
     summary.note(spell(limit));

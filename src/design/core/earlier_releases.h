@@ -1,3 +1,4 @@
+// What a design takes over from the releases that it follows.
 #pragma once
 
 #include <vector>
@@ -13,5 +14,8 @@ namespace leakbound {
 /// differently.
 std::vector<Message> take_earlier_coding(std::vector<MechanismSpec>& earlier,
                                          const Problem& problem, Coding& coding);
+
+/// Warns of the secrets and the readers that earlier releases covered, and `problem` does not.
+std::vector<Message> warn_of_earlier_bounds(const Problem& problem);
 
 }  // namespace leakbound

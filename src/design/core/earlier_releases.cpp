@@ -1,4 +1,4 @@
-#include "design/core/earlier_coding.h"
+#include "design/core/earlier_releases.h"
 
 #include <map>
 #include <utility>
@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "leakbound/error.h"
 #include "model/columns.h"
+#include "model/several_bounds.h"
 
 namespace leakbound {
 
@@ -37,6 +38,32 @@ std::vector<Message> take_earlier_coding(std::vector<MechanismSpec>& earlier,
     }
   }
   return notes;
+}
+
+std::vector<Message> warn_of_earlier_bounds(const Problem& problem) {
+  Columns secret;
+  Columns given;
+  for (const MechanismSpec& earlier : problem.after) {
+    secret = union_of({secret, earlier.secret});
+    given = union_of({given, earlier.given});
+  }
+  const Columns known = union_of({problem.keep, known_columns(problem)});
+  std::erase_if(secret, [&](const std::string& name) { return has_column(problem.secret, name); });
+  std::erase_if(given, [&](const std::string& name) { return has_column(known, name); });
+  std::vector<Message> warnings;
+  if (!secret.empty()) {
+    warnings.push_back(message("earlier-secret-uncovered",
+                               "an earlier release protected {}, and this one does not, so it may "
+                               "give that away. To keep it protected, add it to {}",
+                               describe_cells(secret), option("secret")));
+  }
+  if (!given.empty()) {
+    warnings.push_back(message("earlier-reader-uncovered",
+                               "an earlier release was bounded for a reader who knows {}, and this "
+                               "one is not. To cover that reader, add it to {}",
+                               describe_cells(given), option("given")));
+  }
+  return warnings;
 }
 
 }  // namespace leakbound

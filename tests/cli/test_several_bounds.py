@@ -1,0 +1,202 @@
+"""Given columns, secrets taken separately, earlier releases, parity and a cap on the outputs."""
+
+import math
+from pathlib import Path
+
+import pytest
+from harness import (
+    ADULT,
+    SEX_BY_JOB,
+    STAFF,
+    assert_refused,
+    needs_shared,
+    read_json,
+    read_table,
+    run,
+    run_json,
+    write_json,
+    write_staff,
+    write_table,
+)
+from learned import cell_of, people, write_people
+from recompute import count_rows, recompute
+
+SETTINGS = {
+    "given": f"{SEX_BY_JOB} --given stayed",
+    "separately": f"{STAFF} --secret sex,age --useful job --separately",
+    "after": f"{STAFF} --secret sex --useful grade --after first.json",
+    "cap": f"{SEX_BY_JOB} --max-outputs 3",
+}
+
+
+@pytest.fixture
+def first():
+    run(f"design {SEX_BY_JOB} --epsilon 0.03 -o first.json")
+    return read_json("first.json")
+
+
+def design_and_recompute(line, rows=None, earlier=()):
+    """Asserts that the bound holds, and that the figures are those that the command gave."""
+    result = run_json(f"design {line} -o m.json")
+    measured = recompute(rows or count_rows(STAFF), read_json("m.json"), earlier)
+    assert measured["holds"]
+    assert result["information_bits"] == pytest.approx(measured["information_bits"], abs=1e-9)
+    assert result["information_bits"] <= result["upper_bound_bits"]
+    for name, leakage in measured["leakage"].items():
+        assert float(result["leakage"][name]) == pytest.approx(leakage, abs=1e-8), name
+    return result, measured
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("flags", "least_bits"),
+    [
+        ("--secret sex --useful occupation --given salary-class --epsilon 0.1", 2.474),
+        ("--secret sex,race --useful education,occupation --separately --epsilon 0.1", 4.76),
+        ("--secret sex --useful education --after first.json --epsilon 0.25", 2.1),
+        ("--secret sex --useful occupation --max-outputs 4 --epsilon 0.1", 1.966),
+    ],
+)
+def test_what_adult_keeps(flags, least_bits):
+    run(f"design {ADULT} --secret sex --useful occupation --epsilon 0.1 -o first.json")
+    earlier = [read_json("first.json")] * ("--after" in flags)
+    _, measured = design_and_recompute(f"{ADULT} {flags}", count_rows(ADULT, sep=";"), earlier)
+    assert measured["information_bits"] >= least_bits
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
+@pytest.mark.parametrize("utility", ["information", "accuracy"])
+@pytest.mark.parametrize("access", ["hidden", "observed"])
+@pytest.mark.parametrize("criterion", ["lift", "chi2", "parity"])
+def test_each_setting_holds_with_each_kind_of_problem(first, setting, utility, access, criterion):
+    kind = f"--utility {utility} --access {access} --criterion {criterion} --effort 0.02"
+    line = f"{SETTINGS[setting]} {kind} --epsilon 0.06"
+    result, _ = design_and_recompute(line, earlier=[first] * (setting == "after"))
+    assert result["information_bits"] > 0.1
+    assert run_json(f"audit {STAFF} --mechanism m.json")["leakage"] == result["leakage"]
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
+def test_a_curve_and_a_report_are_of_the_same_problem(first, setting):
+    result = run_json(f"design {SETTINGS[setting]} --epsilon 0.1 -o m.json")
+    (point,) = run_json(f"curve {SETTINGS[setting]} --epsilons 0.1")["points"]
+    assert point["information_bits"] == pytest.approx(result["information_bits"], abs=0.01)
+    run(f"report {STAFF} --mechanism m.json -o report.html")
+    words = {
+        "given": "stayed",
+        "separately": "Combinations of the secret columns are not protected",
+        "after": "earlier release",
+        "cap": "at most 3 outputs",
+    }
+    assert words[setting] in Path("report.html").read_text()
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [{"given": ["stayed"]}, {"given": ["site"]}, {"secret": ["sex", "age"], "separately": True}],
+)
+def test_a_bound_that_was_only_written_in_fails_its_audit(first, claim):
+    del first["certificate"]
+    write_json("m.json", first | claim | {"version": 2})
+    assert not recompute(count_rows(STAFF), read_json("m.json"))["holds"]
+    run(f"audit {STAFF} --mechanism m.json", status=1)
+
+
+def test_a_given_column_is_neither_read_nor_published():
+    run(f"design {SETTINGS['given']} --epsilon 0.1 -o m.json")
+    assert read_json("m.json")["reads"] == ["job"]
+    run(f"release {STAFF} --mechanism m.json -o released.csv")
+    assert list(read_table("released.csv")[0]) == ["group", "job"]
+    write_staff(["job"])
+    run("release t.csv --mechanism m.json -o new.csv")
+    assert len(read_table("new.csv")) == len(read_table(STAFF))
+
+
+def test_each_secret_can_have_its_own_bound():
+    line = f"{SETTINGS['separately']} --epsilon 0.05 --epsilon-of sex=0.3"
+    result, measured = design_and_recompute(line)
+    for column, epsilon in [("sex", 0.3), ("age", 0.05)]:
+        assert measured["leakage_of"][column]["lift"] == pytest.approx(epsilon, abs=1e-6)
+        assert result["leakage_of"][column] == pytest.approx(epsilon, abs=1e-6)
+
+
+def test_separate_bounds_keep_more_than_one_on_the_pair_and_say_what_they_leave_out():
+    pair = run_json(f"design {STAFF} --secret sex,age --useful job --epsilon 0.1 -o m.json")
+    apart = run_json(f"design {SETTINGS['separately']} --epsilon 0.1 -o m.json")
+    assert apart["information_bits"] > pair["information_bits"] + 0.01
+    assert "for each secret column alone" in apart["readers"]["row"]["reason"]
+    assert "combinations are not protected" in run(f"audit {STAFF} --mechanism m.json").stdout
+
+
+def test_two_plain_releases_can_give_away_what_a_following_one_does_not():
+    """The secret is the sum of two coins, each of which says nothing alone."""
+    rows = [[a, b, (a + b) % 2] for a in (0, 1) for b in (0, 1)] * 50
+    write_table("t.csv", [["a", "b", "s"], *rows])
+    run("design t.csv --secret s --useful a --epsilon 0.1 -o first.json")
+    run("design t.csv --secret s --useful b --epsilon 0.1 -o plain.json")
+    table, earlier = count_rows("t.csv"), [read_json("first.json")]
+    assert recompute(table, read_json("plain.json"), earlier)["leakage"]["lift"] == math.inf
+    line = "t.csv --secret s --useful b --epsilon 0.1 --after first.json"
+    result, _ = design_and_recompute(line, table, earlier)
+    # The best is to flip the coin, with a chance of exp(-0.1) / 2.
+    flip = math.exp(-0.1) / 2
+    best = 1 + flip * math.log2(flip) + (1 - flip) * math.log2(1 - flip)
+    assert result["information_bits"] == pytest.approx(best, abs=1e-6)
+
+
+def test_a_third_release_counts_the_first_without_naming_it(first):
+    run(f"design {SETTINGS['after']} --epsilon 0.1 -o second.json")
+    line = f"{STAFF} --secret sex --useful site --epsilon 0.12 --after second.json"
+    result, _ = design_and_recompute(line, earlier=[first, read_json("second.json")])
+    assert result["earlier_releases"] == 2
+
+
+def test_what_only_the_earlier_release_covered_is_named():
+    run(f"design {SETTINGS['given']} --epsilon 0.03 -o first.json")
+
+    def warnings(flags):
+        line = f"design {STAFF} --useful grade --after first.json --epsilon 2 -o m.json {flags}"
+        return " ".join(run_json(line)["warnings"])
+
+    assert "an earlier release protected 'sex', and this one does not" in warnings("--secret age")
+    assert "for a reader who knows 'stayed'" in warnings("--secret sex")
+    assert "earlier release" not in warnings("--secret sex --given stayed")
+
+
+def test_a_bound_that_earlier_releases_have_used_up_is_refused(first):
+    line = f"design {SETTINGS['after']} --epsilon 0.02 -o m.json"
+    assert_refused(line, "not even one that says nothing", "lift is 0.03", "raise --epsilon")
+
+
+def test_strata_that_hold_one_secret_are_said_to_leave_the_bound_empty():
+    rows = [["f", "a", "one"], ["m", "b", "one"], ["f", "b", "one"], ["f", "a", "two"]] * 25
+    write_table("t.csv", [["s", "y", "g"], *rows])
+    result = run_json("design t.csv --secret s --useful y --given g --epsilon 0.1 -o m.json")
+    assert any("THE BOUND IS EMPTY for 25% of the rows" in text for text in result["warnings"])
+
+
+def test_a_learned_mechanism_meets_equalised_odds_on_new_rows():
+    write_people(8000)
+    problem = "--secret sex --useful job,hours,pay,started --target label --given label"
+    run(f"design t.csv {problem} --learn --criterion parity --epsilon 0.2 -o m.json")
+    mechanism = read_json("m.json")
+    (cell,) = mechanism["reads"]
+    fresh = [(row | {cell: cell_of(mechanism["encoder"], row)}, 1) for row in people(6000, seed=2)]
+    measured = recompute(fresh, mechanism)
+    assert measured["holds"]
+    assert measured["information_bits"] > 0.2
+
+
+@pytest.mark.parametrize(
+    ("flags", "parts"),
+    [
+        ("--given sex", ["'sex'"]),
+        ("--given job", ["'job'"]),
+        ("--epsilon-of sex=0.2", ["--separately"]),
+        ("--given stayed --method watchdog", ["--given", "one bound"]),
+        ("--after first.json --confidence 0.9", ["--after", "--confidence", "do not cover"]),
+        ("--max-outputs 0", ["0"]),
+    ],
+)
+def test_what_cannot_be_done_is_refused_with_its_reason(first, flags, parts):
+    assert_refused(f"design {SEX_BY_JOB} --epsilon 0.1 {flags} -o m.json", *parts)
