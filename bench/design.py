@@ -3,6 +3,7 @@
     python3 bench/design.py scale          generated tables, each alphabet growing tenfold
     python3 bench/design.py threads        large generated tables, on one thread and on two
     python3 bench/design.py adult FILE     problems on the UCI Adult table, with ARX's column names
+    python3 bench/design.py several FILE   problems on that table with several bounds at once
     python3 bench/design.py many FILE      secrets of many values, from that table and generated
     python3 bench/design.py ldp            textbook local differential privacy, at 1
 
@@ -19,7 +20,7 @@ from common import Run, parser, print_header, print_row, run
 MEASURES = ["kept (bits)", "upper bound", "gap", "time (s)", "memory (MB)"]
 GENERATED_ROLES = ["--secret", "s", "--useful", "y", "--weight", "count"]
 SIZES_FOR_THREADS = [(10, 100), (10, 1_000), (100, 100)]
-SIZES = {2: (100, 1_000, 10_000, 100_000), 10: (10, 100, 1_000, 10_000), 100: (100, 1_000)}
+SIZES = {2: (100, 1_000, 10_000, 100_000), 10: (10, 100, 1_000, 10_000)}
 ADULT_PROBLEMS = [
     ("sex", "occupation"),
     ("marital-status", "occupation"),
@@ -27,6 +28,13 @@ ADULT_PROBLEMS = [
     ("race", "education,occupation"),
     ("race", "workclass,education,occupation"),
     ("sex,race", "education,occupation"),
+]
+SEVERAL_BOUNDS = [
+    ("sex", "occupation", "--given salary-class"),
+    ("sex,race", "education,occupation", "--separately"),
+    ("sex", "education", "--epsilon 0.25 --after first.json"),
+    ("sex", "occupation", "--max-outputs 4"),
+    ("sex", "occupation", "--criterion parity --epsilon 0.05"),
 ]
 MANY_VALUED_SECRETS = ["age", "native-country"]
 SIZES_OF_MANY_SECRETS = [(30, 300), (100, 100), (100, 1_000)]
@@ -64,6 +72,17 @@ def print_adult(file: Path, flags: Sequence[str], folder: Path) -> None:
     for secret, useful in ADULT_PROBLEMS:
         found = design(file, ["--secret", secret, "--useful", useful, *flags], folder)
         print_row(secret, useful, *measures(found))
+
+
+def print_several(file: Path, flags: Sequence[str], folder: Path) -> None:
+    """The earlier release, first.json, is that of occupation against sex."""
+    design(file, ["--secret", "sex", "--useful", "occupation"], folder)
+    first = (folder / "mechanism.json").rename(folder / "first.json")
+    print_header("secret", "useful", "flags", *MEASURES)
+    for secret, useful, own in SEVERAL_BOUNDS:
+        words = [str(first) if word == first.name else word for word in own.split()]
+        found = design(file, ["--secret", secret, "--useful", useful, *words, *flags], folder)
+        print_row(secret, useful, f"`{own}`", *measures(found))
 
 
 def print_scale(flags: Sequence[str], folder: Path) -> None:
@@ -124,11 +143,14 @@ def main() -> None:
     suites.add_parser("threads")
     suites.add_parser("ldp")
     suites.add_parser("adult").add_argument("file", type=Path)
+    suites.add_parser("several").add_argument("file", type=Path)
     suites.add_parser("many").add_argument("file", type=Path)
     arguments, flags = options.parse_known_args()
     with tempfile.TemporaryDirectory() as name:
         if arguments.suite == "adult":
             print_adult(arguments.file, flags, Path(name))
+        elif arguments.suite == "several":
+            print_several(arguments.file, flags, Path(name))
         elif arguments.suite == "many":
             print_many(arguments.file, flags, Path(name))
         elif arguments.suite == "ldp":

@@ -70,6 +70,15 @@ struct InspectResult {
 
 InspectResult run(const InspectRequest& request);
 
+namespace detail {
+
+struct TaskInternals {
+  /// What the files of `after` hold, once they have been read.
+  std::vector<MechanismFile> earlier{};
+};
+
+}  // namespace detail
+
 /// A mechanism that is yet to be designed.
 struct DesignTask {
   Problem problem{};
@@ -81,6 +90,7 @@ struct DesignTask {
   DesignOptions search{};
   /// The mechanism files of earlier releases, which are added to those of the problem.
   std::vector<std::filesystem::path> after{};
+  detail::TaskInternals internal{};
 };
 
 /// The HTML reports to write beside a mechanism or a release.

@@ -117,7 +117,8 @@ MechanismSpec checkable_part(MechanismSpec spec, const Columns& counted) {
 
 SampledSecrets::SampledSecrets(const MechanismSpec& spec, const Counts& design_counts,
                                const Columns& counted)
-    : columns_(union_of({spec.keep, spec.given, spec.secret})),
+    : columns_(union_of(
+          {spec.keep, has_columns(counted, spec.given) ? spec.given : Columns(), spec.secret})),
       positions_(find_columns(counted, columns_)) {
   for (const auto& [cells, weight] : whole_design_table(&design_counts, spec).select(columns_)) {
     sampled_.insert(cells);

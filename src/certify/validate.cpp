@@ -216,6 +216,12 @@ void validate_several_bounds(const MechanismSpec& roles) {
         throw InputError(
             fmt::format("an earlier release published the secret {} unchanged", in_quotes(name)));
       }
+      if (has_column(roles.useful, name)) {
+        throw InputError(message("earlier-published-useful",
+                                 "an earlier release published {} unchanged, so no mechanism can "
+                                 "hide it any longer. To publish it again, name it in {}",
+                                 in_quotes(name), option("keep")));
+      }
     }
   }
 }

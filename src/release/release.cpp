@@ -31,11 +31,11 @@ namespace {
 
 /// The columns to count: those that the mechanism reads, then those that its bounds are about, and
 /// the target and the survey weight if the table has them. Without all that the bounds are about
-/// nothing can be checked, so none is added.
+/// they cannot be checked, and only the secret is added, for the checks on its values and order.
 Columns columns_to_count(const OpenTable& file, const MechanismSpec& spec) {
   const Columns bounded = union_of({spec.secret, context_columns(spec)});
   if (!file.has(bounded)) {
-    return spec.reads;
+    return file.has(spec.secret) ? union_of({spec.reads, spec.secret}) : spec.reads;
   }
   const auto if_present = [&](const Columns& role) { return file.has(role) ? role : Columns{}; };
   // A learned mechanism's target may be amounts with gaps or words, which no bins were fitted to.
@@ -198,13 +198,14 @@ class Releaser {
     const std::optional<Message> why_uncovered = check_learned(covered, result);
     const SmallValues small = find_small_values(mechanism_.counts(), spec, &covered);
     refuse_small_values(file_, small, options_);
+    check_empty_bounds(result);
     compare_with_table(covered, routes_, drawn, result);
     remark_on_small_values(small, result);
     if (!small.stop_a_release) {
       remark_on_exposure(mechanism_, small, options_, file_.table().weight.has_value(), result);
     }
     formula_ = find_formula(shape_.columns, routes_, drawn);
-    if (router_.has_secret() && covered.size() > 0) {
+    if (router_.can_check_bound() && covered.size() > 0) {
       result.audit = audit(covered, checkable_part(spec, counts.columns()));
       result.audit->within_sampling_noise &= !why_uncovered;
       if (!result.audit->holds && !result.audit->within_sampling_noise && !options_.accept_excess) {
@@ -225,10 +226,23 @@ class Releaser {
           "different {}",
           option("epsilon")));
     }
-    if (router_.has_secret()) {
+    if (router_.can_check_bound()) {
       result.counts = std::move(counts);
     }
     return result;
+  }
+
+  /// Given columns as fine as an id would let true values through under a bound that holds.
+  void check_empty_bounds(Release& result) const {
+    const MechanismSpec& spec = mechanism_.spec();
+    const std::optional<Message> warning = warn_of_mostly_empty_bound(mechanism_.counts(), spec);
+    if (warning && !options_.allow_small_values) {
+      throw InputError(compose("{}. Nothing was released; {} releases it all the same", *warning,
+                               option("allow-small-values")));
+    }
+    if (warning && !router_.can_check_bound()) {
+      result.remarks.warnings.push_back(*warning);
+    }
   }
 
   /// Says why a learned mechanism's confidence does not cover these rows. It needs no secret.
@@ -246,7 +260,7 @@ class Releaser {
       return why;
     }
     result.internal.was_learned_from = result.internal.is_design_table = true;
-    if (!router_.has_secret() && !options_.accept_excess) {
+    if (!router_.can_check_bound() && !options_.accept_excess) {
       const Counts& known = spec.learned->whole_table;
       if (const Audit found = audit(known, checkable_part(spec, known.columns())); !found.holds) {
         refuse_excess(file_, spec, found, why);

@@ -260,7 +260,7 @@ def test_the_curve_is_an_estimate_that_the_design_bears_out(mechanism):
         (f"{PARITY} --id job", "another role"),
         (f"{LEARN} --criterion mi --epsilon 0.1", "no held-out test for 'mi'"),
         (PARITY.replace("--target label", ""), "needs one --target"),
-        (PARITY.replace("--learn", ""), "parity needs --learn"),
+        (PARITY.replace("--learn", "--confidence 0.9"), "only held-out rows can test it"),
     ],
 )
 def test_what_cannot_be_learned_is_refused(line, part):

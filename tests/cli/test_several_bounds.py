@@ -15,6 +15,7 @@ from harness import (
     run,
     run_json,
     write_json,
+    write_rows,
     write_staff,
     write_table,
 )
@@ -161,6 +162,67 @@ def test_what_only_the_earlier_release_covered_is_named():
     assert "an earlier release protected 'sex', and this one does not" in warnings("--secret age")
     assert "for a reader who knows 'stayed'" in warnings("--secret sex")
     assert "earlier release" not in warnings("--secret sex --given stayed")
+
+
+def test_a_secret_of_any_earlier_release_that_loses_its_cover_is_named(first):
+    run(
+        f"design {STAFF} --secret age,stayed --useful site --after first.json --epsilon 2 -o second.json"
+    )
+    line = f"design {STAFF} --secret age,stayed --separately --useful grade --after second.json"
+    warnings = " ".join(run_json(f"{line} --epsilon 2 -o m.json")["warnings"])
+    assert "an earlier release protected 'sex'" in warnings
+    assert "protected the combinations of ('age', 'stayed')" in warnings
+
+
+def test_a_column_that_has_changed_since_its_release_is_not_taken_for_the_old_one(first):
+    rows = read_table(STAFF)
+    write_rows([row | {"job": other["job"]} for row, other in zip(rows, rows[::-1], strict=True)])
+    line = "design t.csv --secret sex --after first.json --epsilon 0.5 -o m.json"
+    assert_refused(f"{line} --useful job", "other counts", "another name")
+    assert any("other counts" in text for text in run_json(f"{line} --useful grade")["warnings"])
+    again = run_json(f"design {SEX_BY_JOB} --after first.json --epsilon 0.5 -o m.json")
+    assert not any("other counts" in text for text in again["warnings"])
+    write_staff(["sex", "grade"])
+    assert_refused(f"{line} --useful grade", "an earlier release read 'job'")
+
+
+def test_a_column_that_was_published_unchanged_cannot_pass_for_protected():
+    run(f"design {STAFF} --secret sex --useful grade --keep job --epsilon 0.1 -o first.json")
+    line = f"release {SEX_BY_JOB} --after first.json --epsilon 0.15 -o out.csv"
+    assert_refused(line, "published 'job' unchanged")
+
+
+def test_a_guessable_key_voids_the_proof_for_several_releases(first):
+    run(f"design {SETTINGS['after']} --epsilon 0.1 -o m.json")
+    line = f"release {STAFF} --mechanism m.json -o out.csv"
+    assert run_json(line)["readers"]["repeated"]["bound"] == "proven"
+    Path("weak.key").write_bytes(b"a" * 32)
+    Path("weak.key").chmod(0o600)
+    assert run_json(f"{line} --key weak.key --id id")["readers"]["repeated"]["bound"] == "not given"
+
+
+def test_an_audit_says_when_it_leaves_out_an_earlier_release(first):
+    run(f"release {SETTINGS['after']} --epsilon 0.1 -o out.csv --save-mechanism m.json")
+    line = f"audit {STAFF} --mechanism m.json"
+    assert "not named here" in run(f"{line} --epsilon 1").stderr
+    assert "not named here" not in run(f"{line} first.json --epsilon 1").stderr
+    assert "only this file is measured" in run(f"{line} --released out.csv").stderr
+
+
+def test_a_bound_that_is_empty_for_everyone_stops_a_release():
+    line = f"release {SEX_BY_JOB} --given id --epsilon 0.1 -o out.csv"
+    assert_refused(line, "THE BOUND IS EMPTY for 100%", "--allow-small-values")
+    assert run_json(f"{line} --allow-small-values")["readers"]["file"]["bound"] == "not given"
+
+
+def test_a_population_bound_stays_within_the_given_values_and_the_sampled_secrets():
+    summary = run(f"design {SETTINGS['given']} --epsilon 0.5 --confidence 0.9 -o m.json").stdout
+    (line,) = [line for line in summary.splitlines() if "New rows" in line]
+    assert line.endswith("within each value of stayed")
+    write_staff(["sex", "job"], more=[["Other", "Nurse"]])
+    assert_refused("release t.csv --mechanism m.json -o out.csv", "does not cover 'Other'")
+    write_staff(["sex", "job"])
+    assert "also about 'stayed'" in run("release t.csv --mechanism m.json -o out.csv").stderr
 
 
 def test_a_bound_that_earlier_releases_have_used_up_is_refused(first):

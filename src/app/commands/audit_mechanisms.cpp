@@ -316,8 +316,16 @@ AuditResult audit_together(const Host& host, const AuditRequest& request, const 
     summary.note(fmt::format("alpha-lift is at order {} together, and at its own for each file.",
                              joint.alpha));
   }
+  std::vector<Message> warnings = subject.warnings;
+  if (earlier_releases(subject.specs).size() > subject.specs.size()) {
+    warnings.push_back(message(
+        "earlier-not-named",
+        "a mechanism was designed to follow earlier releases that are not named here, so the "
+        "figures for the mechanisms together leave those out. Name their files in {} too",
+        option("mechanism")));
+  }
   result.outcome =
-      conclude(host, fields_of(host, joint_audit_record(), made), summary.str(), subject.warnings);
+      conclude(host, fields_of(host, joint_audit_record(), made), summary.str(), warnings);
   result.outcome.passes = made.passes();
   result.joint = std::move(made.joint);
   return result;

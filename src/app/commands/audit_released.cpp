@@ -21,7 +21,8 @@
 namespace leakbound::app {
 namespace {
 
-ReleaseAudit measure_file(Host& host, const AuditRequest& request, const Table& table) {
+ReleaseAudit measure_file(Host& host, const AuditRequest& request, const Table& table,
+                          std::vector<Message>& warnings) {
   if (request.mechanisms.size() > 1) {
     throw InputError(message("options-conflict", "{} takes one {}, the one that made the file",
                              option("released"), option("mechanism")));
@@ -38,6 +39,11 @@ ReleaseAudit measure_file(Host& host, const AuditRequest& request, const Table& 
     const MechanismFile file = host.read_mechanism(request.mechanisms.front());
     const MechanismSpec spec = as_certified(file.spec, certify_confidence(file));
     check.bound = audit_bound(request, &spec);
+    if (!spec.after.empty()) {
+      warnings.push_back(message("earlier-not-named",
+                                 "the bound is on this release and earlier ones together, and only "
+                                 "this file is measured here"));
+    }
     return audit_released_file(spec, table, released, check);
   }
   if (check.skip_unseen) {
@@ -207,10 +213,11 @@ std::shared_ptr<const Schema> file_audit_schema() { return file_audit_record().s
 
 AuditResult audit_file(const AuditRequest& request, Host& host) {
   const Table table = host.open_table(told_of(request.table, request.coding));
-  ReleaseAudit audit = measure_file(host, request, table);
-  Outcome outcome =
-      conclude(host, fields_of(host, file_audit_record(), audit), summarise(host, audit),
-               table_warnings(table, warnings_of(audit, !request.columns.empty())));
+  std::vector<Message> warnings;
+  ReleaseAudit audit = measure_file(host, request, table, warnings);
+  append(warnings, warnings_of(audit, !request.columns.empty()));
+  Outcome outcome = conclude(host, fields_of(host, file_audit_record(), audit),
+                             summarise(host, audit), table_warnings(table, warnings));
   outcome.passes = audit.finding != Finding::kExcess;
   return {.released = std::move(audit), .outcome = std::move(outcome)};
 }

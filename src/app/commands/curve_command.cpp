@@ -15,6 +15,7 @@
 #include "app/results/record.h"
 #include "app/results/shared_records.h"
 #include "base/text.h"
+#include "design/core/earlier_releases.h"
 #include "io/file_kind.h"
 #include "leakbound/curve.h"
 #include "leakbound/error.h"
@@ -196,7 +197,11 @@ Curve watched_curve(const Host& host, const OpenTask& open, const CurveOptions& 
   DesignOptions search = open.task.search;
   const Watched watched(host, open.input.table().threads, search);
   if (!learning) {
-    return curve(counts.value(), open.task.problem, options, search);
+    const auto doubts =
+        compare_with_earlier(counts.value(), open.task.problem, open.task.internal.earlier);
+    Curve made = curve(*counts, open.task.problem, options, search);
+    append(made.remarks.warnings, doubts);
+    return made;
   }
   Control control(search);
   return Learner(open.input.table(), open.task.problem, *learning, control).estimate_curve(options);

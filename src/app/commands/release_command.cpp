@@ -165,6 +165,7 @@ class ReleaseRun {
     refuse_for_new_design(request_);
     const DesignTask task = prepared(host_, *task_);
     check_files();
+    require_earlier_columns(table_, task.problem);
     Found found = search(
         host_, count_before_design(table_, task.problem, request_.options, task.goal.has_value()),
         task, table_.threads);

@@ -122,7 +122,9 @@ std::string release_headline(const Release& result, const std::optional<std::str
     text += fmt::format(
         " The bound could not be checked on this table, which {}; the figures are for the table "
         "that the mechanism was designed on.",
-        result.unseen_rows == result.rows ? "has no row that it covers" : "lacks the secret");
+        result.unseen_rows == result.rows
+            ? "has no row that it covers"
+            : "lacks the secret, or another column that the bound is about");
   }
   return text;
 }

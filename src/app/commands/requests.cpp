@@ -61,6 +61,9 @@ OpenTask::OpenTask(Host& host, const TaskOnInput& request)
   for (const Path& earlier : task.after) {
     files.reads_source(earlier);
   }
+  if (!input.is_matrix() && !request.learn) {
+    require_earlier_columns(input.table(), task.problem);
+  }
 }
 
 }  // namespace leakbound::app

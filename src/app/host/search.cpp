@@ -1,8 +1,12 @@
 #include "app/host/search.h"
 
 #include "app/options/cost_table.h"
+#include "base/text.h"
 #include "certify/unprotected.h"
+#include "design/core/earlier_releases.h"
 #include "leakbound/error.h"
+#include "model/several_bounds.h"
+#include "table/read/open_table.h"
 
 namespace leakbound::app {
 namespace {
@@ -42,10 +46,22 @@ DesignTask prepared(Host& host, DesignTask task) {
         .costs = read_costs(host.open_side_table({.path = *task.costs}), task.problem.useful)};
   }
   for (const std::filesystem::path& path : task.after) {
-    task.problem.after.push_back(host.read_mechanism(path).spec);
+    task.problem.after.push_back(
+        task.internal.earlier.emplace_back(host.read_mechanism(path)).spec);
   }
   validate(task.problem);
   return task;
+}
+
+void require_earlier_columns(const Table& table, const Problem& problem) {
+  for (const MechanismSpec& earlier : earlier_releases(problem.after)) {
+    if (!OpenTable(table).has(earlier.reads)) {
+      throw InputError(
+          message("earlier-column-lacking",
+                  "an earlier release read {}, so {} needs that in this table too, as it was then",
+                  describe_cells(earlier.reads), option("after")));
+    }
+  }
 }
 
 Watched::Watched(const Host& host, unsigned threads, DesignOptions& options)
@@ -60,7 +76,11 @@ Watched::Watched(const Host& host, unsigned threads, DesignOptions& options)
 }
 
 Found search(const Host& host, const Counts& counts, const DesignTask& task, unsigned threads) {
+  const std::vector<Message> doubts =
+      compare_with_earlier(counts, task.problem, task.internal.earlier);
   auto [result, epsilon_lower_bound] = solve(host, counts, task, threads);
+  append(result.remarks.warnings, doubts);
+  spell_remarks(result);
   return conclude_search(host, std::move(result), epsilon_lower_bound, task.problem);
 }
 

@@ -23,6 +23,9 @@ struct Found {
 /// it, so that a mistake is found before the main table is read.
 DesignTask prepared(Host& host, DesignTask task);
 
+/// Throws InputError when the table lacks a column that an earlier release read.
+void require_earlier_columns(const Table& table, const Problem& problem);
+
 /// While it exists, a search with `options` shows its progress, and Ctrl-C ends it early.
 class Watched {
  public:

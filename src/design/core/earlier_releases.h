@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/message.h"
+#include "leakbound/mechanism.h"
 #include "leakbound/problem.h"
 
 namespace leakbound {
@@ -17,5 +18,11 @@ std::vector<Message> take_earlier_coding(std::vector<MechanismSpec>& earlier,
 
 /// Warns of the secrets and the readers that earlier releases covered, and `problem` does not.
 std::vector<Message> warn_of_earlier_bounds(const Problem& problem);
+
+/// The bound takes this table's cells for those that each earlier release read. Other counts than
+/// its file stores are a sign that they have changed, and get a warning. Throws InputError when
+/// such a column is to be released again, since its old and new cells would be taken for one.
+std::vector<Message> compare_with_earlier(const Counts& counts, const Problem& problem,
+                                          const std::vector<MechanismFile>& earlier);
 
 }  // namespace leakbound

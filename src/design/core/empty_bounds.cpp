@@ -19,6 +19,15 @@ double share_given_away(const Counts& counts, const Columns& secret, const Colum
   return exposed / counts.total().to_double();
 }
 
+Message given_columns_expose(double share, const Columns& known, const Columns& secret) {
+  return message(
+      "given-columns-expose",
+      "THE BOUND IS EMPTY for {}% of the rows: their value of {} occurs with only one value of "
+      "{}, so nothing limits what their output shows, even to a reader who does not know those "
+      "columns. Bin what is given, or give fewer columns",
+      fmt::format("{:.3g}", 100 * share), describe_cells(known), describe_cells(secret));
+}
+
 }  // namespace
 
 std::vector<Message> warn_of_empty_bounds(const Counts& counts, const MechanismSpec& roles) {
@@ -36,15 +45,26 @@ std::vector<Message> warn_of_empty_bounds(const Counts& counts, const MechanismS
           describe_cells(secret)));
     }
     if (const double by_known = share_given_away(counts, secret, known); by_known > by_kept) {
-      warnings.push_back(message(
-          "given-columns-expose",
-          "THE BOUND IS EMPTY for {}% of the rows: their value of {} occurs with only one value of "
-          "{}, so nothing limits what their output shows, even to a reader who does not know those "
-          "columns. Bin what is given, or give fewer columns",
-          fmt::format("{:.3g}", 100 * by_known), describe_cells(known), describe_cells(secret)));
+      warnings.push_back(given_columns_expose(by_known, known, secret));
     }
   }
   return warnings;
+}
+
+std::optional<Message> warn_of_mostly_empty_bound(const Counts& counts,
+                                                  const MechanismSpec& roles) {
+  constexpr double kMostEmptyShare = 0.1;
+  if (known_columns(roles).empty()) {
+    return std::nullopt;
+  }
+  const Columns known = union_of({roles.keep, known_columns(roles)});
+  for (const auto& [secret, criterion] : secret_bounds(roles.secret, {}, roles.separately)) {
+    const double share = share_given_away(counts, secret, known);
+    if (share - share_given_away(counts, secret, roles.keep) > kMostEmptyShare) {
+      return given_columns_expose(share, known, secret);
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace leakbound

@@ -129,10 +129,18 @@ void SearchSpace::add_part(Several::Part part, const std::vector<RowsByInput>& r
     }
   }
   parts_.push_back(std::move(part));
+  if (limits_ > kMostLimitsOnMeans &&
+      traits_of(plan_.problem.criterion).id == CriterionId::kParity) {
+    throw InputError(message(
+        "too-many-bounds",
+        "parity compares every two secret values, and there are more than {} such pairs; bin "
+        "numbers into ranges, merge rare values, or choose ldp, which limits the parity gap too",
+        kMostLimitsOnMeans));
+  }
   if (listed_->secrets() > kMostListedLifts || limits_ > kMostLimitsOnMeans) {
     throw InputError(message(
         "too-many-bounds",
-        "the bounds are on more than {} chances or pairs of chances, counting each secret value "
+        "the bounds are on more than {} chances, counting each secret value "
         "once for each value of the given columns, each output of earlier releases and each "
         "weighting; bin numbers into ranges, merge rare values or name fewer columns",
         kMostListedLifts));

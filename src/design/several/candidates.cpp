@@ -8,20 +8,11 @@
 #include "model/criterion_traits.h"
 #include "model/rounding.h"
 #include "solver/assignment/pricing.h"
+#include "solver/core/mending.h"
 #include "solver/several/few_outputs.h"
 
 namespace leakbound {
 namespace {
-
-// This share of the time the output is drawn whatever the input. Each stays as frequent as it was.
-Mixture with_noise(Mixture mixture, const Source& source, double share) {
-  const Sparse whole = to_sparse(source.mass);
-  for (Sparse& output : mixture) {
-    const Sparse noise = scaled(whole, share * sum(output));
-    output = added(scaled(std::move(output), 1 - share), noise);
-  }
-  return mixture;
-}
 
 // Noise gives every output every input.
 bool has_room_for_noise(const Mixture& mixture, const Source& source) {
@@ -119,7 +110,7 @@ void Candidates::offer_repaired(Mixture mixture) {
     const Mixture merged = with_light_outputs_merged(
         mixture, plan_.problem.keep_distribution ? kDistributionTolerance / 10 : amount);
     if (offer(merged) ||
-        (has_room_for_noise(merged, source) && offer(with_noise(merged, source, amount)))) {
+        (has_room_for_noise(merged, source) && offer(diluted(source, merged, amount, true)))) {
       return;
     }
   }
@@ -136,10 +127,10 @@ void Candidates::offer_diluted(const Mixture& mixture) {
   // The criteria are convex in the kernel, so the shares that pass form an interval.
   for (int halving = 0; halving < kHalvings; ++halving) {
     const double share = (enough + too_little) / 2;
-    const std::optional<MechanismSpec> spec = spec_of(with_noise(mixture, source, share));
+    const std::optional<MechanismSpec> spec = spec_of(diluted(source, mixture, share, true));
     (spec && audit(plan_.counts, *spec).holds ? enough : too_little) = share;
   }
-  offer(with_noise(mixture, source, enough));
+  offer(diluted(source, mixture, enough, true));
 }
 
 }  // namespace leakbound

@@ -122,7 +122,8 @@ std::string finding(const Claim& claim, const std::string& excess) {
           amount, population(claim), promise(claim));
     case Verdict::kUnchecked:
       return fmt::format(
-          "It lacks the secret, or has no row that the mechanism covers, and may well exceed the "
+          "It lacks a column that the bound is about, or has no row that the mechanism covers, and "
+          "may well exceed the "
           "bound. On the table that the mechanism was designed on{}: {}",
           claim.confidence ? fmt::format(", and its population {}", population(claim)) : "",
           promise(claim));

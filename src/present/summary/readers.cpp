@@ -93,6 +93,9 @@ std::optional<Ruling> find_way_round(const Evidence& evidence) {
   if (!release) {
     return std::nullopt;
   }
+  if (release->options.allow_small_values && has_warning(release->result, "given-columns-expose")) {
+    return not_given_in_private("the bound is empty for some rows");
+  }
   if (!release->result.grouped_by.empty() || !release->result.partitioned_by.empty()) {
     return not_given_in_private("the order of the rows follows a secret or useful column");
   }
@@ -197,23 +200,27 @@ Ruling rule_on_repeated(const Evidence& evidence) {
                      beyond_kept(evidence))
             : not_given("the search was stopped, so another run forms other groups"));
   }
+  const auto warned = [&](std::string_view code) {
+    return evidence.release && has_warning(evidence.release->result, code);
+  };
+  // After an earlier release, the key is expected to have met another mechanism.
+  if (warned("key-changed") || (warned("key-reused") && evidence.earlier == 0)) {
+    return not_given_in_private("an earlier release drew everyone differently");
+  }
+  if (warned("key-guessable")) {
+    return not_given_in_private("the key can be guessed");
+  }
   if (evidence.earlier > 0) {
     return evidence.check == BoundCheck::kHolds
-               ? way_round.value_or(proven(
-                     fmt::format("of one person's rows in this release and {}, each made once{}{}",
-                                 counted(evidence.earlier, "earlier release"),
-                                 beyond_kept(evidence), inherited_limits(evidence))))
+               ? way_round.value_or(
+                     proven(fmt::format("of one person's rows in this release and {}, if each was "
+                                        "drawn once, from the cells that this table has{}{}",
+                                        counted(evidence.earlier, "earlier release"),
+                                        beyond_kept(evidence), inherited_limits(evidence))))
                : not_given("the bound on the releases together could not be checked");
   }
   if (!evidence.release || !evidence.release->options.key) {
     return not_given("together they can reveal far more");
-  }
-  const Release& result = evidence.release->result;
-  if (has_warning(result, "key-reused") || has_warning(result, "key-changed")) {
-    return not_given_in_private("an earlier release drew everyone differently");
-  }
-  if (has_warning(result, "key-guessable")) {
-    return not_given_in_private("the key can be guessed");
   }
   return way_round.value_or(
       proven("if both have this key and mechanism, and the same ids and values" +

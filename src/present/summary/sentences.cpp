@@ -95,7 +95,7 @@ std::vector<std::string> describe_beliefs(const std::vector<Belief>& beliefs,
     }
     lines.push_back(fmt::format("over all {}, a chance is multiplied by {} to {}",
                                 beliefs[0].given.empty() ? counted(beliefs.size(), "secret value")
-                                                         : "kept and secret values",
+                                                         : "known and secret values",
                                 figure(least, Round::kDown), figure(most, Round::kUp)));
   }
   return lines;

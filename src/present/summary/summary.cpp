@@ -70,14 +70,19 @@ std::optional<double> parity_allowed_by(const Criterion& criterion) {
   }
 }
 
+std::string within_each_value(const Columns& known) {
+  return known.empty() ? "" : ", within each value of " + listed(known);
+}
+
 void describe_in_plain_units(Summary& summary, const MechanismSpec& spec, const Audit& audit,
                              bool lacks_confidence) {
-  describe_parity(summary, audit.disclosure, union_of({spec.keep, known_columns(spec)}));
+  const Columns known = union_of({spec.keep, known_columns(spec)});
+  describe_parity(summary, audit.disclosure, known);
   if (const auto allowed = parity_allowed_by(spec.criterion);
       allowed && spec.confidence && !lacks_confidence &&
       (audit.holds || audit.within_sampling_noise)) {
-    summary.add("New rows", fmt::format("at {}, {}", confidence_level(*spec.confidence),
-                                        describe_parity(*allowed)));
+    summary.add("New rows", fmt::format("at {}, {}{}", confidence_level(*spec.confidence),
+                                        describe_parity(*allowed), within_each_value(known)));
   }
   if (audit.target_parity) {
     summary.add(
@@ -104,7 +109,7 @@ std::string describe_parity(double parity) {
 void describe_parity(Summary& summary, const Disclosure& disclosure, const Columns& keep) {
   summary.add("Parity", fmt::format("from one of these rows, {}{}",
                                     describe_parity(disclosure.leakage.at("parity")),
-                                    keep.empty() ? "" : ", within each value of " + listed(keep)));
+                                    within_each_value(keep)));
 }
 
 std::string measured_leakage(const Criterion& criterion, const Audit& audit) {
@@ -155,7 +160,7 @@ std::string describe_bound(const Criterion& criterion) {
     text += fmt::format(" at alpha {}", *criterion.alpha);
   }
   for (const auto& [column, own] : criterion.epsilon_of) {
-    text += own < criterion.epsilon ? fmt::format(", and {} for {}", own, listed({column})) : "";
+    text += own < criterion.epsilon ? fmt::format(" ({} for {})", own, listed({column})) : "";
   }
   if (criterion.max_outputs) {
     text += " with at most " + counted(*criterion.max_outputs, "output");
@@ -221,6 +226,9 @@ std::string describe_whole_row(const MechanismSpec& spec) {
   if (spec.separately) {
     parts.emplace_back("for the secret columns together");
   }
+  if (!spec.after.empty()) {
+    parts.emplace_back("without the earlier releases");
+  }
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
@@ -232,8 +240,8 @@ void describe_context(Summary& summary, const Columns& known,
   std::vector<std::string> lines;
   lines.reserve(earlier.size());
   for (const MechanismSpec& spec : earlier) {
-    lines.push_back(fmt::format("a release of {}, which counts in every figure of leakage",
-                                listed(spec.useful)));
+    lines.push_back(
+        fmt::format("a release of {}, which the bound covers too", listed(spec.useful)));
   }
   summary.add("After", lines);
 }

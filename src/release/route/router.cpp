@@ -197,12 +197,16 @@ Router::Router(const Routes& routes, Columns counted)
       kept_recoder_(routes.spec().coding, routes.spec().keep),
       reads_(find_columns(counted_, routes.spec().reads)),
       kept_(find_columns(counted_, routes.spec().keep)) {
-  if (has_columns(counted_, union_of({routes.spec().secret, context_columns(routes.spec())}))) {
+  if (has_columns(counted_, routes.spec().secret)) {
     secret_ = find_columns(counted_, routes.spec().secret);
   }
   if (routes.spec().confidence && has_secret()) {
     sampled_ = SampledSecrets(routes.spec(), routes.design_counts(), counted_);
   }
+}
+
+bool Router::can_check_bound() const {
+  return has_secret() && has_columns(counted_, context_columns(routes_.spec()));
 }
 
 bool Router::was_sampled(const Cells& coded) const {

@@ -123,6 +123,8 @@ class Router {
   [[nodiscard]] const Routes& routes() const { return routes_; }
   [[nodiscard]] const Columns& counted() const { return counted_; }
   [[nodiscard]] bool has_secret() const { return !secret_.empty(); }
+  /// Whether the table has all the columns that the bounds are about.
+  [[nodiscard]] bool can_check_bound() const;
 
  private:
   /// Nothing for a cell that fits no bin, if a policy covers that.

@@ -109,7 +109,7 @@ double LiftSet::support(const Eigen::VectorXd& direction) const {
   if (region_.shape == Region::Shape::kBall) {
     return std::min(in_ranges, region_.level * (along.abs() / prior_).maxCoeff());
   }
-  // The product is linear in the greatest deviation, so it is largest at an end of that one's
+  // The product is convex in the greatest deviation, so it is largest at an end of that one's
   // range.
   const auto with_top = [&](double top) {
     return (along * (region_.lowest * (1 + top) - 1)).max(along * top).sum();
