@@ -1,3 +1,11 @@
+// Decides whether a mechanism meets its bound, with nothing taken from the solvers.
+//
+// The check reads the kernel's integer weights, which are the ones that a release samples from.
+// Outputs with the same text are one output, as they are to a reader. The table's weights are
+// scaled to integers without rounding, and each output's mass on each secret value is summed in
+// GMP integers. A mass of zero counts like any other. Criteria that are rational in those masses
+// are decided exactly. For the others MPFR rounds every step against the mechanism, and goes to 256
+// bits where a coarser bound does not settle the case. A case too close to call is refused.
 #include "certify/verdict.h"
 
 #include <fmt/format.h>

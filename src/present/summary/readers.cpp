@@ -1,3 +1,9 @@
+// Each reader has one function below, which gives the verdict and its reason.
+//
+// A proof for the whole file needs the size of every output's group to be fixed before the draw,
+// or the rows to be new to a population's guarantee. An exact draw of labelled groups is as a rule
+// only measured, because their expected sizes are not whole numbers. A key needs independent draws,
+// so on the design's own table a random mechanism is proven for File or for Repeated, never both.
 #include "present/summary/readers.h"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 // Decides, for each of four readers, whether the bound is proven, only measured, or not given.
 //
 // A certificate is about one released row, and real readers see more. Every summary, result and
-// report takes its answer from here. docs/readers.md gives the rules and their reasons.
+// report takes its answer from here. docs/guarantee.md gives the rules and their reasons.
 #pragma once
 
 #include <array>
