@@ -1,3 +1,14 @@
+// docs/mechanism-file.md defines this format, and what is promised of it.
+//
+// tests/compatibility/version1 and version2 each hold a file of each kind, a table, a public test
+// key, and in releases.csv the SHA-256 of each keyed release. Those are never written again: if a
+// test of them fails, the change is at fault.
+//
+// An added field, criterion or method fails tests/compatibility/coverage_test.cpp until it has a
+// file of its own. Design one on that folder's people.csv, release it with a copy of test.key, and
+// add the line to releases.csv. A change that an older reader would misapply must raise the
+// version, and start another folder.
+
 #include "store/mechanism_format.h"
 
 #include <fmt/format.h>

@@ -1,4 +1,15 @@
-"""Releasing a Spark frame: a rehearsal for the checks, then a frame that draws the same rows."""
+"""Releasing a Spark frame: a rehearsal for the checks, then a frame that draws the same rows.
+
+With ids, a row's output depends on its id, its cells, the mechanism, and the key or else the
+release's seed. Without ids, or with an exact draw, it depends on the seed, the partition's number
+and counts, and the row's place among those with the same cells. Each partition has its own ChaCha20
+stream. For an exact draw, the driver deals each partition its share of the outputs.
+
+The rehearsal takes two digests of each partition, one of its rows and one of their order. A task
+compares both before it gives out a row. Other rows fail the task, and the same rows in another
+order are given in one fixed random order. To shuffle, each row gets a random 128-bit tag, which
+chooses its partition and its place there.
+"""
 
 from __future__ import annotations
 

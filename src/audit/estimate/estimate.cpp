@@ -1,6 +1,9 @@
 // The table is fixed and the draws are random, so the intervals are for that table's frequencies.
 // A value's rows are a sum over blocks. Each part is known, or has an unbiased linear estimate and
 // a normal interval, or is not identified and has the range that linear programs allow it.
+// That range is over the tables that give the fitted outputs, and its interval is over the tables
+// within exact limits on every output's chance. No interval allows a value more rows than its
+// outputs have.
 
 #include "leakbound/estimate.h"
 

@@ -1,3 +1,7 @@
+// Predictions are cross-fitted in three folds, with up to 60 trees of depth 4, on a fixed sample of
+// the rows. The secret is also guessed from the secrets of the other rows with the same cells, and
+// the better attack counts. The same files give the same figures on any number of threads.
+
 #include "audit/evaluate/evaluation.h"
 
 #include <algorithm>

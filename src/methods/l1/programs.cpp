@@ -1,3 +1,7 @@
+// The paper's singular vectors cancel, which leaves the inverse of P(S|Y) on each basis, so none
+// is computed. The program for "weighted-l1" has no error margin: an output of probability near
+// epsilon can lie far from its basis's own posterior, so the error is of the order of epsilon.
+
 #include "methods/l1/programs.h"
 
 #include <fmt/format.h>

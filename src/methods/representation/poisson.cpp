@@ -1,3 +1,12 @@
+// The method "poisson" has three steps:
+//
+// 1. It races on what is left of P(Y|S), takes the best race with all the weight that fits, and
+//    repeats until nothing is left. If the work runs out first, a greedy peeling finishes.
+// 2. On a small source, a linear program weighs those functions, the intervals of "frl", and the
+//    winners of further races. It stops when a round of races brings no gain, or the work is spent.
+// 3. It keeps the best of the first step, the intervals and the program. Both bounds of Lemma 2
+//    are then checked, since a finite sample does not promise them.
+
 #include <algorithm>
 #include <iterator>
 #include <optional>

@@ -1,3 +1,9 @@
+// A priority, I(U;S1) <= I(U;S2), is one more row in the master. The search starts from the best
+// blend of whole mechanisms that it is given or can make. Pricing is that of mutual information on
+// a made-up source, whose secret is S or S1 and whose target is T or S2, at odds that the dual
+// prices set. When S2 is a function of S1, every output must tell exactly as much about both, and
+// the search also descends within that space.
+
 #include "solver/priority/solve_priority.h"
 
 #include <algorithm>

@@ -1,3 +1,26 @@
+// A mechanism writes the prior over its inputs as a mixture of posteriors, one for each output,
+// and loses H(T|U), their mean entropy. That is a linear program with a row for each input and a
+// column for each allowed posterior. Entropy is concave, so only extreme posteriors matter, and
+// they are generated as needed. Each step is described in its own file:
+//
+// 1. pooling.h makes one input of each class of values that say the same.
+// 2. starts.h gives a feasible mixture, and blocks.h improves it in parts if the source is large.
+//    master/soft_master.h supplies the first columns where the simplex method's prices are too
+//    extreme to guide a search.
+// 3. master/master.h mixes the known columns, and pricers/ looks for better ones at its prices.
+//    solve_binary.h, two_secrets.h and dense/ take the cases that have a better method.
+// 4. branching.h turns the prices into a bound on the optimum. Each node's bound is recomputed from
+//    its multipliers, so an inexact solve weakens it but cannot falsify it. simple_bounds.h has the
+//    bounds that hold at any size.
+//
+// The search aims slightly inside the privacy bound, so that rounding to integer weights does not
+// break it. An output that the check still refuses is merged into another, which never raises a
+// convex criterion.
+//
+// Along a curve, each search starts from the last one's mixture. It gets all of the usual work
+// while the gaps close, a quarter while searches end early, and otherwise a tenth. A proof by
+// branching gets a sixteenth of its usual work, or an eighth once that has proven nothing.
+
 #include "solver/search/solve.h"
 
 #include <fmt/format.h>
