@@ -9,14 +9,12 @@ import json
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any
 
-from leakbound import _core
+from declarations import ROOT, Schema, notice, result_schemas, write
 from leakbound._calls._keywords import Keyword, all_keywords
 from leakbound._core import Takes
 
-ROOT = Path(__file__).parents[1]
-NOTICE = "scripts/declare_python.py writes this file from the declarations in src/app."
+NOTICE = notice(__file__)
 
 TYPES = {
     Takes.TEXT: "str",
@@ -97,7 +95,9 @@ def options_module() -> str:
         "from collections.abc import Mapping, Sequence",
         "from typing import Any, Literal, TypeAlias, TypedDict\n",
         "from leakbound._base._values import PathLike",
-        "from leakbound._calls._types import Cell, Column, Columns, MatrixLike, Mechanisms, TableLike\n",
+        "from leakbound._calls._types import (",
+        "    Cell, Column, Columns, MatrixLike, Mechanisms, TableLike",
+        ")\n",
     ]
     for keyword, name in NAMED_CHOICES.items():
         choices = json.dumps(all_keywords()["design"][keyword].choices)
@@ -116,12 +116,12 @@ def options_module() -> str:
     return "\n".join(lines)
 
 
-def add_class(schema: dict[str, Any], classes: dict[str, str], texts: set[str]) -> set[str]:
+def add_class(schema: Schema, classes: dict[str, str], texts: set[str]) -> set[str]:
     """Add the class of a schema after those that it needs, and return the names of its fields."""
-    known = set().union(*(add_class(base, classes, texts) for base in schema["bases"]))
-    bases = ", ".join(base["name"] for base in schema["bases"]) or "Record"
-    lines = [f"class {schema['name']}({bases}):", f'    """{schema["help"]}"""\n']
-    for name, annotation, text, is_optional, inner in schema["fields"]:
+    known = set().union(*(add_class(base, classes, texts) for base in schema.bases))
+    bases = ", ".join(base.name for base in schema.bases) or "Record"
+    lines = [f"class {schema.name}({bases}):", f'    """{schema.help}"""\n']
+    for name, annotation, text, is_optional, inner in schema.fields:
         if inner:
             add_class(inner, classes, texts)
         if annotation == "str":
@@ -131,7 +131,7 @@ def add_class(schema: dict[str, Any], classes: dict[str, str], texts: set[str]) 
             lines.append(f"    {name}: {annotation}{' | None' if is_optional else ''}")
             lines += [f'    """{text}"""'] if text else []
             known.add(name)
-    classes.setdefault(schema["name"], "\n".join(lines))
+    classes.setdefault(schema.name, "\n".join(lines))
     return known
 
 
@@ -139,7 +139,7 @@ def fields_module() -> str:
     """A class for each kind of object in a result."""
     classes: dict[str, str] = {}
     texts: set[str] = set()
-    for schema in _core.result_schemas():
+    for schema in result_schemas():
         add_class(schema, classes, texts)
     head = [
         f'"""The fields of each result.\n\n{NOTICE}\n"""',
@@ -164,5 +164,4 @@ def generated() -> dict[Path, str]:
 
 
 if __name__ == "__main__":
-    for path, text in generated().items():
-        path.write_text(text, encoding="utf-8")
+    write(generated())

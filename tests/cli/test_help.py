@@ -31,7 +31,7 @@ def test_each_help_shows_examples_that_run(command):
         assert run(example).stdout
 
 
-def test_the_reference_has_an_example_of_every_command():
+def test_the_page_of_commands_has_an_example_of_each():
     examples = examples_in((ROOT / "docs/commands.md").read_text())
     assert {example.split()[0] for example in examples} == set(COMMANDS)
 
@@ -39,8 +39,7 @@ def test_the_reference_has_an_example_of_every_command():
 @pytest.mark.parametrize("command", COMMANDS)
 def test_the_reference_names_every_flag(command):
     flags = set(re.findall(r"--[a-z-]+", run(f"{command} --help").stdout))
-    manual = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
-    documented = set(re.findall(r"--[a-z-]+", manual))
+    documented = set(re.findall(r"--[a-z-]+", (ROOT / "docs/reference.md").read_text()))
     assert flags - documented == set()
 
 

@@ -43,7 +43,16 @@ def test_the_stub_has_each_name_of_the_module_with_as_many_parameters():
     assert_matches(STUB, _core)
 
 
-def test_the_types_of_keywords_and_results_are_those_that_the_library_declares():
-    script = runpy.run_path(str(Path(__file__).parents[2] / "scripts/declare_python.py"))
-    for path, text in script["generated"]().items():
-        assert path.read_text(encoding="utf-8") == text, "run scripts/declare_python.py"
+def assert_up_to_date(name, monkeypatch):
+    scripts = Path(__file__).parents[2] / "scripts"
+    monkeypatch.syspath_prepend(scripts)
+    for path, text in runpy.run_path(str(scripts / name))["generated"]().items():
+        assert path.read_text(encoding="utf-8") == text, f"run scripts/{name}"
+
+
+def test_the_types_of_keywords_and_results_are_those_that_the_library_declares(monkeypatch):
+    assert_up_to_date("declare_python.py", monkeypatch)
+
+
+def test_the_reference_has_the_flags_and_fields_that_the_library_declares(monkeypatch):
+    assert_up_to_date("write_reference.py", monkeypatch)
