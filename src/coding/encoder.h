@@ -1,6 +1,6 @@
 // What a learned mechanism does to a row before its kernel: plain data, which gives every possible
 // row one of a few cells. All of it is whole numbers and comparisons, so no machine and no version
-// of any library can give a row another cell. docs/learning.md has the format.
+// of any library can give a row another cell. docs/mechanism-file.md has the format.
 //
 //   a row's text -> a code for each column -> a score from each set of trees -> a cell
 #pragma once

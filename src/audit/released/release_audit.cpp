@@ -1,6 +1,8 @@
 // The table is fixed and the draws are random. Among the rows with one secret value s and the same
 // kept cells, the number released as u is then a sum of independent trials of mean chance P(u|s).
 // Confidence limits on all those chances at once give limits on every criterion at once.
+// Binomial tails hold for unequal trials too, by Hoeffding's inequality of 1956. Each cell takes a
+// share of the risk equal to its own probability, so the number of groups does not matter.
 
 #include "leakbound/release_audit.h"
 

@@ -1,3 +1,14 @@
+// The loss is linear in the kernel k(v|x), and each criterion confines an output's P(v|s) to a
+// convex set. The search is therefore a linear program, which starts with each value's cheapest
+// moves and adds others as the duals price them, so the matrix of all moves is never stored. Curved
+// criteria are approached from inside. Large programs find their moves with a first-order method,
+// and finish with the simplex method.
+//
+// The lower bound is the Lagrangian dual over every move and over the criterion's exact set, so it
+// does not rest on the solver's tolerances. The solution is rounded and checked in exact
+// arithmetic. An output that fails is merged into another, or diluted with the values that may move
+// there.
+
 #include "design/accuracy/accuracy.h"
 
 #include "design/accuracy/accuracy_search.h"

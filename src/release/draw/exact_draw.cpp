@@ -1,3 +1,10 @@
+// The design's counts times the kernel's weights give the expected rows of each secret, input and
+// output. A kernel keeps the distribution only to a tolerance, so that table is corrected until
+// each output's total is whole within each kept value, and is certified again. If that fails, the
+// table stays as it was, and the sizes are not fixed. Cells and totals are then rounded together,
+// with the odds that keep every mean. Outputs are dealt from an urn as the rows are read, so memory
+// grows with the mechanism and not with the rows.
+
 #include "release/draw/exact_draw.h"
 
 #include <gmpxx.h>

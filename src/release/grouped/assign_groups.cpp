@@ -1,3 +1,6 @@
+// Identical rows are dealt to their groups by a generator that is seeded from a digest of the whole
+// table. Dealing them by position, or afresh in each run, would give people away.
+
 #include "release/grouped/assign_groups.h"
 
 #include <sodium.h>

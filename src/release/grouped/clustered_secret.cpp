@@ -1,3 +1,8 @@
+// Each column has two tests. Small values, held by fewer than 30 rows, count when their holders'
+// agreement on the secret is at least a tenth of the way from chance to complete. Larger values
+// count when there are 20 of them and the agreement is six tenths of the way. Numbers and dates are
+// compared with their neighbours, so an amount that merely rises with the secret does not count.
+
 #include "release/grouped/clustered_secret.h"
 
 #include <algorithm>
