@@ -17,7 +17,7 @@
 
 // The commands `inspect`, `release` and `audit`, for a program. Each run() is the very code that
 // the command line and Python call, so it has the same checks and gives the same result. A field
-// of a request means what the option of that name does in docs/commands.md.
+// of a request means what the option of that name does in docs/reference.md.
 
 namespace leakbound {
 

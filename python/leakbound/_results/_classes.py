@@ -1,4 +1,4 @@
-"""What each function returns. docs/commands.md says what each field means."""
+"""What each function returns. docs/reference.md says what each field means."""
 
 import html
 import os
