@@ -56,3 +56,18 @@ def test_the_types_of_keywords_and_results_are_those_that_the_library_declares(m
 
 def test_the_reference_has_the_flags_and_fields_that_the_library_declares(monkeypatch):
     assert_up_to_date("write_reference.py", monkeypatch)
+
+
+def fields_without_help(schema):
+    """In this schema, and in all that it extends or holds."""
+    for base in schema["bases"]:
+        yield from fields_without_help(base)
+    for name, _, text, _, inner in schema["fields"]:
+        if not text.strip():
+            yield f"{schema['name']}.{name}"
+        if inner:
+            yield from fields_without_help(inner)
+
+
+def test_every_declared_field_has_help():
+    assert [name for each in _core.result_schemas() for name in fields_without_help(each)] == []

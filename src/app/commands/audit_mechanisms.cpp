@@ -90,10 +90,12 @@ std::string place_of(const Subject& subject) {
 
 Record<Checked> verdict_record() {
   return Record<Checked>("Verdict", "Whether one mechanism meets its own bound.")
-      .field("holds", &Checked::holds,
-             "Whether every bound holds; None for a released table that was given no bound.")
-      .field("within_sampling_noise", kAt<&Checked::audit, &Audit::within_sampling_noise>)
-      .field("failing_outputs", [](const Checked& it) { return it.audit.failing_outputs.size(); })
+      .field("holds", &Checked::holds, kAuditHoldsHelp)
+      .field("within_sampling_noise", kAt<&Checked::audit, &Audit::within_sampling_noise>,
+             kWithinNoiseHelp)
+      .field(
+          "failing_outputs", [](const Checked& it) { return it.audit.failing_outputs.size(); },
+          "For one mechanism: how many outputs break a bound that applies to each output.")
       .field("uncertified_confidence", &Checked::uncertified_confidence,
              "The confidence that the file claims, when that cannot be certified.")
       .include(
@@ -112,7 +114,7 @@ struct SingleAudit {
 Record<SingleAudit> single_audit_record() {
   return Record<SingleAudit>("", "")
       .sometimes(&SingleAudit::checked, verdict_record())
-      .field("unseen_rows", &SingleAudit::unseen_rows);
+      .field("unseen_rows", &SingleAudit::unseen_rows, kSkippedRowsHelp);
 }
 
 AuditResult audit_one(const Host& host, const Subject& subject) {
@@ -275,22 +277,24 @@ Evidence joint_evidence(const AuditedTogether& made) {
 Record<AuditedTogether> joint_audit_record() {
   constexpr auto kJoint = &AuditedTogether::joint;
   return Record<AuditedTogether>("", "")
-      .field("holds", &AuditedTogether::holds)
-      .field("secret", kAt<kJoint, &JointAudit::secret>)
-      .field("keep", kAt<kJoint, &JointAudit::keep>)
-      .field("outputs", kAt<kJoint, &JointAudit::outputs>)
-      .field("alpha", kAt<kJoint, &JointAudit::alpha>)
-      .field("unseen_rows", &AuditedTogether::unseen_rows)
-      .object("criterion", &AuditedTogether::bound, criterion_record())
-      .field("joint_holds", kAt<kJoint, &JointAudit::holds>)
-      .object("readers", &AuditedTogether::readers, readers_record())
+      .field("holds", &AuditedTogether::holds, kAuditHoldsHelp)
+      .field("secret", kAt<kJoint, &JointAudit::secret>, kSecretHelp)
+      .field("keep", kAt<kJoint, &JointAudit::keep>, kKeepHelp)
+      .field("outputs", kAt<kJoint, &JointAudit::outputs>, kOutputsHelp)
+      .field("alpha", kAt<kJoint, &JointAudit::alpha>, kAlphaHelp)
+      .field("unseen_rows", &AuditedTogether::unseen_rows, kSkippedRowsHelp)
+      .object("criterion", &AuditedTogether::bound, criterion_record(), kAuditedBoundHelp)
+      .field("joint_holds", kAt<kJoint, &JointAudit::holds>,
+             "Whether the bound on the mechanisms together holds; absent if none was given.")
+      .object("readers", &AuditedTogether::readers, readers_record(), kReadersHelp)
       .include(kAt<kJoint, &JointAudit::disclosure>, disclosure_record())
-      .object("whole_row", kAt<kJoint, &JointAudit::whole_row>, disclosure_record())
-      .object("weighted", kAt<kJoint, &JointAudit::weighted>, disclosure_record())
+      .object("whole_row", kAt<kJoint, &JointAudit::whole_row>, disclosure_record(), kWholeRowHelp)
+      .object("weighted", kAt<kJoint, &JointAudit::weighted>, disclosure_record(), kWeightedHelp)
       .object("mechanisms", &AuditedTogether::each,
               Record<Checked>("MechanismAudit", "One of several mechanisms, on its own.")
-                  .field("file", &Checked::file)
-                  .include(std::identity(), verdict_record()));
+                  .field("file", &Checked::file, "The path of the mechanism's file.")
+                  .include(std::identity(), verdict_record()),
+              "In a joint audit: each mechanism's own audit, while the outer figures are joint.");
 }
 
 AuditResult audit_together(const Host& host, const AuditRequest& request, const Subject& subject) {

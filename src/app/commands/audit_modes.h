@@ -14,6 +14,16 @@
 
 namespace leakbound::app {
 
+// The reference lists a field once, so its help must be true of every kind of audit that has it.
+inline constexpr const char* kAuditHoldsHelp =
+    "Whether every bound holds; None for a released table that was given no bound.";
+inline constexpr const char* kWithinNoiseHelp =
+    "Whether the bound fails only by what chance explains, which does not prove it holds.";
+inline constexpr const char* kAuditedBoundHelp =
+    "The bound that was checked; absent for a joint audit or a released file without one.";
+inline constexpr const char* kSkippedRowsHelp =
+    "How many rows were left out because a mechanism has no rule for their values.";
+
 /// One or more mechanisms, measured on the table.
 AuditResult audit_mechanisms(const AuditRequest& request, Host& host);
 /// A file that has been released, measured beside the table.

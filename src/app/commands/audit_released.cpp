@@ -179,32 +179,48 @@ std::vector<Message> warnings_of(const ReleaseAudit& audit, bool chose_columns) 
 Record<ReleaseAudit> file_audit_record() {
   constexpr auto kCheck = &ReleaseAudit::check;
   return Record<ReleaseAudit>("", "")
-      .sometimes(
-          [](const ReleaseAudit& it) { return it.finding ? &it : nullptr; },
-          Record<ReleaseAudit>("", "")
-              .field("holds",
-                     [](const ReleaseAudit& it) { return it.finding == Finding::kWithinBound; })
-              .field("within_sampling_noise",
-                     [](const ReleaseAudit& it) { return it.finding == Finding::kWithinNoise; })
-              .field("strict", kAt<kCheck, &ReleaseCheck::strict>)
-              .object("criterion", kAt<kCheck, &ReleaseCheck::bound>, criterion_record()))
-      .field("secret", kAt<kCheck, &ReleaseCheck::secret>)
-      .field("columns", kAt<kCheck, &ReleaseCheck::columns>)
-      .field("keep", kAt<kCheck, &ReleaseCheck::keep>)
-      .field("left_out", &ReleaseAudit::left_out)
-      .field("rows", &ReleaseAudit::rows)
-      .field("unseen_rows", &ReleaseAudit::unseen_rows)
-      .field("copied_secret", &ReleaseAudit::copied_secret)
-      .field("groups", &ReleaseAudit::groups)
-      .field("empty_cells", &ReleaseAudit::empty_cells)
-      .field("rows_in_small_groups", &ReleaseAudit::rows_in_small_groups)
-      .field("mismatched_rows", &ReleaseAudit::mismatched_rows)
-      .field("alpha", kAt<kCheck, &ReleaseCheck::alpha>)
-      .field("confidence", kAt<kCheck, &ReleaseCheck::confidence>)
+      .sometimes([](const ReleaseAudit& it) { return it.finding ? &it : nullptr; },
+                 Record<ReleaseAudit>("", "")
+                     .field(
+                         "holds",
+                         [](const ReleaseAudit& it) { return it.finding == Finding::kWithinBound; },
+                         kAuditHoldsHelp)
+                     .field(
+                         "within_sampling_noise",
+                         [](const ReleaseAudit& it) { return it.finding == Finding::kWithinNoise; },
+                         kWithinNoiseHelp)
+                     .field("strict", kAt<kCheck, &ReleaseCheck::strict>,
+                            "For a released file with a bound: whether nothing was allowed for "
+                            "sampling noise.")
+                     .object("criterion", kAt<kCheck, &ReleaseCheck::bound>, criterion_record(),
+                             kAuditedBoundHelp))
+      .field("secret", kAt<kCheck, &ReleaseCheck::secret>, kSecretHelp)
+      .field("columns", kAt<kCheck, &ReleaseCheck::columns>,
+             "For a released file: the columns that were measured.")
+      .field("keep", kAt<kCheck, &ReleaseCheck::keep>, kKeepHelp)
+      .field("left_out", &ReleaseAudit::left_out,
+             "For a released file: its columns that no figure includes.")
+      .field("rows", &ReleaseAudit::rows, "For a released file: how many rows were measured.")
+      .field("unseen_rows", &ReleaseAudit::unseen_rows, kSkippedRowsHelp)
+      .field("copied_secret", &ReleaseAudit::copied_secret,
+             "For a released file: the secret columns that a measured column repeats row for row.")
+      .field("groups", &ReleaseAudit::groups,
+             "For a released file: how many combinations of kept and released cells it has.")
+      .field("empty_cells", &ReleaseAudit::empty_cells,
+             "For a released file: how many secret values its groups lack, summed over the groups.")
+      .field("rows_in_small_groups", &ReleaseAudit::rows_in_small_groups,
+             "For a released file: how many rows are in groups of fewer than 10.")
+      .field(
+          "mismatched_rows", &ReleaseAudit::mismatched_rows,
+          "For a released file: how many rows cannot have come from the table's row in that place.")
+      .field("alpha", kAt<kCheck, &ReleaseCheck::alpha>, kAlphaHelp)
+      .field("confidence", kAt<kCheck, &ReleaseCheck::confidence>,
+             "For a released file: the least chance that all the lower limits are true at once.")
       .include(&ReleaseAudit::realised, disclosure_record())
-      .object("readers", readers_of_file, readers_record())
-      .field("leakage_lower_limits", &ReleaseAudit::lower_limits)
-      .object("whole_row", &ReleaseAudit::whole_row, disclosure_record());
+      .object("readers", readers_of_file, readers_record(), kReadersHelp)
+      .field("leakage_lower_limits", &ReleaseAudit::lower_limits,
+             "For a released file: lower confidence limits on the leakage of whatever drew it.")
+      .object("whole_row", &ReleaseAudit::whole_row, disclosure_record(), kWholeRowHelp);
 }
 
 }  // namespace

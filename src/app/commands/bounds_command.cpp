@@ -102,26 +102,36 @@ struct Bounded {
 Record<Bounded> bounds_record() {
   return Record<Bounded>("BoundsFields",
                          "What a design achieves, and the papers' results beside it.")
-      .field("holds",
-             [](const Bounded& it) { return it.found.design.mechanism.certificate().holds; })
+      .field(
+          "holds", [](const Bounded& it) { return it.found.design.mechanism.certificate().holds; },
+          kCertifiedHelp)
       .include(&Bounded::found, search_record())
       .include(&Bounded::measurement, measurement_record())
       .object(
           "bounds", &Bounded::rows,
           Record<PaperBound>("PaperBound", "One result of the papers, on this problem.")
-              .field("name", &PaperBound::name)
-              .field("paper", &PaperBound::paper)
-              .field("place", &PaperBound::place)
-              .one_of("kind", &PaperBound::kind, bound_kinds())
-              .field("about", &PaperBound::about)
-              .field("unit", &PaperBound::unit)
-              .field("about_optimum", &PaperBound::about_optimum)
+              .field("name", &PaperBound::name, "A unique name for the result, such as l1-lower.")
+              .field("paper", &PaperBound::paper,
+                     "The paper that it is from: chi2-disclosure, tradeoff or alpha-watchdog.")
+              .field("place", &PaperBound::place, "Where it is in the paper, such as Theorem 2.")
+              .one_of("kind", &PaperBound::kind, bound_kinds(),
+                      "What sort of result it is; an approximation promises neither side.")
+              .field("about", &PaperBound::about, "What it bounds or measures, as a short phrase.")
+              .field("unit", &PaperBound::unit,
+                     "The unit of the value: bits, nats, outputs, epsilon, or empty for a pure "
+                     "number.")
+              .field("about_optimum", &PaperBound::about_optimum,
+                     "Whether it speaks of this very problem's optimum, so that the two can be "
+                     "compared.")
               .field("about_problem", &PaperBound::about_problem,
                      "Whether it bears on this problem, and so is in the summary.")
-              .nullable("value", &PaperBound::value)
+              .nullable("value", &PaperBound::value,
+                        "Its value, which for a condition is 1 if it holds and 0 if not; None if "
+                        "it does not apply.")
               .field(
                   "reason", [](const PaperBound& row) { return only_if(!row.value, row.reason); },
-                  "Why there is no value."));
+                  "Why it does not apply; absent when it has a value."),
+          "Every result of the papers, whether or not it applies to this problem.");
 }
 
 Options<BoundsRequest> bounds_rows() {

@@ -68,12 +68,14 @@ Json total_of(const Counted& counted) {
 
 Record<Counted> count_record() {
   return Record<Counted>("CountFields", "How often each combination of some columns occurs.")
-      .field("columns", kAt<&Counted::counts, &Counts::columns>)
+      .field("columns", kAt<&Counted::counts, &Counts::columns>, "The columns that were counted.")
       .field("weight", &Counted::weight, "The name of the column of counts.")
-      .field("combinations", [](const Counted& it) { return it.counts.size(); })
-      .field("total", total_of)
-      .field("edges", edges_of)
-      .nullable("output", &Counted::output);
+      .field(
+          "combinations", [](const Counted& it) { return it.counts.size(); },
+          "How many different combinations occur, each of which is a row of the output.")
+      .field("total", total_of, "The sum of the counts: the number of rows, or their total weight.")
+      .field("edges", edges_of, "For each binned column, the values at which its bins are cut.")
+      .nullable("output", &Counted::output, kOutputHelp);
 }
 
 Options<CountRequest> count_rows() {

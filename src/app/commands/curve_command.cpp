@@ -40,32 +40,37 @@ Record<CurvePoint> point_record() {
     };
   };
   return Record<CurvePoint>("CurvePoint", "What a certified mechanism achieves at one epsilon.")
-      .field("epsilon", &CurvePoint::epsilon)
-      .one_of("status",
-              [](const CurvePoint& point) {
-                return point.result ? static_cast<int>(point.result->status) : 2;
-              },
-              {"optimal", "feasible", "none"})
-      .nullable("information_bits", figure_of(&CurveResult::information_bits))
-      .nullable("upper_bound_bits", figure_of(&CurveResult::upper_bound_bits))
+      .field("epsilon", &CurvePoint::epsilon, "The bound at this point, on the criterion's scale.")
+      .one_of(
+          "status",
+          [](const CurvePoint& point) {
+            return point.result ? static_cast<int>(point.result->status) : 2;
+          },
+          {"optimal", "feasible", "none"},
+          "It is optimal if proven so to 1e-6, feasible if not, and none without a mechanism.")
+      .nullable("information_bits", figure_of(&CurveResult::information_bits), kInformationHelp)
+      .nullable("upper_bound_bits", figure_of(&CurveResult::upper_bound_bits),
+                "No mechanism within this point's bound keeps more bits than this.")
       .field(
           "reason", [](const CurvePoint& point) { return only_if(!point.result, point.reason); },
           "Why there is no mechanism, when the status is none. The figures are then None.")
       .sometimes(&CurvePoint::result,
                  Record<CurveResult>("", "")
-                     .field("loss", &CurveResult::loss)
-                     .field("loss_lower_bound", &CurveResult::loss_lower_bound)
-                     .field("unchanged", &CurveResult::unchanged)
-                     .field("outputs", &CurveResult::outputs)
+                     .field("loss", &CurveResult::loss, kLossHelp)
+                     .field("loss_lower_bound", &CurveResult::loss_lower_bound, kLeastLossHelp)
+                     .field("unchanged", &CurveResult::unchanged, kUnchangedHelp)
+                     .field("outputs", &CurveResult::outputs, kOutputsHelp)
                      .sometimes(&CurveResult::disclosure, disclosure_record()));
 }
 
 Record<CurveOverlay> overlay_record() {
   return Record<CurveOverlay>("Overlay",
                               "A published method, or one of the papers' bounds, at each point.")
-      .field("name", &CurveOverlay::name)
-      .one_of("kind", &CurveOverlay::kind, {"method", "lower", "upper", "approximation"})
-      .field("bits", &CurveOverlay::bits)
+      .field("name", &CurveOverlay::name, "The name of the method, or of the paper's result.")
+      .one_of("kind", &CurveOverlay::kind, {"method", "lower", "upper", "approximation"},
+              "Whether it is a method, a lower or an upper bound, or an approximation.")
+      .field("bits", &CurveOverlay::bits,
+             "Its bits at each point of the curve, or None where it does not apply.")
       .field(
           "reason", [](const CurveOverlay& it) { return only_if(!it.reason.empty(), it.reason); },
           "Why it has no value, at the first point where it has none.");
@@ -75,24 +80,31 @@ Record<WrittenCurve> curve_record() {
   constexpr auto kCurve = &WrittenCurve::curve;
   constexpr auto kAsked = &Curve::problem;
   return Record<WrittenCurve>("CurveFields", "Utility against epsilon.")
-      .field("secret", kAt<kCurve, kAsked, &Problem::secret>)
-      .field("useful", kAt<kCurve, kAsked, &Problem::useful>)
-      .field("target", kAt<kCurve, kAsked, &Problem::target>)
-      .field("keep", kAt<kCurve, kAsked, &Problem::keep>)
-      .one_of("access", kAt<kCurve, kAsked, &Problem::access>, {"hidden", "observed"})
-      .field("method", kAt<kCurve, kAsked, &Problem::method>)
-      .field("criterion_name", kAt<kCurve, kAsked, &Problem::criterion, &Criterion::name>)
-      .field("raw_information_bits", kAt<kCurve, &Curve::raw_information_bits>)
-      .nullable("raw_epsilon", kAt<kCurve, &Curve::raw_epsilon>,
-                "Where the useful columns pass as they stand, if they were found to.")
-      .nullable("marked_epsilon", kAt<kCurve, &Curve::marked_epsilon>)
-      .object("points", kAt<kCurve, &Curve::points>, point_record())
-      .object("overlays", kAt<kCurve, &Curve::overlays>, overlay_record())
+      .field("secret", kAt<kCurve, kAsked, &Problem::secret>, kSecretHelp)
+      .field("useful", kAt<kCurve, kAsked, &Problem::useful>, kUsefulHelp)
+      .field("target", kAt<kCurve, kAsked, &Problem::target>, kTargetHelp)
+      .field("keep", kAt<kCurve, kAsked, &Problem::keep>, kKeepHelp)
+      .one_of("access", kAt<kCurve, kAsked, &Problem::access>, {"hidden", "observed"}, kAccessHelp)
+      .field("method", kAt<kCurve, kAsked, &Problem::method>, kMethodHelp)
+      .field("criterion_name", kAt<kCurve, kAsked, &Problem::criterion, &Criterion::name>,
+             "The criterion that each epsilon bounds, such as lift.")
+      .field("raw_information_bits", kAt<kCurve, &Curve::raw_information_bits>, kRawInformationHelp)
+      .nullable(
+          "raw_epsilon", kAt<kCurve, &Curve::raw_epsilon>,
+          "An epsilon, near the least, that the unchanged columns meet; None if none was found.")
+      .nullable("marked_epsilon", kAt<kCurve, &Curve::marked_epsilon>,
+                "The epsilon that was given as one more point, and is marked; None without one.")
+      .object("points", kAt<kCurve, &Curve::points>, point_record(),
+              "The points of the curve, by rising epsilon.")
+      .object("overlays", kAt<kCurve, &Curve::overlays>, overlay_record(),
+              "The published methods and the papers' bounds, if they were asked for.")
       .field("is_estimate", kAt<kCurve, &Curve::is_estimate>,
-             "For a learned mechanism: no point is certified.")
-      .field("cut_short", kAt<kCurve, &Curve::cut_short>)
-      .field("notes", kAt<kCurve, &Curve::notes>)
-      .field("files", &WrittenCurve::files);
+             "Whether the curve is for a learned mechanism, so that no point is certified.")
+      .field("cut_short", kAt<kCurve, &Curve::cut_short>,
+             "Whether Ctrl-C or the time limit ended a search; points never reached are left out.")
+      .field("notes", kAt<kCurve, &Curve::notes>,
+             "Sentences on what was special about the problem or the curve.")
+      .field("files", &WrittenCurve::files, "The paths that the curve was written to.");
 }
 
 /// The facts, the table, the plot, any overlays, and the notes.

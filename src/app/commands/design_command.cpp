@@ -26,9 +26,11 @@ struct Designed {
 
 Record<Designed> design_record() {
   return Record<Designed>("DesignFields", "A mechanism that was designed and certified.")
-      .nullable("output", &Designed::output)
-      .field("holds",
-             [](const Designed& it) { return it.found.design.mechanism.certificate().holds; })
+      .nullable("output", &Designed::output,
+                "The path that the mechanism was written to; None if it stayed in memory.")
+      .field(
+          "holds", [](const Designed& it) { return it.found.design.mechanism.certificate().holds; },
+          kCertifiedHelp)
       .include(&Designed::found, search_record())
       .include(&Designed::measurement, measurement_record())
       .include(&Designed::reports, written_reports_record());

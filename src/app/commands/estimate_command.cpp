@@ -139,29 +139,54 @@ Record<Estimated> estimate_record() {
   constexpr auto kEstimate = &Estimated::estimate;
   return Record<Estimated>("EstimateFields",
                            "The true values' frequencies, recovered from a release.")
-      .field("columns", kAt<kEstimate, &Estimate::columns>)
-      .field("rows", kAt<kEstimate, &Estimate::rows>)
-      .field("unseen_rows", kAt<kEstimate, &Estimate::unseen_rows>)
-      .field("confidence", &Estimated::confidence)
-      .field("identified",
-             [](const Estimated& it) {
-               return is_identified(it.estimate) && !it.book.depends_on_table;
-             })
-      .field("depends_on_table", kAt<&Estimated::book, &Codebook::depends_on_table>)
-      .field("inputs", kAt<kEstimate, &Estimate::inputs>)
-      .field("rank", kAt<kEstimate, &Estimate::rank>)
-      .field("fits", kAt<kEstimate, &Estimate::fits>)
+      .field("columns", kAt<kEstimate, &Estimate::columns>,
+             "The columns whose true values were counted.")
+      .field("rows", kAt<kEstimate, &Estimate::rows>,
+             "How many released rows the estimate rests on.")
+      .field("unseen_rows", kAt<kEstimate, &Estimate::unseen_rows>,
+             "How many rows were left out because the codebook lacks their output.")
+      .field("confidence", &Estimated::confidence,
+             "The chance with which each interval is meant to cover its true share.")
+      .field(
+          "identified",
+          [](const Estimated& it) {
+            return is_identified(it.estimate) && !it.book.depends_on_table;
+          },
+          "Whether the release alone determines every share, apart from sampling noise.")
+      .field("depends_on_table", kAt<&Estimated::book, &Codebook::depends_on_table>,
+             "Whether the figures assume that each value's mix of secrets is as in the design's "
+             "table.")
+      .field("inputs", kAt<kEstimate, &Estimate::inputs>,
+             "How many of the mechanism's inputs are tied to some released row.")
+      .field("rank", kAt<kEstimate, &Estimate::rank>,
+             "The rank of the kernel on those inputs; if it is less, different tables look alike.")
+      .field("fits", kAt<kEstimate, &Estimate::fits>,
+             "False when no table is likely to give these outputs, as with a wrong codebook.")
       .object("frequencies", kAt<kEstimate, &Estimate::frequencies>,
               Record<Frequency>("Frequency", "The estimated share of one value.")
-                  .field("value", &Frequency::value)
-                  .field("share", &Frequency::share)
-                  .field("lower", &Frequency::lower)
-                  .field("upper", &Frequency::upper)
-                  .field("identified", &Frequency::identified)
-                  .field("range_lowest", &Frequency::range_lowest)
-                  .field("range_highest", &Frequency::range_highest))
-      .sometimes(&Estimated::output,
-                 Record<std::optional<std::string>>("", "").nullable("output", std::identity()));
+                  .field("value", &Frequency::value,
+                         "The true value, with a cell for each counted column.")
+                  .field("share", &Frequency::share,
+                         "Its estimated share of the rows; if it is not identified, just one point "
+                         "of its range.")
+                  .field("lower", &Frequency::lower,
+                         "The lower end of the share's confidence interval.")
+                  .field("upper", &Frequency::upper,
+                         "The upper end of the share's confidence interval.")
+                  .field("identified", &Frequency::identified,
+                         "Whether the frequencies of the outputs determine this share.")
+                  .field("range_lowest", &Frequency::range_lowest,
+                         "The least share that fits the outputs as well as any; if identified, the "
+                         "estimate.")
+                  .field("range_highest", &Frequency::range_highest,
+                         "The greatest share that fits the outputs as well as any; if identified, "
+                         "the estimate."),
+              "The estimate for each true value, in byte order of the values.")
+      .sometimes(
+          &Estimated::output,
+          Record<std::optional<std::string>>("", "").nullable(
+              "output", std::identity(),
+              "The path that the frequencies were written to, if they were written to a file."));
 }
 
 Codebook read_book(Host& host, const EstimateRequest& request) {

@@ -31,10 +31,10 @@ struct Evaluated {
 Record<Evaluated> evaluated_record() {
   return Record<Evaluated>("EvaluateFields",
                            "What an attacker and a recipient find in a released file.")
-      .field("secret", &Evaluated::secret)
+      .field("secret", &Evaluated::secret, "The columns that the attacks try to guess.")
       .field("useful", &Evaluated::useful, "The true columns that the release is compared with.")
       .field("columns", &Evaluated::columns, "The released columns that were measured.")
-      .field("rows", &Evaluated::rows)
+      .field("rows", &Evaluated::rows, "How many rows the table has, and so the released file too.")
       .include(&Evaluated::found, evaluation_record());
 }
 

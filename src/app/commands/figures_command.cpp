@@ -40,14 +40,20 @@ struct WrittenFigures {
 
 Record<WrittenFigures> figures_record() {
   return Record<WrittenFigures>("FiguresFields", "The papers' figures that were written.")
-      .field("output", &WrittenFigures::folder)
-      .field("page", [](const WrittenFigures& /*written*/) { return kFiguresPage; })
-      .object("figures", &WrittenFigures::figures,
-              Record<Figure>("Figure", "One figure of the papers.")
-                  .field("file", data_file)
-                  .field("chart", chart_file)
-                  .field("title", &Figure::title)
-                  .field("columns", &Figure::columns));
+      .field("output", &WrittenFigures::folder, "The folder that the figures were written to.")
+      .field(
+          "page", [](const WrittenFigures& /*written*/) { return kFiguresPage; },
+          "The name of the HTML page in that folder, which shows them all.")
+      .object(
+          "figures", &WrittenFigures::figures,
+          Record<Figure>("Figure", "One figure of the papers.")
+              .field("file", data_file, "The name of the CSV file of its data, within the folder.")
+              .field("chart", chart_file,
+                     "The name of the SVG file of its chart, within the folder.")
+              .field("title", &Figure::title, "The figure's title.")
+              .field("columns", &Figure::columns,
+                     "The columns of the CSV file, of which the first is the horizontal axis."),
+          "The figures, each with its files.");
 }
 
 Options<FiguresRequest> figures_rows() {

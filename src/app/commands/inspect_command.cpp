@@ -93,26 +93,32 @@ struct Inspected {
 Record<Inspected> inspect_record() {
   constexpr auto kRequest = &Inspected::request;
   constexpr auto kResult = &Inspected::result;
-  const auto together = Record<Inspected>("Together", "What the useful columns reveal together.")
-                            .field("useful", kAt<kRequest, &InspectRequest::useful>)
-                            .field("keep", kAt<kRequest, &InspectRequest::keep>)
-                            .include(kAt<kResult, &InspectResult::together>, exposure_record());
+  const auto together =
+      Record<Inspected>("Together", "What the useful columns reveal together.")
+          .field("useful", kAt<kRequest, &InspectRequest::useful>,
+                 "The columns that were measured together; absent if none were named.")
+          .field(
+              "keep", kAt<kRequest, &InspectRequest::keep>,
+              "With useful columns: those that a reader has too, so the leakage is what is added.")
+          .include(kAt<kResult, &InspectResult::together>, exposure_record());
   const auto ranked =
       Record<SurveyedColumn>(
           "RankedColumn",
           "One column on its own. One with too many values has only the first two fields.")
-          .field("column", &SurveyedColumn::name)
-          .field("identifies_rows", &SurveyedColumn::identifies_rows)
+          .field("column", &SurveyedColumn::name, "The column's name.")
+          .field("identifies_rows", &SurveyedColumn::identifies_rows,
+                 "Whether it has so many values that they single rows out, as an id does.")
           .include(&SurveyedColumn::inspection, exposure_record());
   return Record<Inspected>("InspectFields", "What columns reveal as they stand.")
-      .field("secret", kAt<kRequest, &InspectRequest::secret>)
-      .field("alpha", kAt<kRequest, &InspectRequest::alpha>)
+      .field("secret", kAt<kRequest, &InspectRequest::secret>, kSecretHelp)
+      .field("alpha", kAt<kRequest, &InspectRequest::alpha>, kAlphaHelp)
       .include([](const Inspected& it) { return it.result.together ? &it : nullptr; }, together)
       .include(&Inspected::risks, value_risks_record())
-      .include(
-          [](const Inspected& it) { return it.result.together ? nullptr : &it.result; },
-          Record<InspectResult>("Survey", "What each column reveals on its own.")
-              .object("columns", &InspectResult::columns, ranked, "The most revealing first."));
+      .include([](const Inspected& it) { return it.result.together ? nullptr : &it.result; },
+               Record<InspectResult>("Survey", "What each column reveals on its own.")
+                   .object("columns", &InspectResult::columns, ranked,
+                           "Without useful columns: each column on its own, the most revealing "
+                           "first and ids last."));
 }
 
 CodingRules rules_of(const InspectRequest& request, const Columns& columns) {

@@ -17,7 +17,7 @@ Options<KeyRequest> key_rows() {
 
 Record<KeyRequest> key_record() {
   return Record<KeyRequest>("KeyFields", "Where a new key was written.")
-      .field("output", &KeyRequest::output);
+      .field("output", &KeyRequest::output, "The path that the key was written to.");
 }
 
 Outcome run_key(const Arguments& arguments, Host& host) {

@@ -97,8 +97,10 @@ Record<ProtectView> protect_record() {
   constexpr auto kDone = &ProtectView::done;
   return Record<ProtectView>("ProtectFields",
                              "What was chosen. The other fields are those of the release.")
-      .one_of("way", [](const ProtectView& it) { return it.done->groups.has_value(); },
-              {"kernel", "groups"})
+      .one_of(
+          "way", [](const ProtectView& it) { return it.done->groups.has_value(); },
+          {"kernel", "groups"},
+          "It is kernel if a mechanism was designed and applied, and groups for balanced groups.")
       .object(
           "omitted",
           [](const ProtectView& it) {
@@ -110,15 +112,16 @@ Record<ProtectView> protect_record() {
             return all;
           },
           Record<Omission>("Omission", "A column that was left out without being named, and why.")
-              .field("column", &Omission::column)
-              .field("reason", &Omission::reason))
+              .field("column", &Omission::column, "The column's name.")
+              .field("reason", &Omission::reason, "Why it was left out."),
+          "The columns that were left out without being named, each with the reason.")
       .field("command", kAt<kDone, &Protected::command>, "The release command that does the same.")
-      .field("secret", kAt<kDone, &Protected::roles, &MechanismSpec::secret>)
-      .field("useful", kAt<kDone, &Protected::roles, &MechanismSpec::useful>)
+      .field("secret", kAt<kDone, &Protected::roles, &MechanismSpec::secret>, kSecretHelp)
+      .field("useful", kAt<kDone, &Protected::roles, &MechanismSpec::useful>, kUsefulHelp)
       .include(kAt<kDone, &Protected::release>, rows_record())
       .object("evaluation", kAt<kDone, &Protected::evaluation>, evaluation_record(),
-              "A quick attack on a sample of the rows.")
-      .object("readers", &ProtectView::readers, readers_record());
+              "A quick attack on a sample of the rows; absent for a table of counts.")
+      .object("readers", &ProtectView::readers, readers_record(), kReadersHelp);
 }
 
 /// A line for each reason, however many columns it holds for.

@@ -96,17 +96,21 @@ struct MeasuredRelease {
 Record<MeasuredRelease> release_record() {
   constexpr auto kReleased = &MeasuredRelease::released;
   return Record<MeasuredRelease>("ReleaseFields", "The figures of a release.")
-      .nullable("output", kAt<kReleased, &Released::output>)
+      .nullable("output", kAt<kReleased, &Released::output>, kOutputHelp)
       .include(kAt<kReleased, &Released::release>, rows_record())
       .one_of("draw",
               kAt<kReleased, &Released::request, &ReleaseRequest::options, &ReleaseOptions::draw>,
-              {"independent", "exact"})
+              {"independent", "exact"},
+              "Whether each row was drawn by itself, or the rows of each output were counted out "
+              "first.")
       .field("equals_table_without_secret", &MeasuredRelease::equals_table_without_secret,
              "Whether the release is the true useful columns, in another order.")
       .include(&MeasuredRelease::measurement, measurement_record())
       .include(kAt<kReleased, &Released::found>, search_record())
-      .field("mechanism", kAt<kReleased, &Released::request, &ReleaseRequest::save_mechanism>)
-      .field("codebook", kAt<kReleased, &Released::request, &ReleaseRequest::codebook>)
+      .field("mechanism", kAt<kReleased, &Released::request, &ReleaseRequest::save_mechanism>,
+             "The path that this run saved the mechanism to; absent if it saved none.")
+      .field("codebook", kAt<kReleased, &Released::request, &ReleaseRequest::codebook>,
+             "The path that the codebook was written to; absent if none was asked for.")
       .include(kAt<kReleased, &Released::reports>, written_reports_record());
 }
 
@@ -136,28 +140,48 @@ Record<Release> rows_record() {
     };
   };
   return Record<Release>("ReleasedRows", "What became of the rows.")
-      .field("rows", &Release::rows)
-      .field("unseen_rows", &Release::unseen_rows)
-      .field("repeated_id_rows", &Release::repeated_id_rows)
-      .field("unique_records", &Release::unique_records,
-             "The rows whose kept and useful cells no other row has.")
+      .field("rows", &Release::rows,
+             "How many rows were released; for a table of counts, their sum.")
+      .field("unseen_rows", &Release::unseen_rows,
+             "How many of the rows had values new to the mechanism, and are outside the guarantee.")
+      .field("repeated_id_rows", &Release::repeated_id_rows,
+             "How many rows have the id of an earlier row; 0 without an id column.")
+      .field(
+          "unique_records", &Release::unique_records,
+          "How many rows have kept and useful cells that no other has; 0 for a learned mechanism.")
       .field("republished_records", &Release::republished_records,
-             "How many of those records stand whole in the release.")
-      .field("left_out", &Release::left_out)
-      .field("lacking", &Release::lacking)
-      .field("grouped_by", &Release::grouped_by)
-      .field("partitioned_by", &Release::partitioned_by)
-      .field("release_notes", kAt<&Release::remarks, &Remarks::notes>)
-      .field("checked_on_table", [](const Release& it) { return it.audit.has_value(); })
+             "How many of the unique records stand whole in the release.")
+      .field("left_out", &Release::left_out, "The table's columns that were not released.")
+      .field(
+          "lacking", &Release::lacking,
+          "The mechanism's columns that the table lacks, such as the secret or the survey weight.")
+      .field("grouped_by", &Release::grouped_by,
+             "The secret and useful columns that the order of the rows was found to follow.")
+      .field("partitioned_by", &Release::partitioned_by,
+             "The secret and useful columns that the table's partitions or files were found to "
+             "follow.")
+      .field("release_notes", kAt<&Release::remarks, &Remarks::notes>,
+             "Sentences on what was special about this release.")
+      .field(
+          "checked_on_table", [](const Release& it) { return it.audit.has_value(); },
+          "Whether the bound could be checked on these rows; if not, the figures are the design's.")
       .nullable("holds", from_audit(&Audit::holds),
-                "Whether the bound holds on these rows; None when they lack the secret.")
-      .nullable("within_sampling_noise", from_audit(&Audit::within_sampling_noise))
+                "Whether the bound holds on these rows; None when it could not be checked on them.")
+      .nullable("within_sampling_noise", from_audit(&Audit::within_sampling_noise),
+                "Whether a population's bound fails here only by what chance explains; None if "
+                "unchecked.")
       .nullable_object(
           "realised", &Release::realised,
           Record<Realised>("Realised", "What the groups of one release show, as drawn.")
-              .field("leakage", kAt<&Realised::disclosure, &Disclosure::leakage>)
-              .field("groups", &Realised::groups)
-              .field("smallest_group_rows", &Realised::smallest_group_rows));
+              .field("leakage", kAt<&Realised::disclosure, &Disclosure::leakage>,
+                     "By criterion, the leakage if the file's shares were the chances; no bound "
+                     "covers it.")
+              .field("groups", &Realised::groups,
+                     "How many combinations of kept cells and outputs were drawn.")
+              .field("smallest_group_rows", &Realised::smallest_group_rows,
+                     "How many rows the smallest of those groups has."),
+          "What the groups show as drawn; None for balanced groups, or rows that were not "
+          "checked.");
 }
 
 std::shared_ptr<const Schema> release_schema() { return release_record().schema(); }

@@ -27,14 +27,17 @@ struct WrittenReport {
 Record<WrittenReport> report_record() {
   constexpr auto kReport = &WrittenReport::report;
   return Record<WrittenReport>("ReportFields", "The verdict of a report.")
-      .nullable("output", &WrittenReport::output)
+      .nullable("output", &WrittenReport::output,
+                "The path that the page was written to; None if it stayed in memory.")
       .field("verdict", kAt<kReport, &Report::verdict>, "The page's headline.")
       .field("passes", kAt<kReport, &Report::passes>,
-             "False when the bound fails, or its confidence is not certified.")
+             "False when the bound fails beyond any allowed noise, or its confidence is not "
+             "certified.")
       .field("cautions", kAt<kReport, &Report::cautions>,
              "The page's sentences that qualify the verdict, and may void it.")
-      .object("readers", &WrittenReport::readers, readers_record())
-      .field("public", kAt<kReport, &Report::is_public>);
+      .object("readers", &WrittenReport::readers, readers_record(), kReadersHelp)
+      .field("public", kAt<kReport, &Report::is_public>,
+             "Whether this is the public form, which leaves out all that is confidential.");
 }
 
 Options<ReportRequest> report_rows() {

@@ -59,8 +59,10 @@ detail::ReleaseRecord record_of_release(const std::string& name, Descriptor writ
 
 Record<WrittenReports> written_reports_record() {
   return Record<WrittenReports>("WrittenReports", "The reports that were written to files.")
-      .field("report_file", &WrittenReports::confidential)
-      .field("public_report_file", &WrittenReports::public_form);
+      .field("report_file", &WrittenReports::confidential,
+             "The path of the confidential report; absent if none was written to a file.")
+      .field("public_report_file", &WrittenReports::public_form,
+             "The path of the report's public form; absent if none was written to a file.");
 }
 
 void describe_reports(Summary& summary, const WrittenReports& written) {

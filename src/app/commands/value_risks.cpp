@@ -43,15 +43,24 @@ std::map<std::string, double> leakage_of_value(const ValueRisk& risk) {
 
 Record<ValueRisks> value_risks_record() {
   return Record<ValueRisks>("ValueRisks", "What each useful value reveals.")
-      .field("sibson_bits", sibson_bits)
-      .field("max_sibson_bits", max_sibson_bits)
-      .object("value_risks", &ValueRisks::values,
-              Record<ValueRisk>("ValueRisk", "What one useful value reveals.")
-                  .field("value", &ValueRisk::value)
-                  .field("probability", &ValueRisk::probability)
-                  .field("leakage", leakage_of_value)
-                  .field("raised_secret", &ValueRisk::raised_secret)
-                  .field("posterior", &ValueRisk::posterior));
+      .field(
+          "sibson_bits", sibson_bits,
+          "The Sibson information of order alpha, in bits; only with useful and no kept columns.")
+      .field("max_sibson_bits", max_sibson_bits,
+             "The maximum Sibson information, in bits; only with useful and no kept columns.")
+      .object(
+          "value_risks", &ValueRisks::values,
+          Record<ValueRisk>("ValueRisk", "What one useful value reveals.")
+              .field("value", &ValueRisk::value, "The value, with a cell for each useful column.")
+              .field("probability", &ValueRisk::probability, "The share of the rows that hold it.")
+              .field("leakage", leakage_of_value,
+                     "Its leakage under alpha-lift, max-lift and lift, each a natural logarithm.")
+              .field("raised_secret", &ValueRisk::raised_secret,
+                     "The secret value whose chance it multiplies most.")
+              .field("posterior", &ValueRisk::posterior,
+                     "The chance of that secret value among the rows that hold this value."),
+          "The useful values, the greatest alpha-lift first; only with useful and no kept "
+          "columns.");
 }
 
 std::string describe_value_risks(const Host& host, const ValueRisks& risks, double alpha) {

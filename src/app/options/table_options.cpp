@@ -45,7 +45,7 @@ const Options<Table>& table_rows() {
       "Reading the table",
       {{{"TABLE", takes::table(),
          "CSV, also gzip or zstd; - is standard input. With pip's command: Parquet, Arrow IPC, "
-         "xlsx"}},
+         "xlsx, Stata, SPSS, SAS"}},
        {{"weight", takes::column(), "The column that says how often each row occurs"},
         into<&Table::weight>},
        {{"no-header", takes::nothing(),

@@ -8,25 +8,37 @@ namespace {
 struct NamedMeasure {
   const char* name;
   std::function<const std::optional<Measured>&(const Evaluation&)> get;
-  const char* help = "";
+  const char* help;
 };
 
 std::vector<NamedMeasure> named_measures() {
   constexpr auto kBefore = &Evaluation::before;
   constexpr auto kAfter = &Evaluation::after;
-  return {{"raw_auc", &Evaluation::raw_auc, "How well the secret is guessed from the true row."},
-          {"linked_auc", &Evaluation::linked_auc, "The same from the person's own released row."},
-          {"known_auc", &Evaluation::known_auc, "The same from the known columns alone."},
-          {"lookup_auc", &Evaluation::lookup_auc,
-           "The same with a released row that is looked up by them."},
-          {"raw_target_auc", kAt<kBefore, &Prediction::auc>},
-          {"target_auc", kAt<kAfter, &Prediction::auc>},
-          {"raw_target_accuracy", kAt<kBefore, &Prediction::accuracy>},
-          {"target_accuracy", kAt<kAfter, &Prediction::accuracy>},
-          {"raw_target_r_squared", kAt<kBefore, &Prediction::r_squared>},
-          {"target_r_squared", kAt<kAfter, &Prediction::r_squared>},
-          {"raw_parity_gap", kAt<kBefore, &Prediction::parity_gap>},
-          {"parity_gap", kAt<kAfter, &Prediction::parity_gap>}};
+  return {
+      {"raw_auc", &Evaluation::raw_auc,
+       "The AUC of a model that guesses the secret from a person's true row."},
+      {"linked_auc", &Evaluation::linked_auc,
+       "The AUC of a model that guesses the secret from the person's own released row."},
+      {"known_auc", &Evaluation::known_auc,
+       "The AUC for the secret from the known columns alone; None without any."},
+      {"lookup_auc", &Evaluation::lookup_auc,
+       "The AUC from the known columns and a released row looked up by them, if one can be."},
+      {"raw_target_auc", kAt<kBefore, &Prediction::auc>,
+       "For a target of classes: the AUC of predicting it from the true row."},
+      {"target_auc", kAt<kAfter, &Prediction::auc>,
+       "For a target of classes: the AUC of predicting it from the released row."},
+      {"raw_target_accuracy", kAt<kBefore, &Prediction::accuracy>,
+       "For a target of classes: the share predicted correctly from the true row."},
+      {"target_accuracy", kAt<kAfter, &Prediction::accuracy>,
+       "For a target of classes: the share predicted correctly from the released row."},
+      {"raw_target_r_squared", kAt<kBefore, &Prediction::r_squared>,
+       "For a numeric target: the R squared of predicting it from the true row."},
+      {"target_r_squared", kAt<kAfter, &Prediction::r_squared>,
+       "For a numeric target: the R squared of predicting it from the released row."},
+      {"raw_parity_gap", kAt<kBefore, &Prediction::parity_gap>,
+       "With a target: the most that two secret values differ in predictions from true rows."},
+      {"parity_gap", kAt<kAfter, &Prediction::parity_gap>,
+       "With a target: the most that two secret values differ in predictions from the release."}};
 }
 
 std::map<std::string, std::vector<double>> intervals_of(const Evaluation& found) {
@@ -60,14 +72,21 @@ Record<Evaluation> evaluation_record() {
         },
         each.help);
   }
-  return record.field("intervals", intervals_of, "By name, the 95% interval of each figure above.")
-      .field("sampled_rows", &Evaluation::sampled_rows)
-      .nullable("unchanged", table_error(&TableErrors::unchanged),
-                "The share of the cells, with numbers compared by decile.")
-      .nullable("margin_error", table_error(&TableErrors::margin_error))
-      .nullable("pair_error", table_error(&TableErrors::pair_error))
-      .nullable("verbatim", table_error(&TableErrors::verbatim),
-                "The share of the unique records that appear whole.");
+  return record
+      .field("intervals", intervals_of,
+             "By name, the two ends of the 95% interval of each model's figure.")
+      .field("sampled_rows", &Evaluation::sampled_rows,
+             "How many rows the models were trained and judged on.")
+      .nullable(
+          "unchanged", table_error(&TableErrors::unchanged),
+          "The share of unchanged cells, with numbers by decile; None if no column is shared.")
+      .nullable("margin_error", table_error(&TableErrors::margin_error),
+                "The total variation, from 0 to 1, of the column whose distribution changed most.")
+      .nullable("pair_error", table_error(&TableErrors::pair_error),
+                "The mean total variation of the two-way tables; None without two shared columns.")
+      .nullable(
+          "verbatim", table_error(&TableErrors::verbatim),
+          "The share of the unique records that appear whole; None if none could be compared.");
 }
 
 }  // namespace leakbound::app

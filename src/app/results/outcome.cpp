@@ -14,26 +14,36 @@ Record<std::vector<ReadTable>> detection_record() {
   constexpr auto kLayout = &ReadTable::layout;
   const auto detected =
       Record<ReadTable>("Detected", "What was guessed about a file's layout.")
-          .field("path", &ReadTable::path)
-          .field("separator",
-                 [](const ReadTable& it) { return std::string(1, it.layout.separator); })
-          .field("encoding", kAt<kLayout, &TableLayout::encoding>)
-          .field("compression",
-                 [](const ReadTable& it) {
-                   return it.layout.compression.empty() ? "none" : it.layout.compression;
-                 })
-          .field("skipped_lines", kAt<kLayout, &TableLayout::skipped_lines>)
-          .field("empty_rows", kAt<kLayout, &TableLayout::empty_rows>)
-          .field("notes", kAt<kLayout, &TableLayout::remarks, &Remarks::notes>);
+          .field("path", &ReadTable::path, "The file that was read.")
+          .field(
+              "separator", [](const ReadTable& it) { return std::string(1, it.layout.separator); },
+              "The character between its cells.")
+          .field("encoding", kAt<kLayout, &TableLayout::encoding>,
+                 "Its character encoding, such as UTF-8.")
+          .field(
+              "compression",
+              [](const ReadTable& it) {
+                return it.layout.compression.empty() ? "none" : it.layout.compression;
+              },
+              "Its compression: gzip, zstd or none.")
+          .field("skipped_lines", kAt<kLayout, &TableLayout::skipped_lines>,
+                 "How many lines above the table were skipped.")
+          .field("empty_rows", kAt<kLayout, &TableLayout::empty_rows>,
+                 "How many rows of nothing but separators were skipped.")
+          .field("notes", kAt<kLayout, &TableLayout::remarks, &Remarks::notes>,
+                 "Each guess that was made, with the option that overrules it.");
   using Tables = std::vector<ReadTable>;
   return Record<Tables>("TablesRead", "How the tables were read.")
       .sometimes([](const Tables& tables) { return tables.empty() ? nullptr : &tables; },
-                 Record<Tables>("", "").object("detected", std::identity(), detected));
+                 Record<Tables>("", "").object(
+                     "detected", std::identity(), detected,
+                     "The files whose layout had to be guessed; absent if there were none."));
 }
 
 Record<Messages> warning_record() {
   return Record<Messages>("Warned", "What may have been misread, or may undo the guarantee.")
-      .field("warnings", std::identity());
+      .field("warnings", std::identity(),
+             "Each warning as a sentence; the command prints them to standard error too.");
 }
 
 }  // namespace

@@ -81,6 +81,8 @@ std::string json_type() {
 
 /// Declares the fields of a JSON object, and how each is taken from a `Source`. Each `get` is a
 /// member of the source or a function of it. A field whose value is absent is left out.
+/// Each `help` is one sentence for the reference. It is a Python docstring too, so it has at most
+/// 90 characters, and no double quote or backslash.
 template <typename Source>
 class Record {
  public:
@@ -88,29 +90,33 @@ class Record {
       : schema_(std::make_shared<Schema>(Schema{std::move(name), std::move(help)})) {}
 
   template <typename Get>
-  Record& field(const char* name, Get get, const char* help = "") {
+  Record& field(const char* name, Get get, const char* help) {
     return add(name, std::move(get), help, false);
   }
 
   /// As field(), but an absent value is written as null.
   template <typename Get>
-  Record& nullable(const char* name, Get get, const char* help = "") {
+  Record& nullable(const char* name, Get get, const char* help) {
     return add(name, std::move(get), help, true);
   }
 
   /// `get` gives the position of the value among `words`, as a number or an enumerator.
   template <typename Get>
-  Record& one_of(const char* name, Get get, const std::vector<std::string>& words) {
-    field(name, [get, words](const Source& source) {
-      return words.at(static_cast<std::size_t>(std::invoke(get, source)));
-    });
+  Record& one_of(const char* name, Get get, const std::vector<std::string>& words,
+                 const char* help) {
+    field(
+        name,
+        [get, words](const Source& source) {
+          return words.at(static_cast<std::size_t>(std::invoke(get, source)));
+        },
+        help);
     schema_->fields.back().type = "Literal" + Json(words).dump();
     return *this;
   }
 
   /// A field that holds an object, or a list of them.
   template <typename Get, typename Part>
-  Record& object(const char* name, Get get, const Record<Part>& part, const char* help = "") {
+  Record& object(const char* name, Get get, const Record<Part>& part, const char* help) {
     constexpr bool kIsList = std::same_as<Value<Get>, std::vector<Part>>;
     const std::string& type = part.schema()->name;
     schema_->fields.push_back({name, kIsList ? "list[" + type + ']' : type, help,
@@ -131,10 +137,10 @@ class Record {
 
   /// As object(), but an absent one is written as null.
   template <typename Get, typename Part>
-  Record& nullable_object(const char* name, Get get, const Record<Part>& part) {
+  Record& nullable_object(const char* name, Get get, const Record<Part>& part, const char* help) {
     writers_.emplace_back([name](const Source& /*source*/, const Spelling& /*spelling*/,
                                  Json& json) { json[name] = nullptr; });
-    return object(name, get, part);
+    return object(name, get, part, help);
   }
 
   /// Adds the fields of `part` to this same object.
