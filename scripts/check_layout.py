@@ -29,6 +29,9 @@ FLAG = re.compile(r"(?:(?<![\w!-])|(?<=\\[nt]))--(?:[a-z{][\w{}-]*|$)")
 UNNAMED_NAMESPACE = re.compile(r"(?ms)^namespace \{$(.*?)^\}  // namespace$")
 FUNCTION = re.compile(r"(?m)^(?:\[\[\w+\]\] )?\w[^\n(=]* (\w+)\(")
 NOT_FLAGS = {
+    # The studio is a front end. It has two flags of its own, and writes a command line to offer.
+    "python/leakbound/_studio/_command.py": r"^--(port|no-browser)$",
+    "python/leakbound/_studio/work/_record.py": r"^--$",
     "python/leakbound/sklearn.py": r"pip install --upgrade",
     "src/base/message.cpp": r"^--$",
     "src/io/compression.cpp": r"zstd -d --long=31",

@@ -1,4 +1,4 @@
-"""The command ``leakbound``: the native one, with more formats."""
+"""The command ``leakbound``: the native one, with more formats and the studio."""
 
 import os
 import signal
@@ -15,6 +15,11 @@ def main() -> int:
     # Standard error is for the command's own messages.
     warnings.simplefilter("ignore")
     keep_pandas_out()
+
+    if sys.argv[1:2] == ["studio"]:
+        from leakbound._studio import _command
+
+        return _command.main(sys.argv[2:])
 
     from leakbound import _core
     from leakbound.formats import _files

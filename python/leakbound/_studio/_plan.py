@@ -1,0 +1,166 @@
+"""Works out, from the choices for a table and the answers so far, which tasks are needed."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from leakbound._studio._choices import Choices
+from leakbound._studio._worker import Answer, Task
+from leakbound._studio.work._record import Override
+from leakbound._studio.work._settings import (
+    Setting,
+    coding_of,
+    declaration_of,
+    is_override,
+    keywords_of,
+    reading_of,
+)
+
+# The points of the curve, besides the one that the user types.
+_EPSILONS = {
+    "publish": [0.02, 0.05, 0.1, 0.2, 0.5, 1.0],
+    "features": [0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5],
+}
+
+
+def overrides_among(settings: list[Setting]) -> list[Override]:
+    """A sentence for each setting that lets through what would be refused."""
+    options = [declaration_of(each["name"]) for each in settings if is_override(each["name"])]
+    return [
+        {"text": f"{option.name} was set. {option.help.replace('`', '')}.", "confidential": ""}
+        for option in options
+    ]
+
+
+class Plan:
+    """The tasks for one table. Each is None until the answers that it needs have come."""
+
+    def __init__(self, table: Path, choices: Choices, answers: Mapping[Task, Answer]) -> None:
+        self._table = table
+        self._choices = choices
+        self._answers = answers
+        reading = reading_of(choices.settings)
+        self._sample = hashlib.sha256(json.dumps(reading).encode()).hexdigest() + ".sample"
+        self.opening = self._task("open", table=table.name, settings=reading, sample=self._sample)
+
+        columns = self._result(self.opening).get("columns", [])
+        names = [column["name"] for column in columns]
+        self._edges = {each["name"]: each["edges"] for each in columns if each["is_binned"]}
+        self.secret = [name for name in names if name in choices.secret]
+        self.ranking = self._rank(names) if self.secret else None
+
+        self._omitted = dict(self._result(self.ranking).get("omitted", []))
+        self.roles = {name: self._role_of(name) for name in names if name not in self.secret}
+        is_for_features = choices.purpose == "features"
+        self.target = choices.target if is_for_features and choices.target in self.roles else None
+        self.is_ready = bool(self._result(self.ranking)) and (
+            choices.purpose == "publish" or self.target is not None
+        )
+        self.epsilons = sorted({*_EPSILONS.get(choices.purpose or "", []), float(choices.epsilon)})
+
+    def previews(self) -> dict[float, Task]:
+        """By epsilon, the task that previews it."""
+        if not self.is_ready:
+            return {}
+        settings = self._choices.settings
+        if self.target is not None:
+            curve = self._task(
+                "curve",
+                table=self._table.name,
+                problem=self._problem(),
+                settings=settings,
+                epsilons=self.epsilons,
+            )
+            return dict.fromkeys(self.epsilons, curve)
+        return {
+            epsilon: self._task(
+                "trial",
+                sample=self._sample,
+                problem={**self._problem(), "epsilon": epsilon},
+                settings=settings,
+                used=self._coded_columns(),
+                edges=self._edges,
+            )
+            for epsilon in self.epsilons
+        }
+
+    def wanted(self) -> list[Task]:
+        """The tasks that the current step shows, the most urgent first."""
+        tasks = [self.opening, *([self.ranking] if self.ranking else [])]
+        if self._choices.step == 3 and (previews := self.previews()):
+            tasks += [previews[self._choices.epsilon], *previews.values()]
+        return tasks
+
+    def release(self) -> dict[str, Any]:
+        """The arguments of the task that makes the real release."""
+        choices = self._choices
+        settings = reading_of(choices.settings) + coding_of(choices.settings, self._coded_columns())
+        options = {
+            "table": self._table.name,
+            **self._problem(),
+            "epsilon": float(choices.epsilon),
+            **keywords_of(settings),
+        }
+        overrides: list[Override] = [
+            {
+                "text": f"The column '{name}' was chosen, though leakbound had left it out.",
+                "confidential": f"It was left out since {self._omitted[name]}.",
+            }
+            for name in self._brought_back()
+        ]
+        is_learned = self.target is not None
+        return {
+            "command": "design" if is_learned else "protect",
+            "options": options if is_learned else {**options, "shuffle": choices.shuffle},
+            "ending": ".json" if is_learned else choices.ending,
+            "overrides": overrides + overrides_among(settings),
+        }
+
+    def _task(self, kind: str, **arguments: object) -> Task:
+        return Task.of(kind, self._table.parent, **arguments)
+
+    def _result(self, task: Task | None) -> dict[str, Any]:
+        result: dict[str, Any] = self._answers.get(task, {}).get("result", {}) if task else {}
+        return result
+
+    def _rank(self, names: list[str]) -> Task:
+        settings = reading_of(self._choices.settings) + coding_of(self._choices.settings, names)
+        return self._task(
+            "rank", sample=self._sample, secret=self.secret, settings=settings, edges=self._edges
+        )
+
+    def _role_of(self, name: str) -> str:
+        choices = self._choices
+        if name in choices.leave or (name in self._omitted and name not in choices.brought_back):
+            return "leave"
+        return "keep" if name in choices.keep else "release"
+
+    def _having(self, *roles: str) -> list[str]:
+        """The target and the id of a learned mechanism are never among its features."""
+        apart = [] if self.target is None else [self.target, self._choices.person]
+        return [name for name, role in self.roles.items() if role in roles and name not in apart]
+
+    def _brought_back(self) -> list[str]:
+        return [name for name in self._having("release", "keep") if name in self._omitted]
+
+    def _coded_columns(self) -> list[str]:
+        """A learned mechanism takes its features as they stand."""
+        return self.secret + (self._having("release", "keep") if self.target is None else [])
+
+    def _problem(self) -> dict[str, Any]:
+        choices = self._choices
+        problem = {
+            "secret": self.secret,
+            "keep": self._having("keep"),
+            "criterion": choices.criterion,
+        }
+        if self.target is not None:
+            person = choices.person if choices.person in self.roles else None
+            learning = {"learn": True, "target": [self.target], "id": person}
+            return {**problem, "useful": self._having("release"), **learning}
+        # When it is told what to drop, `protect` looks for ids again, and now in the whole table.
+        if self._brought_back() or self._result(self.opening)["has_skipped_columns"]:
+            return {**problem, "useful": self._having("release")}
+        return {**problem, "drop": self._having("leave")}

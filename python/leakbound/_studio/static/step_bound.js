@@ -1,0 +1,150 @@
+// The third step: the purpose of the release, and its bound.
+
+import { learnedCurve, trialCurve } from "./charts.js";
+import { comparison } from "./comparison.js";
+import {
+  byId,
+  chanceRange,
+  counted,
+  declared,
+  html,
+  listOf,
+  optionsFor,
+  percent,
+  plainOptions,
+  region,
+  showValue,
+} from "./dom.js";
+import { facts, notes, refusal, warnings } from "./messages.js";
+import { choose, state } from "./server.js";
+import { FOR_TABLE, settingsLine } from "./settings.js";
+
+// Held-out rows can show a bound on parity with the fewest rows.
+const FIRST_CRITERION = { publish: "lift", features: "parity" };
+const KEPT = { groups: "Cells that stay as they are", kernel: "Rows that stay as they are" };
+
+const purposes = [...document.getElementsByName("purpose")];
+const candidates = () => state.roles.map(([name]) => name);
+
+for (const radio of purposes) {
+  const chosen = { purpose: radio.value, criterion: FIRST_CRITERION[radio.value] };
+  radio.addEventListener("change", () => choose(chosen));
+}
+for (const id of ["target", "person"]) {
+  byId(id).addEventListener("change", () => choose({ [id]: candidates()[byId(id).value] ?? null }));
+}
+byId("criterion").append(...plainOptions(declared.criteria));
+byId("criterion").addEventListener("change", ({ target }) => choose({ criterion: target.value }));
+byId("slider").addEventListener("input", ({ target }) =>
+  choose({ epsilon: state.points[target.value].epsilon }),
+);
+byId("epsilon").addEventListener("change", ({ target }) => {
+  if (target.reportValidity()) choose({ epsilon: target.valueAsNumber });
+});
+
+const tile = (heading, figure, sentence) =>
+  html("div", {}, html("dt", {}, heading), html("dd", {}, html("b", {}, figure), sentence));
+
+const learnTile = (belief, seen) =>
+  tile("What a reader could learn", chanceRange(belief), [
+    `is their chance that a person is `,
+    listOf(belief.secret),
+    `, once they see that person's ${seen}. Beforehand it is ${percent(belief.prior)}.`,
+  ]);
+
+function meaningOfTrial(trial, { rows, sample_rows }) {
+  const changed = trial.way === "groups" ? "cells" : "rows";
+  return [
+    html(
+      "dl",
+      { class: "tiles" },
+      learnTile(trial.belief, "released row"),
+      tile("What is lost", percent(1 - trial.kept), `of the released ${changed} differ from the true ones.`),
+    ),
+    sample_rows < rows &&
+      html(
+        "p",
+        { class: "note" },
+        `This is a trial on ${counted(sample_rows, "row")}. The whole table has more rows that are ` +
+          "alike, so it may lose less, or be released by another method.",
+      ),
+    warnings(trial.warnings),
+    html(
+      "details",
+      {},
+      html("summary", {}, "All figures of this trial, and whom it protects against"),
+      facts(trial.summary.facts),
+      notes(trial.summary.notes),
+    ),
+  ];
+}
+
+function meaningOfEstimate(curve, place, target) {
+  const { kept, groups, belief, reason } = curve.points[place];
+  if (!belief) return refusal({ refusal: [reason ?? "No mechanism was found at this bound."] });
+  return [
+    html(
+      "dl",
+      { class: "tiles" },
+      learnTile(belief, "features"),
+      tile("What is lost", percent(Math.max(0, 1 - kept)), [
+        "of what the columns tell about ",
+        listOf([target]),
+        `. Rows are released in ${counted(groups, "group")}.`,
+      ]),
+    ),
+    html(
+      "p",
+      { class: "note" },
+      "These are estimates from the rows to design on. The held-out rows are tested once, in the " +
+        "next step. Only then is there a mechanism, so there are no released rows to show here.",
+    ),
+    warnings(curve.warnings),
+  ];
+}
+
+function showLearning(choices) {
+  byId("learning").hidden = choices.purpose !== "features";
+  for (const [id, none] of [["target", "Choose a column"], ["person", "None"]]) {
+    region(id, candidates(), () => [html("option", { value: "" }, none), optionsFor(candidates())]);
+    const place = candidates().indexOf(choices[id]);
+    showValue(id, place < 0 ? "" : place);
+  }
+}
+
+export function showBound({ choices, is_ready, points, preview, opening, is_stopped }) {
+  for (const radio of purposes) radio.checked = radio.value === choices.purpose;
+  showLearning(choices);
+  byId("bound").hidden = !is_ready;
+  if (!is_ready) return;
+
+  const place = points.findIndex((point) => point.epsilon === choices.epsilon);
+  const slider = byId("slider");
+  // While the user drags it, the slider is ahead of the server. It waits unless its steps change.
+  if (Number(slider.max) !== points.length - 1) {
+    Object.assign(slider, { max: points.length - 1, value: place });
+  }
+  showValue("slider", place);
+  slider.setAttribute("aria-valuetext", `ε = ${choices.epsilon}`);
+  showValue("epsilon", choices.epsilon);
+  showValue("criterion", choices.criterion);
+
+  const { result } = preview;
+  const isLearned = choices.purpose === "features";
+  region("curve", [isLearned, points, place, result?.chart], () => {
+    if (isLearned) return result ? learnedCurve(result.chart, place) : html("div", { class: "no-chart" });
+    const way = points.find((point) => point.way)?.way ?? "groups";
+    return trialCurve(points, choices.epsilon, `${KEPT[way]}, at each ε`);
+  });
+  region("coding", choices.settings, () => settingsLine(FOR_TABLE, "coding", "Bin or pool values…"));
+  region("meaning", [preview, place, is_stopped, choices.shuffle], () => {
+    if (!result) {
+      const waiting = is_stopped ? "The preview was cancelled." : "The preview is being made.";
+      return refusal(preview) ?? html("p", { class: "note" }, waiting);
+    }
+    return isLearned
+      ? meaningOfEstimate(result, place, choices.target)
+      : meaningOfTrial(result, opening.result);
+  });
+  region("comparison", [result?.rows, result?.distributions], () => result?.rows && comparison(result));
+}

@@ -1,0 +1,170 @@
+// The last step: making the release, and downloading its files.
+
+import { confirmOverride } from "./dialogs.js";
+import { byId, cell, counted, declared, html, listOf, plainOptions, region, showValue } from "./dom.js";
+import { facts, notes, pastWarnings, refusal } from "./messages.js";
+import { act, address, choose, state, uploadFrom } from "./server.js";
+import { FOR_LATER_ROWS, settingsLine } from "./settings.js";
+
+// For each kind of file: what it is, and whether it is confidential.
+const OUTPUTS = {
+  protect: ["The released table.", false],
+  design: ["The mechanism, which makes the features. It was trained on the secrets.", true],
+  release: ["The features: a row for each later row.", false],
+};
+const FILES = {
+  report: ["The report, for whoever signs the release off.", true],
+  public_report: ["The form of the report that can go with the release.", false],
+  command: ["The command that repeats it.", false],
+};
+
+const isOfLaterRows = (order) => order.command === "release";
+const madeOfTable = (orders) => orders.filter((order) => order.result && !isOfLaterRows(order));
+
+for (const id of ["ending", "later-ending"]) {
+  byId(id).append(...plainOptions(declared.endings));
+  byId(id).addEventListener("change", ({ target }) => choose({ ending: target.value }));
+}
+byId("shuffle").addEventListener("change", ({ target }) => choose({ shuffle: target.checked }));
+uploadFrom(byId("later-file"), "later-rows");
+byId("release").addEventListener("click", ({ target }) => {
+  if (target.ariaDisabled === "true") return;
+  if (madeOfTable(state.orders).length === 0) return act("release");
+  confirmOverride(
+    "Release this table again?",
+    "Two releases of the same people can together reveal far more than either, so hand over only " +
+      "one. Learning again also spends the held-out rows again, which weakens the confidence.",
+    () => act("release-again"),
+  );
+});
+
+function request({ choices, secret, roles, overrides }) {
+  const isLearned = choices.purpose === "features";
+  const apart = isLearned ? [choices.target, choices.person] : [];
+  const having = (role) =>
+    roles.filter(([name, each]) => each === role && !apart.includes(name)).map(([name]) => name);
+  const line = (label, value) => html("div", {}, html("dt", {}, label), html("dd", {}, value));
+  const columns = (label, names) => names.length > 0 && line(label, listOf(names, 12));
+  return html(
+    "dl",
+    { class: "facts" },
+    columns("Secret", secret),
+    isLearned && columns("Target", [choices.target]),
+    columns(isLearned ? "Learn from" : "Release", having("release")),
+    columns("Keep", having("keep")),
+    columns("Leave out", having("leave")),
+    line("Bound", `${choices.criterion} at most ${choices.epsilon}`),
+    overrides.length > 0 &&
+      line("Overrides", overrides.map(({ text }) => html("div", { class: "caution" }, text))),
+  );
+}
+
+function downloads({ number, command, result }) {
+  const item = ([kind, [meaning, isConfidential]]) =>
+    html(
+      "li",
+      {},
+      html("a", { href: address(`releases/${number}/${kind}`), download: true }, cell(result.files[kind])),
+      html("span", { class: "note" }, meaning),
+      isConfidential && html("span", { class: "badge secret" }, "Confidential"),
+    );
+  const kinds = Object.entries({ output: OUTPUTS[command], ...FILES });
+  return html("ul", { class: "downloads" }, kinds.map(item));
+}
+
+/** The report is loaded only when it is asked for. */
+function reportFrame(number) {
+  const frame = html("iframe", { title: "The confidential report", sandbox: true });
+  const toggle = ({ target }) => {
+    if (frame.isConnected) return;
+    frame.src = address(`releases/${number}`);
+    target.append(frame);
+  };
+  return html("details", { toggle }, html("summary", {}, "Read the confidential report here"));
+}
+
+function headline({ command, table, result }) {
+  if (command === "design") return `A mechanism was learned at ε = ${result.epsilon}.`;
+  const rows = counted(result.rows, "row");
+  return command === "protect"
+    ? `${rows} were released at ε = ${result.epsilon}.`
+    : [`Features were made for ${rows} of `, cell(table), "."];
+}
+
+function made(order) {
+  const { summary, warnings, overrides, command } = order.result;
+  const isStale = !isOfLaterRows(order) && !order.is_as_chosen;
+  const copy = async ({ target }) => {
+    await navigator.clipboard.writeText(command);
+    target.textContent = "Copied";
+  };
+  return html(
+    "article",
+    {},
+    html(
+      "div",
+      { class: `verdict ${isStale || overrides.length ? "wary" : "good"}` },
+      html("p", { class: "lead", role: "status" }, html("strong", {}, headline(order))),
+      isStale && html("p", {}, "The choices have changed since. These files are as they were."),
+      overrides.map(({ text }) => html("p", {}, "Recorded in the report: ", text)),
+      downloads(order),
+    ),
+    pastWarnings(warnings),
+    html(
+      "details",
+      { open: order.command !== "design" },
+      html("summary", {}, "What is proven, and for whom"),
+      facts(summary.facts),
+      notes(summary.notes),
+    ),
+    reportFrame(order.number),
+    html("h3", {}, "The command that repeats it"),
+    html("pre", {}, html("code", {}, command)),
+    html(
+      "div",
+      { class: "line" },
+      html("button", { click: copy }, "Copy the command"),
+      html("span", { class: "note" }, "Run it beside the table. Each run makes a new release."),
+    ),
+  );
+}
+
+function showButton(isLearned, isMade, isBusy) {
+  const button = byId("release");
+  button.textContent = isLearned ? "Learn and certify" : "Release the table";
+  // A button that is disabled outright would lose the keyboard's focus.
+  button.ariaDisabled = isMade || isBusy;
+  const once = isLearned ? "This tests the held-out rows, once." : "This draws the release, once.";
+  byId("release-note").textContent = isMade ? "It has been made with these choices." : once;
+}
+
+export function showRelease(now) {
+  const { choices, secret, roles, overrides } = now;
+  const isLearned = choices.purpose === "features";
+  const orders = now.orders.map((order, number) => ({ ...order, number }));
+  const all = madeOfTable(orders);
+  const current = all.find((order) => order.is_as_chosen) ?? all.at(-1);
+  const last = orders.at(-1);
+  const refused = (ofLaterRows) => (last?.refusal && isOfLaterRows(last) === ofLaterRows ? last : null);
+
+  region("request", [choices, secret, roles, overrides], () => request(now));
+  byId("publishing").hidden = isLearned;
+  byId("shuffle").checked = choices.shuffle;
+  for (const id of ["ending", "later-ending"]) showValue(id, choices.ending);
+  showButton(isLearned, Boolean(current?.is_as_chosen), Boolean(last && !last.result && !last.refusal));
+  region("release-refusal", [refused(false)], () => refusal(refused(false)));
+  region("release-made", [current], () => current && made(current));
+
+  byId("later").hidden = current?.command !== "design";
+  region("later-refusal", [refused(true), choices.later_settings], () => [
+    refusal(refused(true), FOR_LATER_ROWS),
+    (refused(true) || choices.later_settings.length > 0) &&
+      settingsLine(FOR_LATER_ROWS, "reading", "Change how the file is read…"),
+  ]);
+  const features = orders.filter((order) => order.result && isOfLaterRows(order)).reverse();
+  region("features-made", features, () => features.map(made));
+  const others = all.filter((order) => order !== current).reverse();
+  region("earlier", others, () =>
+    others.length > 0 && [html("h2", {}, "Other releases of this table"), others.map(made)],
+  );
+}

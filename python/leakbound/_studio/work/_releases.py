@@ -1,0 +1,48 @@
+"""The last step: makes a release, with its reports and the command that repeats it."""
+
+from pathlib import Path
+from typing import Any
+
+from leakbound._studio.work._calling import Progress, call, messages_of
+from leakbound._studio.work._messages import summary_of
+from leakbound._studio.work._record import Override, command_line, record_in
+
+_STAGES = {
+    "protect": "Releasing the table, and checking the bound",
+    "design": "Learning the mechanism, and testing it on the held-out rows",
+    "release": "Making the features",
+}
+_OUTPUTS = {"protect": "released", "design": "mechanism.confidential", "release": "features"}
+
+
+def make_release(
+    progress: Progress,
+    *,
+    command: str,
+    options: dict[str, Any],
+    ending: str,
+    overrides: list[Override],
+) -> dict[str, Any]:
+    """Run `command` in the current folder, with outputs that are named after its table."""
+    progress(_STAGES[command])
+    stem = options["table"].partition(".")[0]
+    names = {
+        "output": f"{stem}-{_OUTPUTS[command]}{ending}",
+        "report": f"{stem}-report.confidential.html",
+        "public_report": f"{stem}-public-report.html",
+    }
+    outcome, warnings = call(command, {**options, **names})
+    line = outcome.fields.get("command") or command_line(command, {**options, **names})
+    record_in(names["report"], overrides, line)
+    record_in(names["public_report"], overrides, None)
+    script = f"{stem}-command.sh"
+    Path(script).write_text(line + "\n", encoding="utf-8")
+    return {
+        "files": {**names, "command": script},
+        "command": line,
+        "rows": outcome.fields.get("rows"),
+        "epsilon": outcome.fields["criterion"]["epsilon"],
+        "summary": summary_of(outcome.summary),
+        "warnings": messages_of(warnings),
+        "overrides": overrides,
+    }
