@@ -1,22 +1,13 @@
 """Opens reports in headless Chromium."""
 
-import shutil
 from pathlib import Path
 
 import leakbound
 import pytest
 from harness import PROBLEM, run, write_table
+from headless import chromium
 from pages import HOSTILE, write_random_table
-from playwright.sync_api import sync_playwright
 
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 PHONE, DESKTOP = 375, 1100
 
 # For each chart that is shown: its name, the size of its text, and the text that is cut off or that
@@ -40,12 +31,8 @@ CHARTS = """svgs => svgs.map(svg => {
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium")
-    assert chromium, "these tests need chromium on PATH"
-    with sync_playwright() as playwright:
-        started = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+    with chromium() as started:
         yield started
-        started.close()
 
 
 @pytest.fixture

@@ -31,8 +31,11 @@ class Choices:
     target: str | None = None
     person: str | None = None
     """For features: the column that says whose row it is."""
-    shuffle: bool = False
+    shuffle: bool = True
+    """The previews cannot see the order of the rows, so it starts as hidden."""
     ending: str = ".csv"
+    later_shuffle: bool = False
+    """Features keep the order of their rows at first, since nothing else says whose they are."""
     later_settings: list[Setting] = field(default_factory=list)
     """The settings for a table of later rows."""
 
@@ -88,5 +91,6 @@ _CHECKS: dict[str, Callable[[Any], bool]] = {
     "person": _is_name_or_none,
     "shuffle": lambda value: isinstance(value, bool),
     "ending": lambda value: value in ENDINGS,
+    "later_shuffle": lambda value: isinstance(value, bool),
     "later_settings": _are_settings("reading", "applying"),
 }

@@ -9,10 +9,9 @@ from typing import Any
 from leakbound._base._errors import InputError
 from leakbound._studio._choices import ENDINGS, Choices
 from leakbound._studio._folder import is_same_file, new_folder
-from leakbound._studio._plan import Plan, overrides_among
+from leakbound._studio._plan import Plan, features_of
 from leakbound._studio._queue import Queue
 from leakbound._studio._worker import Answer, Task
-from leakbound._studio.work._settings import keywords_of
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class Order:
     folder: Path
     table: Path
     arguments: dict[str, Any]
-    """What `Plan.release` gave, or the like for features. Equal arguments ask for the same."""
+    """What `Plan.release` or `features_of` gave. Equal arguments ask for the same."""
 
 
 @dataclass
@@ -120,24 +119,23 @@ class Desk:
             rows = later or table.later
             if not designs or rows is None:
                 raise InputError("Learn a mechanism, and then choose a table of later rows.")
+            design = self._result(designs[-1])
+            mechanism = designs[-1].folder / design["files"]["output"]
+            arguments = features_of(rows, mechanism, table.choices, design["overrides"])
             earlier = [
                 order for order in self._made(table, "release") if is_same_file(order.table, rows)
             ]
-            mechanism = designs[-1].folder / self._result(designs[-1])["files"]["output"]
-            if any((order.folder / mechanism.name).resolve() == mechanism for order in earlier):
+            # A warning may ask for the same rows in a random order, so that is let through.
+            if any(
+                (order.folder / mechanism.name).resolve() == mechanism
+                and order.arguments["options"]["shuffle"] == table.choices.later_shuffle
+                for order in earlier
+            ):
                 raise InputError(
-                    "These rows have their features already, below. A second draw would reveal "
+                    "These rows have their features already, below. Two draws together can reveal "
                     "more than the bound allows."
                 )
-            settings = table.choices.later_settings
-            options = {"table": rows.name, "mechanism": mechanism.name}
-            arguments = {
-                "command": "release",
-                "options": {**options, **keywords_of(settings)},
-                "ending": table.choices.ending,
-                "overrides": overrides_among(settings),
-            }
-            sentence = "These rows have features from an earlier mechanism too."
+            sentence = "Features were made of these rows before. The bound does not cover both."
             table.later = rows
             self._order(table, rows, arguments, [sentence] if earlier else [], mechanism)
 

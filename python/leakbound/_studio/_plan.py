@@ -25,13 +25,29 @@ _EPSILONS = {
 }
 
 
-def overrides_among(settings: list[Setting]) -> list[Override]:
+def _overrides_among(settings: list[Setting]) -> list[Override]:
     """A sentence for each setting that lets through what would be refused."""
     options = [declaration_of(each["name"]) for each in settings if is_override(each["name"])]
     return [
-        {"text": f"{option.name} was set. {option.help.replace('`', '')}.", "confidential": ""}
+        {
+            "text": f"The setting {option.name} was used. {option.help.replace('`', '')}.",
+            "confidential": "",
+        }
         for option in options
     ]
+
+
+def features_of(
+    rows: Path, mechanism: Path, choices: Choices, inherited: list[Override]
+) -> dict[str, Any]:
+    """The arguments of the task that applies a mechanism. `inherited` are those of its design."""
+    options = {"table": rows.name, "mechanism": mechanism.name, "shuffle": choices.later_shuffle}
+    return {
+        "command": "release",
+        "options": {**options, **keywords_of(choices.later_settings)},
+        "ending": choices.ending,
+        "overrides": inherited + _overrides_among(choices.later_settings),
+    }
 
 
 class Plan:
@@ -115,7 +131,7 @@ class Plan:
             "command": "design" if is_learned else "protect",
             "options": options if is_learned else {**options, "shuffle": choices.shuffle},
             "ending": ".json" if is_learned else choices.ending,
-            "overrides": overrides + overrides_among(settings),
+            "overrides": overrides + _overrides_among(settings),
         }
 
     def _task(self, kind: str, **arguments: object) -> Task:
@@ -161,6 +177,8 @@ class Plan:
             learning = {"learn": True, "target": [self.target], "id": person}
             return {**problem, "useful": self._having("release"), **learning}
         # When it is told what to drop, `protect` looks for ids again, and now in the whole table.
-        if self._brought_back() or self._result(self.opening)["has_skipped_columns"]:
-            return {**problem, "useful": self._having("release")}
+        # An empty list of useful columns would mean all of them, so it is never given.
+        useful = self._having("release")
+        if useful and (self._brought_back() or self._result(self.opening)["has_skipped_columns"]):
+            return {**problem, "useful": useful}
         return {**problem, "drop": self._having("leave")}

@@ -57,8 +57,8 @@ export function comparison({ rows, distributions }) {
     html(
       "p",
       { class: "note" },
-      "These rows are from a trial, which cannot be downloaded. The release is drawn afresh. " +
-        "A cell that changed is marked.",
+      "These rows are from a trial, and the release is drawn afresh. A cell that changed is marked.",
+      rows.length > 6 && ` Scroll sideways for all ${rows.length} columns.`,
     ),
     rowsSideBySide(rows),
     html("h2", {}, "Each column, before and after"),

@@ -43,9 +43,14 @@ export function region(id, data, build) {
   }
 }
 
-/** Shows a value from the server in a control, unless the user is changing that control. */
+/** Makes every region be built again, which undoes a change that the studio has refused. */
+export const forgetRegions = () => builtFrom.clear();
+
+/** Shows a value from the studio in a control, unless the user is typing a number there. */
 export function showValue(id, value) {
-  if (document.activeElement !== byId(id)) byId(id).value = value;
+  const control = byId(id);
+  const isTyping = control.type === "number" && control === document.activeElement;
+  if (!isTyping && control.value !== String(value)) control.value = value;
 }
 
 /** The user's own text. Its direction of writing cannot spill into the words around it. */

@@ -1,6 +1,6 @@
 // Shows the current step, the way to the others, and the progress of the work.
 
-import { byId, html, region } from "./dom.js";
+import { byId, forgetRegions, html, region } from "./dom.js";
 import { act, cancel, choose, connect } from "./server.js";
 import { showBound } from "./step_bound.js";
 import { showRelease } from "./step_release.js";
@@ -19,10 +19,10 @@ byId("cancel").addEventListener("click", cancel);
 byId("resume").addEventListener("click", () => act("resume"));
 
 /** A step can be shown once the steps before it are done. */
-function lastOpenStep({ opening, ranking, is_ready }) {
-  if (is_ready) return 4;
-  if (ranking?.result) return 3;
-  return opening?.result ? 2 : 1;
+function lastOpenStep({ opening, ranking, roles, is_ready }) {
+  if (!opening?.result) return 1;
+  if (!ranking.result || !roles.some(([, role]) => role === "release")) return 2;
+  return is_ready ? 4 : 3;
 }
 
 /** `progress` has a `share` if it is known how much is done. */
@@ -59,8 +59,14 @@ function onState(state) {
   shownStep = step;
 }
 
+/** The text is empty once a request has succeeded. */
+function onError(text) {
+  if (text) forgetRegions();
+  byId("alert").replaceChildren(...(text ? [html("p", {}, text)] : []));
+}
+
 connect({
   onState,
   onUpload: (share) => showProgress({ stage: "Copying the file", share }, false),
-  onError: (text) => region("alert", text, () => text !== "" && html("p", {}, text)),
+  onError,
 });

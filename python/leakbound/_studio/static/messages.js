@@ -36,6 +36,7 @@ const CHOICES = {
   drop: () => goTo(2, "Change the columns"),
   keep: () => goTo(2, "Change the columns"),
   target: () => goTo(3, "Change the target"),
+  weight: () => html("span", {}, "The studio takes no table of counts, but the command does."),
   id: () => state.choices.purpose === "features" && goTo(3, "Choose the id"),
 };
 

@@ -11,6 +11,7 @@ let listeners;
 let queue = Promise.resolve();
 let uploading = null;
 let poll;
+let unanswered = 0;
 
 export const address = (path, more = {}) => `/${path}?${new URLSearchParams({ token, ...more })}`;
 
@@ -37,6 +38,7 @@ function exchange(method, url, body) {
 
 /** Requests go one after another, so that an old answer never replaces a newer one. */
 function send(method, url, bodyOf = () => null) {
+  unanswered++;
   queue = queue.then(async () => {
     clearTimeout(poll);
     try {
@@ -44,8 +46,12 @@ function send(method, url, bodyOf = () => null) {
       if (method === "POST") listeners.onError("");
     } catch (error) {
       listeners.onError(error.message);
+      // If the studio has gone, the page stops asking it for progress.
+      if (method === "GET" && state) state = { ...state, progress: null };
     }
     uploading = null;
+    // Until the last answer has come, the controls are ahead of the state.
+    if (--unanswered > 0) return;
     if (state?.progress) poll = setTimeout(refresh, POLL_MILLISECONDS);
     if (state) listeners.onState(state);
   }).catch(reportError);

@@ -22,6 +22,12 @@ import { FOR_TABLE, settingsLine } from "./settings.js";
 // Held-out rows can show a bound on parity with the fewest rows.
 const FIRST_CRITERION = { publish: "lift", features: "parity" };
 const KEPT = { groups: "Cells that stay as they are", kernel: "Rows that stay as they are" };
+const LOST = {
+  groups:
+    "of the released cells differ from the true ones. Each column is shuffled within groups of " +
+    "similar people, which changes cells at any ε.",
+  kernel: "of the people are expected to swap their released values with someone else.",
+};
 
 const purposes = [...document.getElementsByName("purpose")];
 const candidates = () => state.roles.map(([name]) => name);
@@ -47,19 +53,20 @@ const tile = (heading, figure, sentence) =>
 
 const learnTile = (belief, seen) =>
   tile("What a reader could learn", chanceRange(belief), [
-    `is their chance that a person is `,
+    "is the chance that a person's secret is ",
     listOf(belief.secret),
-    `, once they see that person's ${seen}. Beforehand it is ${percent(belief.prior)}.`,
+    `, to a reader who sees their ${seen}. Beforehand it is ${percent(belief.prior)}`,
+    belief.given?.length > 0 && [", among people whose kept cells are ", listOf(belief.given)],
+    ". A reader who also knows some true values can learn more.",
   ]);
 
 function meaningOfTrial(trial, { rows, sample_rows }) {
-  const changed = trial.way === "groups" ? "cells" : "rows";
   return [
     html(
       "dl",
       { class: "tiles" },
       learnTile(trial.belief, "released row"),
-      tile("What is lost", percent(1 - trial.kept), `of the released ${changed} differ from the true ones.`),
+      tile("What is lost", percent(1 - trial.kept), LOST[trial.way]),
     ),
     sample_rows < rows &&
       html(
@@ -120,10 +127,7 @@ export function showBound({ choices, is_ready, points, preview, opening, is_stop
 
   const place = points.findIndex((point) => point.epsilon === choices.epsilon);
   const slider = byId("slider");
-  // While the user drags it, the slider is ahead of the server. It waits unless its steps change.
-  if (Number(slider.max) !== points.length - 1) {
-    Object.assign(slider, { max: points.length - 1, value: place });
-  }
+  slider.max = points.length - 1;
   showValue("slider", place);
   slider.setAttribute("aria-valuetext", `ε = ${choices.epsilon}`);
   showValue("epsilon", choices.epsilon);
@@ -137,7 +141,7 @@ export function showBound({ choices, is_ready, points, preview, opening, is_stop
     return trialCurve(points, choices.epsilon, `${KEPT[way]}, at each ε`);
   });
   region("coding", choices.settings, () => settingsLine(FOR_TABLE, "coding", "Bin or pool values…"));
-  region("meaning", [preview, place, is_stopped, choices.shuffle], () => {
+  region("meaning", [preview, place, is_stopped], () => {
     if (!result) {
       const waiting = is_stopped ? "The preview was cancelled." : "The preview is being made.";
       return refusal(preview) ?? html("p", { class: "note" }, waiting);

@@ -26,6 +26,9 @@ for (const id of ["ending", "later-ending"]) {
   byId(id).addEventListener("change", ({ target }) => choose({ ending: target.value }));
 }
 byId("shuffle").addEventListener("change", ({ target }) => choose({ shuffle: target.checked }));
+byId("later-shuffle").addEventListener("change", ({ target }) =>
+  choose({ later_shuffle: target.checked }),
+);
 uploadFrom(byId("later-file"), "later-rows");
 byId("release").addEventListener("click", ({ target }) => {
   if (target.ariaDisabled === "true") return;
@@ -103,7 +106,7 @@ function made(order) {
     {},
     html(
       "div",
-      { class: `verdict ${isStale || overrides.length ? "wary" : "good"}` },
+      { class: `verdict ${isStale || overrides.length || warnings.length ? "wary" : "good"}` },
       html("p", { class: "lead", role: "status" }, html("strong", {}, headline(order))),
       isStale && html("p", {}, "The choices have changed since. These files are as they were."),
       overrides.map(({ text }) => html("p", {}, "Recorded in the report: ", text)),
@@ -150,6 +153,7 @@ export function showRelease(now) {
   region("request", [choices, secret, roles, overrides], () => request(now));
   byId("publishing").hidden = isLearned;
   byId("shuffle").checked = choices.shuffle;
+  byId("later-shuffle").checked = choices.later_shuffle;
   for (const id of ["ending", "later-ending"]) showValue(id, choices.ending);
   showButton(isLearned, Boolean(current?.is_as_chosen), Boolean(last && !last.result && !last.refusal));
   region("release-refusal", [refused(false)], () => refusal(refused(false)));

@@ -74,7 +74,7 @@ function roleControl(name, place, current, reason) {
 
 function evidence(share, belief) {
   if (share === null) return "It has too many values to measure.";
-  return ["It moves the chance of ", listOf(belief.secret), ` within ${chanceRange(belief)}.`];
+  return ["Its values put the chance of ", listOf(belief.secret), ` at ${chanceRange(belief)}.`];
 }
 
 function rankedColumns({ columns }, roles) {
@@ -104,6 +104,7 @@ function rankedColumns({ columns }, roles) {
         `${having("leave")} to leave out. Each is measured alone, with numbers and dates in bins. ` +
         "Together they can reveal much more.",
     ),
+    having("release") === 0 && html("p", { class: "caution" }, "Choose a column to release."),
     table(["Column", "Share of the secret revealed", "What that means", "What to do"], columns.map(row)),
   ];
 }

@@ -18,7 +18,6 @@ from leakbound._studio.work._calling import (
     call,
     count,
     counts_in,
-    messages_of,
 )
 from leakbound._studio.work._messages import message_of
 from leakbound._studio.work._settings import Setting, keywords_of
@@ -68,12 +67,12 @@ def _describe(sample: pa.Table, name: str) -> dict[str, Any]:
     kind, edges = "text", []
     with contextlib.suppress(InputError):
         edges = count(sample, [name], {"quantiles": {name: _BINS}}).fields["edges"].get(name, [])
-        if edges:
-            kind = "dates" if _ISO_DATE.match(edges[0]) else "numbers"
+        # A column that is nearly constant may have no edges.
+        kind = "dates" if any(map(_ISO_DATE.match, edges or cells)) else "numbers"
     empty = cells.pop("", 0)
     return {
         "name": name,
-        "kind": kind,
+        "kind": kind if cells else "empty",
         "values": len(cells),
         "empty": empty / sample.num_rows,
         "examples": [cell for cell, _ in cells.most_common(_EXAMPLES)],
@@ -94,11 +93,11 @@ def _sample_of(table: str, names: list[str], reading: dict[str, Any]) -> pa.Tabl
 def open_table(
     progress: Progress, *, table: str, settings: list[Setting], sample: str
 ) -> dict[str, Any]:
-    """Describe `table`, and write up to some thousands of its rows to the file `sample`."""
+    """Describe `table`, and write its rows, or some thousands of them, to the file `sample`."""
     progress("Reading the file")
     reading = keywords_of(settings)
     whole = count(table, [_FIRST], _naming_the_first(reading)).fields
-    detected = next(iter(whole.get("detected", ())), {})
+    detected: dict[str, Any] = next(iter(whole.get("detected", ())), {})
 
     progress("Taking rows for the previews")
     # The copy has the table's name, so that a message about it names the table.
@@ -114,7 +113,7 @@ def open_table(
     for number, name in enumerate(names, 1):
         progress(f"Describing column {number} of {len(names)}")
         columns.append(_describe(rows, name))
-    # The copy's first and last rows are the table's, so both can get the same warning.
+    # The copy begins as the table does, so both can get the same warning.
     asked = dict.fromkeys([*whole["warnings"], *(question.text for question in questions)])
     return {
         "rows": whole["total"],
@@ -122,5 +121,5 @@ def open_table(
         "columns": columns,
         "has_skipped_columns": any(question.code == "column-skipped" for question in questions),
         "detected": [message_of(note) for note in detected.get("notes", ())],
-        "questions": messages_of([Notice(text) for text in asked]),
+        "questions": [message_of(text) for text in asked],
     }

@@ -4,11 +4,14 @@ No file of rows is written here, and no mechanism is learned. A trial release is
 in memory, and only a few of its rows are shown.
 """
 
-from collections.abc import Mapping
+import contextlib
+import re
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pyarrow as pa
 
+from leakbound._base._errors import InputError
 from leakbound._calls._request import Memory
 from leakbound._studio.work._calling import (
     AS_WRITTEN,
@@ -40,6 +43,16 @@ def _read(sample: str) -> pa.Table:
         return reader.read_all()
 
 
+@contextlib.contextmanager
+def _speaking_of_the_table() -> Iterator[None]:
+    """A refusal calls the sample a frame, and gives a row's place in it. The user knows neither."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(re.sub(r"^(row \d+ of )?the frame", "the table", str(error))) from None
+
+
+@_speaking_of_the_table()
 def rank(
     progress: Progress, *, sample: str, secret: list[str], settings: list[Setting], edges: Edges
 ) -> dict[str, Any]:
@@ -88,10 +101,11 @@ def _distribution(
     true: pa.Table, released: pa.Table, name: str, settings: list[Setting], edges: Edges
 ) -> dict[str, Any]:
     """The shares of a column's commonest values, or of its bins, before and after."""
-    options = _options_for(settings, [name])
-    is_binned = name in edges and not coding_of(settings, [name])
+    # The user's own bins and pools give labels, which cannot be cut again.
+    is_binned = name in edges and set(released[name].to_pylist()) <= set(true[name].to_pylist())
     bins = {"bins": {name: edges[name]}} if is_binned else {}
-    before, after = _shares(true, name, {**options, **bins}), _shares(released, name, bins)
+    before = _shares(true, name, bins or _options_for(settings, [name]))
+    after = _shares(released, name, bins)
     values = sorted(before | after, key=lambda value: -before.get(value, 0))
     if is_binned:
         starts = ["(-inf,", *(f"[{edge}," for edge in edges[name])]
@@ -105,6 +119,7 @@ def _distribution(
     }
 
 
+@_speaking_of_the_table()
 def try_release(
     progress: Progress,
     *,

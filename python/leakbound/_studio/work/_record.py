@@ -26,7 +26,7 @@ def command_line(command: str, options: Mapping[str, Any]) -> str:
     """The line for a shell that does what a call with these keywords does."""
     words = ["leakbound", command, options["table"]]
     for keyword, value in options.items():
-        if keyword == "table" or value in (None, []):
+        if keyword == "table" or value is False or value in (None, []):
             continue
         flag = "--" + all_keywords()[command][keyword].name
         if value is True:

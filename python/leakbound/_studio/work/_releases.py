@@ -1,5 +1,6 @@
 """The last step: makes a release, with its reports and the command that repeats it."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,9 @@ _STAGES = {
     "design": "Learning the mechanism, and testing it on the held-out rows",
     "release": "Making the features",
 }
-_OUTPUTS = {"protect": "released", "design": "mechanism.confidential", "release": "features"}
+_OUTPUTS = {"protect": "released", "design": "mechanism", "release": "features"}
+# A download with one of these in its name would get another name than the commands and reports say.
+_RENAMED_BY_BROWSERS = re.compile(r'[<>:"|?*~]')
 
 
 def make_release(
@@ -25,9 +28,10 @@ def make_release(
 ) -> dict[str, Any]:
     """Run `command` in the current folder, with outputs that are named after its table."""
     progress(_STAGES[command])
-    stem = options["table"].partition(".")[0]
+    stem = _RENAMED_BY_BROWSERS.sub("_", options["table"].partition(".")[0])
+    stem += "-" + _OUTPUTS[command]
     names = {
-        "output": f"{stem}-{_OUTPUTS[command]}{ending}",
+        "output": stem + (".confidential" if command == "design" else "") + ending,
         "report": f"{stem}-report.confidential.html",
         "public_report": f"{stem}-public-report.html",
     }

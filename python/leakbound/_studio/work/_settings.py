@@ -50,7 +50,7 @@ def offered() -> dict[str, dict[str, Keyword]]:
 
 def is_override(name: str) -> bool:
     """Whether the option lets through what leakbound would otherwise refuse."""
-    return name.startswith(("allow_", "accept_"))
+    return name.startswith("allow_") or name in offered()["applying"]
 
 
 def declaration_of(name: str) -> Keyword:
