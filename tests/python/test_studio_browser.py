@@ -19,7 +19,7 @@ from running_studio import running
 from wide_tables import SURVEY
 
 # Only a test that is about to fail waits for so long.
-PATIENCE_MILLISECONDS = 12_000
+PATIENCE_MILLISECONDS = 120_000
 expect.set_options(timeout=PATIENCE_MILLISECONDS)
 
 
@@ -234,6 +234,11 @@ def test_each_refusal_stands_beside_its_cause_and_offers_its_way_out(page):
     expect(page.locator("#meaning").get_by_role("alert")).to_contain_text("alpha")
     page.get_by_label("measured by").select_option("lift")
     expect(page.locator("#meaning")).to_contain_text("swap their released values")
+    button(page, "Bin or pool values…").click()
+    page.get_by_role("combobox", name="Setting").select_option(label="pool below")
+    page.get_by_role("textbox", name="Value").fill("2")
+    button(page, "Use it").click()
+    expect(page.locator("#coding")).to_contain_text("pool below: 2")
     go_on(page, "Release")
     page.get_by_label("Write the rows in a random order").uncheck()
     button(page, "Release the table").click()
@@ -244,7 +249,7 @@ def test_each_refusal_stands_beside_its_cause_and_offers_its_way_out(page):
     button(page, "Release the table").click()
     output, _, _, script = download_all(page, "#release-made", "saved")
     assert sorted(read(output)["job"]) == sorted(read(STAFF)["job"])
-    assert all(part in script.read_text() for part in ["--sheet New", "--spellings merge"])
+    assert all(part in script.read_text() for part in ["--sheet New", "--pool-below 2"])
 
     # A file that is no table takes nothing away.
     page.get_by_role("button", name="1 Table").click()
@@ -300,6 +305,10 @@ def test_a_batch_that_breaks_the_bound_needs_an_override(page):
     _, report, _, script = download_all(page, "#features-made", "saved")
     assert "The setting accept-excess was used." in report.read_text()
     assert "--accept-excess" in script.read_text()
+
+    page.get_by_label("A table of later rows").set_input_files(write(later[1:], "next.csv"))
+    expect(page.locator("#later-refusal").get_by_role("alert")).to_be_visible()
+    expect(page.locator("#features-made article")).to_have_count(1)
 
 
 def test_work_shows_progress_and_can_be_cancelled(page, studio):

@@ -12,6 +12,7 @@ from leakbound._studio._folder import is_same_file, new_folder
 from leakbound._studio._plan import Plan, features_of
 from leakbound._studio._queue import Queue
 from leakbound._studio._worker import Answer, Task
+from leakbound._studio.work._settings import is_override
 
 
 @dataclass(frozen=True)
@@ -119,6 +120,11 @@ class Desk:
             rows = later or table.later
             if not designs or rows is None:
                 raise InputError("Learn a mechanism, and then choose a table of later rows.")
+            if later:
+                # An override was confirmed for the last rows, and not for these.
+                settings = table.choices.later_settings
+                usual = [setting for setting in settings if not is_override(setting["name"])]
+                table.choices = dataclasses.replace(table.choices, later_settings=usual)
             design = self._result(designs[-1])
             mechanism = designs[-1].folder / design["files"]["output"]
             arguments = features_of(rows, mechanism, table.choices, design["overrides"])

@@ -14,7 +14,6 @@ from leakbound._studio.work._settings import (
     coding_of,
     declaration_of,
     is_override,
-    keywords_of,
     reading_of,
 )
 
@@ -44,7 +43,8 @@ def features_of(
     options = {"table": rows.name, "mechanism": mechanism.name, "shuffle": choices.later_shuffle}
     return {
         "command": "release",
-        "options": {**options, **keywords_of(choices.later_settings)},
+        "options": options,
+        "settings": choices.later_settings,
         "ending": choices.ending,
         "overrides": inherited + _overrides_among(choices.later_settings),
     }
@@ -117,7 +117,6 @@ class Plan:
             "table": self._table.name,
             **self._problem(),
             "epsilon": float(choices.epsilon),
-            **keywords_of(settings),
         }
         overrides: list[Override] = [
             {
@@ -130,6 +129,7 @@ class Plan:
         return {
             "command": "design" if is_learned else "protect",
             "options": options if is_learned else {**options, "shuffle": choices.shuffle},
+            "settings": settings,
             "ending": ".json" if is_learned else choices.ending,
             "overrides": overrides + _overrides_among(settings),
         }

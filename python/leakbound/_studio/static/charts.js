@@ -15,13 +15,19 @@ export function trialCurve(points, chosen, title) {
   const y = (share) => bottom - (bottom - top) * share;
   const known = points.map((point, place) => ({ ...point, place })).filter((p) => p.kept !== null);
   const gridLine = (share) => [
-    svg("line", { x1: left, x2: right, y1: y(share), y2: y(share), class: share ? "grid" : "axis" }),
+    svg(
+      "line",
+      { x1: left, x2: right, y1: y(share), y2: y(share), class: share ? "grid" : "axis" },
+    ),
     svg("text", { x: left - 8, y: y(share) + 4, "text-anchor": "end" }, `${100 * share}%`),
   ];
   const tick = ({ epsilon }, place) =>
     svg("text", { x: x(place), y: bottom + 20, "text-anchor": "middle" }, String(epsilon));
   const dot = ({ epsilon, kept, place }) =>
-    svg("circle", { cx: x(place), cy: y(kept), r: 3, class: epsilon === chosen ? "chosen" : "dot" });
+    svg(
+      "circle",
+      { cx: x(place), cy: y(kept), r: 3, class: epsilon === chosen ? "chosen" : "dot" },
+    );
   const values = known.map((point) => `${percent(point.kept)} at ${point.epsilon}`).join(", ");
   return svg(
     "svg",

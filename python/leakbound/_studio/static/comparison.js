@@ -10,7 +10,7 @@ function rowsSideBySide(columns) {
     html(
       "td",
       {},
-      before[person] === after[person] ? cell(after[person]) : html("mark", {}, cell(after[person])),
+      html(before[person] === after[person] ? "span" : "mark", {}, cell(after[person])),
     ),
   ];
   const names = columns.map(([name]) =>
@@ -27,7 +27,11 @@ function rowsSideBySide(columns) {
       "table",
       { class: "pairs" },
       html("thead", {}, html("tr", {}, names), html("tr", {}, sides)),
-      html("tbody", {}, people.map((person) => html("tr", {}, columns.map((c) => pair(c, person))))),
+      html(
+        "tbody",
+        {},
+        people.map((person) => html("tr", {}, columns.map((c) => pair(c, person)))),
+      ),
     ),
   );
 }
@@ -62,7 +66,11 @@ export function comparison({ rows, distributions }) {
     ),
     rowsSideBySide(rows),
     html("h2", {}, "Each column, before and after"),
-    html("p", { class: "note" }, "The grey bar is the true share, and the blue bar the released one."),
+    html(
+      "p",
+      { class: "note" },
+      "The grey bar is the true share, and the blue bar the released one.",
+    ),
     html("div", { class: "distributions" }, distributions.map(distribution)),
   ];
 }

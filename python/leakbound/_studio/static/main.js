@@ -41,6 +41,11 @@ function showProgress(progress, isStopped) {
 function onState(state) {
   const last = lastOpenStep(state);
   const step = Math.min(state.choices?.step ?? 1, last);
+  // A new setting has the earlier steps done again. The page waits where it is until they are.
+  const isWaiting = Boolean(state.progress) && step < shownStep && shownStep === state.choices.step;
+  for (const section of document.querySelectorAll("section")) section.inert = isWaiting;
+  showProgress(state.progress, state.is_stopped);
+  if (isWaiting) return;
   for (let number = 1; number <= STEPS.length; number++) {
     byId(`step-${number}`).hidden = number !== step;
     byId(`to-${number}`).disabled = number > last;
@@ -51,7 +56,6 @@ function onState(state) {
   byId("next").hidden = step === STEPS.length;
   byId("next").disabled = step >= last;
   STEPS[step - 1](state);
-  showProgress(state.progress, state.is_stopped);
   if (shownStep !== null && shownStep !== step) {
     byId(`step-${step}`).querySelector("h1").focus({ preventScroll: true });
     scrollTo(0, 0);

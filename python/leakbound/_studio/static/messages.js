@@ -59,7 +59,8 @@ export const words = (message) =>
 
 function box(tone, heading, message, list, more = []) {
   const mentions = message.filter((part) => typeof part !== "string");
-  const all = [...mentions.flatMap((mention) => actionsFor(mention, list)), ...more].filter(Boolean);
+  const all = [...mentions.flatMap((mention) => actionsFor(mention, list)), ...more]
+    .filter(Boolean);
   const actions = [...new Map(all.map((action) => [action.textContent, action])).values()];
   return html(
     "div",

@@ -136,11 +136,15 @@ export function showBound({ choices, is_ready, points, preview, opening, is_stop
   const { result } = preview;
   const isLearned = choices.purpose === "features";
   region("curve", [isLearned, points, place, result?.chart], () => {
-    if (isLearned) return result ? learnedCurve(result.chart, place) : html("div", { class: "no-chart" });
+    if (isLearned) {
+      return result ? learnedCurve(result.chart, place) : html("div", { class: "no-chart" });
+    }
     const way = points.find((point) => point.way)?.way ?? "groups";
     return trialCurve(points, choices.epsilon, `${KEPT[way]}, at each ε`);
   });
-  region("coding", choices.settings, () => settingsLine(FOR_TABLE, "coding", "Bin or pool values…"));
+  region("coding", choices.settings, () =>
+    settingsLine(FOR_TABLE, "coding", "Bin or pool values…"),
+  );
   region("meaning", [preview, place, is_stopped], () => {
     if (!result) {
       const waiting = is_stopped ? "The preview was cancelled." : "The preview is being made.";
@@ -150,5 +154,7 @@ export function showBound({ choices, is_ready, points, preview, opening, is_stop
       ? meaningOfEstimate(result, place, choices.target)
       : meaningOfTrial(result, opening.result);
   });
-  region("comparison", [result?.rows, result?.distributions], () => result?.rows && comparison(result));
+  region("comparison", [result?.rows, result?.distributions], () =>
+    result?.rows && comparison(result),
+  );
 }

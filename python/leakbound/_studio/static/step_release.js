@@ -1,7 +1,17 @@
 // The last step: making the release, and downloading its files.
 
 import { confirmOverride } from "./dialogs.js";
-import { byId, cell, counted, declared, html, listOf, plainOptions, region, showValue } from "./dom.js";
+import {
+  byId,
+  cell,
+  counted,
+  declared,
+  html,
+  listOf,
+  plainOptions,
+  region,
+  showValue,
+} from "./dom.js";
 import { facts, notes, pastWarnings, refusal } from "./messages.js";
 import { act, address, choose, state, uploadFrom } from "./server.js";
 import { FOR_LATER_ROWS, settingsLine } from "./settings.js";
@@ -67,7 +77,11 @@ function downloads({ number, command, result }) {
     html(
       "li",
       {},
-      html("a", { href: address(`releases/${number}/${kind}`), download: true }, cell(result.files[kind])),
+      html(
+        "a",
+        { href: address(`releases/${number}/${kind}`), download: true },
+        cell(result.files[kind]),
+      ),
       html("span", { class: "note" }, meaning),
       isConfidential && html("span", { class: "badge secret" }, "Confidential"),
     );
@@ -148,14 +162,19 @@ export function showRelease(now) {
   const all = madeOfTable(orders);
   const current = all.find((order) => order.is_as_chosen) ?? all.at(-1);
   const last = orders.at(-1);
-  const refused = (ofLaterRows) => (last?.refusal && isOfLaterRows(last) === ofLaterRows ? last : null);
+  const refused = (ofLaterRows) =>
+    (last?.refusal && isOfLaterRows(last) === ofLaterRows ? last : null);
 
   region("request", [choices, secret, roles, overrides], () => request(now));
   byId("publishing").hidden = isLearned;
   byId("shuffle").checked = choices.shuffle;
   byId("later-shuffle").checked = choices.later_shuffle;
   for (const id of ["ending", "later-ending"]) showValue(id, choices.ending);
-  showButton(isLearned, Boolean(current?.is_as_chosen), Boolean(last && !last.result && !last.refusal));
+  showButton(
+    isLearned,
+    Boolean(current?.is_as_chosen),
+    Boolean(last && !last.result && !last.refusal),
+  );
   region("release-refusal", [refused(false)], () => refusal(refused(false)));
   region("release-made", [current], () => current && made(current));
 

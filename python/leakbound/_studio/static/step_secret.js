@@ -63,7 +63,12 @@ function roleControl(name, place, current, reason) {
   const radio = ([role, label]) => {
     const id = `role-${place}-${role}`;
     const shared = { type: "radio", name: `role-${place}`, change };
-    return html("label", {}, html("input", { ...shared, id, value: role, checked: role === current }), label);
+    return html(
+      "label",
+      {},
+      html("input", { ...shared, id, value: role, checked: role === current }),
+      label,
+    );
   };
   return html(
     "div",
@@ -105,7 +110,10 @@ function rankedColumns({ columns }, roles) {
         "Together they can reveal much more.",
     ),
     having("release") === 0 && html("p", { class: "caution" }, "Choose a column to release."),
-    table(["Column", "Share of the secret revealed", "What that means", "What to do"], columns.map(row)),
+    table(
+      ["Column", "Share of the secret revealed", "What that means", "What to do"],
+      columns.map(row),
+    ),
   ];
 }
 
@@ -118,7 +126,12 @@ export function showSecret({ secret, roles, ranking, choices }) {
     choose((now) => ({ secret: now.secret.filter((each) => each !== name) }));
   region("secrets", [secret, ranking.refusal, ranking.result?.warnings, choices.settings], () =>
     secret.length > 0 && [
-      html("div", { class: "line" }, "Secret:", secret.map((name) => chip(nameOf(name), unmark(name)))),
+      html(
+        "div",
+        { class: "line" },
+        "Secret:",
+        secret.map((name) => chip(nameOf(name), unmark(name))),
+      ),
       refusal(ranking),
       warnings(ranking.result?.warnings ?? []),
       settingsLine(FOR_TABLE, "coding", "Bin or pool values…"),

@@ -12,7 +12,8 @@ byId("drop").addEventListener("drop", (event) => upload("table", event.dataTrans
 
 function otherTables(tables) {
   const back = ({ name, is_current }, number) =>
-    !is_current && html("button", { click: () => act(`tables/${number}`) }, "Go back to ", cell(name));
+    !is_current &&
+      html("button", { click: () => act(`tables/${number}`) }, "Go back to ", cell(name));
   return tables.length > 1 && html("div", { class: "line" }, tables.map(back));
 }
 
@@ -20,7 +21,8 @@ function howItWasRead(opening) {
   const read = opening.result;
   const detected = read?.detected.map((note, place) => [place ? "; " : "Detected: ", words(note)]);
   return [
-    read && html("h2", {}, `${counted(read.rows, "row")} and ${counted(read.columns.length, "column")}`),
+    read &&
+      html("h2", {}, `${counted(read.rows, "row")} and ${counted(read.columns.length, "column")}`),
     detected?.length > 0 && html("p", {}, detected, "."),
     refusal(opening),
     read && warnings(read.questions, "Question"),

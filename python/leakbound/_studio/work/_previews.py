@@ -134,8 +134,10 @@ def try_release(
     true = _read(sample)
     options = {**_options_for(settings, used), **problem}
     outcome, warnings = call("protect", {**options, "table": true, "output": Memory()})
-    released = outcome.outputs["output"]
-    names = released.column_names
+    drawn = outcome.outputs["output"]
+    names = drawn.column_names
+    # An empty cell comes back as a null, and the sample has it as empty text.
+    released = pa.table([cells.cast(pa.string()).fill_null("") for cells in drawn.columns], names)
     first_true, first_released = (table.slice(0, _ROWS_SHOWN) for table in (true, released))
     return {
         "way": outcome.fields["way"],

@@ -7,6 +7,7 @@ from typing import Any
 from leakbound._studio.work._calling import Progress, call, messages_of
 from leakbound._studio.work._messages import summary_of
 from leakbound._studio.work._record import Override, command_line, record_in
+from leakbound._studio.work._settings import Setting, keywords_of
 
 _STAGES = {
     "protect": "Releasing the table, and checking the bound",
@@ -23,6 +24,7 @@ def make_release(
     *,
     command: str,
     options: dict[str, Any],
+    settings: list[Setting],
     ending: str,
     overrides: list[Override],
 ) -> dict[str, Any]:
@@ -35,8 +37,9 @@ def make_release(
         "report": f"{stem}-report.confidential.html",
         "public_report": f"{stem}-public-report.html",
     }
-    outcome, warnings = call(command, {**options, **names})
-    line = outcome.fields.get("command") or command_line(command, {**options, **names})
+    keywords = {**options, **keywords_of(settings), **names}
+    outcome, warnings = call(command, keywords)
+    line = outcome.fields.get("command") or command_line(command, keywords)
     record_in(names["report"], overrides, line)
     record_in(names["public_report"], overrides, None)
     script = f"{stem}-command.sh"
