@@ -61,7 +61,7 @@ export function comparison({ rows, distributions }) {
     html(
       "p",
       { class: "note" },
-      "These rows are from a trial, and the release is drawn afresh. A cell that changed is marked.",
+      "These rows are from a trial, and the release is drawn afresh. Changed cells are marked.",
       rows.length > 6 && ` Scroll sideways for all ${rows.length} columns.`,
     ),
     rowsSideBySide(rows),

@@ -72,8 +72,8 @@ function meaningOfTrial(trial, { rows, sample_rows }) {
       html(
         "p",
         { class: "note" },
-        `This is a trial on ${counted(sample_rows, "row")}. The whole table has more rows that are ` +
-          "alike, so it may lose less, or be released by another method.",
+        `This is a trial on ${counted(sample_rows, "row")}. The whole table has more rows that ` +
+          "are alike, so it may lose less, or be released by another method.",
       ),
     warnings(trial.warnings),
     html(

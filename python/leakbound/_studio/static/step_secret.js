@@ -106,8 +106,8 @@ function rankedColumns({ columns }, roles) {
       "p",
       { class: "note", id: "tally" },
       `${counted(having("release"), "column")} to release, ${having("keep")} to keep and ` +
-        `${having("leave")} to leave out. Each is measured alone, with numbers and dates in bins. ` +
-        "Together they can reveal much more.",
+        `${having("leave")} to leave out. Each is measured alone, with numbers and dates in ` +
+        "bins. Together they can reveal much more.",
     ),
     having("release") === 0 && html("p", { class: "caution" }, "Choose a column to release."),
     table(
