@@ -175,6 +175,10 @@ Invocation find_invocation(const CLI::App& parser, const std::vector<Command>& c
     throw InputError("a command is required; --help lists them");
   }
   const std::string word = parser.remaining().front();
+  if (word == "studio") {
+    // The command that pip installs starts the studio before it comes here.
+    throw InputError("studio comes with the command that pip installs; see docs/install.md");
+  }
   refuse_word("command", word, nearest_name(word, names));
 }
 
@@ -190,8 +194,10 @@ std::variant<Invocation, std::string> parse_command_line(std::span<const char* c
   parser.set_version_flag("--version", "leakbound " + std::string(version()), "Print the version");
   parser.get_formatter()->column_width(kHelpColumn);
   parser.get_formatter()->label("SUBCOMMAND", "COMMAND");
-  parser.footer("Each command has a --help of its own. Example:\n  " +
-                commands.front().examples.front());
+  parser.footer(
+      "The command that pip installs also has studio, which opens a page in the browser.\n"
+      "Each command has a --help of its own. Example:\n  " +
+      commands.front().examples.front());
 
   std::vector<std::string> spelled(words.begin(), words.end());
   for (const Command& command : commands) {
