@@ -16,9 +16,9 @@ from leakbound._calls._keywords import Keyword, all_keywords
 
 INTRODUCTION = """\
 This page lists every command's flags and the fields of its JSON result. [Commands](commands.md)
-says what each command is for, and [explains the fields](commands.md#json) whose names are not
-enough. Every command also takes `--help` and `--json`. An optional field is absent or `null` where
-it does not apply."""
+says what each command is for, and gives [the conventions](commands.md#json) of the results. Every
+command also takes `--help` and `--json`. An optional field is absent or `null` where it does not
+apply."""
 
 # The group that holds a command's own flags. They are always listed under that command.
 OWN_GROUP = "Options"

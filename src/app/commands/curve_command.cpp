@@ -39,7 +39,7 @@ Record<CurvePoint> point_record() {
       return point.result ? std::optional(*point.result.*member) : std::nullopt;
     };
   };
-  return Record<CurvePoint>("CurvePoint", "What a certified mechanism achieves at one epsilon.")
+  return Record<CurvePoint>("CurvePoint", "What a mechanism achieves at one epsilon.")
       .field("epsilon", &CurvePoint::epsilon, "The bound at this point, on the criterion's scale.")
       .one_of(
           "status",
