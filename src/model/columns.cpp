@@ -8,6 +8,8 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "leakbound/error.h"
+#include "leakbound/problem.h"
+#include "model/several_bounds.h"
 
 namespace leakbound {
 namespace {
@@ -158,6 +160,12 @@ Counts Counts::select(const Columns& columns) const {
   }
   selected.total_ = total_;
   return selected;
+}
+
+Columns counted_columns(const Problem& problem) {
+  return union_of({problem.secret, problem.useful, problem.target, problem.keep,
+                   problem.survey_weight ? Columns{*problem.survey_weight} : Columns{},
+                   context_columns(problem)});
 }
 
 }  // namespace leakbound

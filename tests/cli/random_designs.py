@@ -111,9 +111,9 @@ class Witness:
         is_tighter = (
             own.criterion == problem.criterion and ROUNDING < own.epsilon <= problem.epsilon
         )
-        if SURVEY in problem.demands and not (is_tighter and SURVEY in own.demands):
-            if not self.is_small(self.weighted["leakage"], problem):
-                return False
+        needs_weighing = SURVEY in problem.demands and not (is_tighter and SURVEY in own.demands)
+        if needs_weighing and not self.is_small(self.weighted["leakage"], problem):
+            return False
         return is_tighter or self.is_small(self.measured["leakage"], problem)
 
     def is_small(self, leakage, problem):

@@ -165,9 +165,8 @@ def test_what_only_the_earlier_release_covered_is_named():
 
 
 def test_a_secret_of_any_earlier_release_that_loses_its_cover_is_named(first):
-    run(
-        f"design {STAFF} --secret age,stayed --useful site --after first.json --epsilon 2 -o second.json"
-    )
+    pair = f"{STAFF} --secret age,stayed --useful site"
+    run(f"design {pair} --after first.json --epsilon 2 -o second.json")
     line = f"design {STAFF} --secret age,stayed --separately --useful grade --after second.json"
     warnings = " ".join(run_json(f"{line} --epsilon 2 -o m.json")["warnings"])
     assert "an earlier release protected 'sex'" in warnings

@@ -117,12 +117,6 @@ MechanismSpec as_released(const Plan& plan, MechanismSpec spec) {
 
 }  // namespace
 
-Columns counted_columns(const Problem& problem) {
-  return union_of({problem.secret, problem.useful, problem.target, problem.keep,
-                   problem.survey_weight ? Columns{*problem.survey_weight} : Columns{},
-                   context_columns(problem)});
-}
-
 CodedProblem code_problem(const Counts& counts, const Problem& problem) {
   Coding coding = fit_columns(counts, problem.coding, codable_columns(problem));
   std::vector<MechanismSpec> earlier = earlier_releases(problem.after);
