@@ -13,11 +13,10 @@ namespace {
 
 /// `first` and `second` are a cell's readings in the two rival notations.
 template <typename Value>
-const std::optional<Value>& only_reading(const std::optional<Value>& first,
-                                         const std::optional<Value>& second, bool are_equal) {
-  static const std::optional<Value> none;
+std::optional<Value> only_reading(const std::optional<Value>& first,
+                                  const std::optional<Value>& second, bool are_equal) {
   if (first && second) {
-    return are_equal ? first : none;
+    return are_equal ? first : std::nullopt;
   }
   return first ? first : second;
 }
@@ -30,7 +29,7 @@ BinValueReader::BinValueReader(const ColumnCoding& form)
       order_(form.date_order),
       missing_(form) {}
 
-bool BinValueReader::read_long(std::string_view cell, double& value) const {
+bool BinValueReader::read_long(std::string_view cell, double& value) {
   // Longer numbers are left to read(), which knows how long one may be.
   constexpr std::size_t kLongestPlain = 40;
   const char* const end = cell.data() + cell.size();
@@ -47,14 +46,13 @@ std::optional<BinValueReader::Reading> BinValueReader::read(std::string_view cel
   if (is_dated_) {
     const auto first = read_date(cell, order_.empty() ? "dmy" : std::string_view(order_));
     const auto second = order_.empty() ? read_date(cell, "mdy") : first;
-    const auto& day = only_reading(first, second, first == second);
+    const auto day = only_reading(first, second, first == second);
     return day ? std::optional(Reading{static_cast<double>(*day), {}, !first || !second})
                : std::nullopt;
   }
   const auto first = read_number(cell, mark_ == kUnknownMark ? '.' : mark_);
   const auto second = mark_ == kUnknownMark ? read_number(cell, ',') : first;
-  const auto& number =
-      only_reading(first, second, first && second && first->value == second->value);
+  const auto number = only_reading(first, second, first && second && first->value == second->value);
   if (!number || missing_.has_value(number->value)) {
     return std::nullopt;
   }

@@ -73,7 +73,7 @@ class BinValueReader {
   static constexpr std::array<double, 16> kPowersOfTen = {
       1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
 
-  [[nodiscard]] bool read_long(std::string_view cell, double& value) const;
+  [[nodiscard]] static bool read_long(std::string_view cell, double& value);
 
   bool is_dated_;
   char mark_;

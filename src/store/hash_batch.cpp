@@ -129,6 +129,15 @@ void hash_key(const Digest& key, HashBatch::State& after_key) {
   sodium_memzero(&state, sizeof(state));
 }
 
+void copy_block(const std::uint64_t* words, const HashBatch::Place& place, std::size_t done,
+                std::size_t lane, Words& block) {
+  // A message that has ended hashes its first block again, and the result is not used.
+  const std::uint64_t* const own = words + place.first_word + (done < place.bytes ? done / 8 : 0);
+  for (std::size_t i = 0; i < kBlockWords; ++i) {
+    block[i].lanes[lane] = own[i];
+  }
+}
+
 void hash_messages(const HashBatch::State& after_key, const std::uint64_t* words,
                    std::span<const HashBatch::Place> places, std::uint64_t* digests) {
   std::array<Word, 8> state{};
@@ -143,12 +152,7 @@ void hash_messages(const HashBatch::State& after_key, const std::uint64_t* words
     const std::size_t longest = std::ranges::max(group, {}, &HashBatch::Place::bytes).bytes;
     for (std::size_t done = 0; done < longest; done += kBlockBytes) {
       for (std::size_t lane = 0; lane < group.size(); ++lane) {
-        // A message that has ended hashes its first block again, and the result is not used.
-        const std::uint64_t* const own =
-            words + group[lane].first_word + (done < group[lane].bytes ? done / 8 : 0);
-        for (std::size_t i = 0; i < kBlockWords; ++i) {
-          block[i].lanes[lane] = own[i];
-        }
+        copy_block(words, group[lane], done, lane, block);
         bytes.lanes[lane] = kBlockBytes + std::min(done + kBlockBytes, group[lane].bytes);
         is_last.lanes[lane] = done + kBlockBytes >= group[lane].bytes ? ~std::uint64_t{0} : 0;
       }

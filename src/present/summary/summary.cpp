@@ -286,6 +286,7 @@ void describe_audit(Summary& summary, const MechanismSpec& spec, const Audit& au
   summary.add("Bound", fmt::format("{}: {} (it is {})", describe_bound(criterion),
                                    verdict_words(audit, lacks_confidence), measured));
   std::vector<std::string> each;
+  each.reserve(audit.each_secret.size());
   for (const auto& [column, own] : audit.each_secret) {
     each.push_back(fmt::format("{} is {} for {}", criterion.name,
                                figure(own.leakage.at(criterion.name)), listed({column})));

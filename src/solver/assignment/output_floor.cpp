@@ -35,8 +35,8 @@ double typical_step(const Region& region, double prior) {
   return std::sqrt(2 * region.level / prior);
 }
 
-OutputFloor::OutputFloor(std::vector<double> prior, const Region& region)
-    : prior_(std::move(prior)), region_(region) {
+OutputFloor::OutputFloor(std::vector<double> prior, Region region)
+    : prior_(std::move(prior)), region_(std::move(region)) {
   for (const double p : prior_) {
     // The ranges are rounded outwards, since the bounds rest on them.
     const auto [lowest, highest] = region_.lift_range(p * (1 - kFewUlps));

@@ -40,7 +40,7 @@ class OutputFloor {
     std::vector<double> lifts{};
   };
 
-  OutputFloor(std::vector<double> prior, const Region& region);
+  OutputFloor(std::vector<double> prior, Region region);
 
   [[nodiscard]] Proof prove(const Prices& prices) const;
   /// `largest_links` holds, for each s, the greatest magnitude of any output's link.

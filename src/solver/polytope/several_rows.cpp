@@ -146,6 +146,7 @@ class SeveralBuilder {
 
   void add_ratio(const Part& part) {
     std::vector<Form> lifts;
+    lifts.reserve(part.prior.size());
     for (std::size_t s = 0; s < part.prior.size(); ++s) {
       lifts.push_back(form_of(part, s, {1, 0}));
     }

@@ -246,10 +246,10 @@ Offer MapPricer::price(const Prices& prices, const Mixture& /*starts*/, int /*st
   return {std::move(best), floor};
 }
 
-MapSearch::MapSearch(const Source& source, const Region& region, unsigned threads)
+MapSearch::MapSearch(const Source& source, Region region, unsigned threads)
     : LocalSearch(source, threads),
       source_(source),
-      region_(region),
+      region_(std::move(region)),
       targets_(inputs_by_target(source)),
       target_of_(source.inputs()) {
   for (std::uint32_t t = 0; t < targets_.size(); ++t) {

@@ -30,7 +30,7 @@ class MapPricer : public Pricer {
 /// region, and lets one target value take over several secret values at once.
 class MapSearch : public LocalSearch {
  public:
-  MapSearch(const Source& source, const Region& region, unsigned threads);
+  MapSearch(const Source& source, Region region, unsigned threads);
 
  protected:
   double search(const Prices& prices, const Prices* detour, const Sparse& start,

@@ -8,8 +8,8 @@ namespace leakbound {
 /// promising ways to add an input or to swap one, and polishes again.
 class SmoothSearch : public LocalSearch {
  public:
-  SmoothSearch(const Source& source, const Regions& regions, unsigned threads)
-      : LocalSearch(source, threads), source_(source), regions_(regions) {}
+  SmoothSearch(const Source& source, Regions regions, unsigned threads)
+      : LocalSearch(source, threads), source_(source), regions_(std::move(regions)) {}
 
  protected:
   double search(const Prices& prices, const Prices* detour, const Sparse& start,

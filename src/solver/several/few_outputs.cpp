@@ -133,7 +133,7 @@ Mixture merged_down(const Source& source, Mixture mixture, std::size_t cap) {
 
 Mixture with_few_outputs(const Source& source, const Regions& regions, Mixture guess,
                          std::size_t cap, Control& control) {
-  constexpr double kPatience = 100;
+  constexpr double kMostFailures = 100;
   guess = merged_down(source, std::move(guess), cap);
   Mixture best{to_sparse(source.mass)};
   if (!regions.aimed.limits_each_output() || is_accepted(source, regions.accepted, guess)) {
@@ -148,7 +148,7 @@ Mixture with_few_outputs(const Source& source, const Regions& regions, Mixture g
   Budget budget(control, control.effort() * kFewOutputsWork);
   ValueSearch search(source, regions);
   SearchRandom random(cap);
-  for (int failures = 0; failures < control.effort() * kPatience && !budget.exhausted() &&
+  for (int failures = 0; failures < control.effort() * kMostFailures && !budget.exhausted() &&
                          uncertainty(source, best) > floor + kClosedGap;) {
     Mixture found = descended(source, std::move(guess), search, budget);
     const double before = uncertainty(source, best);

@@ -27,8 +27,7 @@ void ValueSearch::divide(const Sparse& part) {
   }
 }
 
-MasterProblem ValueSearch::problem_of(const Block& block, const Task& task,
-                                      const Region& region) const {
+MasterProblem ValueSearch::problem_of(const Block& block, const Task& task, const Region& region) {
   MasterProblem problem{block.source, region};
   for (const std::uint32_t output : block.outputs) {
     std::vector<double>& row = problem.costs.emplace_back();

@@ -45,8 +45,8 @@ class ValueSearch {
   };
 
   void divide(const Sparse& part);
-  [[nodiscard]] MasterProblem problem_of(const Block& block, const Task& task,
-                                         const Region& region) const;
+  [[nodiscard]] static MasterProblem problem_of(const Block& block, const Task& task,
+                                                const Region& region);
 
   const Source& source_;
   Regions regions_;

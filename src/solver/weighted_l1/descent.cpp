@@ -87,12 +87,11 @@ Source with_dense_targets(Source source) {
 
 }  // namespace
 
-Descent::Descent(const Source& source, const Regions& regions, const Mixture& outputs,
-                 std::size_t slots)
+Descent::Descent(const Source& source, Regions regions, const Mixture& outputs, std::size_t slots)
     : held_(masses_held(outputs)),
       total_(sum(held_)),
       source_(with_dense_targets(restricted(source, held_))),
-      regions_(regions),
+      regions_(std::move(regions)),
       slots_(slots),
       best_(localised(outputs)),
       uncertainty_(uncertainty(source_, best_)),

@@ -19,7 +19,7 @@ namespace leakbound {
 class Descent {
  public:
   /// `outputs` must be within the bound, and may grow to `slots` in number.
-  Descent(const Source& source, const Regions& regions, const Mixture& outputs, std::size_t slots);
+  Descent(const Source& source, Regions regions, const Mixture& outputs, std::size_t slots);
 
   /// Descends from `guess`, which holds the same masses and may break the bound or the cap.
   void start_from(const Mixture& guess, double penalty, Budget& budget);
