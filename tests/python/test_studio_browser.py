@@ -142,6 +142,8 @@ def test_publishing_a_table(page, studio, ending):
     expect(page.locator("#epsilon")).to_have_value("0.2")
     expect(page.locator("#curve circle")).to_have_count(6)
     expect(page.locator("#meaning")).to_contain_text("among people whose kept cells are")
+    expect(page.locator("#meaning")).to_contain_text("Nothing bounds what the kept cells reveal")
+    expect(page.locator("#meaning")).to_contain_text("This trial is no guarantee")
     expect(page.locator(".pairs tbody tr")).to_have_count(6)
     expect(page.locator(".distributions figure")).to_have_count(8)
     # The trials have left no release.
@@ -184,6 +186,7 @@ def test_features_for_later_rows(page, studio, ending):
     page.locator("#epsilon").press("Enter")
     expect(page.locator("#curve")).to_contain_text("Estimated, and not certified")
     expect(page.locator("#meaning")).to_contain_text("of what the columns tell about pay")
+    expect(page.locator("#meaning")).to_contain_text("These estimates are no guarantee")
     assert sorted(path.suffix for path in studio.files()) == sorted([ending, ".sample"])
     go_on(page, "Release")
     button(page, "Learn and certify").click()

@@ -51,12 +51,20 @@ byId("epsilon").addEventListener("change", ({ target }) => {
 const tile = (heading, figure, sentence) =>
   html("div", {}, html("dt", {}, heading), html("dd", {}, html("b", {}, figure), sentence));
 
-const learnTile = (belief, seen) =>
-  tile("What a reader could learn", chanceRange(belief), [
+const note = (...words) => html("p", { class: "note" }, words);
+
+/** `belief` is about the secret value whose chance has the widest range. */
+const learnTile = (heading, belief, seen) =>
+  belief &&
+  tile(heading, chanceRange(belief), [
     "is the chance that a person's secret is ",
     listOf(belief.secret),
     `, to a reader who sees their ${seen}. Beforehand it is ${percent(belief.prior)}`,
-    belief.given?.length > 0 && [", among people whose kept cells are ", listOf(belief.given)],
+    belief.given?.length > 0 && [
+      ", among people whose kept cells are ",
+      listOf(belief.given),
+      ". Nothing bounds what the kept cells reveal",
+    ],
     ". A reader who also knows some true values can learn more.",
   ]);
 
@@ -65,21 +73,21 @@ function meaningOfTrial(trial, { rows, sample_rows }) {
     html(
       "dl",
       { class: "tiles" },
-      learnTile(trial.belief, "released row"),
+      learnTile("What a reader could learn, in this trial", trial.belief, "released row"),
       tile("What is lost", percent(1 - trial.kept), LOST[trial.way]),
     ),
-    sample_rows < rows &&
-      html(
-        "p",
-        { class: "note" },
-        `This is a trial on ${counted(sample_rows, "row")}. The whole table has more rows that ` +
-          "are alike, so it may lose less, or be released by another method.",
-      ),
+    note(
+      "This trial is no guarantee. The release is checked by itself, and its figures may differ.",
+      sample_rows < rows &&
+        ` The trial has only ${counted(sample_rows, "row")}. The whole table may reveal more ` +
+          "within the same bound, lose less, or be released by another method.",
+    ),
     warnings(trial.warnings),
     html(
       "details",
       {},
       html("summary", {}, "All figures of this trial, and whom it protects against"),
+      note("What is called proven or certified here holds for the trial alone."),
       facts(trial.summary.facts),
       notes(trial.summary.notes),
     ),
@@ -93,18 +101,17 @@ function meaningOfEstimate(curve, place, target) {
     html(
       "dl",
       { class: "tiles" },
-      learnTile(belief, "features"),
+      learnTile("What a reader could learn, as an estimate", belief, "features"),
       tile("What is lost", percent(Math.max(0, 1 - kept)), [
         "of what the columns tell about ",
         listOf([target]),
         `. Rows are released in ${counted(groups, "group")}.`,
       ]),
     ),
-    html(
-      "p",
-      { class: "note" },
-      "These are estimates from the rows to design on. The held-out rows are tested once, in the " +
-        "next step. Only then is there a mechanism, so there are no released rows to show here.",
+    note(
+      "These estimates are no guarantee. They come from the rows that the trees learn from, and " +
+        "on new rows a reader may learn more. The next step tests the bound on held-out rows. " +
+        "Only then is there a mechanism, so there are no released rows to show here.",
     ),
     warnings(curve.warnings),
   ];
@@ -148,7 +155,7 @@ export function showBound({ choices, is_ready, points, preview, opening, is_stop
   region("meaning", [preview, place, is_stopped], () => {
     if (!result) {
       const waiting = is_stopped ? "The preview was cancelled." : "The preview is being made.";
-      return refusal(preview) ?? html("p", { class: "note" }, waiting);
+      return refusal(preview) ?? note(waiting);
     }
     return isLearned
       ? meaningOfEstimate(result, place, choices.target)

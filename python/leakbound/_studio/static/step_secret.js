@@ -78,7 +78,7 @@ function roleControl(name, place, current, reason) {
 }
 
 function evidence(share, belief) {
-  if (share === null) return "It has too many values to measure.";
+  if (share === null || !belief) return "It has too many values to measure, or the secret has one.";
   return ["Its values put the chance of ", listOf(belief.secret), ` at ${chanceRange(belief)}.`];
 }
 
