@@ -112,7 +112,7 @@ def download_all(page, part, folder):
         assert (".confidential." in name) == (item.locator(".badge").count() == 1)
         paths.append(Path(folder, name))
         download.value.save_as(paths[-1])
-    assert ".confidential." in paths[1].name
+    assert [".confidential." in path.name for path in paths[1:]] == [True, False, True]
     return paths
 
 

@@ -25,7 +25,7 @@ const OUTPUTS = {
 const FILES = {
   report: ["The report, for whoever signs the release off.", true],
   public_report: ["The form of the report that can go with the release.", false],
-  command: ["The command that repeats it.", false],
+  command: ["The command that repeats it. It names what the public form leaves out.", true],
 };
 
 const isOfLaterRows = (order) => order.command === "release";
@@ -141,7 +141,11 @@ function made(order) {
       "div",
       { class: "line" },
       html("button", { click: copy }, "Copy the command"),
-      html("span", { class: "note" }, "Run it beside the table. Each run makes a new release."),
+      html(
+        "span",
+        { class: "note" },
+        "Run it beside the table. Each run is a new release, and replaces files with these names.",
+      ),
     ),
   );
 }

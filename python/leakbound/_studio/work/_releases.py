@@ -42,7 +42,8 @@ def make_release(
     line = outcome.fields.get("command") or command_line(command, keywords)
     record_in(names["report"], overrides, line)
     record_in(names["public_report"], overrides, None)
-    script = f"{stem}-command.sh"
+    # It names files, bins, values and columns that the public form of the report leaves out.
+    script = f"{stem}-command.confidential.sh"
     Path(script).write_text(line + "\n", encoding="utf-8")
     return {
         "files": {**names, "command": script},
