@@ -151,11 +151,19 @@ def test_uploads_are_private_and_go_when_it_ends(tmp_path, ending):
     assert not Path(f"/proc/{worker}").exists()
 
 
-def test_the_table_on_the_command_line_is_left_as_it_was(tmp_path):
-    before = Path(STAFF).read_bytes()
-    with running(tmp_path / "scratch", STAFF) as studio:
-        assert studio.settled()["opening"]["result"]["rows"] == before.count(b"\n") - 1
-    assert Path(STAFF).read_bytes() == before
+def test_the_table_on_the_command_line_is_left_alone_and_no_new_column_of_it_is_released(tmp_path):
+    table = Path("staff.csv")
+    table.write_bytes(Path(STAFF).read_bytes())
+    with running(tmp_path / "scratch", table) as studio:
+        studio.choose(secret=["sex"], purpose="publish")
+        edited = "".join(
+            f"{line},{n % 2}\n" for n, line in enumerate(table.read_text().splitlines())
+        )
+        table.write_text(edited)
+        (order,) = studio.post("/release")["orders"]
+        assert "now has the column '0'" in order["refusal"][0]
+        assert studio.send("GET", "/releases/0/output")[0] == 404
+    assert table.read_text() == edited
 
 
 def test_with_no_column_to_release_nothing_is_released(tmp_path):

@@ -14,6 +14,7 @@ from leakbound._studio.work._messages import message_of
 from leakbound._studio.work._opening import open_table
 from leakbound._studio.work._previews import try_release
 from leakbound._studio.work._record import command_line
+from leakbound._studio.work._releases import make_release
 from wide_tables import SURVEY
 
 
@@ -73,17 +74,17 @@ def test_a_trial_shows_the_bins_that_were_asked_for_and_a_refusal_names_the_tabl
     Path("t.csv").write_bytes(Path(SURVEY).read_bytes())
     opened("t.csv")
 
-    def trial(**problem):
+    def trial(*settings, **problem):
         return try_release(
             lambda stage: None,
             sample="sample",
             problem={"secret": ["sex"], "epsilon": 0.1, **problem},
-            settings=[{"name": "bins", "column": "age", "value": "40"}],
-            used=["sex", *problem.get("useful", [])],
+            settings=settings,
             edges={"age": ["30", "50"], "pay": ["30000"]},
         )
 
-    age, pay = trial(useful=["age", "pay"])["distributions"]
+    bins = {"name": "bins", "column": "age", "value": "40"}
+    age, pay = trial(bins, useful=["age", "pay"])["distributions"]
     assert {value for value, _, _ in age["values"]} == {"(-inf, 40)", "[40, inf)"}
     assert [value for value, _, _ in pay["values"]] == [
         "(-inf, 30000)",
@@ -120,3 +121,17 @@ def test_the_command_line_carries_any_name():
     run("count", *shlex.split(line)[2:])
     leakbound.count("a b.csv", output="call.csv", **options)
     assert Path("line.csv").read_text() == Path("call.csv").read_text()
+
+
+def test_a_chosen_column_that_the_whole_table_leaves_out_gets_a_warning():
+    pd.read_csv(SURVEY)[["id", "sex", "job"]].head(300).to_csv("t.csv", index=False)
+    made = make_release(
+        lambda stage: None,
+        command="protect",
+        options={"table": "t.csv", "secret": ["sex"], "shuffle": True},
+        columns=["id", "job"],
+        settings=[],
+        ending=".csv",
+        overrides=[],
+    )
+    assert "'id' is not in the file, though you chose it" in made["warnings"][0][0]

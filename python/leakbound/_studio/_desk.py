@@ -194,11 +194,12 @@ class Desk:
                 "is_ready": plan.is_ready,
                 "points": [self._point(epsilon, task) for epsilon, task in previews.items()],
                 "preview": self._answer(previews.get(table.choices.epsilon)),
-                "overrides": arguments["overrides"] if arguments else [],
+                "columns": {role: plan.having(role) for role in ("release", "keep", "leave")},
+                "request": arguments,
                 "orders": [
                     {
                         "command": order.arguments["command"],
-                        "table": order.table.name,
+                        "options": order.arguments["options"],
                         "is_as_chosen": order.arguments == arguments,
                         **self._answer(order.task),
                     }

@@ -71,8 +71,9 @@ class Plan:
         self.roles = {name: self._role_of(name) for name in names if name not in self.secret}
         is_for_features = choices.purpose == "features"
         self.target = choices.target if is_for_features and choices.target in self.roles else None
+        can_learn = self.target is not None and bool(self.having("release"))
         self.is_ready = bool(self._result(self.ranking)) and (
-            choices.purpose == "publish" or self.target is not None
+            choices.purpose == "publish" or can_learn
         )
         self.epsilons = sorted({*_EPSILONS.get(choices.purpose or "", []), float(choices.epsilon)})
 
@@ -80,7 +81,7 @@ class Plan:
         """By epsilon, the task that previews it."""
         if not self.is_ready:
             return {}
-        settings = self._choices.settings
+        settings = self._settings()
         if self.target is not None:
             curve = self._task(
                 "curve",
@@ -96,7 +97,6 @@ class Plan:
                 sample=self._sample,
                 problem={**self._problem(), "epsilon": epsilon},
                 settings=settings,
-                used=self._coded_columns(),
                 edges=self._edges,
             )
             for epsilon in self.epsilons
@@ -112,7 +112,7 @@ class Plan:
     def release(self) -> dict[str, Any]:
         """The arguments of the task that makes the real release."""
         choices = self._choices
-        settings = reading_of(choices.settings) + coding_of(choices.settings, self._coded_columns())
+        settings = self._settings()
         options = {
             "table": self._table.name,
             **self._problem(),
@@ -129,10 +129,16 @@ class Plan:
         return {
             "command": "design" if is_learned else "protect",
             "options": options if is_learned else {**options, "shuffle": choices.shuffle},
+            "columns": self.having("release"),
             "settings": settings,
             "ending": ".json" if is_learned else choices.ending,
             "overrides": overrides + _overrides_among(settings),
         }
+
+    def having(self, *roles: str) -> list[str]:
+        """The columns with one of `roles`, but for the target and the id of a learned mechanism."""
+        apart = [] if self.target is None else [self.target, self._choices.person]
+        return [name for name, role in self.roles.items() if role in roles and name not in apart]
 
     def _task(self, kind: str, **arguments: object) -> Task:
         return Task.of(kind, self._table.parent, **arguments)
@@ -153,32 +159,30 @@ class Plan:
             return "leave"
         return "keep" if name in choices.keep else "release"
 
-    def _having(self, *roles: str) -> list[str]:
-        """The target and the id of a learned mechanism are never among its features."""
-        apart = [] if self.target is None else [self.target, self._choices.person]
-        return [name for name, role in self.roles.items() if role in roles and name not in apart]
-
     def _brought_back(self) -> list[str]:
-        return [name for name in self._having("release", "keep") if name in self._omitted]
+        return [name for name in self.having("release", "keep") if name in self._omitted]
 
-    def _coded_columns(self) -> list[str]:
-        """A learned mechanism takes its features as they stand."""
-        return self.secret + (self._having("release", "keep") if self.target is None else [])
+    def _settings(self) -> list[Setting]:
+        """All settings, but for those that code a column which has no part in the release."""
+        used = self.secret + self.having("release", "keep")
+        if self.target is not None:
+            used.append(self.target)
+        return reading_of(self._choices.settings) + coding_of(self._choices.settings, used)
 
     def _problem(self) -> dict[str, Any]:
         choices = self._choices
         problem = {
             "secret": self.secret,
-            "keep": self._having("keep"),
+            "keep": self.having("keep"),
             "criterion": choices.criterion,
         }
         if self.target is not None:
             person = choices.person if choices.person in self.roles else None
             learning = {"learn": True, "target": [self.target], "id": person}
-            return {**problem, "useful": self._having("release"), **learning}
+            return {**problem, "useful": self.having("release"), **learning}
         # When it is told what to drop, `protect` looks for ids again, and now in the whole table.
         # An empty list of useful columns would mean all of them, so it is never given.
-        useful = self._having("release")
+        useful = self.having("release")
         if useful and (self._brought_back() or self._result(self.opening)["has_skipped_columns"]):
             return {**problem, "useful": useful}
-        return {**problem, "drop": self._having("leave")}
+        return {**problem, "drop": self.having("leave")}

@@ -117,7 +117,8 @@ function meaningOfEstimate(curve, place, target) {
   ];
 }
 
-function showLearning(choices) {
+function showLearning(choices, isReady) {
+  byId("nothing-to-learn").hidden = isReady || !candidates().includes(choices.target);
   byId("learning").hidden = choices.purpose !== "features";
   for (const [id, none] of [["target", "Choose a column"], ["person", "None"]]) {
     region(id, candidates(), () => [html("option", { value: "" }, none), optionsFor(candidates())]);
@@ -128,7 +129,7 @@ function showLearning(choices) {
 
 export function showBound({ choices, is_ready, points, preview, opening, is_stopped }) {
   for (const radio of purposes) radio.checked = radio.value === choices.purpose;
-  showLearning(choices);
+  showLearning(choices, is_ready);
   byId("bound").hidden = !is_ready;
   if (!is_ready) return;
 

@@ -14,7 +14,7 @@ import {
 } from "./dom.js";
 import { facts, notes, pastWarnings, refusal } from "./messages.js";
 import { act, address, choose, state, uploadFrom } from "./server.js";
-import { FOR_LATER_ROWS, settingsLine } from "./settings.js";
+import { FOR_LATER_ROWS, describe, settingsLine } from "./settings.js";
 
 // For each kind of file: what it is, and whether it is confidential.
 const OUTPUTS = {
@@ -28,6 +28,7 @@ const FILES = {
   command: ["The command that repeats it. It names what the public form leaves out.", true],
 };
 
+const boundOf = ({ criterion, epsilon }) => `${criterion} at most ${epsilon}`;
 const isOfLaterRows = (order) => order.command === "release";
 const madeOfTable = (orders) => orders.filter((order) => order.result && !isOfLaterRows(order));
 
@@ -51,22 +52,22 @@ byId("release").addEventListener("click", ({ target }) => {
   );
 });
 
-function request({ choices, secret, roles, overrides }) {
-  const isLearned = choices.purpose === "features";
-  const apart = isLearned ? [choices.target, choices.person] : [];
-  const having = (role) =>
-    roles.filter(([name, each]) => each === role && !apart.includes(name)).map(([name]) => name);
+/** All that the release will be made with. */
+function shownRequest({ command, options, settings, overrides }, columns) {
   const line = (label, value) => html("div", {}, html("dt", {}, label), html("dd", {}, value));
-  const columns = (label, names) => names.length > 0 && line(label, listOf(names, 12));
+  const named = (label, names) => names?.length > 0 && line(label, listOf(names, Infinity));
   return html(
     "dl",
     { class: "facts" },
-    columns("Secret", secret),
-    isLearned && columns("Target", [choices.target]),
-    columns(isLearned ? "Learn from" : "Release", having("release")),
-    columns("Keep", having("keep")),
-    columns("Leave out", having("leave")),
-    line("Bound", `${choices.criterion} at most ${choices.epsilon}`),
+    named("Secret", options.secret),
+    named("Target", options.target),
+    named("Id", options.id && [options.id]),
+    named(command === "design" ? "Learn from" : "Release", columns.release),
+    named("Keep", columns.keep),
+    named("Leave out", columns.leave),
+    settings.length > 0 &&
+      line("Settings", settings.map((setting) => html("div", {}, describe(setting)))),
+    line("Bound", boundOf(options)),
     overrides.length > 0 &&
       line("Overrides", overrides.map(({ text }) => html("div", { class: "caution" }, text))),
   );
@@ -100,12 +101,12 @@ function reportFrame(number) {
   return html("details", { toggle }, html("summary", {}, "Read the confidential report here"));
 }
 
-function headline({ command, table, result }) {
-  if (command === "design") return `A mechanism was learned at ε = ${result.epsilon}.`;
+function headline({ command, options, result }) {
+  if (command === "design") return `A mechanism was learned, with ${boundOf(options)}.`;
   const rows = counted(result.rows, "row");
   return command === "protect"
-    ? `${rows} were released at ε = ${result.epsilon}.`
-    : [`Features were made for ${rows} of `, cell(table), "."];
+    ? `${rows} were released, with ${boundOf(options)}.`
+    : [`Features were made for ${rows} of `, cell(options.table), ", by ", cell(options.mechanism), "."];
 }
 
 function made(order) {
@@ -160,7 +161,7 @@ function showButton(isLearned, isMade, isBusy) {
 }
 
 export function showRelease(now) {
-  const { choices, secret, roles, overrides } = now;
+  const { choices, request, columns } = now;
   const isLearned = choices.purpose === "features";
   const orders = now.orders.map((order, number) => ({ ...order, number }));
   const all = madeOfTable(orders);
@@ -169,7 +170,7 @@ export function showRelease(now) {
   const refused = (ofLaterRows) =>
     (last?.refusal && isOfLaterRows(last) === ofLaterRows ? last : null);
 
-  region("request", [choices, secret, roles, overrides], () => request(now));
+  region("request", [request, columns], () => shownRequest(request, columns));
   byId("publishing").hidden = isLearned;
   byId("shuffle").checked = choices.shuffle;
   byId("later-shuffle").checked = choices.later_shuffle;

@@ -22,7 +22,7 @@ from leakbound._studio.work._calling import (
     messages_of,
 )
 from leakbound._studio.work._messages import summary_of
-from leakbound._studio.work._settings import Setting, coding_of, keywords_of, reading_of
+from leakbound._studio.work._settings import Setting, coding_of, keywords_of
 
 _ROWS_SHOWN = 6
 _VALUES_SHOWN = 8
@@ -126,13 +126,12 @@ def try_release(
     sample: str,
     problem: dict[str, Any],
     settings: list[Setting],
-    used: list[str],
     edges: Edges,
 ) -> dict[str, Any]:
-    """Release the sample, and say what that promised and changed. `used` are its columns."""
+    """Release the sample, and say what that promised and changed."""
     progress(f"Trying ε = {problem['epsilon']:g}")
     true = _read(sample)
-    options = {**_options_for(settings, used), **problem}
+    options = {**_options_for(settings, true.column_names), **problem}
     outcome, warnings = call("protect", {**options, "table": true, "output": Memory()})
     drawn = outcome.outputs["output"]
     names = drawn.column_names
@@ -165,7 +164,7 @@ def estimate_curve(
     It is given the whole table, so that it holds out the very rows that the design will.
     """
     progress("Growing trees, and estimating what each ε keeps")
-    options = keywords_of([*reading_of(settings), *coding_of(settings, problem["secret"])])
+    options = keywords_of(settings)
     asked = {"table": table, "epsilons": epsilons, "output": [Memory(".svg")]}
     outcome, warnings = call("curve", {**options, **problem, **asked})
     raw_bits = outcome.fields["raw_information_bits"]

@@ -1,11 +1,13 @@
 """The last step: makes a release, with its reports and the command that repeats it."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from leakbound._base._errors import InputError
 from leakbound._studio.work._calling import Progress, call, messages_of
-from leakbound._studio.work._messages import summary_of
+from leakbound._studio.work._messages import Message, summary_of
 from leakbound._studio.work._record import Override, command_line, record_in
 from leakbound._studio.work._settings import Setting, keywords_of
 
@@ -19,6 +21,20 @@ _OUTPUTS = {"protect": "released", "design": "mechanism", "release": "features"}
 _RENAMED_BY_BROWSERS = re.compile(r'[<>:"|?*~]')
 
 
+def _compare(released: Sequence[str], shown: Sequence[str]) -> list[Message]:
+    """Refuse a release that has a column which the page did not show, and warn of one it lacks."""
+    if unseen := [name for name in released if name not in shown]:
+        raise InputError(
+            f"the table now has the column '{unseen[0]}', which it did not have when it was "
+            "opened. Start the studio again, so that you can choose what becomes of it"
+        )
+    return [
+        [f"the column '{name}' is not in the file, though you chose it. The summary says why"]
+        for name in shown
+        if name not in released
+    ]
+
+
 def make_release(
     progress: Progress,
     *,
@@ -27,8 +43,12 @@ def make_release(
     settings: list[Setting],
     ending: str,
     overrides: list[Override],
+    columns: Sequence[str] = (),
 ) -> dict[str, Any]:
-    """Run `command` in the current folder, with outputs that are named after its table."""
+    """Run `command` in the current folder, with outputs that are named after its table.
+
+    `columns` are those that the page showed as released.
+    """
     progress(_STAGES[command])
     stem = _RENAMED_BY_BROWSERS.sub("_", options["table"].partition(".")[0])
     stem += "-" + _OUTPUTS[command]
@@ -39,6 +59,7 @@ def make_release(
     }
     keywords = {**options, **keywords_of(settings), **names}
     outcome, warnings = call(command, keywords)
+    changes = _compare(outcome.fields["useful"], columns) if command == "protect" else []
     line = outcome.fields.get("command") or command_line(command, keywords)
     record_in(names["report"], overrides, line)
     record_in(names["public_report"], overrides, None)
@@ -49,8 +70,7 @@ def make_release(
         "files": {**names, "command": script},
         "command": line,
         "rows": outcome.fields.get("rows"),
-        "epsilon": outcome.fields["criterion"]["epsilon"],
         "summary": summary_of(outcome.summary),
-        "warnings": messages_of(warnings),
+        "warnings": changes + messages_of(warnings),
         "overrides": overrides,
     }
