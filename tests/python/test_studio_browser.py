@@ -210,9 +210,14 @@ def test_features_for_later_rows(page, studio, ending):
     run_script(script)
     assert len(read(output.name)) == 400
 
+    page.get_by_label("Write the features in a random order").check()
     page.get_by_label("A table of later rows").set_input_files(later)
-    expect(page.locator("#alert")).to_contain_text("These rows have their features already")
+    expect(page.locator("#later-refusal")).to_contain_text("have been released already")
     expect(page.locator("#features-made article")).to_have_count(1)
+    button(page, "Draw them again…").click()
+    button(page, "Override, and record it").click()
+    expect(page.get_by_role("link", name="later-features-2" + ending)).to_be_visible()
+    expect(page.locator("#features-made")).to_contain_text("These rows were released before")
 
 
 def test_each_refusal_stands_beside_its_cause_and_offers_its_way_out(page):
@@ -287,6 +292,7 @@ def test_an_override_is_asked_about_and_recorded(page):
     button(page, "Override, and record it").click()
     expect(page.locator("#earlier article")).to_have_count(1)
     output, report, _, _ = download_all(page, "#release-made", "second")
+    assert output.name == "survey-released-2.parquet"
     assert len(pd.read_parquet(output)) == 300
     assert "This is release 2 of this table" in report.read_text()
 

@@ -166,13 +166,39 @@ def test_the_table_on_the_command_line_is_left_alone_and_no_new_column_of_it_is_
     assert table.read_text() == edited
 
 
-def test_with_no_column_to_release_nothing_is_released(tmp_path):
+def test_each_release_is_made_with_what_the_page_shows(tmp_path):
+    later = Path("later.csv")
+    later.write_text("".join(Path(STAFF).read_text().splitlines(keepends=True)[:40]))
     with running(tmp_path / "scratch", STAFF) as studio:
         left_out = ["age", "site", "job", "grade", "stayed"]
         studio.choose(secret=["sex"], leave=left_out, keep=["id"], brought_back=["id"])
         studio.choose(purpose="publish")
         (order,) = studio.post("/release")["orders"]
         assert "no column left to release" in order["refusal"][0]
+
+        studio.choose(
+            purpose="features", criterion="parity", target="age", keep=[], brought_back=[]
+        )
+        assert not studio.choose(leave=left_out[1:])["is_ready"]
+        bins = {"name": "bins", "column": "age", "value": "40"}
+        studio.choose(leave=[], settings=[bins], epsilon=0.3)
+        first = studio.post("/release")["orders"][0]["result"]
+        assert "--bins age=40" in first["command"]
+
+        # Going back to the first choices shows the first mechanism again.
+        studio.choose(epsilon=0.5)
+        studio.post("/release-again")
+        studio.choose(epsilon=0.3)
+        shown, other, features = studio.upload(later, "/later-rows")["orders"]
+        assert (shown["is_shown"], other["is_shown"]) == (True, False)
+        assert first["files"]["output"] != other["result"]["files"]["output"]
+        assert first["files"]["output"] in features["result"]["command"]
+        assert studio.send("POST", "/later-rows", "{}", name=first["files"]["output"])[0] == 400
+
+        # Rows that have features have been released, though they are now opened as a table.
+        studio.upload(later)
+        studio.choose(secret=["sex"], purpose="publish")
+        assert b"released already" in studio.send("POST", "/release")[1]
 
 
 def test_the_browser_gets_a_private_file_and_not_the_token(tmp_path):

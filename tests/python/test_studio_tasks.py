@@ -131,6 +131,7 @@ def test_a_chosen_column_that_the_whole_table_leaves_out_gets_a_warning():
         options={"table": "t.csv", "secret": ["sex"], "shuffle": True},
         columns=["id", "job"],
         settings=[],
+        stem="out",
         ending=".csv",
         overrides=[],
     )

@@ -1,6 +1,7 @@
 """Holds the open tables, with the choices and the releases of each. The page holds nothing."""
 
 import dataclasses
+import itertools
 import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,7 +13,10 @@ from leakbound._studio._folder import is_same_file, new_folder
 from leakbound._studio._plan import Plan, features_of
 from leakbound._studio._queue import Queue
 from leakbound._studio._worker import Answer, Task
+from leakbound._studio.work._releases import stem_of
 from leakbound._studio.work._settings import is_override
+
+_COMMANDS = ("protect", "design", "release")
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,8 @@ class Order:
 
     task: Task
     folder: Path
+    stem: str
+    """What the names of its files begin with."""
     table: Path
     arguments: dict[str, Any]
     """What `Plan.release` or `features_of` gave. Equal arguments ask for the same."""
@@ -35,6 +41,8 @@ class Table:
     orders: list[Order] = field(default_factory=list)
     later: Path | None = None
     """The last table of later rows that was given."""
+    is_later_held_back: bool = False
+    """Whether those rows were released before, and wait for the user to confirm another draw."""
 
 
 class Desk:
@@ -100,9 +108,9 @@ class Desk:
             if not plan.is_ready:
                 raise InputError("Choose a secret and a purpose first.")
             arguments = plan.release()
-            earlier = self._made(table, "protect", "design")
-            if any(order.arguments == arguments for order in earlier):
+            if any(order.arguments == arguments for order in self._made(table, *_COMMANDS)):
                 return
+            earlier = self._made_of(table.path, *_COMMANDS)
             if earlier and not again:
                 raise InputError("This table has been released already. Confirm another release.")
             sentence = (
@@ -111,38 +119,34 @@ class Desk:
             )
             self._order(table, table.path, arguments, [sentence] if earlier else [])
 
-    def apply(self, later: Path | None) -> None:
-        """Make features of later rows with the newest mechanism. None tries the last rows again."""
+    def apply(self, later: Path | None, again: bool = False) -> None:
+        """Make features of later rows, by the mechanism that is shown. None means the last rows.
+
+        Rows that have been released before wait for `again`, and their reports then say so.
+        """
         with self._queue.lock:
             table = self._table()
             self._require_no_release()
-            designs = self._made(table, "design")
+            design = self._shown(table)
             rows = later or table.later
-            if not designs or rows is None:
+            if design is None or design.arguments["command"] != "design" or rows is None:
                 raise InputError("Learn a mechanism, and then choose a table of later rows.")
+            learned = self._result(design)
+            mechanism = design.folder / learned["files"]["output"]
+            if rows.name == mechanism.name:
+                raise InputError("That is the mechanism. Choose a table of later rows.")
             if later:
                 # An override was confirmed for the last rows, and not for these.
                 settings = table.choices.later_settings
                 usual = [setting for setting in settings if not is_override(setting["name"])]
                 table.choices = dataclasses.replace(table.choices, later_settings=usual)
-            design = self._result(designs[-1])
-            mechanism = designs[-1].folder / design["files"]["output"]
-            arguments = features_of(rows, mechanism, table.choices, design["overrides"])
-            earlier = [
-                order for order in self._made(table, "release") if is_same_file(order.table, rows)
-            ]
-            # A warning may ask for the same rows in a random order, so that is let through.
-            if any(
-                (order.folder / mechanism.name).resolve() == mechanism
-                and order.arguments["options"]["shuffle"] == table.choices.later_shuffle
-                for order in earlier
-            ):
-                raise InputError(
-                    "These rows have their features already, below. Two draws together can reveal "
-                    "more than the bound allows."
-                )
-            sentence = "Features were made of these rows before. The bound does not cover both."
-            table.later = rows
+            self._drop_unmade(table)
+            earlier = self._made_of(rows, "protect", "release")
+            table.later, table.is_later_held_back = rows, bool(earlier) and not again
+            if table.is_later_held_back:
+                return
+            arguments = features_of(rows, mechanism, table.choices, learned["overrides"])
+            sentence = "These rows were released before. The bound does not cover both releases."
             self._order(table, rows, arguments, [sentence] if earlier else [], mechanism)
 
     def cancel(self) -> None:
@@ -185,6 +189,7 @@ class Desk:
             plan = self._plan(table)
             previews = plan.previews()
             arguments = plan.release() if plan.is_ready else None
+            shown = self._shown(table)
             return view | {
                 "choices": dataclasses.asdict(table.choices),
                 "opening": self._answer(plan.opening),
@@ -196,11 +201,14 @@ class Desk:
                 "preview": self._answer(previews.get(table.choices.epsilon)),
                 "columns": {role: plan.having(role) for role in ("release", "keep", "leave")},
                 "request": arguments,
+                "was_released": bool(self._made_of(table.path, *_COMMANDS)),
+                "held_back": table.later.name if table.later and table.is_later_held_back else None,
                 "orders": [
                     {
                         "command": order.arguments["command"],
                         "options": order.arguments["options"],
                         "is_as_chosen": order.arguments == arguments,
+                        "is_shown": order is shown,
                         **self._answer(order.task),
                     }
                     for order in table.orders
@@ -230,6 +238,25 @@ class Desk:
         made = filter(self._result, table.orders)
         return [order for order in made if order.arguments["command"] in commands]
 
+    def _made_of(self, rows: Path, *commands: str) -> list[Order]:
+        """What has been made of a file, whether it was opened as a table or given as later rows."""
+        made = [order for table in self._tables for order in self._made(table, *commands)]
+        return [order for order in made if is_same_file(order.table, rows)]
+
+    def _shown(self, table: Table) -> Order | None:
+        """The release that the page puts first: the one for these choices, or else the newest."""
+        plan = self._plan(table)
+        chosen = plan.release() if plan.is_ready else None
+        made = self._made(table, "protect", "design")
+        return next((each for each in made if each.arguments == chosen), made[-1] if made else None)
+
+    def _new_stem(self, rows: Path, command: str) -> str:
+        """No two releases share a name, or one's report and command could pass for the other's."""
+        taken = {order.stem for table in self._tables for order in table.orders}
+        first = stem_of(rows.name, command)
+        numbered = (f"{first}-{number}" for number in itertools.count(2))
+        return next(stem for stem in itertools.chain([first], numbered) if stem not in taken)
+
     def _wanted(self) -> list[Task]:
         if self._current is None:
             return []
@@ -254,5 +281,7 @@ class Desk:
             (folder / path.name).symlink_to(path)
         repeated = [{"text": text, "confidential": ""} for text in repeats]
         recorded = {**arguments, "overrides": arguments["overrides"] + repeated}
-        table.orders.append(Order(Task.of("release", folder, **recorded), folder, rows, arguments))
+        stem = self._new_stem(rows, arguments["command"])
+        task = Task.of("release", folder, stem=stem, **recorded)
+        table.orders.append(Order(task, folder, stem, rows, arguments))
         self._queue.go_on()

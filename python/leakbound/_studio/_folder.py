@@ -48,5 +48,7 @@ def save_upload(stream: IO[bytes], name: str, inside: Path) -> Path:
 
 
 def is_same_file(first: Path, second: Path) -> bool:
-    """Whether two tables have the same bytes."""
-    return first.is_file() and filecmp.cmp(first, second, shallow=False)
+    """Whether two tables are one, or have the same bytes. A table may be a folder."""
+    return first == second or (
+        first.is_file() and second.is_file() and filecmp.cmp(first, second, shallow=False)
+    )

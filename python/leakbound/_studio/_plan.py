@@ -41,12 +41,15 @@ def features_of(
 ) -> dict[str, Any]:
     """The arguments of the task that applies a mechanism. `inherited` are those of its design."""
     options = {"table": rows.name, "mechanism": mechanism.name, "shuffle": choices.later_shuffle}
+    of_design: list[Override] = [
+        {**each, "text": f"When the mechanism was learned: {each['text']}"} for each in inherited
+    ]
     return {
         "command": "release",
         "options": options,
         "settings": choices.later_settings,
         "ending": choices.ending,
-        "overrides": inherited + _overrides_among(choices.later_settings),
+        "overrides": of_design + _overrides_among(choices.later_settings),
     }
 
 

@@ -89,7 +89,8 @@ def _add_actions(app: Flask, desk: Desk) -> None:
         "release": lambda: desk.release(again=False),
         "release-again": lambda: desk.release(again=True),
         "later-rows": lambda: upload_to(desk.apply),
-        "later-rows-again": lambda: desk.apply(None),
+        "later-rows-retry": lambda: desk.apply(None),
+        "later-rows-again": lambda: desk.apply(None, again=True),
         "cancel": desk.cancel,
         "resume": desk.resume,
     }

@@ -22,7 +22,7 @@ export function describe({ name, column, value }) {
 function replace(list, setting, added) {
   const isOther = (each) => each.name !== setting.name || each.column !== setting.column;
   choose((choices) => ({ [list.choice]: [...choices[list.choice].filter(isOther), ...added] }));
-  if (list === FOR_LATER_ROWS && state.orders.at(-1)?.refusal) act("later-rows-again");
+  if (list === FOR_LATER_ROWS && state.orders.at(-1)?.refusal) act("later-rows-retry");
 }
 
 export function addSetting(list, setting) {

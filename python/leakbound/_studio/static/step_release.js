@@ -30,7 +30,6 @@ const FILES = {
 
 const boundOf = ({ criterion, epsilon }) => `${criterion} at most ${epsilon}`;
 const isOfLaterRows = (order) => order.command === "release";
-const madeOfTable = (orders) => orders.filter((order) => order.result && !isOfLaterRows(order));
 
 for (const id of ["ending", "later-ending"]) {
   byId(id).append(...plainOptions(declared.endings));
@@ -43,7 +42,7 @@ byId("later-shuffle").addEventListener("change", ({ target }) =>
 uploadFrom(byId("later-file"), "later-rows");
 byId("release").addEventListener("click", ({ target }) => {
   if (target.ariaDisabled === "true") return;
-  if (madeOfTable(state.orders).length === 0) return act("release");
+  if (!state.was_released) return act("release");
   confirmOverride(
     "Release this table again?",
     "Two releases of the same people can together reveal far more than either, so hand over only " +
@@ -151,6 +150,17 @@ function made(order) {
   );
 }
 
+function heldBack(name) {
+  const risk = "Two draws together can reveal more than the bound allows, so hand over only one.";
+  const click = () => confirmOverride("Draw these rows again?", risk, () => act("later-rows-again"));
+  return html(
+    "div",
+    { class: "verdict message bad", role: "alert" },
+    html("p", {}, "The rows of ", cell(name), " have been released already. ", risk),
+    html("div", { class: "line" }, html("button", { click }, "Draw them again…")),
+  );
+}
+
 function showButton(isLearned, isMade, isBusy) {
   const button = byId("release");
   button.textContent = isLearned ? "Learn and certify" : "Release the table";
@@ -161,11 +171,11 @@ function showButton(isLearned, isMade, isBusy) {
 }
 
 export function showRelease(now) {
-  const { choices, request, columns } = now;
+  const { choices, request, columns, held_back } = now;
   const isLearned = choices.purpose === "features";
   const orders = now.orders.map((order, number) => ({ ...order, number }));
-  const all = madeOfTable(orders);
-  const current = all.find((order) => order.is_as_chosen) ?? all.at(-1);
+  const all = orders.filter((order) => order.result && !isOfLaterRows(order));
+  const current = all.find((order) => order.is_shown);
   const last = orders.at(-1);
   const refused = (ofLaterRows) =>
     (last?.refusal && isOfLaterRows(last) === ofLaterRows ? last : null);
@@ -184,9 +194,10 @@ export function showRelease(now) {
   region("release-made", [current], () => current && made(current));
 
   byId("later").hidden = current?.command !== "design";
-  region("later-refusal", [refused(true), choices.later_settings], () => [
+  region("later-refusal", [refused(true), held_back, choices.later_settings], () => [
+    held_back && heldBack(held_back),
     refusal(refused(true), FOR_LATER_ROWS),
-    (refused(true) || choices.later_settings.length > 0) &&
+    (refused(true) || held_back || choices.later_settings.length > 0) &&
       settingsLine(FOR_LATER_ROWS, "reading", "Change how the file is read…"),
   ]);
   const features = orders.filter((order) => order.result && isOfLaterRows(order)).reverse();

@@ -21,6 +21,11 @@ _OUTPUTS = {"protect": "released", "design": "mechanism", "release": "features"}
 _RENAMED_BY_BROWSERS = re.compile(r'[<>:"|?*~]')
 
 
+def stem_of(table: str, command: str) -> str:
+    """The start of the names of the files that `command` makes of `table`."""
+    return _RENAMED_BY_BROWSERS.sub("_", table.partition(".")[0]) + "-" + _OUTPUTS[command]
+
+
 def _compare(released: Sequence[str], shown: Sequence[str]) -> list[Message]:
     """Refuse a release that has a column which the page did not show, and warn of one it lacks."""
     if unseen := [name for name in released if name not in shown]:
@@ -41,17 +46,16 @@ def make_release(
     command: str,
     options: dict[str, Any],
     settings: list[Setting],
+    stem: str,
     ending: str,
     overrides: list[Override],
     columns: Sequence[str] = (),
 ) -> dict[str, Any]:
-    """Run `command` in the current folder, with outputs that are named after its table.
+    """Run `command` in the current folder, with outputs whose names begin with `stem`.
 
     `columns` are those that the page showed as released.
     """
     progress(_STAGES[command])
-    stem = _RENAMED_BY_BROWSERS.sub("_", options["table"].partition(".")[0])
-    stem += "-" + _OUTPUTS[command]
     names = {
         "output": stem + (".confidential" if command == "design" else "") + ending,
         "report": f"{stem}-report.confidential.html",
