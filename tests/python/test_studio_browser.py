@@ -269,7 +269,7 @@ def test_each_refusal_stands_beside_its_cause_and_offers_its_way_out(page):
     expect(page.get_by_role("link", name=output.name)).to_be_visible()
 
 
-def test_an_override_is_asked_about_and_recorded(page):
+def test_an_override_is_asked_about_and_recorded(page, studio):
     open_and_mark(page, write(pd.read_csv(SURVEY).head(300), "survey.csv"))
     role(page, "id", "Release").click()
     expect(page.get_by_role("dialog")).to_contain_text("id is left out since it looks like an id")
@@ -280,6 +280,10 @@ def test_an_override_is_asked_about_and_recorded(page):
     expect(role(page, "id", "Release")).to_be_checked()
     choose_publishing(page)
     go_on(page, "Release")
+    studio.choose(epsilon=0.5)
+    button(page, "Release the table").click()
+    expect(page.locator("#alert")).to_contain_text("changed in another window")
+    expect(page.locator("#request")).to_contain_text("lift at most 0.5")
     button(page, "Release the table").click()
     output, report, public, _ = download_all(page, "#release-made", "first")
     assert "id" in read(output)

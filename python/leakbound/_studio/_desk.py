@@ -44,6 +44,11 @@ class Table:
     is_later_held_back: bool = False
     """Whether those rows were released before, and wait for the user to confirm another draw."""
 
+    @property
+    def version(self) -> str:
+        """Differs for another table, or other choices."""
+        return str(hash((self.path, repr(dataclasses.replace(self.choices, step=1)))))
+
 
 class Desk:
     """All that the page can do. Any thread may call any method."""
@@ -149,6 +154,12 @@ class Desk:
             sentence = "These rows were released before. The bound does not cover both releases."
             self._order(table, rows, arguments, [sentence] if earlier else [], mechanism)
 
+    def require_seen(self, version: str) -> None:
+        """Refuse a page whose `version` of the choices has been changed in another window."""
+        with self._queue.lock:
+            if version != self._table().version:
+                raise InputError("The choices were changed in another window. Check them first.")
+
     def cancel(self) -> None:
         """Stop the work. A release that is stopped leaves nothing."""
         with self._queue.lock:
@@ -191,6 +202,7 @@ class Desk:
             arguments = plan.release() if plan.is_ready else None
             shown = self._shown(table)
             return view | {
+                "version": table.version,
                 "choices": dataclasses.asdict(table.choices),
                 "opening": self._answer(plan.opening),
                 "secret": plan.secret,

@@ -101,6 +101,8 @@ def _add_actions(app: Flask, desk: Desk) -> None:
 
     @app.post("/<action>")
     def act(action: str) -> Response:
+        if action.startswith(("release", "later-rows")) and "seen" in request.args:
+            desk.require_seen(request.args["seen"])
         actions.get(action, lambda: abort(404))()
         return state()
 

@@ -37,17 +37,20 @@ function exchange(method, url, body) {
 }
 
 /** Requests go one after another, so that an old answer never replaces a newer one. */
-function send(method, url, bodyOf = () => null) {
+function send(method, path, bodyOf = () => null, query = {}) {
   unanswered++;
   queue = queue.then(async () => {
     clearTimeout(poll);
     try {
+      // The studio releases nothing if its choices are no longer those that this page has seen.
+      const url = address(path, { ...query, seen: state?.version ?? "" });
       state = await exchange(method, url, bodyOf());
       if (method === "POST") listeners.onError("");
     } catch (error) {
       listeners.onError(error.message);
       // If the studio has gone, the page stops asking it for progress.
       if (method === "GET" && state) state = { ...state, progress: null };
+      if (method === "POST") refresh();
     }
     uploading = null;
     // Until the last answer has come, the controls are ahead of the state.
@@ -57,7 +60,7 @@ function send(method, url, bodyOf = () => null) {
   }).catch(reportError);
 }
 
-const refresh = () => send("GET", address("state"));
+const refresh = () => send("GET", "state");
 
 export function connect(given) {
   listeners = given;
@@ -66,19 +69,19 @@ export function connect(given) {
   document.addEventListener("visibilitychange", () => document.hidden || refresh());
 }
 
-export const act = (action) => send("POST", address(action));
+export const act = (action) => send("POST", action);
 
 /** `changes` may be a function of the choices, as they are once earlier changes have been made. */
 export function choose(changes) {
   const bodyOf = () =>
     JSON.stringify(typeof changes === "function" ? changes(state.choices) : changes);
-  send("POST", address("choices"), bodyOf);
+  send("POST", "choices", bodyOf);
 }
 
 export function upload(action, file) {
   if (!file) return;
   if (file.size <= declared.most_upload_bytes) {
-    send("POST", address(action, { name: file.name }), () => file);
+    send("POST", action, () => file, { name: file.name });
     return;
   }
   listeners.onError(
