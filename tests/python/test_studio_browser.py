@@ -238,9 +238,12 @@ def test_each_refusal_stands_beside_its_cause_and_offers_its_way_out(page):
     mark(page)
     choose_publishing(page)
 
+    page.get_by_label("measured by").select_option("mi")
+    button(page, "Use criterion: lift").click()
+    expect(page.get_by_label("measured by")).to_have_value("lift")
     page.get_by_label("measured by").select_option("alpha-lift")
-    expect(page.locator("#meaning").get_by_role("alert")).to_contain_text("alpha")
-    page.get_by_label("measured by").select_option("lift")
+    page.get_by_label("of order α").fill("3")
+    page.get_by_label("of order α").press("Enter")
     expect(page.locator("#meaning")).to_contain_text("swap their released values")
     button(page, "Bin or pool values…").click()
     page.get_by_role("combobox", name="Setting").select_option(label="pool below")
@@ -257,7 +260,9 @@ def test_each_refusal_stands_beside_its_cause_and_offers_its_way_out(page):
     button(page, "Release the table").click()
     output, _, _, script = download_all(page, "#release-made", "saved")
     assert sorted(read(output)["job"]) == sorted(read(STAFF)["job"])
-    assert all(part in script.read_text() for part in ["--sheet New", "--pool-below 2"])
+    assert all(
+        part in script.read_text() for part in ["--sheet New", "--pool-below 2", "--alpha 3"]
+    )
 
     # A file that is no table takes nothing away.
     page.get_by_role("button", name="1 Table").click()
@@ -301,10 +306,12 @@ def test_an_override_is_asked_about_and_recorded(page, studio):
     assert "This is release 2 of this table" in report.read_text()
 
 
-def test_a_batch_that_breaks_the_bound_needs_an_override(page):
+def test_a_batch_that_breaks_the_bound_needs_an_override(page, studio):
     survey = pd.read_csv(SURVEY)
     open_and_mark(page, SURVEY)
+    studio.choose(settings=[{"name": "bins", "column": "age", "value": "40"}])
     choose_features(page, "pay")
+    button(page, "Do without bins (age): 40").click()
     page.locator("#epsilon").fill("0.3")
     page.locator("#epsilon").press("Enter")
     go_on(page, "Release")

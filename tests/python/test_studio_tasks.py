@@ -111,6 +111,8 @@ def test_a_message_gives_its_options_but_a_cell_that_looks_like_one_stays_text()
         {"name": "sheet", "column": None, "value": None},
         " or `other`",
     ]
+    assert message_of('`missing={"a": ["1,5", "-"]}`')[1]["value"] == '"1,5",-'
+    assert message_of("`bins={[1]: 2}`")[1]["value"] is None
 
 
 def test_the_command_line_carries_any_name():

@@ -1,7 +1,7 @@
 """What the user has chosen for one table, and the check on what the page sends."""
 
 import dataclasses
-import math
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -28,6 +28,8 @@ class Choices:
     purpose: str | None = None
     criterion: str = "lift"
     epsilon: float = 0.1
+    alpha: float = 2.0
+    """The order of alpha-lift. No other criterion has one."""
     target: str | None = None
     person: str | None = None
     """For features: the column that says whose row it is."""
@@ -52,6 +54,10 @@ class Choices:
 def _is_text(value: object) -> bool:
     """JSON can carry half of a surrogate pair, which no file could hold."""
     return isinstance(value, str) and not any("\ud800" <= each <= "\udfff" for each in value)
+
+
+def _is_amount(value: object) -> bool:
+    return (type(value) is int or type(value) is float) and 0 <= value <= sys.float_info.max
 
 
 def _is_name_or_none(value: object) -> bool:
@@ -86,7 +92,8 @@ _CHECKS: dict[str, Callable[[Any], bool]] = {
     "brought_back": _are_names,
     "purpose": lambda value: value in ("publish", "features"),
     "criterion": lambda value: value in CRITERIA,
-    "epsilon": lambda value: type(value) in (int, float) and 0 <= value < math.inf,
+    "epsilon": _is_amount,
+    "alpha": _is_amount,
     "target": _is_name_or_none,
     "person": _is_name_or_none,
     "shuffle": lambda value: isinstance(value, bool),

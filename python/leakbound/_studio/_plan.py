@@ -174,11 +174,13 @@ class Plan:
 
     def _problem(self) -> dict[str, Any]:
         choices = self._choices
-        problem = {
+        problem: dict[str, Any] = {
             "secret": self.secret,
             "keep": self.having("keep"),
             "criterion": choices.criterion,
         }
+        if choices.criterion == "alpha-lift":
+            problem["alpha"] = float(choices.alpha)
         if self.target is not None:
             person = choices.person if choices.person in self.roles else None
             learning = {"learn": True, "target": [self.target], "id": person}

@@ -10,15 +10,20 @@ import {
   describe,
   helpOf,
   optionIn,
+  removeSetting,
   wordsFor,
 } from "./settings.js";
 
 const button = (label, click, title) => html("button", { click, title }, label);
 const goTo = (step, label) => state.choices.step !== step && button(label, () => choose({ step }));
 
+// Held-out rows can show a bound on parity with the fewest rows.
+export const FIRST_CRITERION = { publish: "lift", features: "parity" };
+
+/** A message may name a value as the way out, or as the cause if it is the one in force. */
 function changeBound(name, value) {
-  if (value !== null) {
-    const chosen = name === "epsilon" ? Number(value) : value;
+  const chosen = name === "criterion" ? value : Number(value);
+  if (value !== null && chosen !== state.choices[name]) {
     return button(`Use ${name}: ${value}`, () => choose({ [name]: chosen }));
   }
   return goTo(3, "Change the bound") || button("Change the bound", () => byId(name).focus());
@@ -30,7 +35,11 @@ const CHOICES = {
     !state.choices.shuffle &&
     button("Write the rows in a random order", () => choose({ shuffle: true })),
   epsilon: (value) => changeBound("epsilon", value),
-  criterion: (value) => changeBound("criterion", value),
+  criterion: (value) =>
+    changeBound(
+      "criterion",
+      value === state.choices.criterion ? FIRST_CRITERION[state.choices.purpose] : value,
+    ),
   secret: () => goTo(2, "Change the secret"),
   useful: () => goTo(2, "Change the columns"),
   drop: () => goTo(2, "Change the columns"),
@@ -40,7 +49,21 @@ const CHOICES = {
   id: () => state.choices.purpose === "features" && goTo(3, "Choose the id"),
 };
 
+function shuffleFeatures() {
+  choose({ later_shuffle: true });
+  act("later-rows-retry");
+}
+
+/** A refusal may name a setting that is in force as its cause. */
+const removalsFor = ({ name, column }, list) =>
+  state.choices[list.choice]
+    .filter((setting) => setting.name === name && (column === null || column === setting.column))
+    .map((setting) => button(`Do without ${describe(setting)}`, () => removeSetting(list, setting)));
+
 function actionsFor({ name, column, value }, list) {
+  if (list === FOR_LATER_ROWS && name === "shuffle" && !state.choices.later_shuffle) {
+    return [button("Write the features in a random order", shuffleFeatures)];
+  }
   if (Object.hasOwn(CHOICES, name)) return list === FOR_LATER_ROWS ? [] : [CHOICES[name](value)];
   const option = optionIn(list, name);
   if (!option) return [];
@@ -57,9 +80,10 @@ function actionsFor({ name, column, value }, list) {
 export const words = (message) =>
   message.map((part) => (typeof part === "string" ? part : html("em", {}, describe(part))));
 
+const mentionsIn = (message) => message.filter((part) => typeof part !== "string");
+
 function box(tone, heading, message, list, more = []) {
-  const mentions = message.filter((part) => typeof part !== "string");
-  const all = [...mentions.flatMap((mention) => actionsFor(mention, list)), ...more]
+  const all = [...more, ...mentionsIn(message).flatMap((mention) => actionsFor(mention, list))]
     .filter(Boolean);
   const actions = [...new Map(all.map((action) => [action.textContent, action])).values()];
   return html(
@@ -76,7 +100,8 @@ export function refusal(answer, list = FOR_TABLE) {
   // A message that names no option may be about the machine, such as a full disk.
   const canRetry = answer.refusal.length === 1 && !answer.command;
   const retry = canRetry && button("Try again", () => act("resume"));
-  return box("bad", "Refused", answer.refusal, list, [retry]);
+  const removals = mentionsIn(answer.refusal).flatMap((mention) => removalsFor(mention, list));
+  return box("bad", "Refused", answer.refusal, list, [...removals, retry]);
 }
 
 export const warnings = (messages, heading = "Warning") =>

@@ -25,6 +25,8 @@ function replace(list, setting, added) {
   if (list === FOR_LATER_ROWS && state.orders.at(-1)?.refusal) act("later-rows-retry");
 }
 
+export const removeSetting = (list, setting) => replace(list, setting, []);
+
 export function addSetting(list, setting) {
   const option = optionIn(list, setting.name);
   const add = () => replace(list, setting, [setting]);
@@ -94,6 +96,8 @@ export function settingsLine(list, group, label) {
     "div",
     { class: "line" },
     html("button", { id, click: () => askForSetting(list, options) }, label),
-    state.choices[list.choice].map((each) => chip(describe(each), () => replace(list, each, []))),
+    state.choices[list.choice].map((each) =>
+      chip(describe(each), () => removeSetting(list, each)),
+    ),
   );
 }

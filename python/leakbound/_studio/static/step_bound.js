@@ -15,12 +15,10 @@ import {
   region,
   showValue,
 } from "./dom.js";
-import { facts, notes, refusal, warnings } from "./messages.js";
+import { FIRST_CRITERION, facts, notes, refusal, warnings } from "./messages.js";
 import { choose, state } from "./server.js";
 import { FOR_TABLE, settingsLine } from "./settings.js";
 
-// Held-out rows can show a bound on parity with the fewest rows.
-const FIRST_CRITERION = { publish: "lift", features: "parity" };
 const KEPT = { groups: "Cells that stay as they are", kernel: "Rows that stay as they are" };
 const LOST = {
   groups:
@@ -44,9 +42,11 @@ byId("criterion").addEventListener("change", ({ target }) => choose({ criterion:
 byId("slider").addEventListener("input", ({ target }) =>
   choose({ epsilon: state.points[target.value].epsilon }),
 );
-byId("epsilon").addEventListener("change", ({ target }) => {
-  if (target.reportValidity()) choose({ epsilon: target.valueAsNumber });
-});
+for (const id of ["epsilon", "alpha"]) {
+  byId(id).addEventListener("change", ({ target }) => {
+    if (target.reportValidity()) choose({ [id]: target.valueAsNumber });
+  });
+}
 
 const tile = (heading, figure, sentence) =>
   html("div", {}, html("dt", {}, heading), html("dd", {}, html("b", {}, figure), sentence));
@@ -140,6 +140,8 @@ export function showBound({ choices, is_ready, points, preview, opening, is_stop
   slider.setAttribute("aria-valuetext", `ε = ${choices.epsilon}`);
   showValue("epsilon", choices.epsilon);
   showValue("criterion", choices.criterion);
+  showValue("alpha", choices.alpha);
+  byId("order").hidden = choices.criterion !== "alpha-lift";
 
   const { result } = preview;
   const isLearned = choices.purpose === "features";

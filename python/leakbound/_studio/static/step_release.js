@@ -28,7 +28,8 @@ const FILES = {
   command: ["The command that repeats it. It names what the public form leaves out.", true],
 };
 
-const boundOf = ({ criterion, epsilon }) => `${criterion} at most ${epsilon}`;
+const boundOf = ({ criterion, alpha, epsilon }) =>
+  `${criterion}${alpha ? ` of order ${alpha}` : ""} at most ${epsilon}`;
 const isOfLaterRows = (order) => order.command === "release";
 
 for (const id of ["ending", "later-ending"]) {

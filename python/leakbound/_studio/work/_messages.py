@@ -4,6 +4,7 @@ import ast
 import re
 from typing import Any, TypedDict
 
+from leakbound._base._values import list_text
 from leakbound._calls._keywords import all_keywords
 
 # A message puts the user's own text in single quotes, and an option in backticks. The quotes are
@@ -28,14 +29,14 @@ def _text_of(value: object) -> str | None:
     if value is ...:
         return None
     if isinstance(value, list):
-        return ",".join(map(str, value))
+        return list_text(map(str, value))
     return "" if value is True else str(value)
 
 
 def _mention(name: str, literal: str | None) -> Mention:
     try:
         value = ... if literal is None else ast.literal_eval(literal)
-    except (ValueError, SyntaxError):
+    except (ValueError, SyntaxError, TypeError):
         value = ...
     if isinstance(value, dict) and value:
         column, value = next(iter(value.items()))
