@@ -19,7 +19,8 @@ class Queue:
         """Whether the user has cancelled. Nothing more is then done until they ask for it."""
         self._scratch = scratch
         self._wanted = wanted
-        self._worker: Worker | None = None
+        # It loads the library while the user looks for a table.
+        self._worker = Worker(scratch)
         self._running: Task | None = None
         self._stage = ""
         self._start = 0.0
@@ -53,12 +54,11 @@ class Queue:
     def close(self) -> None:
         """End all work, for good."""
         self._is_closed = True
-        if self._worker:
-            self._worker.end()
+        self._worker.end()
         self.lock.notify()
 
     def _stop(self) -> None:
-        if self._running and self._worker:
+        if self._running:
             self._worker.end()
         self._running = None
 
@@ -73,7 +73,7 @@ class Queue:
                 )
                 if self._is_closed:
                     return
-                if self._worker is None or not self._worker.is_alive:
+                if not self._worker.is_alive:
                     self._worker = Worker(self._scratch)
                 worker, task = self._worker, self.waiting()[0]
                 self._running, self._stage, self._start = task, "Starting", time.monotonic()
