@@ -58,7 +58,7 @@ function shuffleFeatures() {
 const removalsFor = ({ name, column }, list) =>
   state.choices[list.choice]
     .filter((setting) => setting.name === name && (column === null || column === setting.column))
-    .map((setting) => button(`Do without ${describe(setting)}`, () => removeSetting(list, setting)));
+    .map((each) => button(`Do without ${describe(each)}`, () => removeSetting(list, each)));
 
 function actionsFor({ name, column, value }, list) {
   if (list === FOR_LATER_ROWS && name === "shuffle" && !state.choices.later_shuffle) {

@@ -103,10 +103,11 @@ function reportFrame(number) {
 
 function headline({ command, options, result }) {
   if (command === "design") return `A mechanism was learned, with ${boundOf(options)}.`;
+  const { table, mechanism } = options;
   const rows = counted(result.rows, "row");
   return command === "protect"
     ? `${rows} were released, with ${boundOf(options)}.`
-    : [`Features were made for ${rows} of `, cell(options.table), ", by ", cell(options.mechanism), "."];
+    : [`Features were made for ${rows} of `, cell(table), ", by ", cell(mechanism), "."];
 }
 
 function made(order) {
@@ -153,7 +154,7 @@ function made(order) {
 
 function heldBack(name) {
   const risk = "Two draws together can reveal more than the bound allows, so hand over only one.";
-  const click = () => confirmOverride("Draw these rows again?", risk, () => act("later-rows-again"));
+  const click = () => confirmOverride("Draw them again?", risk, () => act("later-rows-again"));
   return html(
     "div",
     { class: "verdict message bad", role: "alert" },
