@@ -2,7 +2,7 @@
 
 import { declared } from "./dom.js";
 
-const POLL_MILLISECONDS = { short: 60, long: 400 };
+const POLL_MILLISECONDS = 250;
 const UNREACHABLE = "The studio does not answer. If it has ended, run leakbound studio again.";
 const token = new URLSearchParams(location.search).get("token");
 
@@ -55,9 +55,7 @@ function send(method, path, bodyOf = () => null, query = {}) {
     uploading = null;
     // Until the last answer has come, the controls are ahead of the state.
     if (--unanswered > 0) return;
-    if (state?.progress) {
-      poll = setTimeout(refresh, POLL_MILLISECONDS[state.progress.seconds < 2 ? "short" : "long"]);
-    }
+    if (state?.progress) poll = setTimeout(refresh, POLL_MILLISECONDS);
     if (state) listeners.onState(state);
   }).catch(reportError);
 }
