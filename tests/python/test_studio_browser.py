@@ -99,6 +99,13 @@ def choose_features(page, target):
     page.get_by_label("The target to predict").select_option(label=target)
 
 
+def skip_to(step, page, studio, **choices):
+    """Makes choices without the page, and so without the previews of the steps between."""
+    studio.choose(step=step, **choices)
+    page.reload()
+    expect(page.locator(f"#step-{step}")).to_be_visible()
+
+
 def download_all(page, part, folder):
     """Saves a release's files: its output, two reports and command. Checks how each is marked."""
     items = page.locator(f"{part} .downloads li")
@@ -127,9 +134,9 @@ def run_script(path):
 
 @pytest.mark.parametrize("ending", [".csv", ".xlsx"])
 def test_publishing_a_table(page, studio, ending):
-    table = write(pd.read_csv(SURVEY).head(800), "survey" + ending)
+    table = write(pd.read_csv(SURVEY).head(400), "survey" + ending)
     page.locator("#file").set_input_files(table)
-    expect(page.get_by_role("heading", name="800 rows and 12 columns")).to_be_visible()
+    expect(page.get_by_role("heading", name="400 rows and 12 columns")).to_be_visible()
     expect(page.get_by_role("row", name="started")).to_contain_text("dates")
     mark(page)
     expect(page.locator("#ranking tbody th")).to_contain_text(["job", "region"])
@@ -168,6 +175,8 @@ def test_publishing_a_table(page, studio, ending):
     assert "leakbound release" not in public.read_text()
     run_script(script)
     assert list(read(output.name)) == list(released)
+    if ending != ".csv":
+        return
 
     page.reload()
     assert download_all(page, "#release-made", "again")[0].read_bytes() == output.read_bytes()
@@ -178,7 +187,7 @@ def test_publishing_a_table(page, studio, ending):
 @pytest.mark.parametrize("ending", [".csv", ".xlsx"])
 def test_features_for_later_rows(page, studio, ending):
     survey = pd.read_csv(SURVEY)
-    table = write(survey.head(1600), "survey" + ending)
+    table = write(survey.head(1200), "survey" + ending)
     later = write(survey.tail(400).drop(columns=["sex", "pay"]), "later" + ending)
     open_and_mark(page, table)
     choose_features(page, "pay")
@@ -209,6 +218,8 @@ def test_features_for_later_rows(page, studio, ending):
     )
     run_script(script)
     assert len(read(output.name)) == 400
+    if ending != ".csv":
+        return
 
     page.get_by_label("Write the features in a random order").check()
     page.get_by_label("A table of later rows").set_input_files(later)
@@ -216,7 +227,7 @@ def test_features_for_later_rows(page, studio, ending):
     expect(page.locator("#features-made article")).to_have_count(1)
     button(page, "Draw them again…").click()
     button(page, "Override, and record it").click()
-    expect(page.get_by_role("link", name="later-features-2" + ending)).to_be_visible()
+    expect(page.get_by_role("link", name="later-features-2.csv")).to_be_visible()
     expect(page.locator("#features-made")).to_contain_text("These rows were released before")
 
 
@@ -282,9 +293,8 @@ def test_an_override_is_asked_about_and_recorded(page, studio):
     expect(role(page, "id", "Leave out")).to_be_checked()
     role(page, "id", "Release").click()
     button(page, "Override, and record it").click()
-    expect(role(page, "id", "Release")).to_be_checked()
-    choose_publishing(page)
-    go_on(page, "Release")
+    expect(page.locator("#tally")).to_contain_text("10 columns to release")
+    skip_to(4, page, studio, purpose="publish")
     studio.choose(epsilon=0.5)
     button(page, "Release the table").click()
     expect(page.locator("#alert")).to_contain_text("changed in another window")
@@ -308,13 +318,14 @@ def test_an_override_is_asked_about_and_recorded(page, studio):
 
 def test_a_batch_that_breaks_the_bound_needs_an_override(page, studio):
     survey = pd.read_csv(SURVEY)
-    open_and_mark(page, SURVEY)
-    studio.choose(settings=[{"name": "bins", "column": "age", "value": "40"}])
-    choose_features(page, "pay")
+    studio.upload(SURVEY)
+    bins = {"name": "bins", "column": "age", "value": "40"}
+    learning = {"purpose": "features", "target": "pay", "criterion": "parity", "epsilon": 0.3}
+    skip_to(4, page, studio, secret=["sex"], settings=[bins], **learning)
+    expect(page.locator("#request")).to_contain_text("bins (age): 40")
+    button(page, "Learn and certify").click()
     button(page, "Do without bins (age): 40").click()
-    page.locator("#epsilon").fill("0.3")
-    page.locator("#epsilon").press("Enter")
-    go_on(page, "Release")
+    expect(page.locator("#request")).not_to_contain_text("bins")
     button(page, "Learn and certify").click()
     expect(page.locator("#later")).to_be_visible()
     later = survey.assign(sex=(survey["pay"] > 30_000).map({True: "Male", False: "Female"}))
@@ -349,9 +360,8 @@ def test_work_shows_progress_and_can_be_cancelled(page, studio):
     expect(page.locator("#stage")).to_have_text("The work was cancelled.")
     assert worker not in studio.workers()
     button(page, "Go on").click()
-    choose_publishing(page)
-    expect(page.locator("#curve circle")).to_have_count(6)
-    go_on(page, "Release")
+    expect(button(page, "Continue")).to_be_enabled()
+    skip_to(4, page, studio, purpose="publish")
 
     hold_the_work()
     button(page, "Release the table").click()

@@ -180,10 +180,10 @@ def test_each_release_is_made_with_what_the_page_shows(tmp_path):
             purpose="features", criterion="parity", target="age", keep=[], brought_back=[]
         )
         assert not studio.choose(leave=left_out[1:])["is_ready"]
-        bins = {"name": "bins", "column": "age", "value": "40"}
-        studio.choose(leave=[], settings=[bins], epsilon=0.3)
+        missing = {"name": "missing", "column": "age", "value": "unknown"}
+        studio.choose(leave=[], settings=[missing], epsilon=0.3)
         first = studio.post("/release")["orders"][0]["result"]
-        assert "--bins age=40" in first["command"]
+        assert "--missing age=unknown" in first["command"]
 
         # Going back to the first choices shows the first mechanism again.
         studio.choose(epsilon=0.5)
