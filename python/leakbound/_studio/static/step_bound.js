@@ -77,7 +77,7 @@ function meaningOfTrial(trial, { rows, sample_rows }) {
       tile("What is lost", percent(1 - trial.kept), LOST[trial.way]),
     ),
     note(
-      "This trial is no guarantee. The release is checked by itself, and its figures may differ.",
+      "This trial is no guarantee. The release gets its own check, and its figures may differ.",
       sample_rows < rows &&
         ` The trial has only ${counted(sample_rows, "row")}. The whole table may reveal more ` +
           "within the same bound, lose less, or be released by another method.",
