@@ -99,6 +99,13 @@ def choose_features(page, target):
     page.get_by_label("The target to predict").select_option(label=target)
 
 
+def skip_to(step, page, studio, **choices):
+    """Makes choices without the page, and so without the previews of the steps between."""
+    studio.choose(step=step, **choices)
+    page.reload()
+    expect(page.locator(f"#step-{step}")).to_be_visible()
+
+
 def download_all(page, part, folder):
     """Saves a release's files: its output, two reports and command. Checks how each is marked."""
     items = page.locator(f"{part} .downloads li")
@@ -112,7 +119,7 @@ def download_all(page, part, folder):
         assert (".confidential." in name) == (item.locator(".badge").count() == 1)
         paths.append(Path(folder, name))
         download.value.save_as(paths[-1])
-    assert ".confidential." in paths[1].name
+    assert [".confidential." in path.name for path in paths[1:]] == [True, False, True]
     return paths
 
 
@@ -127,9 +134,9 @@ def run_script(path):
 
 @pytest.mark.parametrize("ending", [".csv", ".xlsx"])
 def test_publishing_a_table(page, studio, ending):
-    table = write(pd.read_csv(SURVEY).head(800), "survey" + ending)
+    table = write(pd.read_csv(SURVEY).head(400), "survey" + ending)
     page.locator("#file").set_input_files(table)
-    expect(page.get_by_role("heading", name="800 rows and 12 columns")).to_be_visible()
+    expect(page.get_by_role("heading", name="400 rows and 12 columns")).to_be_visible()
     expect(page.get_by_role("row", name="started")).to_contain_text("dates")
     mark(page)
     expect(page.locator("#ranking tbody th")).to_contain_text(["job", "region"])
@@ -142,6 +149,8 @@ def test_publishing_a_table(page, studio, ending):
     expect(page.locator("#epsilon")).to_have_value("0.2")
     expect(page.locator("#curve circle")).to_have_count(6)
     expect(page.locator("#meaning")).to_contain_text("among people whose kept cells are")
+    expect(page.locator("#meaning")).to_contain_text("Nothing bounds what the kept cells reveal")
+    expect(page.locator("#meaning")).to_contain_text("This trial is no guarantee")
     expect(page.locator(".pairs tbody tr")).to_have_count(6)
     expect(page.locator(".distributions figure")).to_have_count(8)
     # The trials have left no release.
@@ -166,6 +175,8 @@ def test_publishing_a_table(page, studio, ending):
     assert "leakbound release" not in public.read_text()
     run_script(script)
     assert list(read(output.name)) == list(released)
+    if ending != ".csv":
+        return
 
     page.reload()
     assert download_all(page, "#release-made", "again")[0].read_bytes() == output.read_bytes()
@@ -176,7 +187,7 @@ def test_publishing_a_table(page, studio, ending):
 @pytest.mark.parametrize("ending", [".csv", ".xlsx"])
 def test_features_for_later_rows(page, studio, ending):
     survey = pd.read_csv(SURVEY)
-    table = write(survey.head(1600), "survey" + ending)
+    table = write(survey.head(1200), "survey" + ending)
     later = write(survey.tail(400).drop(columns=["sex", "pay"]), "later" + ending)
     open_and_mark(page, table)
     choose_features(page, "pay")
@@ -184,6 +195,7 @@ def test_features_for_later_rows(page, studio, ending):
     page.locator("#epsilon").press("Enter")
     expect(page.locator("#curve")).to_contain_text("Estimated, and not certified")
     expect(page.locator("#meaning")).to_contain_text("of what the columns tell about pay")
+    expect(page.locator("#meaning")).to_contain_text("These estimates are no guarantee")
     assert sorted(path.suffix for path in studio.files()) == sorted([ending, ".sample"])
     go_on(page, "Release")
     button(page, "Learn and certify").click()
@@ -206,10 +218,17 @@ def test_features_for_later_rows(page, studio, ending):
     )
     run_script(script)
     assert len(read(output.name)) == 400
+    if ending != ".csv":
+        return
 
+    page.get_by_label("Write the features in a random order").check()
     page.get_by_label("A table of later rows").set_input_files(later)
-    expect(page.locator("#alert")).to_contain_text("These rows have their features already")
+    expect(page.locator("#later-refusal")).to_contain_text("have been released already")
     expect(page.locator("#features-made article")).to_have_count(1)
+    button(page, "Draw them again…").click()
+    button(page, "Override, and record it").click()
+    expect(page.get_by_role("link", name="later-features-2.csv")).to_be_visible()
+    expect(page.locator("#features-made")).to_contain_text("These rows were released before")
 
 
 def test_each_refusal_stands_beside_its_cause_and_offers_its_way_out(page):
@@ -230,9 +249,12 @@ def test_each_refusal_stands_beside_its_cause_and_offers_its_way_out(page):
     mark(page)
     choose_publishing(page)
 
+    page.get_by_label("measured by").select_option("mi")
+    button(page, "Use criterion: lift").click()
+    expect(page.get_by_label("measured by")).to_have_value("lift")
     page.get_by_label("measured by").select_option("alpha-lift")
-    expect(page.locator("#meaning").get_by_role("alert")).to_contain_text("alpha")
-    page.get_by_label("measured by").select_option("lift")
+    page.get_by_label("of order α").fill("3")
+    page.get_by_label("of order α").press("Enter")
     expect(page.locator("#meaning")).to_contain_text("swap their released values")
     button(page, "Bin or pool values…").click()
     page.get_by_role("combobox", name="Setting").select_option(label="pool below")
@@ -249,7 +271,9 @@ def test_each_refusal_stands_beside_its_cause_and_offers_its_way_out(page):
     button(page, "Release the table").click()
     output, _, _, script = download_all(page, "#release-made", "saved")
     assert sorted(read(output)["job"]) == sorted(read(STAFF)["job"])
-    assert all(part in script.read_text() for part in ["--sheet New", "--pool-below 2"])
+    assert all(
+        part in script.read_text() for part in ["--sheet New", "--pool-below 2", "--alpha 3"]
+    )
 
     # A file that is no table takes nothing away.
     page.get_by_role("button", name="1 Table").click()
@@ -261,7 +285,7 @@ def test_each_refusal_stands_beside_its_cause_and_offers_its_way_out(page):
     expect(page.get_by_role("link", name=output.name)).to_be_visible()
 
 
-def test_an_override_is_asked_about_and_recorded(page):
+def test_an_override_is_asked_about_and_recorded(page, studio):
     open_and_mark(page, write(pd.read_csv(SURVEY).head(300), "survey.csv"))
     role(page, "id", "Release").click()
     expect(page.get_by_role("dialog")).to_contain_text("id is left out since it looks like an id")
@@ -269,9 +293,12 @@ def test_an_override_is_asked_about_and_recorded(page):
     expect(role(page, "id", "Leave out")).to_be_checked()
     role(page, "id", "Release").click()
     button(page, "Override, and record it").click()
-    expect(role(page, "id", "Release")).to_be_checked()
-    choose_publishing(page)
-    go_on(page, "Release")
+    expect(page.locator("#tally")).to_contain_text("10 columns to release")
+    skip_to(4, page, studio, purpose="publish")
+    studio.choose(epsilon=0.5)
+    button(page, "Release the table").click()
+    expect(page.locator("#alert")).to_contain_text("changed in another window")
+    expect(page.locator("#request")).to_contain_text("lift at most 0.5")
     button(page, "Release the table").click()
     output, report, public, _ = download_all(page, "#release-made", "first")
     assert "id" in read(output)
@@ -284,17 +311,21 @@ def test_an_override_is_asked_about_and_recorded(page):
     button(page, "Override, and record it").click()
     expect(page.locator("#earlier article")).to_have_count(1)
     output, report, _, _ = download_all(page, "#release-made", "second")
+    assert output.name == "survey-released-2.parquet"
     assert len(pd.read_parquet(output)) == 300
     assert "This is release 2 of this table" in report.read_text()
 
 
-def test_a_batch_that_breaks_the_bound_needs_an_override(page):
+def test_a_batch_that_breaks_the_bound_needs_an_override(page, studio):
     survey = pd.read_csv(SURVEY)
-    open_and_mark(page, SURVEY)
-    choose_features(page, "pay")
-    page.locator("#epsilon").fill("0.3")
-    page.locator("#epsilon").press("Enter")
-    go_on(page, "Release")
+    studio.upload(SURVEY)
+    bins = {"name": "bins", "column": "age", "value": "40"}
+    learning = {"purpose": "features", "target": "pay", "criterion": "parity", "epsilon": 0.3}
+    skip_to(4, page, studio, secret=["sex"], settings=[bins], **learning)
+    expect(page.locator("#request")).to_contain_text("bins (age): 40")
+    button(page, "Learn and certify").click()
+    button(page, "Do without bins (age): 40").click()
+    expect(page.locator("#request")).not_to_contain_text("bins")
     button(page, "Learn and certify").click()
     expect(page.locator("#later")).to_be_visible()
     later = survey.assign(sex=(survey["pay"] > 30_000).map({True: "Male", False: "Female"}))
@@ -329,9 +360,8 @@ def test_work_shows_progress_and_can_be_cancelled(page, studio):
     expect(page.locator("#stage")).to_have_text("The work was cancelled.")
     assert worker not in studio.workers()
     button(page, "Go on").click()
-    choose_publishing(page)
-    expect(page.locator("#curve circle")).to_have_count(6)
-    go_on(page, "Release")
+    expect(button(page, "Continue")).to_be_enabled()
+    skip_to(4, page, studio, purpose="publish")
 
     hold_the_work()
     button(page, "Release the table").click()

@@ -14,7 +14,7 @@ import {
 } from "./dom.js";
 import { facts, notes, pastWarnings, refusal } from "./messages.js";
 import { act, address, choose, state, uploadFrom } from "./server.js";
-import { FOR_LATER_ROWS, settingsLine } from "./settings.js";
+import { FOR_LATER_ROWS, describe, settingsLine } from "./settings.js";
 
 // For each kind of file: what it is, and whether it is confidential.
 const OUTPUTS = {
@@ -25,11 +25,12 @@ const OUTPUTS = {
 const FILES = {
   report: ["The report, for whoever signs the release off.", true],
   public_report: ["The form of the report that can go with the release.", false],
-  command: ["The command that repeats it.", false],
+  command: ["The command that repeats it. It names what the public form leaves out.", true],
 };
 
+const boundOf = ({ criterion, alpha, epsilon }) =>
+  `${criterion}${alpha ? ` of order ${alpha}` : ""} at most ${epsilon}`;
 const isOfLaterRows = (order) => order.command === "release";
-const madeOfTable = (orders) => orders.filter((order) => order.result && !isOfLaterRows(order));
 
 for (const id of ["ending", "later-ending"]) {
   byId(id).append(...plainOptions(declared.endings));
@@ -42,7 +43,7 @@ byId("later-shuffle").addEventListener("change", ({ target }) =>
 uploadFrom(byId("later-file"), "later-rows");
 byId("release").addEventListener("click", ({ target }) => {
   if (target.ariaDisabled === "true") return;
-  if (madeOfTable(state.orders).length === 0) return act("release");
+  if (!state.was_released) return act("release");
   confirmOverride(
     "Release this table again?",
     "Two releases of the same people can together reveal far more than either, so hand over only " +
@@ -51,22 +52,22 @@ byId("release").addEventListener("click", ({ target }) => {
   );
 });
 
-function request({ choices, secret, roles, overrides }) {
-  const isLearned = choices.purpose === "features";
-  const apart = isLearned ? [choices.target, choices.person] : [];
-  const having = (role) =>
-    roles.filter(([name, each]) => each === role && !apart.includes(name)).map(([name]) => name);
+/** All that the release will be made with. */
+function shownRequest({ command, options, settings, overrides }, columns) {
   const line = (label, value) => html("div", {}, html("dt", {}, label), html("dd", {}, value));
-  const columns = (label, names) => names.length > 0 && line(label, listOf(names, 12));
+  const named = (label, names) => names?.length > 0 && line(label, listOf(names, Infinity));
   return html(
     "dl",
     { class: "facts" },
-    columns("Secret", secret),
-    isLearned && columns("Target", [choices.target]),
-    columns(isLearned ? "Learn from" : "Release", having("release")),
-    columns("Keep", having("keep")),
-    columns("Leave out", having("leave")),
-    line("Bound", `${choices.criterion} at most ${choices.epsilon}`),
+    named("Secret", options.secret),
+    named("Target", options.target),
+    named("Id", options.id && [options.id]),
+    named(command === "design" ? "Learn from" : "Release", columns.release),
+    named("Keep", columns.keep),
+    named("Leave out", columns.leave),
+    settings.length > 0 &&
+      line("Settings", settings.map((setting) => html("div", {}, describe(setting)))),
+    line("Bound", boundOf(options)),
     overrides.length > 0 &&
       line("Overrides", overrides.map(({ text }) => html("div", { class: "caution" }, text))),
   );
@@ -100,12 +101,13 @@ function reportFrame(number) {
   return html("details", { toggle }, html("summary", {}, "Read the confidential report here"));
 }
 
-function headline({ command, table, result }) {
-  if (command === "design") return `A mechanism was learned at ε = ${result.epsilon}.`;
+function headline({ command, options, result }) {
+  if (command === "design") return `A mechanism was learned, with ${boundOf(options)}.`;
+  const { table, mechanism } = options;
   const rows = counted(result.rows, "row");
   return command === "protect"
-    ? `${rows} were released at ε = ${result.epsilon}.`
-    : [`Features were made for ${rows} of `, cell(table), "."];
+    ? `${rows} were released, with ${boundOf(options)}.`
+    : [`Features were made for ${rows} of `, cell(table), ", by ", cell(mechanism), "."];
 }
 
 function made(order) {
@@ -141,8 +143,23 @@ function made(order) {
       "div",
       { class: "line" },
       html("button", { click: copy }, "Copy the command"),
-      html("span", { class: "note" }, "Run it beside the table. Each run makes a new release."),
+      html(
+        "span",
+        { class: "note" },
+        "Run it beside the table. Each run is a new release, and replaces files with these names.",
+      ),
     ),
+  );
+}
+
+function heldBack(name) {
+  const risk = "Two draws together can reveal more than the bound allows, so hand over only one.";
+  const click = () => confirmOverride("Draw them again?", risk, () => act("later-rows-again"));
+  return html(
+    "div",
+    { class: "verdict message bad", role: "alert" },
+    html("p", {}, "The rows of ", cell(name), " have been released already. ", risk),
+    html("div", { class: "line" }, html("button", { click }, "Draw them again…")),
   );
 }
 
@@ -156,16 +173,16 @@ function showButton(isLearned, isMade, isBusy) {
 }
 
 export function showRelease(now) {
-  const { choices, secret, roles, overrides } = now;
+  const { choices, request, columns, held_back } = now;
   const isLearned = choices.purpose === "features";
   const orders = now.orders.map((order, number) => ({ ...order, number }));
-  const all = madeOfTable(orders);
-  const current = all.find((order) => order.is_as_chosen) ?? all.at(-1);
+  const all = orders.filter((order) => order.result && !isOfLaterRows(order));
+  const current = all.find((order) => order.is_shown);
   const last = orders.at(-1);
   const refused = (ofLaterRows) =>
     (last?.refusal && isOfLaterRows(last) === ofLaterRows ? last : null);
 
-  region("request", [choices, secret, roles, overrides], () => request(now));
+  region("request", [request, columns], () => shownRequest(request, columns));
   byId("publishing").hidden = isLearned;
   byId("shuffle").checked = choices.shuffle;
   byId("later-shuffle").checked = choices.later_shuffle;
@@ -179,9 +196,10 @@ export function showRelease(now) {
   region("release-made", [current], () => current && made(current));
 
   byId("later").hidden = current?.command !== "design";
-  region("later-refusal", [refused(true), choices.later_settings], () => [
+  region("later-refusal", [refused(true), held_back, choices.later_settings], () => [
+    held_back && heldBack(held_back),
     refusal(refused(true), FOR_LATER_ROWS),
-    (refused(true) || choices.later_settings.length > 0) &&
+    (refused(true) || held_back || choices.later_settings.length > 0) &&
       settingsLine(FOR_LATER_ROWS, "reading", "Change how the file is read…"),
   ]);
   const features = orders.filter((order) => order.result && isOfLaterRows(order)).reverse();
