@@ -1,7 +1,7 @@
 #include "audit/published.h"
 
+#include "certify/unprotected.h"
 #include "certify/validate.h"
-#include "model/columns.h"
 #include "model/criterion_traits.h"
 
 namespace leakbound {
@@ -14,30 +14,16 @@ Criterion settle_bound(const Criterion& bound) {
 
 bool meets_bound(const Counts& counts, const Columns& secret, const Columns& seen,
                  const Columns& keep, const Criterion& bound) {
-  MechanismSpec identity{.secret = secret,
-                         .useful = seen,
-                         .target = {},
-                         .criterion = bound,
-                         .reads = union_of({keep, seen}),
-                         .columns = seen,
-                         .outputs = {},
-                         .kernel = {},
-                         .keep = keep};
-  const std::vector<std::size_t> positions = find_columns(identity.reads, seen);
-  std::map<Cells, std::uint32_t> numbers;
-  for (const auto& [cells, weight] : counts.select(identity.reads)) {
-    const auto [entry, is_new] =
-        numbers.try_emplace(pick(cells, positions), static_cast<std::uint32_t>(numbers.size()));
-    if (is_new) {
-      identity.outputs.push_back(entry->first);
-    }
-    identity.kernel.push_back({cells, {entry->second}, {kKernelDenominator}});
+  MechanismSpec roles;
+  roles.secret = secret;
+  roles.useful = seen;
+  roles.keep = keep;
+  roles.criterion = bound;
+  if (traits_of(bound).needs_output_cap) {
+    // A cap limits what a design may list. Here the groups are given, and showing() raises it.
+    roles.criterion.max_outputs = 1;
   }
-  if (traits_of(bound).needs_output_cap || bound.max_outputs) {
-    // A cap limits what a design may list. Here the groups are given, and only measured.
-    identity.criterion.max_outputs = identity.outputs.size();
-  }
-  return audit(counts, identity).holds;
+  return audit(counts, showing(seen, counts, roles)).holds;
 }
 
 }  // namespace leakbound

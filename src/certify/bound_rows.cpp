@@ -15,19 +15,6 @@ namespace {
 
 constexpr std::size_t kMostEarlierCombinations = 2'000'000;
 
-/// `weight` times `share` / 2^52, which is a decimal since 2^-52 is 5^52 / 10^52.
-Weight share_of_weight(const Weight& weight, std::uint64_t share) {
-  constexpr unsigned kBits = std::countr_zero(kKernelDenominator);
-  std::string digits = weight.to_string();
-  const std::size_t point = std::min(digits.find('.'), digits.size() - 1);
-  const std::size_t places = digits.size() - 1 - point + kBits;
-  std::erase(digits, '.');
-  mpz_class product;
-  mpz_ui_pow_ui(product.get_mpz_t(), 5, kBits);
-  product *= mpz_class(digits, 10) * static_cast<unsigned long>(share);
-  return Weight::parse(fmt::format("{}e-{}", product.get_str(), places));
-}
-
 /// Adds the output of one more release to the last column.
 Counts with_output_of(const Counts& counts, const MechanismSpec& spec) {
   certify::Alphabet distinct = certify::Alphabet::of_width(spec.columns.size());
@@ -62,6 +49,20 @@ Counts with_output_of(const Counts& counts, const MechanismSpec& spec) {
 }
 
 }  // namespace
+
+// The result is a decimal, since 2^-52 is 5^52 / 10^52.
+Weight share_of_weight(const Weight& weight, Uint128 share) {
+  constexpr unsigned kBits = std::countr_zero(kKernelDenominator);
+  std::string digits = weight.to_string();
+  const std::size_t point = std::min(digits.find('.'), digits.size() - 1);
+  const std::size_t places = digits.size() - 1 - point + kBits;
+  std::erase(digits, '.');
+  mpz_class product;
+  mpz_ui_pow_ui(product.get_mpz_t(), 5, kBits);
+  product *= mpz_class(digits, 10) * ((mpz_class(static_cast<std::uint64_t>(share >> 64U)) << 64U) +
+                                      static_cast<std::uint64_t>(share));
+  return Weight::parse(fmt::format("{}e-{}", product.get_str(), places));
+}
 
 std::vector<BoundRows> split_by_bound(const Counts& counts, const std::vector<SecretBound>& bounds,
                                       const Columns& known) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "base/uint128.h"
 #include "leakbound/mechanism_spec.h"
 #include "model/several_bounds.h"
 
@@ -21,6 +22,9 @@ struct BoundRows {
 /// For each of `bounds` in turn, the rows of each value of `known`.
 std::vector<BoundRows> split_by_bound(const Counts& counts, const std::vector<SecretBound>& bounds,
                                       const Columns& known);
+
+/// `weight` times `share` / 2^52, exactly.
+Weight share_of_weight(const Weight& weight, Uint128 share);
 
 /// `counts`, which are coded, with one more column for all that the earlier releases show of a row.
 /// Each row's weight is shared out exactly, by the chances of their independent draws. Throws

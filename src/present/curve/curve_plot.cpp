@@ -82,8 +82,12 @@ std::string terminal_plot(const Curve& curve) {
   std::vector<PlotPoint> samples;
   for (const CurvePoint& point : curve.points) {
     if (const auto& result = point.result) {
-      samples.push_back({point.epsilon, result->loss.value_or(result->information_bits),
-                         result->loss_lower_bound.value_or(result->upper_bound_bits)});
+      const double found = result->loss.value_or(result->information_bits);
+      // An estimate's only limit is all that there is to know, which would flatten its curve.
+      samples.push_back({point.epsilon, found,
+                         curve.is_estimate
+                             ? found
+                             : result->loss_lower_bound.value_or(result->upper_bound_bits)});
     }
   }
   if (samples.size() < 2) {

@@ -7,13 +7,13 @@
 
 #include "release/draw/exact_draw.h"
 
-#include <gmpxx.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <limits>
 
 #include "base/text.h"
+#include "certify/bound_rows.h"
 #include "certify/groups.h"
 #include "coding/rules.h"
 #include "design/accuracy/certifier.h"
@@ -38,16 +38,6 @@ std::vector<std::size_t> find_cohort_columns(const Columns& counted, const Colum
     }
   }
   return find_columns(counted, wanted);
-}
-
-/// Exactly, since dividing by 2^52 is multiplying by 5^52 and moving the point.
-Weight rows_of_mass(Uint128 mass) {
-  constexpr unsigned kBits = std::countr_zero(kKernelDenominator);
-  mpz_class digits;
-  mpz_ui_pow_ui(digits.get_mpz_t(), 5, kBits);
-  digits *= (mpz_class(static_cast<std::uint64_t>(mass >> 64U)) << 64U) +
-            static_cast<std::uint64_t>(mass);
-  return Weight::parse(fmt::format("{}e-{}", digits.get_str(), kBits));
 }
 
 }  // namespace
@@ -137,7 +127,7 @@ bool ExactDraw::meets_bound(const std::vector<ExpectedCount>& table) const {
   }
   Counts counts(columns);
   for (const auto& [cells, mass] : masses) {
-    counts.add(cells, rows_of_mass(mass));
+    counts.add(cells, share_of_weight(Weight(1), mass));
   }
   return audit_as_published(counts, spec).holds;
 }
