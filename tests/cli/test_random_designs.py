@@ -15,7 +15,8 @@ def faults(seed):
     return [fault for record in run_seed(seed) for fault in record["faults"]]
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+# With given columns an input can lower a row of the proof's program. These two seeds show it.
+@pytest.mark.parametrize("seed", [*SEEDS, 961, 1537])
 def test_no_claim_is_refuted(seed):
     assert faults(seed) == []
 

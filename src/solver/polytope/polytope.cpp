@@ -210,6 +210,7 @@ Polytope::Polytope(const Source& source, const Region& region, Fit fit) : inputs
     const std::size_t own = first_row_variable() + i;
     for (const auto& [variable, factor] : built_row.terms) {
       matrix[i * stride + variable] = -factor;
+      inputs_only_add = inputs_only_add && (variable >= inputs || factor >= 0);
     }
     matrix[i * stride + own] = 1;
     lower[own] = built_row.lower;

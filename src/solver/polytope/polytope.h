@@ -58,6 +58,8 @@ struct Polytope {
   std::vector<Charge> charges;
   /// A variable of an input counts as zero below this.
   double noise = 1e-15;
+  /// Whether no input has a negative factor in any row.
+  bool inputs_only_add = true;
   /// For each helper of a polytope region, the rows that it must keep under their upper bounds.
   std::vector<std::vector<std::size_t>> helper_rows;
 };

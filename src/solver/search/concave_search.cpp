@@ -66,8 +66,9 @@ bool ConcaveSearch::propagate(Box& box) {
   // Each row has only so much room left once every variable is where it adds least.
   std::fill(room_.begin(), room_.end(), kOutward);
   for (std::size_t j = 0; j < polytope_.first_row_variable(); ++j) {
-    for (std::size_t i = 0; (j >= polytope_.inputs || box.lower[j] > 0) && i < polytope_.rows;
-         ++i) {
+    const bool adds_nothing =
+        j < polytope_.inputs && box.lower[j] == 0 && polytope_.inputs_only_add;
+    for (std::size_t i = 0; !adds_nothing && i < polytope_.rows; ++i) {
       const double entry = polytope_.row(i)[j];
       room_[i] += std::max(entry * box.lower[j], entry * box.upper[j]);
     }
