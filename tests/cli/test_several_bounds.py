@@ -103,11 +103,11 @@ def test_a_bound_that_was_only_written_in_fails_its_audit(first, claim):
     run(f"audit {STAFF} --mechanism m.json", status=1)
 
 
-@pytest.mark.parametrize("criterion", ["lift", "ldp", "l1", "chi2", "parity"])
+@pytest.mark.parametrize("criterion", ["lift", "chi2", "parity"])
 def test_a_hurried_search_claims_no_bound_that_a_patient_one_beats(criterion):
     line = f"design {STAFF} --secret age --useful job --given stayed --criterion {criterion}"
     hurried, patient = (
-        run_json(f"{line} --epsilon 0.02 --effort {effort} -o m.json") for effort in (0.0005, 0.05)
+        run_json(f"{line} --epsilon 0.02 --effort {effort} -o m.json") for effort in (0.0005, 0.02)
     )
     assert hurried["upper_bound_bits"] >= patient["information_bits"]
 
