@@ -140,9 +140,13 @@ class ColumnSurvey {
   bool read_slowly(const OpenTable& file, std::string_view raw, std::size_t place, double& value,
                    bool& is_number) const {
     std::optional<std::string> text = text_if_readable(file, raw);
-    auto reading = text ? reader_.read(*text) : std::nullopt;
+    if (!text) {
+      is_number = false;
+      return false;
+    }
+    auto reading = reader_.read(*text);
     is_number = reading && !reader_.is_dated();
-    if (text && !reading && !reader_.is_missing(*text)) {
+    if (!reading && !reader_.is_missing(*text)) {
       if (const std::optional<OpenEnd> end = read_open_end(*text)) {
         text = end->limit;
         reading = reader_.read(*text);
